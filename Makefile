@@ -1,0 +1,101 @@
+# make            the executables, in build/bin
+# make test       the tests that need only the system's packages
+# make sanitize   the same under ASan and UBSan
+#
+# CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR mean what they usually do. STATIC=0 links the
+# hooks dynamically, which makes each call slower by about two milliseconds.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+SYSTEM := $(shell uname -s)
+STATIC ?= $(if $(filter Linux,$(SYSTEM)),1,0)
+VERSION := $(shell sed -n 's/.*HOOKTALLY_VERSION "\(.*\)"/\1/p' base/version.h)
+
+HOOK_PACKAGES := libpcre2-8 yaml-0.1 libcrypto
+CLI_PACKAGES := $(HOOK_PACKAGES) json-c libcurl
+HOOK_LIBS := $(shell $(PKG_CONFIG) --libs $(HOOK_PACKAGES))
+CLI_LIBS := $(shell $(PKG_CONFIG) --libs $(CLI_PACKAGES)) -pthread
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \
+	-Wvla -Wundef $(if $(WERROR),-Werror)
+FORTIFY := $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-D_FORTIFY_SOURCE=2)
+HARDENING := -fPIE -fstack-protector-strong \
+	$(if $(filter-out -O0,$(filter -O%,$(CFLAGS))),$(FORTIFY))
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I$(BUILD) \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(CLI_PACKAGES)))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(HARDENING) \
+	-ffunction-sections -fdata-sections $(CFLAGS)
+
+ifeq ($(SYSTEM),Darwin)
+LINK = $(CC) $(CFLAGS) -Wl,-dead_strip $(LDFLAGS)
+else
+LINK = $(CC) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
+PIE := -pie
+endif
+HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),-static-pie,$(PIE))
+
+HOOKS := pre post stop subagent session
+HOOK_MAINS := $(wildcard $(HOOKS:%=hooks/%.c))
+LIBRARY_SOURCES := $(filter-out $(HOOK_MAINS) cli/main.c,$(wildcard \
+	base/*.c shell/*.c hosts/*.c ledger/*.c policy/*.c observer/*.c judge/*.c hooks/*.c \
+	cli/*.c cli/*/*.c))
+VERBS := $(sort $(basename $(notdir $(wildcard cli/verbs/*.c))))
+LIBRARY := $(BUILD)/libhooktally.a
+EXECUTABLES := $(BUILD)/bin/hooktally $(HOOK_MAINS:hooks/%.c=$(BUILD)/bin/hooktally-%)
+
+# C files that the build writes. A file in mk/ adds its own.
+GENERATED := $(BUILD)/generated/verbs.c
+
+.PHONY: all clean source-flags FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(EXECUTABLES)
+
+include $(sort $(wildcard mk/*.mk))
+
+# Rewrites the target only when its text changes, so that nothing is rebuilt for nothing.
+remember = @mkdir -p $(@D); printf '%s\n' $(1) >$@.new; \
+	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/flags: FORCE
+	$(call remember,'$(COMPILE) $(LINK) $(HOOK_LINKAGE)')
+
+$(BUILD)/sources: FORCE
+	$(call remember,$(LIBRARY_SOURCES))
+
+$(BUILD)/generated/verbs.c: FORCE
+	$(call remember,'#include "cli/verb.h"' $(VERBS:%='extern const Verb verb_%;') \
+		'const Verb *const all_verbs[] = {' $(VERBS:%='&verb_%,') 'NULL};')
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+# Each executable takes from the archive only what it calls, which keeps libcurl out of the hooks.
+$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(GENERATED:.c=.o) $(BUILD)/sources
+	@rm -f $@
+	@$(AR) qcs $@ $(filter %.o,$^)
+
+$(BUILD)/bin/hooktally: $(BUILD)/obj/cli/main.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@echo "  LD  $@"
+	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
+
+$(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@echo "  LD  $@"
+	@$(LINK) $(HOOK_LINKAGE) $^ $(HOOK_LIBS) -o $@
+
+source-flags:
+	@echo $(SOURCE_FLAGS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/generated/*.d)

@@ -1,0 +1,83 @@
+#include "base/json_string.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+enum { REPLACEMENT = 0xFFFD };
+
+#define EACH_BYTE(value) (0x0101010101010101U * (uint64_t)(value))
+
+/* Non-zero if any of the eight bytes is below `limit`. */
+static uint64_t any_below(uint64_t word, unsigned limit)
+{
+    return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);
+}
+
+size_t json_plain_run(Str s, bool ascii_only)
+{
+    uint64_t high_bits = ascii_only ? EACH_BYTE(0x80) : 0;
+    size_t run = 0;
+    for (uint64_t word; s.len - run >= sizeof word; run += sizeof word) {
+        memcpy(&word, s.ptr + run, sizeof word);
+        if (any_below(word, ' ') | any_below(word ^ EACH_BYTE('"'), 1) |
+            any_below(word ^ EACH_BYTE('\\'), 1) | (word & high_bits))
+            break;
+    }
+    for (; run < s.len; run++) {
+        unsigned char byte = (unsigned char)s.ptr[run];
+        if (byte < ' ' || byte == '"' || byte == '\\' || (byte & high_bits))
+            break;
+    }
+    return run;
+}
+
+static bool read_code_unit(Str s, uint32_t *unit)
+{
+    if (s.len < 6 || s.ptr[0] != '\\' || s.ptr[1] != 'u')
+        return false;
+    *unit = 0;
+    for (size_t i = 2; i < 6; i++) {
+        int digit = hex_value(s.ptr[i]);
+        if (digit < 0)
+            return false;
+        *unit = *unit << 4 | (uint32_t)digit;
+    }
+    return true;
+}
+
+static size_t read_unicode_escape(Str s, uint32_t *code)
+{
+    uint32_t low = 0;
+    if (!read_code_unit(s, code))
+        return 0;
+    if (*code >> 10 == 0xD800 >> 10 && read_code_unit(str_skip(s, 6), &low) &&
+        low >> 10 == 0xDC00 >> 10) {
+        *code = 0x10000 + ((*code & 0x3FF) << 10 | (low & 0x3FF));
+        return 12;
+    }
+    if (*code >= 0xD800 && *code <= 0xDFFF)
+        *code = REPLACEMENT;
+    return 6;
+}
+
+size_t json_read_escape(Str s, uint32_t *code)
+{
+    static const unsigned char meanings[128] = {
+        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    unsigned char letter = s.len >= 2 ? (unsigned char)s.ptr[1] : 0;
+    if (letter >= sizeof meanings || !meanings[letter])
+        return read_unicode_escape(s, code);
+    *code = meanings[letter];
+    return 2;
+}
+
+uint32_t json_read_character(Str *rest)
+{
+    uint32_t code = REPLACEMENT;
+    size_t length =
+        rest->ptr[0] == '\\' ? json_read_escape(*rest, &code) : utf8_decode(*rest, &code);
+    *rest = str_skip(*rest, length ? length : 1);
+    return code;
+}

@@ -1,0 +1,43 @@
+# Test programs. A new file in tests/unit, tests/tools or tests/fuzz is picked up by its name.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+
+# The rig is the product linked with tests/support/rig.c, which can make system calls fail.
+RIG := $(EXECUTABLES:$(BUILD)/bin/%=$(BUILD)/rig/%)
+RIG_WRAPS := write pwrite64 fdatasync fsync rename ftruncate64 place_managed clock_now_ms
+RIG_LINK = $(LINK) $(RIG_WRAPS:%=-Wl,--wrap=%)
+
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DHOOKTALLY_SANITIZE \
+	-U_FORTIFY_SOURCE
+
+.PHONY: test test-programs sanitize fuzzers fuzz-programs
+test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(RIG)
+
+test: test-programs
+	@BUILD=$(BUILD) tests/run $(UNIT_TESTS) tests/cli/*.bats
+
+sanitize:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CC=clang STATIC=0 \
+		CFLAGS='$(SANITIZERS)' test
+
+fuzzers:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang STATIC=0 \
+		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' fuzz-programs
+
+fuzz-programs: $(FUZZERS)
+
+$(UNIT_TESTS): $(BUILD)/obj/tests/support/check.o
+$(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) $(PIE) $(if $(filter $@,$(FUZZERS)),-fsanitize=fuzzer) $(filter %.o,$^) $(LIBRARY) \
+		$(CLI_LIBS) -o $@
+
+$(BUILD)/rig/hooktally: $(BUILD)/obj/cli/main.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(RIG_LINK) $(PIE) $^ $(CLI_LIBS) -o $@
+
+$(BUILD)/rig/hooktally-%: $(BUILD)/obj/hooks/%.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(RIG_LINK) $(PIE) $^ $(HOOK_LIBS) -o $@

@@ -1,0 +1,102 @@
+/* Stands between the product and the system in build/rig, by the linker's --wrap.
+ *
+ *   RIG_FAULT=CALL:N:EFFECT  CALL is write, sync, rename, truncate or any; the N-th such call fails
+ *                            ("N+": every one from then on). EFFECT is eio, enospc, erofs, short
+ *                            (half is written, then ENOSPC), kill (half is written, then SIGKILL),
+ *                            stop (SIGSTOP) or crash (SIGSEGV). Standard streams are left alone.
+ *   RIG_FIRED=FILE           created when the fault fires, so a sweep knows when it is done
+ *   RIG_MANAGED=FOLDER       stands for /etc/hooktally
+ *   RIG_CLOCK_SHIFT=SECONDS  moves the wall clock */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/places.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+#define WRAP(type, name, parameters)                                                               \
+    type __real_##name parameters;                                                                 \
+    type __wrap_##name parameters;                                                                 \
+    type __wrap_##name parameters
+
+/* The effect that is due at this call; empty if none. */
+static Str due(const char *call)
+{
+    static int64_t calls;
+    Str rest = environment("RIG_FAULT"), wanted = {0}, when = {0};
+    if (!str_next(&rest, ':', &wanted) || !str_next(&rest, ':', &when) ||
+        !(str_is(wanted, call) || str_is(wanted, "any")))
+        return STR("");
+    bool lasting = str_ends(when, STR("+"));
+    int64_t first = 0;
+    str_to_int(str_take(when, when.len - lasting), &first);
+    if (++calls < first || (calls > first && !lasting))
+        return STR("");
+    Str fired = environment("RIG_FIRED");
+    if (fired.len)
+        close(open(fired.ptr, O_WRONLY | O_CREAT, 0600));
+    return rest;
+}
+
+static bool strikes(Str effect)
+{
+    if (str_in(effect, "kill stop crash"))
+        raise(str_is(effect, "kill") ? SIGKILL : str_is(effect, "stop") ? SIGSTOP : SIGSEGV);
+    if (!str_in(effect, "eio erofs enospc short"))
+        return false;
+    errno = str_is(effect, "eio") ? EIO : str_is(effect, "erofs") ? EROFS : ENOSPC;
+    return true;
+}
+
+WRAP(ssize_t, write, (int fd, const void *bytes, size_t count))
+{
+    Str effect = fd > STDERR_FILENO ? due("write") : STR("");
+    if (str_in(effect, "short kill"))
+        __real_write(fd, bytes, count / 2);
+    return strikes(effect) ? -1 : __real_write(fd, bytes, count);
+}
+
+WRAP(ssize_t, pwrite64, (int fd, const void *bytes, size_t count, off_t offset))
+{
+    Str effect = due("write");
+    if (str_in(effect, "short kill"))
+        __real_pwrite64(fd, bytes, count / 2, offset);
+    return strikes(effect) ? -1 : __real_pwrite64(fd, bytes, count, offset);
+}
+
+WRAP(int, fdatasync, (int fd))
+{
+    return strikes(due("sync")) ? -1 : __real_fdatasync(fd);
+}
+
+WRAP(int, fsync, (int fd))
+{
+    return strikes(due("sync")) ? -1 : __real_fsync(fd);
+}
+
+WRAP(int, rename, (const char *from, const char *to))
+{
+    return strikes(due("rename")) ? -1 : __real_rename(from, to);
+}
+
+WRAP(int, ftruncate64, (int fd, off_t length))
+{
+    return strikes(due("truncate")) ? -1 : __real_ftruncate64(fd, length);
+}
+
+WRAP(Str, place_managed, (void))
+{
+    Str folder = environment("RIG_MANAGED");
+    return folder.len ? folder : __real_place_managed();
+}
+
+WRAP(int64_t, clock_now_ms, (void))
+{
+    int64_t shift = 0;
+    str_to_int(environment("RIG_CLOCK_SHIFT"), &shift);
+    return __real_clock_now_ms() + shift * SECOND_MS;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */

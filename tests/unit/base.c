@@ -1,0 +1,102 @@
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/lines.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/regex.h"
+#include "base/text.h"
+#include "tests/support/check.h"
+
+TEST(timestamps_agree_with_the_c_library)
+{
+    for (int round = 0; round < 5000; round++) {
+        time_t seconds = (time_t)check_random(2000000000) * 3;
+        struct tm parts;
+        char expected[32];
+        strftime(expected, sizeof expected, "%Y-%m-%dT%H:%M:%S.042Z", gmtime_r(&seconds, &parts));
+        CHECK_STR(str_from(timestamp_format(seconds * 1000 + 42).text), expected);
+        int64_t back = 0;
+        CHECK(timestamp_parse(str_from(expected), &back) && back == seconds * 1000 + 42);
+    }
+}
+
+TEST(zones_and_durations)
+{
+    int64_t value = 0;
+    CHECK(timestamp_parse(STR("1970-01-02T01:00+01:00"), &value) && value == DAY_MS);
+    CHECK(!timestamp_parse(STR("2026-02-29"), &value));
+    CHECK(duration_parse(STR("1h30m"), &value) && value == 90 * MINUTE_MS);
+    CHECK(!duration_parse(STR("15"), &value) && !duration_parse(STR("99999999999y"), &value));
+}
+
+TEST(paths_fold_and_follow_links)
+{
+    CHECK_STR(path_resolve(arena, STR("/a/b"), STR("../../../c//./d/")), "/c/d");
+    CHECK(path_within(STR("/a/b"), STR("/a")) && !path_within(STR("/ab"), STR("/a")));
+    Str folder = path_real(arena, check_folder(arena));
+    CHECK(symlink("/nowhere/deep", path_join(arena, folder, STR("link")).ptr) == 0);
+    CHECK(symlink("loop", path_join(arena, folder, STR("loop")).ptr) == 0);
+    CHECK_STR(path_real(arena, path_join(arena, folder, STR("link/../x"))), "/nowhere/x");
+    Str looping = path_join(arena, folder, STR("loop/x"));
+    CHECK_SAME(path_real(arena, looping), looping);
+}
+
+TEST(lines_keep_their_offsets_past_a_long_one)
+{
+    Str path = path_join(arena, check_folder(arena), STR("lines"));
+    CHECK(file_create(path.ptr, arena_format(arena, "a\n%900000s\n\nend", ""), 0600, SYNC_NONE,
+                      NULL));
+    int fd = file_open_regular(path.ptr, NULL, NULL);
+    LineReader reader = lines_open(fd, 0, LINES_TO_END, 1000);
+    Line line;
+    CHECK(lines_next(&reader, &line) && str_is(line.text, "a") && line.complete);
+    CHECK(lines_next(&reader, &line) && line.too_long && line.next == 900003);
+    CHECK(lines_next(&reader, &line) && line.text.len == 0 && !line.too_long);
+    CHECK(lines_next(&reader, &line) && str_is(line.text, "end") && !line.complete);
+    CHECK(!lines_next(&reader, &line) && reader.failure == 0);
+    lines_close(&reader);
+    close(fd);
+}
+
+TEST(a_fifo_is_refused_without_blocking)
+{
+    Str path = path_join(arena, check_folder(arena), STR("fifo"));
+    Str content;
+    CHECK(mkfifo(path.ptr, 0600) == 0 && !file_read(arena, path.ptr, 100, &content, NULL));
+}
+
+TEST(maps_hold_many_keys)
+{
+    Map map = map_new(arena);
+    for (int i = 0; i < 20000; i++)
+        map_put(&map, arena_format(arena, "%d", i % 5000))->number++;
+    CHECK_INT(map.entries.count, 5000);
+    CHECK(map_find(&map, STR("4999"))->number == 4 && !map_find(&map, STR("5000")));
+}
+
+TEST(a_runaway_pattern_gives_up)
+{
+    Regex *regex = regex_compile(arena, STR("^(a+)+$"), REGEX_SEARCH, NULL);
+    CHECK_INT(regex_test(regex, STR("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!")), REGEX_GAVE_UP);
+    regex = regex_compile(arena, STR("a|ab"), REGEX_WHOLE, NULL);
+    CHECK(regex_test(regex, STR("ab")) == REGEX_MATCH && !regex_test(regex, STR("ab\n")));
+}
+
+TEST(hostile_text_is_spelled_out)
+{
+    CHECK_STR(text_visible(arena, STR("a\x1b[2J\xE2\x80\xAE\xFF\r\n")),
+              "a\\x1b[2J\\u202e\\xff\\x0d\n");
+    CHECK_STR(text_line(arena, STR(" one\n  two three"), 7), "one two…");
+    CHECK_STR(text_shell_quote(arena, STR("it's $x")), "'it'\\''s $x'");
+}
+
+TEST(sha256_matches_the_standard_vector)
+{
+    CHECK_STR(str_from(sha256_hex(STR("abc")).text),
+              "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
