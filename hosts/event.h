@@ -1,0 +1,94 @@
+/* The host-neutral event: one hook payload, whichever coding agent sent it.
+ *
+ * Outside hosts/, nothing knows a host's field names. Tools and their input fields carry Claude
+ * Code's names on every host, so that a rule written once holds everywhere. */
+#ifndef HOSTS_EVENT_H
+#define HOSTS_EVENT_H
+
+#include "base/json.h"
+
+enum { PAYLOAD_LIMIT = 128 << 20 };
+
+typedef enum { HOST_UNKNOWN, HOST_CLAUDE, HOST_CODEX, HOST_GEMINI, HOST_COPILOT, HOST_CURSOR } Host;
+
+/* Which executable received the payload; it settles the event where the payload names none. */
+typedef enum { HOOK_PRE, HOOK_POST, HOOK_STOP, HOOK_SUBAGENT, HOOK_SESSION } Hook;
+
+typedef enum {
+    EVENT_OTHER, /* known only by `host_event`; recorded as it came */
+    EVENT_NOISE, /* says nothing, and is not recorded */
+    EVENT_CALL,
+    EVENT_RESULT,
+    EVENT_PERMISSION,
+    EVENT_STOP,
+    EVENT_STOP_FAILURE,
+    EVENT_INTERRUPT,
+    EVENT_AGENT_START,
+    EVENT_AGENT_STOP,
+    EVENT_SESSION_START,
+    EVENT_SESSION_END,
+    EVENT_PROMPT,
+    EVENT_COMPACT,
+    EVENT_CONFIG_CHANGE
+} EventKind;
+
+typedef struct {
+    Str id; /* empty where the host sends none */
+    Str tool;
+    Str host_tool;
+    Json input; /* always an object */
+} ToolCall;
+
+typedef enum { RESULT_OK, RESULT_ERROR, RESULT_INTERRUPTED } ResultStatus;
+
+typedef struct {
+    ResultStatus status;
+    Json output;         /* lean: copies of whole files and of the input are digest and length */
+    Str spawned_agent;   /* the sub-agent that the call started */
+    int64_t duration_ms; /* -1 if not told */
+} ToolResult;
+
+/* Who wrote a prompt. Only ORIGIN_HUMAN is the user. */
+typedef enum { ORIGIN_HUMAN, ORIGIN_AGENT, ORIGIN_NOTIFICATION, ORIGIN_HOST } PromptOrigin;
+
+/* A field that the event does not carry is empty. */
+typedef struct {
+    Host host;
+    EventKind kind;
+    Str host_event;
+    Json payload;
+    bool borrowed; /* delivered through another host's settings, so perhaps a second time */
+
+    Str session; /* the root session, also inside a sub-agent */
+    Str agent;   /* "main", the sub-agent's id, or "unknown" where the host does not tell */
+    Str agent_type, parent_agent;
+    Str cwd;            /* absolute, never empty */
+    Str project_folder; /* where the session started */
+    Str transcript, agent_transcript;
+    Str host_version, model, permission_mode;
+    bool can_ask; /* the host enforces "ask", and a person is there to answer */
+
+    ToolCall call; /* EVENT_CALL, EVENT_RESULT, EVENT_PERMISSION */
+    bool skill;    /* a skill's inline command, which has no result and no transcript entry */
+    ToolResult result;
+
+    Str text; /* the prompt, or the last message at a stop */
+    PromptOrigin origin;
+    Str cause;         /* a start's source, an end's reason, a trigger, an error */
+    Str settings_file; /* EVENT_CONFIG_CHANGE */
+    bool continued;    /* a stop hook already sent the agent back in this turn */
+} Event;
+
+Str host_name(Host host);
+Host host_from_name(Str name);
+/* "ok", "error", "interrupted" */
+Str result_status_name(ResultStatus status);
+/* "human", "agent", "notification", "host" */
+Str prompt_origin_name(PromptOrigin origin);
+
+/* Reads a payload, with the process's environment as further evidence. `host` may be HOST_UNKNOWN.
+ * For HOOK_PRE it refuses anything that two readers could take differently, and every payload that
+ * carries a call is EVENT_CALL. On failure event->host is still the best guess, for the reply. */
+bool event_parse(Arena *arena, Str payload, Hook hook, Host host, Event *event, Error *error);
+
+#endif

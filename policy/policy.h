@@ -1,0 +1,41 @@
+/* The policy in force: the built-in packs and the managed, user and project files, merged. */
+#ifndef POLICY_POLICY_H
+#define POLICY_POLICY_H
+
+#include "base/json.h"
+#include "policy/verdict.h"
+
+typedef struct Policy Policy;
+
+typedef struct {
+    Str cwd;        /* where the search for a project file starts; empty for none */
+    Str worktree;   /* where that search ends; may be empty */
+    Str user_file;  /* stands in for the user's file, as in `replay --policy`; may be empty */
+    bool no_disk;   /* a past call's folder means nothing today: no project file */
+    bool bulk;      /* many calls will be decided */
+    bool read_only; /* leave caches and last good versions as they are */
+} PolicyRequest;
+
+/* Never fails: a file that does not load is reported by policy_problem(), and its last good
+ * version stands in, or else every call goes to review. */
+Policy *policy_load(Arena *arena, const PolicyRequest *request);
+void policy_release(Policy *policy);
+/* One line for the user, naming file, line and key; empty if all is well. */
+Str policy_problem(const Policy *policy);
+
+/* hooktally's home, which the managed layer may fix. NUL-terminated; empty if unknown. */
+Str policy_state_folder(const Policy *policy);
+bool policy_observes(const Policy *policy);
+/* What becomes of a call that cannot be recorded. */
+Decision policy_unrecorded(const Policy *policy);
+
+/* The value in force of a key outside the rules, such as "claims.profile"; missing if no layer that
+ * may set it does. It has the type that its table in policy/keys*.c gives it. */
+Json policy_setting(const Policy *policy, const char *path);
+
+/* The SHA-256, in hex, of policy_snapshot(). Cheap: it does not build the snapshot. */
+Str policy_digest(const Policy *policy);
+/* Everything that a decision rests on, as text for policies/<digest>. */
+Str policy_snapshot(Arena *arena, const Policy *policy);
+
+#endif

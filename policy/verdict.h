@@ -1,0 +1,41 @@
+/* A decision and its grounds. */
+#ifndef POLICY_VERDICT_H
+#define POLICY_VERDICT_H
+
+#include "base/buf.h"
+
+typedef enum { DECISION_PASS, DECISION_FLAG, DECISION_REVIEW, DECISION_DENY } Decision;
+
+typedef enum { LAYER_BUILT_IN, LAYER_MANAGED, LAYER_USER, LAYER_PROJECT } Layer;
+
+typedef struct {
+    Str rule;
+    Decision action;
+    Layer layer;
+    bool always; /* enforced in observe mode too: managed rules and self-protection */
+    Str reason;  /* the model is told these two */
+    Str instead;
+    Str subject; /* the command or path that matched */
+    Str detail;  /* for the record alone */
+} Finding;
+
+typedef struct {
+    Decision decision; /* the strictest finding */
+    LIST(Finding) findings;
+    LIST(Finding) excepted; /* matched, but set aside by an exception */
+} Verdict;
+
+Str decision_name(Decision decision);
+bool decision_from_name(Str name, Decision *decision);
+Str layer_name(Layer layer);
+
+/* Keeps one finding for each rule: the first of its strictest. */
+void verdict_add(Arena *arena, Verdict *verdict, Finding finding);
+/* The strictest finding among those in force; NULL if there is none. */
+const Finding *verdict_strictest(const Verdict *verdict, bool observing);
+/* Adds the members `decision` and `rules`, strictest first. */
+void verdict_write_summary(const Verdict *verdict, Buf *out);
+/* Adds the members `findings` and `excepted`, where they are not empty. */
+void verdict_write_findings(const Verdict *verdict, Buf *out);
+
+#endif

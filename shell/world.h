@@ -1,0 +1,38 @@
+/* What a tool call's meaning depends on besides its own text.
+ *
+ * A live World answers questions from the disk and remembers each answer that mattered. They are
+ * stored with the call, and a stored World gives the same answers again without the disk, so a
+ * past call is judged as things then stood. */
+#ifndef SHELL_WORLD_H
+#define SHELL_WORLD_H
+
+#include "base/json_write.h"
+#include "base/map.h"
+#include "base/repo.h"
+
+/* What only the session's ledger knows. */
+typedef enum { SESSION_WROTE_FILE, SESSION_MADE_WORKTREE } SessionQuestion;
+
+typedef struct {
+    Arena *arena;
+    Str cwd;
+    Str user_home;
+    Str temp;  /* $TMPDIR, if set */
+    Str state; /* hooktally's home */
+    Repo repo; /* outside a repository, `worktree` and `project` are the folder worked in */
+    bool live;
+    Map answers;
+    /* May be NULL, which answers no. */
+    bool (*session_knows)(void *session, SessionQuestion question, Str path);
+    void *session;
+} World;
+
+/* `project_hint` is the folder the session started in, for use outside a repository; or empty. */
+World world_live(Arena *arena, Str cwd, Str project_hint);
+/* From what world_write() stored. For an imported call `stored` is missing, and the rest is
+ * inferred from the two folders. */
+World world_stored(Arena *arena, Str cwd, Str project_hint, Json stored);
+/* Adds the member `world`. Call it last, once every question has been asked. */
+void world_write(const World *world, Buf *out);
+
+#endif
