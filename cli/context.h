@@ -1,0 +1,19 @@
+/* The policy and the home that a verb works under. */
+#ifndef CLI_CONTEXT_H
+#define CLI_CONTEXT_H
+
+#include "ledger/draft.h"
+#include "policy/policy.h"
+
+typedef struct {
+    Policy *policy;
+    Home *home;
+} Context;
+
+/* As they apply in `folder`, or in the working directory if that is empty. It writes nothing, and
+ * reports a policy that does not load on stderr. */
+Context context_open(Arena *arena, Str folder);
+/* A record of something that the person at the keyboard did; its body starts with `by`. */
+Draft context_draft(Arena *arena, const char *kind, const char *event);
+
+#endif

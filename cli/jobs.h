@@ -1,0 +1,23 @@
+/* What `hooktally work` does for a session, detached from the hook that asked for it.
+ *
+ * The jobs run in this order. Each finds out for itself whether anything is due, so running one
+ * twice does no harm. A failure is written to work.log and does not stop the next job. */
+#ifndef CLI_JOBS_H
+#define CLI_JOBS_H
+
+#include "ledger/home.h"
+#include "policy/policy.h"
+
+typedef struct {
+    Arena *arena;
+    Home *home;
+    Policy *policy; /* as it applies in the session's folder */
+    Str session;
+    bool closed; /* the session has ended */
+} Job;
+
+bool job_ingest(const Job *job, Error *error);
+bool job_audit(const Job *job, Error *error);
+bool job_review(const Job *job, Error *error);
+
+#endif

@@ -1,0 +1,6 @@
+#include "hooks/closing.h"
+
+void closing_check(HookRun *run)
+{
+    (void)run;
+}

@@ -1,0 +1,34 @@
+/* One run of a hook executable: the event, the policy and home that it falls under, the reply. */
+#ifndef HOOKS_RUN_H
+#define HOOKS_RUN_H
+
+#include "hosts/reply.h"
+#include "observer/session.h"
+#include "policy/policy.h"
+#include "shell/world.h"
+
+typedef struct {
+    Arena *arena;
+    Event event;
+    World world;
+    Policy *policy;
+    Home *home;
+    Session *session; /* NULL unless it is open */
+    Reply reply;
+    bool wants_worker; /* start `hooktally work` on this session before exiting */
+} HookRun;
+
+typedef bool HookHandler(HookRun *run, Error *error);
+
+/* Reads the payload, calls the handler, prints the reply and returns the exit status. A failure,
+ * a fatal signal or the deadline gives one line and status 2 from the gate, 1 from the others. */
+int hook_main(Hook hook, char **argv, HookHandler *handle);
+
+/* Takes the session's lock. A new session gets its opening record. */
+bool hook_open_session(HookRun *run, Error *error);
+/* A draft with the event's host and agent. */
+Draft hook_draft(const HookRun *run, const char *kind, const char *event);
+/* Commits and lets go of the lock. */
+bool hook_commit(HookRun *run, Sealing sealing, Error *error);
+
+#endif

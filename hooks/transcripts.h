@@ -1,0 +1,12 @@
+/* Ingest in the stop, subagent and session hooks. */
+#ifndef HOOKS_TRANSCRIPTS_H
+#define HOOKS_TRANSCRIPTS_H
+
+#include "hooks/run.h"
+
+/* Records what the event's transcripts have gained, before the event's own record is written. The
+ * session has its opening record and is not open, on entry or on return. A large backlog sets
+ * run->wants_worker instead. */
+bool transcripts_catch_up(HookRun *run, Error *error);
+
+#endif

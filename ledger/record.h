@@ -1,0 +1,46 @@
+/* One line of a chain, read in place. docs/ledger.md gives the format and each kind's fields. */
+#ifndef LEDGER_RECORD_H
+#define LEDGER_RECORD_H
+
+#include "base/json.h"
+
+enum {
+    RECORD_VERSION = 1,
+    RECORD_HEAD_LIMIT = 4096,
+    RECORD_STRING_LIMIT = 256 << 10,
+    RECORD_BODY_LIMIT = 1 << 20,
+    RECORD_LINE_LIMIT = 2 << 20
+};
+
+#define RECORD_FIRST_PREV "0000000000000000000000000000000000000000000000000000000000000000"
+
+/* Every Str points into `line`. A key that the head lacks is empty. */
+typedef struct {
+    Str line;             /* without its LF */
+    int64_t offset, next; /* where it starts and ends in its file; set by whoever read it */
+    Str head;             /* the bytes that `hash` covers */
+    Str hash;
+    Str body; /* the bytes that `body_sha256` covers; empty if there are none */
+
+    int64_t version, seq;
+    Str ts, session, agent, kind, source, host, event, tool, call, decision, outcome, status;
+    Json rules;
+    Str body_sha256, prev;
+} Record;
+
+/* Checks a line's shape and its head's grammar; not its hashes, its version or its body. */
+bool record_parse(Str line, Record *record, Error *error);
+
+/* Any member of the head. */
+Json record_head(const Record *record, const char *key);
+/* The body, checked as JSON on each call; missing if it was erased or is damaged. */
+Json record_body(const Record *record);
+/* 0 if `ts` is unreadable. */
+int64_t record_time_ms(const Record *record);
+bool record_is(const Record *record, const char *kind);
+
+/* A host's id or tool name as heads hold it: itself if it is short and needs no escapes, else "~"
+ * and a digest. Compare a record's `call`, `agent` or `tool` with this. */
+Str record_name(Arena *arena, Str name);
+
+#endif

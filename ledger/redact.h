@@ -1,0 +1,15 @@
+/* Finding secrets in text and putting markers in their place. docs/redaction.md lists the kinds.
+ *
+ * Only runs of token characters are removed, never shell syntax, so a redacted command still shows
+ * what it ran. A marker is "[REDACTED:kind:digest]"; the digest is keyed, so within one home equal
+ * secrets have equal markers. The home's key must be loaded. */
+#ifndef LEDGER_REDACT_H
+#define LEDGER_REDACT_H
+
+#include "ledger/home.h"
+
+/* Returns `text` itself if it holds no secret. `field` names the JSON member that it is the value
+ * of, or is empty. Each marker is added to `markers`, which may be NULL. */
+Str redact(Home *home, Arena *arena, Str field, Str text, StrList *markers);
+
+#endif

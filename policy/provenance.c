@@ -1,0 +1,10 @@
+#include "policy/provenance.h"
+
+void provenance_judge(const Policy *policy, const Subject *subject, const struct ArgumentTags *tags,
+                      Verdict *verdict)
+{
+    (void)policy;
+    (void)subject;
+    (void)tags;
+    (void)verdict;
+}
