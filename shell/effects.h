@@ -4,7 +4,10 @@
 #ifndef SHELL_EFFECTS_H
 #define SHELL_EFFECTS_H
 
+#include "shell/traits.h"
 #include "shell/world.h"
+
+enum { SHELL_MAX_DEPTH = 64, SHELL_MAX_BYTES = 16 << 20 };
 
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_DELETE = 4 } Access;
 
@@ -22,12 +25,16 @@ typedef struct {
     Place place;
     bool recursive;
     bool glob;
-    int command; /* index of the command that touches it; -1 for a file tool */
+    int command;   /* index of the command that touches it; -1 for a file tool */
+    Traits traits; /* its command's too */
+    Str alias;     /* the absolute path before links were followed, if that differs */
 } PathEffect;
 
 typedef struct {
     Str text; /* unquoted and expanded; a part that is not known keeps its spelling */
     bool known;
+    bool is_path; /* the program takes it for a path */
+    bool literal; /* spelled out in the call: no variable, substitution or glob */
 } Word;
 
 typedef struct {
@@ -35,18 +42,34 @@ typedef struct {
     LIST(Word) words; /* the program first */
     Str text;         /* what `command` rules match: the words, unquoted and unwrapped */
     Str cwd;          /* empty if not known */
+    /* The program, its operands, then its options, each once in its long form where one is known:
+     * `git -C x push -uf origin` is "git push origin -C=x --set-upstream --force". White space
+     * inside a word becomes "_". */
+    Str canonical;
+    /* What a database client is given to run, with comments dropped, strings emptied and white
+     * space squeezed; statements end in ";". */
+    Str script;
+    StrList environment; /* NAME=VALUE, set for it or exported earlier in the call */
+    StrList unset;       /* names taken out of its environment; "*" for all */
+    Traits traits;
 } Command;
 
 typedef struct {
-    LIST(Command) commands;
+    LIST(Command) commands; /* a wrapper, then what it runs */
     LIST(PathEffect) paths;
-    Str unparsed; /* why some of the text could not be parsed; empty if all of it was */
+    /* Why some of the text could not be parsed; empty if all of it was. That text is still split
+     * roughly into commands. */
+    Str unparsed;
 } Effects;
 
 /* Adds what `text` would do. Fails only past a limit of size or depth. */
 bool shell_analyse(World *world, Str text, Effects *effects, Error *error);
 /* Adds a path that a file tool names. */
 void effects_add_file(World *world, Str path, Access access, Effects *effects);
+/* "read", "write", "delete"; "project", "temp", "elsewhere", "unknown". Of several accesses, the
+ * gravest is named. */
+Str access_name(Access access);
+Str place_name(Place place);
 /* Adds the member `paths`, [{"path","access","place"}], if there are any. */
 void effects_write_paths(const Effects *effects, Buf *out);
 
