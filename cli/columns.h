@@ -1,0 +1,16 @@
+/* How wide text is on a terminal, where a character takes none, one or two columns. The text has
+ * been through text_line() and holds no colour. */
+#ifndef CLI_COLUMNS_H
+#define CLI_COLUMNS_H
+
+#include "base/arena.h"
+
+size_t columns_of(Str text);
+/* The longest start of `text` that fits. */
+Str columns_take(Str text, size_t columns);
+/* `text`, or as much as fits followed by an ellipsis. NUL-terminated. */
+Str columns_fit(Arena *arena, Str text, size_t columns);
+/* The same, keeping the end: for paths. */
+Str columns_fit_end(Arena *arena, Str text, size_t columns);
+
+#endif

@@ -1,0 +1,118 @@
+#include "cli/words.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "base/buf.h"
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/places.h"
+
+Str words_number(Arena *arena, int64_t number)
+{
+    Str digits = arena_format(arena, "%" PRId64, number);
+    Buf out = buf_new(arena);
+    for (size_t i = 0; i < digits.len; i++) {
+        if (i > 0 && is_digit(digits.ptr[i - 1]) && (digits.len - i) % 3 == 0)
+            buf_add_char(&out, ',');
+        buf_add_char(&out, digits.ptr[i]);
+    }
+    return buf_str(&out);
+}
+
+Str words_count(Arena *arena, int64_t count, const char *noun)
+{
+    Str plural = str_from(noun), singular = {0};
+    str_next(&plural, '|', &singular);
+    Str word = count == 1 || plural.len == 0 ? singular : plural;
+    return arena_format(arena, "%s %.*s%s", words_number(arena, count).ptr, STR_ARG(word),
+                        count != 1 && plural.len == 0 ? "s" : "");
+}
+
+Str words_size(Arena *arena, int64_t bytes)
+{
+    static const char units[] = "kMGTPE";
+    if (bytes < 1000)
+        return arena_format(arena, "%" PRId64 " B", bytes);
+    double size = (double)bytes / 1000;
+    size_t unit = 0;
+    for (; size >= 999.5; unit++)
+        size /= 1000;
+    return arena_format(arena, "%.*f %cB", size < 9.95, size, units[unit]);
+}
+
+static Str largest_unit(Arena *arena, int64_t span_ms)
+{
+    if (span_ms < SECOND_MS)
+        return arena_format(arena, "%" PRId64 " ms", span_ms);
+    if (span_ms < MINUTE_MS)
+        return arena_format(arena, "%" PRId64 " s", span_ms / SECOND_MS);
+    if (span_ms < HOUR_MS)
+        return arena_format(arena, "%" PRId64 " min", span_ms / MINUTE_MS);
+    if (span_ms < 2 * DAY_MS)
+        return arena_format(arena, "%" PRId64 " h", span_ms / HOUR_MS);
+    return words_count(arena, span_ms / DAY_MS, "day");
+}
+
+Str words_span(Arena *arena, int64_t span_ms)
+{
+    Str span = largest_unit(arena, span_ms);
+    int64_t minutes = span_ms % HOUR_MS / MINUTE_MS;
+    if (span_ms > HOUR_MS && span_ms < 10 * HOUR_MS && minutes > 0)
+        return arena_format(arena, "%s %" PRId64 " min", span.ptr, minutes);
+    return span;
+}
+
+Str words_age(Arena *arena, int64_t time_ms)
+{
+    int64_t age = clock_now_ms() - time_ms;
+    if (age > 31 * DAY_MS || age < -31 * DAY_MS)
+        return words_date(arena, time_ms);
+    if (age < -SECOND_MS)
+        return arena_format(arena, "in %s", largest_unit(arena, -age).ptr);
+    if (age < MINUTE_MS)
+        return STR("just now");
+    return arena_format(arena, "%s ago", largest_unit(arena, age).ptr);
+}
+
+static struct tm local_time(int64_t time_ms)
+{
+    time_t seconds = (time_t)(time_ms / SECOND_MS);
+    struct tm parts = {0};
+    localtime_r(&seconds, &parts);
+    return parts;
+}
+
+Str words_date(Arena *arena, int64_t time_ms)
+{
+    struct tm at = local_time(time_ms);
+    return arena_format(arena, "%04d-%02d-%02d", at.tm_year + 1900, at.tm_mon + 1, at.tm_mday);
+}
+
+Str words_clock(Arena *arena, int64_t time_ms)
+{
+    struct tm at = local_time(time_ms);
+    return arena_format(arena, "%02d:%02d:%02d", at.tm_hour, at.tm_min, at.tm_sec);
+}
+
+Str words_list(Arena *arena, const StrList *items)
+{
+    Buf out = buf_new(arena);
+    for (size_t i = 0; i < items->count; i++) {
+        if (i > 0)
+            buf_add(&out, i + 1 == items->count ? STR(" and ") : STR(", "));
+        buf_add(&out, items->items[i]);
+    }
+    return buf_str(&out);
+}
+
+Str words_path(Arena *arena, Str path, Str folder)
+{
+    if (folder.len > 1 && path.len > folder.len && path_within(path, folder))
+        return arena_copy(arena, str_skip(path, folder.len + 1));
+    Str home = environment("HOME");
+    if (home.len < 2 || !path_within(path, home))
+        return arena_copy(arena, path);
+    Str rest = str_skip(path, home.len);
+    return arena_format(arena, "~%.*s", STR_ARG(rest));
+}
