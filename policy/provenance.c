@@ -1,6 +1,6 @@
 #include "policy/provenance.h"
 
-void provenance_judge(const Policy *policy, const Subject *subject, const struct ArgumentTags *tags,
+void provenance_judge(const Policy *policy, const Subject *subject, const ArgumentTags *tags,
                       Verdict *verdict)
 {
     (void)policy;
