@@ -1,0 +1,319 @@
+#include "cli/select.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "base/repo.h"
+#include "base/text.h"
+#include "cli/catalog.h"
+#include "cli/context.h"
+
+enum { CANDIDATES_NAMED = 4 };
+
+/* The source and its summaries are each read only if a name needs them. */
+typedef struct {
+    const Invocation *invocation;
+    Arena *arena;
+    Str home; /* empty when reading from elsewhere */
+    Str where;
+    int64_t since_ms;
+    bool opened;
+    Source source;
+    size_t unreadable;
+} Chooser;
+
+typedef struct {
+    StrList projects, project_folders, users, branches;
+    int64_t since_ms, until_ms;
+} Filters;
+
+Str select_home(const Invocation *invocation)
+{
+    static Str home;
+    if (!home.ptr)
+        home = context_open(invocation->arena, STR("")).home->path;
+    return home;
+}
+
+Str select_short_id(Str id)
+{
+    if (id.len != 36 || id.ptr[8] != '-' || id.ptr[13] != '-')
+        return id;
+    bool starts_with_time = id.ptr[14] == '7';
+    return str_take(id, starts_with_time ? 18 : 8);
+}
+
+bool select_is_here(Arena *arena, const Summary *summary)
+{
+    static Str folder, worktree;
+    if (!folder.ptr) {
+        folder = path_current(arena);
+        worktree = repo_find(arena, folder).worktree;
+    }
+    if (summary->worktree.len)
+        return path_eq(summary->worktree, worktree.len ? worktree : folder);
+    return summary->cwd.len &&
+           (worktree.len ? path_within(summary->cwd, worktree) : path_eq(summary->cwd, folder));
+}
+
+static Chooser chooser_at(const Invocation *invocation, Str where)
+{
+    return (Chooser){.invocation = invocation,
+                     .arena = invocation->arena,
+                     .where = where,
+                     .home = where.len ? STR("") : select_home(invocation)};
+}
+
+static void report_unreadable(Chooser *chooser, const StrList *problems)
+{
+    for (size_t i = 0; i < problems->count; i++)
+        trouble_saying("%.*s", STR_ARG(problems->items[i]));
+    chooser->unreadable += problems->count;
+}
+
+static bool open_source(Chooser *chooser, Error *error)
+{
+    if (chooser->opened)
+        return true;
+    chooser->opened =
+        chooser->where.len
+            ? source_open(chooser->arena, chooser->where, &chooser->source, error)
+            : source_open_home(chooser->arena, chooser->home, &chooser->source, error);
+    if (chooser->opened)
+        report_unreadable(chooser, &chooser->source.unreadable);
+    return chooser->opened;
+}
+
+static bool read_all(Chooser *chooser, SummaryList *all, Error *error)
+{
+    if (!open_source(chooser, error))
+        return false;
+    StrList problems = {0};
+    *all =
+        catalog_read(chooser->arena, &chooser->source, chooser->home, chooser->since_ms, &problems);
+    report_unreadable(chooser, &problems);
+    return true;
+}
+
+static const Summary *latest_here(const Chooser *chooser, const SummaryList *all, bool or_any)
+{
+    for (size_t i = 0; chooser->home.len && i < all->count; i++)
+        if (select_is_here(chooser->arena, &all->items[i]))
+            return &all->items[i];
+    return all->count && (or_any || chooser->where.len) ? &all->items[0] : NULL;
+}
+
+static bool find_last(Chooser *chooser, bool or_any, Summary *found, Error *error)
+{
+    SummaryList all;
+    if (!read_all(chooser, &all, error))
+        return false;
+    const Summary *last = latest_here(chooser, &all, or_any);
+    if (last)
+        *found = *last;
+    else if (all.count)
+        return fail(error, "no session has run in this worktree; `hooktally sessions` lists all");
+    else
+        return fail(error, "no sessions are recorded in %s",
+                    chooser->where.len ? chooser->where.ptr : chooser->home.ptr);
+    return true;
+}
+
+static bool find_by_prefix(Chooser *chooser, Str prefix, StoredSession *found, Error *error)
+{
+    if (!open_source(chooser, error))
+        return false;
+    Buf candidates = buf_new(chooser->arena);
+    size_t matches = 0;
+    for (size_t i = 0; i < chooser->source.sessions.count; i++) {
+        const StoredSession *session = &chooser->source.sessions.items[i];
+        if (!str_starts(session->id, prefix))
+            continue;
+        *found = *session;
+        if (session->id.len == prefix.len)
+            return true;
+        if (matches++ < CANDIDATES_NAMED)
+            buf_format(&candidates, "%s%s", candidates.len ? ", " : "", session->id.ptr);
+    }
+    if (matches > 1)
+        return fail(error, "'%.*s' is ambiguous: %zu sessions start with it (%s%s)",
+                    STR_ARG(prefix), matches, buf_str(&candidates).ptr,
+                    matches > CANDIDATES_NAMED ? ", …" : "");
+    return matches == 1 || fail(error, "no session or file '%.*s'; `hooktally sessions` lists them",
+                                STR_ARG(prefix));
+}
+
+/* Only `last` comes with its summary read. */
+static bool find_session(Chooser *chooser, Str name, Summary *found, Error *error)
+{
+    *found = (Summary){0};
+    if (name.len == 0 || str_is(name, "last"))
+        return find_last(chooser, name.len == 0, found, error);
+    if (chooser->home.len && source_find(chooser->arena, chooser->home, name, &found->stored))
+        return true;
+    return find_by_prefix(chooser, name, &found->stored, error);
+}
+
+/* A session's id wins over a file of the same name. */
+static bool find_named(Chooser *chooser, Str name, SummaryList *found, Error *error)
+{
+    *found = (SummaryList){0};
+    if (find_session(chooser, name, LIST_PUSH(chooser->arena, found), error))
+        return true;
+    if (str_is(name, "last") || !file_exists(arena_cstr(chooser->arena, name)))
+        return false;
+    Chooser elsewhere = chooser_at(chooser->invocation, arena_copy(chooser->arena, name));
+    bool opened = read_all(&elsewhere, found, error);
+    chooser->unreadable += elsewhere.unreadable;
+    return opened;
+}
+
+bool select_one(const Invocation *invocation, Str name, StoredSession *session, Error *error)
+{
+    Chooser chooser = chooser_at(invocation, option_value(invocation, "from"));
+    SummaryList found;
+    if (!find_named(&chooser, name, &found, error))
+        return false;
+    if (found.count != 1)
+        return fail(error, "%.*s holds %zu sessions; give it to --from and name one of them",
+                    STR_ARG(name), found.count);
+    *session = found.items[0].stored;
+    return true;
+}
+
+static bool read_named(Chooser *chooser, const StrList *names, SummaryList *chosen, Error *error)
+{
+    Map seen = map_new(chooser->arena);
+    for (size_t i = 0; i < names->count; i++) {
+        SummaryList found;
+        if (names->items[i].len == 0)
+            return fail(error, "a session's name is empty");
+        if (!find_named(chooser, names->items[i], &found, error))
+            return false;
+        for (size_t j = 0; j < found.count; j++) {
+            Summary *summary = &found.items[j];
+            Str place = arena_format(chooser->arena, "%s\n%s", summary->stored.path.ptr,
+                                     summary->stored.id.ptr);
+            if (map_put(&seen, place)->number++)
+                continue;
+            if (summary->numbers.records == 0 && !summary_read(chooser->arena, summary, error))
+                return false;
+            *LIST_PUSH(chooser->arena, chosen) = *summary;
+        }
+    }
+    return true;
+}
+
+static bool read_filters(const Invocation *invocation, Filters *filters, Error *error)
+{
+    Arena *arena = invocation->arena;
+    *filters = (Filters){.projects = option_values(invocation, "project"),
+                         .users = option_values(invocation, "user"),
+                         .branches = option_values(invocation, "branch"),
+                         .until_ms = INT64_MAX};
+    for (size_t i = 0; i < filters->projects.count; i++) {
+        Str given = filters->projects.items[i];
+        if (!str_has_char(given, '/') && !str_in(given, ". .."))
+            continue;
+        Str folder = path_real(arena, path_resolve(arena, path_current(arena), given));
+        Str project = folder_exists(folder.ptr) ? repo_find(arena, folder).project : STR("");
+        str_list_add(arena, &filters->project_folders, project.len ? project : folder);
+    }
+    return option_time(invocation, "since", &filters->since_ms, error) &&
+           option_time(invocation, "until", &filters->until_ms, error);
+}
+
+/* Whether `name` is the last components of a path or a remote's URL. */
+static bool ends_in_name(Str place, Str name)
+{
+    if (str_ends(place, STR(".git")) && !str_ends(name, STR(".git")))
+        place.len -= 4;
+    if (name.len == 0 || name.len > place.len)
+        return false;
+    size_t start = place.len - name.len;
+    return str_eq_nocase(str_skip(place, start), name) &&
+           (start == 0 || str_has_char(STR("/:"), place.ptr[start - 1]));
+}
+
+static bool in_project(const Filters *filters, const Summary *summary)
+{
+    for (size_t i = 0; i < filters->projects.count; i++)
+        if (ends_in_name(summary_project(summary), filters->projects.items[i]) ||
+            ends_in_name(summary->repository, filters->projects.items[i]))
+            return true;
+    for (size_t i = 0; i < filters->project_folders.count; i++)
+        if (path_within(summary_project(summary), filters->project_folders.items[i]) ||
+            path_within(summary->cwd, filters->project_folders.items[i]))
+            return true;
+    return filters->projects.count == 0;
+}
+
+static bool by_user(const Filters *filters, const Summary *summary)
+{
+    for (size_t i = 0; i < filters->users.count; i++) {
+        Str rest = filters->users.items[i];
+        if (summary->user.len && str_eat(&rest, summary->user) &&
+            (rest.len == 0 || (str_eat(&rest, STR("@")) && str_eq(rest, summary->machine))))
+            return true;
+    }
+    return filters->users.count == 0;
+}
+
+static bool on_branch(const Filters *filters, const Summary *summary)
+{
+    for (Str rest = summary->branches, branch; str_next(&rest, '\n', &branch);)
+        if (str_list_has(&filters->branches, branch))
+            return true;
+    return filters->branches.count == 0;
+}
+
+static void keep_matching(const Filters *filters, SummaryList *sessions)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sessions->count; i++) {
+        const Summary *summary = &sessions->items[i];
+        const SummaryNumbers *numbers = &summary->numbers;
+        bool recent =
+            numbers->ended_ms >= filters->since_ms || numbers->last_concern_ms >= filters->since_ms;
+        if (recent && numbers->started_ms < filters->until_ms && in_project(filters, summary) &&
+            by_user(filters, summary) && on_branch(filters, summary))
+            sessions->items[kept++] = *summary;
+    }
+    sessions->count = kept;
+}
+
+static bool asks_for_many(const Invocation *invocation)
+{
+    for (size_t i = 0; i < invocation->options.count; i++)
+        if (str_in(str_from(invocation->options.items[i].option->name),
+                   "all since until project user branch"))
+            return true;
+    return false;
+}
+
+bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed unnamed,
+                     Selection *selection, Error *error)
+{
+    Filters filters;
+    if (!read_filters(invocation, &filters, error))
+        return false;
+    *selection = (Selection){.since_ms = filters.since_ms, .until_ms = filters.until_ms};
+    SummaryList *sessions = &selection->sessions;
+    Chooser chooser = chooser_at(invocation, option_value(invocation, "from"));
+    bool named = names && names->count;
+    chooser.since_ms = named ? 0 : filters.since_ms;
+    if (!(named ? read_named(&chooser, names, sessions, error)
+                : read_all(&chooser, sessions, error)))
+        return false;
+    selection->stored = named ? sessions->count : chooser.source.sessions.count;
+    selection->unreadable = chooser.unreadable;
+    const Summary *last = !named && unnamed == UNNAMED_IS_LAST && !asks_for_many(invocation)
+                              ? latest_here(&chooser, sessions, true)
+                              : NULL;
+    if (last) {
+        sessions->items[0] = *last;
+        sessions->count = 1;
+    }
+    keep_matching(&filters, sessions);
+    return true;
+}
