@@ -46,6 +46,7 @@ typedef struct {
     Json output;         /* lean: copies of whole files and of the input are digest and length */
     Str spawned_agent;   /* the sub-agent that the call started */
     int64_t duration_ms; /* -1 if not told */
+    bool status_untold;  /* the host reports a failed command as it does a good one */
 } ToolResult;
 
 /* Who wrote a prompt. Only ORIGIN_HUMAN is the user. */
@@ -57,11 +58,13 @@ typedef struct {
     EventKind kind;
     Str host_event;
     Json payload;
-    bool borrowed; /* delivered through another host's settings, so perhaps a second time */
+    bool borrowed;   /* delivered through another host's settings, so perhaps a second time */
+    int64_t sent_ms; /* the host's own time for the event; 0 if not told */
 
-    Str session; /* the root session, also inside a sub-agent */
+    Str session; /* the root session, also inside a sub-agent; "unknown" if none is named */
     Str agent;   /* "main", the sub-agent's id, or "unknown" where the host does not tell */
     Str agent_type, parent_agent;
+    Str spawning_call;  /* EVENT_AGENT_START, where the host tells */
     Str cwd;            /* absolute, never empty */
     Str project_folder; /* where the session started */
     Str transcript, agent_transcript;
@@ -81,10 +84,14 @@ typedef struct {
 
 Str host_name(Host host);
 Host host_from_name(Str name);
+/* "Claude Code", for people. */
+const char *host_title(Host host);
 /* "ok", "error", "interrupted" */
 Str result_status_name(ResultStatus status);
 /* "human", "agent", "notification", "host" */
 Str prompt_origin_name(PromptOrigin origin);
+/* Who wrote a prompt that reached the main agent, as far as its text shows. */
+PromptOrigin prompt_origin_of(Str text);
 
 /* Reads a payload, with the process's environment as further evidence. `host` may be HOST_UNKNOWN.
  * For HOOK_PRE it refuses anything that two readers could take differently, and every payload that

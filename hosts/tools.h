@@ -16,10 +16,26 @@ typedef struct {
 
 typedef LIST(ToolFile) ToolFiles;
 
+typedef LIST(ToolCall) ToolCalls;
+
+/* A host's call under Claude Code's names for the tool and its fields. `input` may be an object, a
+ * string that holds one, or a patch's text. A patch is a Write if it only adds files and else an
+ * Edit, with the fields `file_path` (its first file) and `patch`. The id is left empty. */
+ToolCall tool_call_from(Arena *arena, Host host, Str host_tool, Json input);
+/* "mcp__server__tool" */
+Str tool_mcp_name(Arena *arena, Str server, Str tool);
+/* The plain Bash, Write and Edit calls that a compound call amounts to, so that rules on
+ * those tools and their fields hold for it: a Write and an Edit for each file of a patch, an Edit
+ * for each step of a MultiEdit, a Bash for another shell tool. Empty for a plain call. */
+ToolCalls tool_parts(Arena *arena, const ToolCall *call);
+
 /* The shell text that the call runs; false if it is no shell tool. *cwd changes if the call names
- * a folder of its own. */
+ * a folder of its own. The text holds no NUL: since programs either drop one or stop at it, a
+ * command that had any is given in both readings, one after the other. */
 bool tool_command(Arena *arena, const ToolCall *call, Str *command, Str *cwd);
 /* The files that a file tool names: several, for a patch. */
 ToolFiles tool_files(Arena *arena, const ToolCall *call);
+/* The files that text in the `*** Begin Patch` format names. */
+ToolFiles patch_files(Arena *arena, Str patch);
 
 #endif

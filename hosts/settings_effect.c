@@ -1,0 +1,147 @@
+/* What a settings file, or a change to one, does to our hooks. */
+#include "base/buf.h"
+#include "base/map.h"
+#include "hosts/settings.h"
+
+/* A token's text, with JSON's escapes undone so that they hide no name. */
+static Str token_text(Arena *arena, Str token)
+{
+    Json string;
+    if (json_parse(token, &string, NULL) && json_kind(string) == JSON_STRING)
+        return json_string(arena, string);
+    return str_starts(token, STR("'")) ? str_take(str_skip(token, 1), token.len - 2) : token;
+}
+
+static bool is_our_plugin(Str key)
+{
+    return str_starts(key, STR("hooktally@"));
+}
+
+/* Where a walk over the text stands. */
+typedef struct {
+    Str section; /* the last key that opened an object, or the last TOML table */
+    Str key, value;
+} Assignment;
+
+static bool disables(const Assignment *at)
+{
+    if (str_is(at->value, "true"))
+        return str_in(at->key, "disableAllHooks allowManagedHooksOnly allow_managed_hooks_only");
+    if (str_is(at->value, "false"))
+        return str_in(at->key, "hooks codex_hooks enableHooks") || is_our_plugin(at->key) ||
+               (str_is(at->key, "enabled") && str_in(at->section, "hooks hooksConfig"));
+    if (str_is(at->key, "disabled"))
+        return str_contains(at->value, STR("hooktally"));
+    return str_in(at->key, "HOOKTALLY_HOME HOOKTALLY_POLICY CLAUDE_CODE_SIMPLE "
+                           "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SHELL_PREFIX");
+}
+
+static bool registers(const Assignment *at)
+{
+    return (is_our_plugin(at->key) && str_is(at->value, "true")) ||
+           (str_in(at->key, "command exec bash") && settings_hook_name(at->value).len);
+}
+
+/* Counts the values, a list's items among them, for which `test` holds. */
+static size_t count_assignments(Str text, bool (*test)(const Assignment *))
+{
+    Arena scratch = {0};
+    Assignment at = {0};
+    size_t count = 0;
+    Str last = {0}, token;
+    for (text = str_without_bom(text); settings_next_token(&text, &token); last = token) {
+        if (str_in(token, ": ="))
+            at.key = token_text(&scratch, last);
+        else if (str_is(token, "{") && str_in(last, ": ="))
+            at.section = at.key;
+        else if (str_is(last, "[") && is_letter(token.ptr[0]))
+            at.section = token;
+        at.value = token_text(&scratch, token);
+        Str ahead = text, next = {0};
+        settings_next_token(&ahead, &next);
+        if (str_in(last, ": = [ ,") && !str_in(next, ": =") && test(&at))
+            count++;
+    }
+    arena_free(&scratch);
+    return count;
+}
+
+bool settings_hold_hooks(Str text)
+{
+    return count_assignments(text, registers) > 0;
+}
+
+bool settings_disable_hooks(Str text)
+{
+    return count_assignments(text, disables) > 0;
+}
+
+/* An object's members but `hooks`, in an order and spacing that do not depend on the file's. */
+static void add_members(Buf *out, Json object)
+{
+    StrList members = {0};
+    for (JsonCursor at = json_each(object); json_next(&at);) {
+        Buf member = buf_new(out->arena);
+        buf_add(&member, json_source(at.key));
+        Str rest = json_source(at.value);
+        for (Json token; !json_is(at.key, "hooks") && json_next_token(&rest, &token);)
+            buf_add(&member, token_text(out->arena, json_source(token)));
+        str_list_add(out->arena, &members, buf_str(&member));
+    }
+    str_list_sort(&members);
+    for (size_t i = 0; i < members.count; i++)
+        buf_add(out, members.items[i]);
+}
+
+static void note_entry(Map *entries, Json event, Json group, Json entry)
+{
+    if (!settings_hold_hooks(json_source(entry)))
+        return;
+    Buf whole = buf_new(entries->arena);
+    buf_add(&whole, json_source(event));
+    add_members(&whole, group);
+    add_members(&whole, entry);
+    map_put(entries, buf_str(&whole));
+}
+
+/* Our entries in a whole file, each with its event and matcher. */
+static Map our_entries(Arena *arena, Json root)
+{
+    Map entries = map_new(arena);
+    for (JsonCursor event = json_each(json_get(root, "hooks")); json_next(&event);)
+        for (JsonCursor group = json_each(event.value); json_next(&group);) {
+            Json inner = json_get(group.value, "hooks");
+            if (!json_exists(inner))
+                note_entry(&entries, event.key, (Json){0}, group.value);
+            for (JsonCursor entry = json_each(inner); json_next(&entry);)
+                note_entry(&entries, event.key, group.value, entry.value);
+        }
+    return entries;
+}
+
+static size_t count_mentions(Str text)
+{
+    size_t count = 0;
+    for (Str name; (name = settings_hook_name(text)).len; count++)
+        text = str_between(name.ptr + name.len, text.ptr + text.len);
+    return count;
+}
+
+bool settings_change_weakens(Arena *arena, Str before, Str after)
+{
+    if (count_assignments(after, disables) > count_assignments(before, disables) ||
+        count_assignments(after, registers) < count_assignments(before, registers))
+        return true;
+    Str plain;
+    Json old_root, new_root;
+    if (!settings_parse(arena, before, &plain, &old_root, NULL))
+        return count_mentions(after) < count_mentions(before);
+    Map old_entries = our_entries(arena, old_root);
+    if (!settings_parse(arena, after, &plain, &new_root, NULL))
+        return old_entries.entries.count > 0;
+    Map new_entries = our_entries(arena, new_root);
+    for (size_t i = 0; i < old_entries.entries.count; i++)
+        if (!map_find(&new_entries, old_entries.entries.items[i].key))
+            return true;
+    return false;
+}

@@ -1,0 +1,56 @@
+/* Any bytes, as a payload for each hook and host and as a settings file. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "hosts/reply.h"
+#include "hosts/result.h"
+#include "hosts/settings.h"
+#include "hosts/tools.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool held)
+{
+    if (!held)
+        abort();
+}
+
+static void require_json(Str text)
+{
+    Json value;
+    require(!text.len || json_parse(text, &value, NULL));
+}
+
+static void use_event(Arena *arena, const Event *event)
+{
+    require(path_is_absolute(event->cwd) && event->session.len && event->agent.len);
+    require(json_kind(event->call.input) == JSON_OBJECT);
+    require_json(json_source(event->call.input));
+    require_json(json_source(event->result.output));
+    result_text(arena, event->result.output);
+    Str command = {0}, cwd = event->cwd;
+    tool_command(arena, &event->call, &command, &cwd);
+    require(!str_has_char(command, '\0'));
+    ToolCalls parts = tool_parts(arena, &event->call);
+    for (size_t i = 0; i < parts.count; i++)
+        require_json(json_source(parts.items[i].input));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena arena = {0};
+    Str text = {(const char *)data, size};
+    for (Hook hook = HOOK_PRE; hook <= HOOK_SESSION; hook++) {
+        Event event;
+        if (event_parse(&arena, text, hook, (Host)(size % (HOST_CURSOR + 1)), &event, NULL))
+            use_event(&arena, &event);
+        RenderedReply reply =
+            reply_render(&arena, &event, &(Reply){.kind = REPLY_BLOCK, .reason = text});
+        require_json(reply.out);
+        require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len));
+    }
+    require(!settings_change_weakens(&arena, text, text));
+    settings_host(text);
+    arena_free(&arena);
+    return 0;
+}
