@@ -5,9 +5,8 @@
 #define SHELL_EFFECTS_H
 
 #include "shell/traits.h"
+#include "shell/tree.h"
 #include "shell/world.h"
-
-enum { SHELL_MAX_DEPTH = 64, SHELL_MAX_BYTES = 16 << 20 };
 
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_DELETE = 4 } Access;
 
@@ -66,6 +65,8 @@ typedef struct {
 bool shell_analyse(World *world, Str text, Effects *effects, Error *error);
 /* Adds a path that a file tool names. */
 void effects_add_file(World *world, Str path, Access access, Effects *effects);
+/* Whether the effect touches `path`: by name, by its pattern, or by recursion from above. */
+bool effect_reaches(const PathEffect *effect, Str path);
 /* "read", "write", "delete"; "project", "temp", "elsewhere", "unknown". Of several accesses, the
  * gravest is named. */
 Str access_name(Access access);

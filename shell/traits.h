@@ -38,13 +38,14 @@ enum {
     TRAIT_CREATED = 1 << 24, /* this command or session made it */
     TRAIT_SOURCED = 1 << 25, /* loaded or run, and not shown */
     TRAIT_SENT = 1 << 26,    /* uploaded */
-    TRAIT_LISTED = 1 << 27   /* only its name or size is looked at */
+    TRAIT_LISTED = 1 << 27,  /* only its name or size is looked at */
+    TRAIT_EMPTIED = 1 << 28 /* its content is replaced by nothing */
 };
 
 #define TRAIT_NAMES                                                                                \
     "wrapper elevated remote container dry-run downloaded opaque topic sweeping disposable "       \
     "recursive glob filtered root home project-root git-data system device cache metadata "        \
-    "append moved linked created sourced sent listed"
+    "append moved linked created sourced sent listed emptied"
 
 /* The bit for one name; 0 if there is none. */
 static inline Traits trait_named(Str name)

@@ -22,6 +22,9 @@ typedef struct {
     Repo repo; /* outside a repository, `worktree` and `project` are the folder worked in */
     bool live;
     Map answers;
+    Map real_folders; /* what a live World has looked up, stored or not */
+    bool worktrees_listed;
+    StrList worktrees;
     /* May be NULL, which answers no. */
     bool (*session_knows)(void *session, SessionQuestion question, Str path);
     void *session;
@@ -34,5 +37,19 @@ World world_live(Arena *arena, Str cwd, Str project_hint);
 World world_stored(Arena *arena, Str cwd, Str project_hint, Json stored);
 /* Adds the member `world`. Call it last, once every question has been asked. */
 void world_write(const World *world, Buf *out);
+
+/* The questions. Paths are absolute. With no answer, each gives the empty string or false. */
+typedef enum { ENTRY_ABSENT, ENTRY_FILE, ENTRY_FOLDER } EntryKind;
+EntryKind world_entry(World *world, Str path);
+/* `path` with links followed and dots folded. */
+Str world_real(World *world, Str path);
+/* The branch that is checked out around `folder`. */
+Str world_branch(World *world, Str folder);
+/* The project's linked worktree that holds `path`. */
+Str world_worktree(World *world, Str path);
+bool world_session_knows(World *world, SessionQuestion question, Str path);
+/* The text of a file that this session wrote, if it has at most WORLD_MAX_SCRIPT bytes. */
+enum { WORLD_MAX_SCRIPT = 128 << 10 };
+Str world_script(World *world, Str path);
 
 #endif
