@@ -19,6 +19,7 @@ typedef struct {
 /* Never fails: a file that does not load is reported by policy_problem(), and its last good
  * version stands in, or else every call goes to review. */
 Policy *policy_load(Arena *arena, const PolicyRequest *request);
+/* Text that came from the policy, as in findings and settings, ends here too. */
 void policy_release(Policy *policy);
 /* One line for the user, naming file, line and key; empty if all is well. */
 Str policy_problem(const Policy *policy);
@@ -26,12 +27,18 @@ Str policy_problem(const Policy *policy);
 /* hooktally's home, which the managed layer may fix. NUL-terminated; empty if unknown. */
 Str policy_state_folder(const Policy *policy);
 bool policy_observes(const Policy *policy);
+/* Whether the managed layer fixes the mode, so that nobody else may observe or pause. */
+bool policy_locks_mode(const Policy *policy);
 /* What becomes of a call that cannot be recorded. */
 Decision policy_unrecorded(const Policy *policy);
 
 /* The value in force of a key outside the rules, such as "claims.profile"; missing if no layer that
  * may set it does. It has the type that its table in policy/keys*.c gives it. */
 Json policy_setting(const Policy *policy, const char *path);
+
+/* Whether the pattern at `path`, such as "claims.require", matches the whole of `name`. False if
+ * there is none; true if matching ran into a limit. A list of plain names compiles nothing. */
+bool policy_names(const Policy *policy, const char *path, Str name);
 
 /* The SHA-256, in hex, of policy_snapshot(). Cheap: it does not build the snapshot. */
 Str policy_digest(const Policy *policy);

@@ -1,0 +1,17 @@
+# The packs are compiled into the executables, so that no hook parses them.
+
+PACKS := $(sort $(wildcard policy/packs/*.yaml))
+EMBED_SOURCES := policy/packs/embed.c $(wildcard base/*.c policy/keys*.c) \
+	$(patsubst %,policy/%.c,compile document lint needs pattern value yaml)
+GENERATED += $(BUILD)/generated/packs.c
+
+$(BUILD)/embed: $(EMBED_SOURCES:%.c=$(BUILD)/obj/%.o)
+	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
+
+$(BUILD)/packs: FORCE
+	$(call remember,$(PACKS))
+
+$(BUILD)/generated/packs.c: $(BUILD)/embed $(BUILD)/packs $(PACKS)
+	@mkdir -p $(@D)
+	@echo "  GEN $@"
+	@$(BUILD)/embed $(PACKS) >$@

@@ -1,0 +1,30 @@
+/* From policy files to an image. */
+#ifndef POLICY_COMPILE_H
+#define POLICY_COMPILE_H
+
+#include "base/map.h"
+#include "policy/image.h"
+#include "policy/verdict.h"
+
+enum { POLICY_FILE_LIMIT = 4 << 20 };
+
+/* Start with compiler_new(), add files, then finish. Settings and exceptions are the last file's. */
+typedef struct {
+    Arena *arena;
+    LIST(RuleEntry) entries;
+    Buf needs, text;
+    Map ids;
+    StrList warnings;
+    Json last;
+    Digest content;
+} Compiler;
+
+Compiler compiler_new(Arena *arena);
+/* An error names the file, the line and the key. */
+bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *error);
+Image *compiler_finish(Compiler *compiler, Arena *arena);
+
+/* All three for one file; NULL on an error. */
+Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* The inside of a Policy, for the engine and for the verbs that show it. */
+#ifndef POLICY_LAYERS_H
+#define POLICY_LAYERS_H
+
+#include "policy/image.h"
+#include "policy/pattern.h"
+#include "policy/policy.h"
+
+/* The packs, or one policy file. */
+typedef struct {
+    Layer layer;
+    Str file;           /* NUL-terminated; empty for the packs */
+    Str text;           /* what is in force: the file, or its last good version */
+    const Image *image; /* NULL if it never loaded */
+    bool mapped;
+    bool trusted;
+    Str problem; /* why the file as it stands does not load */
+} Source;
+
+struct Policy {
+    Arena *arena;
+    LIST(Source) sources; /* packs, managed, user, then projects' from the outermost in */
+    Json managed;         /* that file's own settings */
+    Json settings;
+    Str state, problem;
+    DigestHex digest;
+    Patterns *patterns;
+};
+
+/* Whether the managed file's `lock` names this. */
+bool policy_locks(const Policy *policy, const char *what);
+bool policy_pack_is_off(const Policy *policy, Str pack);
+/* Whether an exception's `rule` names this id. */
+bool exception_names(Str wanted, Str rule);
+/* Every source's settings as one object. */
+Json settings_merge(const Policy *policy);
+
+/* The project files that apply in `cwd`, outermost first. */
+StrList project_files_find(Arena *arena, Str cwd, Str worktree);
+
+#endif

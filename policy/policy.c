@@ -1,0 +1,196 @@
+/* Loading the layers. One pass of SHA-256 runs over the snapshot without building it: its state
+ * after each file is that file's cache key, and its end is the policy's digest. */
+#include <errno.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "policy/compile.h"
+#include "policy/packs.h"
+#include "policy/store.h"
+
+typedef struct {
+    Policy *policy;
+    bool read_only;
+    Hasher hasher;
+} Loader;
+
+/* A source's part of the snapshot is its heading, its text and its footing. */
+static Str heading(Arena *arena, const Source *source)
+{
+    Buf out = buf_new(arena);
+    buf_add(&out, STR("--- # "));
+    buf_add(&out, layer_name(source->layer));
+    buf_add(&out, STR(", bytes: "));
+    buf_add_int(&out, (int64_t)source->text.len);
+    buf_add_char(&out, '\n');
+    return buf_str(&out);
+}
+
+static Str footing(const Source *source)
+{
+    if (!source->image)
+        return STR("\n# never loaded\n");
+    return source->trusted ? STR("\n") : STR("\n# not trusted\n");
+}
+
+/* A user could forge what is in their own home, so it holds nothing of the managed file's. */
+static Str store_for(const Loader *loader, const Source *source)
+{
+    return source->layer == LAYER_MANAGED ? place_managed() : loader->policy->state;
+}
+
+static bool load_text(Loader *loader, Source *source, Str text, bool keep, Error *error)
+{
+    Arena *arena = loader->policy->arena;
+    Str store = store_for(loader, source);
+    source->text = text;
+    Hasher after = loader->hasher;
+    hasher_add(&after, heading(arena, source));
+    hasher_add(&after, text);
+    Hasher so_far = after;
+    Digest key = hasher_finish(&so_far);
+
+    source->image = store_map_image(arena, store, source->file, key);
+    source->mapped = source->image != NULL;
+    if (!source->mapped) {
+        Image *image = compile_file(arena, source->file, source->layer, text, error);
+        if (!image)
+            return false;
+        image_seal(image, key);
+        source->image = image;
+        if (keep)
+            store_remember(arena, store, source);
+    }
+    loader->hasher = after;
+    return true;
+}
+
+static void fall_back(Loader *loader, Source *source, const Error *error)
+{
+    Policy *policy = loader->policy;
+    Str text;
+    bool stands_in = store_last_good(policy->arena, store_for(loader, source), source->file, &text) &&
+                     load_text(loader, source, text, false, NULL);
+    if (!stands_in) {
+        source->text = STR("");
+        hasher_add(&loader->hasher, heading(policy->arena, source));
+    }
+    source->problem = arena_copy(policy->arena, str_from(error->message));
+    policy->problem = arena_format(policy->arena, "%.*s%s%s; %s", STR_ARG(policy->problem),
+                                   policy->problem.len ? "; " : "", error->message,
+                                   stands_in ? "its last good version stays in force"
+                                             : "until it is fixed, calls go to review");
+}
+
+static bool is_trusted(const Policy *policy, const Source *source)
+{
+    if (source->layer != LAYER_PROJECT)
+        return true;
+    return source->image && policy->state.len &&
+           file_exists(store_trust_marker(policy->arena, policy->state, source->file, source->image->content).ptr);
+}
+
+/* A link whose target is gone is a broken policy, not an absent one. */
+static bool is_absent(Str file)
+{
+    struct stat status;
+    return file.len == 0 || (lstat(file.ptr, &status) != 0 && (errno == ENOENT || errno == ENOTDIR));
+}
+
+static const Source *load_file(Loader *loader, Layer layer, Str file, bool keep)
+{
+    Policy *policy = loader->policy;
+    Source *source = LIST_PUSH(policy->arena, &policy->sources);
+    *source = (Source){.layer = layer, .file = file};
+    Str text;
+    Error error;
+    if (!file_read(policy->arena, file.ptr, POLICY_FILE_LIMIT, &text, &error) ||
+        !load_text(loader, source, text, keep && !loader->read_only, &error))
+        fall_back(loader, source, &error);
+    source->trusted = is_trusted(policy, source);
+    hasher_add(&loader->hasher, footing(source));
+    return source;
+}
+
+static Str choose_state(const Policy *policy)
+{
+    Str home = json_get_string(policy->arena, policy->managed, "home");
+    if (home.len == 0 && !policy_locks(policy, "home"))
+        return place_state(policy->arena);
+    home = home.len ? home : STR("~/.local/state/hooktally");
+    Str base = str_eat(&home, STR("~/")) ? place_user_home(policy->arena) : STR("/");
+    return base.len ? path_resolve(policy->arena, base, home) : STR("");
+}
+
+static void load_managed(Loader *loader)
+{
+    Policy *policy = loader->policy;
+    Str file = path_join(policy->arena, place_managed(), STR("policy.yaml"));
+    const Image *image = is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, true)->image;
+    if (image)
+        policy->managed = image_json(image, image->settings);
+}
+
+Policy *policy_load(Arena *arena, const PolicyRequest *request)
+{
+    Policy *policy = ARENA_NEW(arena, Policy);
+    *policy = (Policy){.arena = arena, .patterns = ARENA_NEW(arena, Patterns)};
+    *policy->patterns = patterns_new(arena, request->bulk);
+    *LIST_PUSH(arena, &policy->sources) = (Source){.image = packs_image(), .trusted = true};
+    Loader loader = {policy, request->read_only, packs_hasher()};
+    load_managed(&loader);
+    policy->state = choose_state(policy);
+
+    bool on_trial = request->user_file.len > 0;
+    Str user_file = on_trial ? arena_copy(arena, request->user_file) : place_user_policy(arena);
+    if (on_trial || !is_absent(user_file))
+        load_file(&loader, LAYER_USER, user_file, !on_trial);
+    StrList files = project_files_find(arena, request->no_disk ? STR("") : request->cwd, request->worktree);
+    for (size_t i = 0; i < files.count; i++)
+        if (!path_eq(files.items[i], user_file))
+            load_file(&loader, LAYER_PROJECT, files.items[i], true);
+
+    policy->digest = digest_hex(hasher_finish(&loader.hasher));
+    policy->settings = settings_merge(policy);
+    return policy;
+}
+
+void policy_release(Policy *policy)
+{
+    if (!policy)
+        return;
+    patterns_release(policy->patterns);
+    for (size_t i = 0; i < policy->sources.count; i++)
+        if (policy->sources.items[i].mapped)
+            store_unmap_image(policy->sources.items[i].image);
+    policy->sources.count = 0;
+}
+
+Str policy_problem(const Policy *policy)
+{
+    return policy->problem.len ? policy->problem : STR("");
+}
+
+Str policy_state_folder(const Policy *policy)
+{
+    return policy->state;
+}
+
+Str policy_digest(const Policy *policy)
+{
+    return digest_hex_str(&policy->digest);
+}
+
+Str policy_snapshot(Arena *arena, const Policy *policy)
+{
+    Buf out = buf_new(arena);
+    buf_add(&out, packs_snapshot());
+    for (size_t i = 1; i < policy->sources.count; i++) {
+        const Source *source = &policy->sources.items[i];
+        buf_add(&out, heading(arena, source));
+        buf_add(&out, source->text);
+        buf_add(&out, footing(source));
+    }
+    return buf_str(&out);
+}

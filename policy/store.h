@@ -1,0 +1,18 @@
+/* What is kept about policy files in `folder`: the compiled form, the last version that loaded,
+ * and which projects' files the user trusts. An empty `folder` keeps nothing. */
+#ifndef POLICY_STORE_H
+#define POLICY_STORE_H
+
+#include "policy/layers.h"
+
+/* Maps the image that was stored for `file` under `key`; NULL if there is none. */
+const Image *store_map_image(Arena *arena, Str folder, Str file, Digest key);
+void store_unmap_image(const Image *image);
+/* Keeps the source's text and image. A failure only costs time later, so it is not reported. */
+void store_remember(Arena *arena, Str folder, const Source *source);
+bool store_last_good(Arena *arena, Str folder, Str file, Str *text);
+
+/* The file whose presence says that this content is trusted, in every worktree of the project. */
+Str store_trust_marker(Arena *arena, Str folder, Str file, Digest content);
+
+#endif

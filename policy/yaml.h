@@ -1,0 +1,29 @@
+/* YAML as a tree that remembers its lines.
+ *
+ * Only what reads one way is accepted: no aliases, tags, repeated keys, second documents, or line
+ * breaks that an editor does not show. Every error starts with "FILE:LINE: ". */
+#ifndef POLICY_YAML_H
+#define POLICY_YAML_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum { YAML_MAX_DEPTH = 32 };
+
+typedef enum { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
+
+typedef struct Node {
+    NodeKind kind;
+    int line;   /* of its key, if it has one */
+    Str key;    /* empty in a list */
+    Str text;   /* NODE_SCALAR */
+    char style; /* how a scalar was written: ' " | or 0 for plain */
+    LIST(struct Node) children;
+} Node;
+
+/* A file of nothing but comments gives NODE_EMPTY. */
+bool yaml_read(Arena *arena, Str file, Str text, Node *root, Error *error);
+/* NULL if `map` has no such key. */
+const Node *node_get(const Node *map, const char *key);
+
+#endif
