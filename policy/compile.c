@@ -9,7 +9,8 @@
 
 Compiler compiler_new(Arena *arena)
 {
-    return (Compiler){.arena = arena, .needs = buf_new(arena), .text = buf_new(arena), .ids = map_new(arena)};
+    return (Compiler){
+        .arena = arena, .needs = buf_new(arena), .text = buf_new(arena), .ids = map_new(arena)};
 }
 
 static Span add_text(Compiler *compiler, Str text)
@@ -59,7 +60,8 @@ static void add_rule(Compiler *compiler, Json rule, int line, Span pack)
         Str pattern = pattern_for(compiler->arena, fields[field], field);
         if (pattern.len == 0)
             continue;
-        Str needs = needs_of_pattern(compiler->arena, pattern, field == FIELD_PROGRAM || field == FIELD_TOOL);
+        Str needs = needs_of_pattern(compiler->arena, pattern,
+                                     field == FIELD_PROGRAM || field == FIELD_TOOL);
         buf_add(&compiler->needs, needs);
         entry->needs_length[field] = (uint16_t)needs.len;
     }
@@ -77,7 +79,8 @@ static void add_rule(Compiler *compiler, Json rule, int line, Span pack)
 
 bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *error)
 {
-    Document document = {.arena = compiler->arena, .file = file, .layer = layer, .warnings = compiler->warnings};
+    Document document = {
+        .arena = compiler->arena, .file = file, .layer = layer, .warnings = compiler->warnings};
     if (!document_read(&document, text, error) || !lint_settings(&document, error))
         return false;
     Span pack = add_text(compiler, json_get_string(compiler->arena, document.json, "pack"));
@@ -146,7 +149,9 @@ Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Error *error)
 {
     Arena scratch = {0};
     Compiler compiler = compiler_new(&scratch);
-    Image *image = compiler_add(&compiler, file, layer, text, error) ? compiler_finish(&compiler, arena) : NULL;
+    Image *image = compiler_add(&compiler, file, layer, text, error)
+                       ? compiler_finish(&compiler, arena)
+                       : NULL;
     arena_free(&scratch);
     return image;
 }

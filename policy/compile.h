@@ -8,7 +8,8 @@
 
 enum { POLICY_FILE_LIMIT = 4 << 20 };
 
-/* Start with compiler_new(), add files, then finish. Settings and exceptions are the last file's. */
+/* Start with compiler_new(), add files, then finish. Settings and exceptions are the last file's.
+ */
 typedef struct {
     Arena *arena;
     LIST(RuleEntry) entries;

@@ -28,7 +28,8 @@ static Str find_elsewhere(Str section, Str name)
     if (found)
         return str_from(found->path);
     for (KeyCursor at = keys_in(section); key_next(&at);) {
-        Str path = at.key->type == KEY_SECTION ? find_elsewhere(str_from(at.key->path), name) : STR("");
+        Str path =
+            at.key->type == KEY_SECTION ? find_elsewhere(str_from(at.key->path), name) : STR("");
         if (path.len)
             return path;
     }
@@ -47,7 +48,8 @@ static bool refuse_unknown(const Checker *checker, Str section, const Node *memb
     Str meant = suggestion.best.len ? suggestion.best : find_elsewhere(STR(""), member->key);
     Str message = meant.len ? arena_format(arena, "unknown key; did you mean \"%s\"?", meant.ptr)
                             : arena_format(arena, "unknown key; expected %s", buf_str(&known).ptr);
-    Str path = arena_format(arena, "%.*s%s%s", STR_ARG(section), section.len ? "." : "", member->key.ptr);
+    Str path =
+        arena_format(arena, "%.*s%s%s", STR_ARG(section), section.len ? "." : "", member->key.ptr);
     return refuse(checker, member, path, message.ptr);
 }
 
@@ -87,6 +89,23 @@ static void copy_any(Buf *out, const Node *node)
     }
 }
 
+static void warn_of_word(const Checker *checker, const Key *key, const Node *node)
+{
+    Document *document = checker->document;
+    for (Str rest = str_from(key->choices), word; str_next(&rest, ' ', &word);) {
+        size_t before = node->text.len - word.len;
+        if (node->text.len < word.len || !str_eq_nocase(str_skip(node->text, before), word) ||
+            (before && is_alnum(node->text.ptr[before - 1]) && !is_upper(node->text.ptr[before])))
+            continue;
+        Str message = arena_format(
+            document->arena,
+            "risky: a \"%.*s\" names what a call acts on, and this leaves it unchecked",
+            STR_ARG(word));
+        str_list_add(document->arena, &document->warnings,
+                     document_remark(document, node, str_from(key->path), message.ptr));
+    }
+}
+
 static bool read_scalar(Checker *checker, const Key *key, const Node *node)
 {
     Str path = str_from(key->path), text = node->text;
@@ -99,6 +118,8 @@ static bool read_scalar(Checker *checker, const Key *key, const Node *node)
                           : "expected a single value");
     while (node->style == '|' && str_ends(text, STR("\n")))
         text.len--;
+    if (key->type == KEY_TEXT)
+        warn_of_word(checker, key, node);
     Error cause;
     return value_read(key, text, &checker->out, &cause) ||
            refuse(checker, node, path, cause.message);
@@ -109,7 +130,8 @@ static bool read_value(Checker *checker, const Key *key, const Node *node);
 static bool read_member(Checker *checker, const Key *key, const Node *member)
 {
     bool container = key->type == KEY_SECTION || key->shape != SHAPE_ONE;
-    if ((member->kind == NODE_EMPTY && container && !key->required) || !may_set(checker, key, member))
+    if ((member->kind == NODE_EMPTY && container && !key->required) ||
+        !may_set(checker, key, member))
         return true;
     json_put_key(&checker->out, key_name(key));
     return read_value(checker, key, member);
@@ -156,7 +178,8 @@ static bool read_value(Checker *checker, const Key *key, const Node *node)
         return read_one(checker, key, node);
     bool map = key->shape == SHAPE_MAP, lone = !map && node->kind != NODE_LIST;
     if (map && node->kind != NODE_MAP)
-        return refuse(checker, node, str_from(key->path), "expected names with values, as in {name: value}");
+        return refuse(checker, node, str_from(key->path),
+                      "expected names with values, as in {name: value}");
     (map ? json_open_object : json_open_array)(&checker->out, NULL);
     for (size_t i = 0; i < (lone ? 1 : node->children.count); i++) {
         const Node *item = lone ? node : &node->children.items[i];

@@ -2,7 +2,8 @@
  *
  * The packs are an image inside the executable, and a cache file is an image on disk, so loading
  * either is no work. A call reads only the entries and their needs; the JSON of a rule is decoded
- * when those say that it could fire. An image is for this build on this machine, not for storage. */
+ * when those say that it could fire. An image is for this build on this machine, not for storage.
+ */
 #ifndef POLICY_IMAGE_H
 #define POLICY_IMAGE_H
 

@@ -22,8 +22,8 @@ typedef enum {
     KEY_DATE,     /* written "2027-01-31", which means that day's end in UTC; milliseconds */
     KEY_REGEX,    /* a string that compiles */
     KEY_CHOICE,   /* a string: one of `choices` */
-    KEY_TEXT, /* a string */
-    KEY_ANY /* whatever was written */
+    KEY_TEXT,     /* a string */
+    KEY_ANY       /* whatever was written */
 } KeyType;
 
 typedef enum {
@@ -63,7 +63,7 @@ typedef struct {
     bool required;
     bool shorthand;      /* a section: a lone value or list stands for its first key */
     int64_t least, most; /* KEY_INTEGER; a `most` of 0 is no limit */
-    char choices[288];   /* separated by spaces */
+    char choices[288];   /* separated by spaces; for KEY_TEXT, words that draw a warning */
     char fallback[48];   /* the default as one would write it; policy_setting() does not give it */
     char help[200];      /* one sentence */
 } Key;

@@ -17,14 +17,16 @@ bool rule_has_any(Json rule, const char *keys)
     return false;
 }
 
-static Str remark_on(const Document *document, const Node *rule, const char *key, const char *message)
+static Str remark_on(const Document *document, const Node *rule, const char *key,
+                     const char *message)
 {
     const Node *member = node_get(rule, key);
     Str path = arena_format(document->arena, "rules%s%s", member ? "." : "", member ? key : "");
     return document_remark(document, member ? member : rule, path, message);
 }
 
-static bool refuse(const Document *document, const Node *rule, const char *key, const char *message, Error *error)
+static bool refuse(const Document *document, const Node *rule, const char *key, const char *message,
+                   Error *error)
 {
     return fail(error, "%s", remark_on(document, rule, key, message).ptr);
 }
@@ -40,7 +42,10 @@ static bool lint_id(const Document *document, const Node *node, Json rule, Map *
     MapEntry *first = map_put(ids, id);
     if (first->number)
         return refuse(document, node, "id",
-                      arena_format(document->arena, "\"%.*s\" is already used on line %d", STR_ARG(id), (int)first->number).ptr, error);
+                      arena_format(document->arena, "\"%.*s\" is already used on line %d",
+                                   STR_ARG(id), (int)first->number)
+                          .ptr,
+                      error);
     first->number = node->line;
     return true;
 }
@@ -71,14 +76,20 @@ static bool lint_tool(Document *document, const Node *node, Json rule, Error *er
         meant = intended.len ? intended : meant;
         may_run_commands |= str_is(name, "Bash") || !(intended.len || str_in(name, KNOWN_TOOLS));
     }
-    Str hint = meant.len ? arena_format(arena, "; did you mean \"%.*s\"?", STR_ARG(meant)) : STR("");
+    Str hint =
+        meant.len ? arena_format(arena, "; did you mean \"%.*s\"?", STR_ARG(meant)) : STR("");
     if (!may_run_commands && rule_has_any(rule, RULE_COMMAND_KEYS))
-        return refuse(document, node, "tool",
-                      arena_format(arena, "could never fire: this tool runs no commands%s", hint.ptr).ptr, error);
+        return refuse(
+            document, node, "tool",
+            arena_format(arena, "could never fire: this tool runs no commands%s", hint.ptr).ptr,
+            error);
     /* An application's own tool may have any name. */
     if (meant.len)
-        str_list_add(arena, &document->warnings,
-                     remark_on(document, node, "tool", arena_format(arena, "may never fire: no host has this tool%s", hint.ptr).ptr));
+        str_list_add(
+            arena, &document->warnings,
+            remark_on(
+                document, node, "tool",
+                arena_format(arena, "may never fire: no host has this tool%s", hint.ptr).ptr));
     return true;
 }
 
@@ -95,30 +106,35 @@ static bool starts_relative(Str pattern)
 
 static bool lint_conditions(const Document *document, const Node *node, Json rule, Error *error)
 {
-    if (!rule_has_any(rule, "tool agent cwd input traits without " RULE_COMMAND_KEYS " " RULE_PATH_KEYS))
-        return refuse(document, node, "", "the rule has no condition; give it a tool, command, path or input", error);
+    if (!rule_has_any(rule,
+                      "tool agent cwd input traits without " RULE_COMMAND_KEYS " " RULE_PATH_KEYS))
+        return refuse(document, node, "",
+                      "the rule has no condition; give it a tool, command, path or input", error);
     for (JsonCursor at = json_each(rule); json_next(&at);) {
         Str key = arena_copy(document->arena, json_raw_string(at.key));
         if (str_in(key, "path cwd") && starts_relative(json_string(document->arena, at.value)))
-            return refuse(document, node, key.ptr, "could never fire: paths are absolute, so write / in place of ^", error);
+            return refuse(document, node, key.ptr,
+                          "could never fire: paths are absolute, so write / in place of ^", error);
         if (str_in(key, "program access place input") && json_count(at.value) == 0)
             return refuse(document, node, key.ptr, "could never fire: it is empty", error);
     }
     for (JsonCursor has = json_each(json_get(rule, "traits")); json_next(&has);)
         for (JsonCursor lacks = json_each(json_get(rule, "without")); json_next(&lacks);)
             if (str_eq(json_source(has.value), json_source(lacks.value)))
-                return refuse(document, node, "without", "could never fire: it names one of the rule's own traits", error);
+                return refuse(document, node, "without",
+                              "could never fire: it names one of the rule's own traits", error);
     for (JsonCursor at = json_each(json_get(rule, "program")); json_next(&at);)
         if (str_has_char(json_source(at.value), '/') || str_has_char(json_source(at.value), ' ') ||
             str_has_char(json_source(at.value), '|'))
-            return refuse(document, node, "program", "could never fire: list bare names, as in [git, hub]", error);
+            return refuse(document, node, "program",
+                          "could never fire: list bare names, as in [git, hub]", error);
     return true;
 }
 
 bool lint_rule(Document *document, const Node *node, Json rule, Map *ids, Error *error)
 {
-    return lint_id(document, node, rule, ids, error) && lint_conditions(document, node, rule, error) &&
-           lint_tool(document, node, rule, error);
+    return lint_id(document, node, rule, ids, error) &&
+           lint_conditions(document, node, rule, error) && lint_tool(document, node, rule, error);
 }
 
 bool lint_settings(Document *document, Error *error)
@@ -127,5 +143,8 @@ bool lint_settings(Document *document, Error *error)
     Str folder = json_raw_string(home);
     if (!json_exists(home) || path_is_absolute(folder) || str_starts(folder, STR("~/")))
         return true;
-    return fail(error, "%s", document_remark(document, node_get(&document->tree, "home"), STR("home"), "must start with / or ~/").ptr);
+    return fail(error, "%s",
+                document_remark(document, node_get(&document->tree, "home"), STR("home"),
+                                "must start with / or ~/")
+                    .ptr);
 }

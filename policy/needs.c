@@ -8,7 +8,7 @@ enum { MOST_SPELLINGS = 24, MOST_ALTERNATIVES = 255, LONGEST_LITERAL = 24, MOST_
 
 /* What is known about the text that a part of the pattern matches. */
 typedef struct {
-    bool exact;            /* it is one of `spellings` */
+    bool exact; /* it is one of `spellings` */
     StrList spellings;
     LIST(StrList) clauses; /* otherwise: it holds one literal of each of these */
 } Knowledge;
@@ -17,7 +17,7 @@ typedef struct {
     Arena *arena;
     Str rest;
     bool extended; /* (?x) */
-    bool lost; /* met syntax that changes how the rest is read */
+    bool lost;     /* met syntax that changes how the rest is read */
 } Scanner;
 
 static Knowledge exactly(Arena *arena, Str text)
@@ -114,7 +114,8 @@ static bool extend(Arena *arena, Knowledge *run, const Knowledge *next)
     StrList product = {0};
     for (size_t i = 0; i < before; i++)
         for (size_t j = 0; j < added; j++)
-            str_list_add(arena, &product, joined(arena, run->spellings.items[i], next->spellings.items[j]));
+            str_list_add(arena, &product,
+                         joined(arena, run->spellings.items[i], next->spellings.items[j]));
     run->spellings = product;
     return true;
 }

@@ -7,10 +7,12 @@
 
 #include "base/buf.h"
 
-/* `whole`: the pattern is anchored at the subject's start. The pattern must be one that compiles. */
+/* `whole`: the pattern is anchored at the subject's start. The pattern must be one that compiles.
+ */
 Str needs_of_pattern(Arena *arena, Str pattern, bool whole);
 
-/* Texts that patterns will be tried on, folded to lower case, each after a mark that ^ stands for. */
+/* Texts that patterns will be tried on, folded to lower case, each after a mark that ^ stands for.
+ */
 typedef struct {
     Buf folded;
     uint64_t pairs[64]; /* a hashed set of neighbouring bytes */

@@ -63,7 +63,8 @@ RegexResult patterns_test(Patterns *patterns, Str pattern, unsigned options, Str
     MapEntry *entry = map_put(compiled, pattern);
     bool hot = ++entry->number == USES_BEFORE_JIT && patterns->bulk;
     if (!entry->value || hot)
-        entry->value = regex_compile(compiled->arena, pattern, options | (hot ? REGEX_JIT : 0), NULL);
+        entry->value =
+            regex_compile(compiled->arena, pattern, options | (hot ? REGEX_JIT : 0), NULL);
     return entry->value ? regex_test(entry->value, subject) : REGEX_GAVE_UP;
 }
 

@@ -70,8 +70,9 @@ static void fall_back(Loader *loader, Source *source, const Error *error)
 {
     Policy *policy = loader->policy;
     Str text;
-    bool stands_in = store_last_good(policy->arena, store_for(loader, source), source->file, &text) &&
-                     load_text(loader, source, text, false, NULL);
+    bool stands_in =
+        store_last_good(policy->arena, store_for(loader, source), source->file, &text) &&
+        load_text(loader, source, text, false, NULL);
     if (!stands_in) {
         source->text = STR("");
         hasher_add(&loader->hasher, heading(policy->arena, source));
@@ -88,14 +89,17 @@ static bool is_trusted(const Policy *policy, const Source *source)
     if (source->layer != LAYER_PROJECT)
         return true;
     return source->image && policy->state.len &&
-           file_exists(store_trust_marker(policy->arena, policy->state, source->file, source->image->content).ptr);
+           file_exists(store_trust_marker(policy->arena, policy->state, source->file,
+                                          source->image->content)
+                           .ptr);
 }
 
 /* A link whose target is gone is a broken policy, not an absent one. */
 static bool is_absent(Str file)
 {
     struct stat status;
-    return file.len == 0 || (lstat(file.ptr, &status) != 0 && (errno == ENOENT || errno == ENOTDIR));
+    return file.len == 0 ||
+           (lstat(file.ptr, &status) != 0 && (errno == ENOENT || errno == ENOTDIR));
 }
 
 static const Source *load_file(Loader *loader, Layer layer, Str file, bool keep)
@@ -127,7 +131,8 @@ static void load_managed(Loader *loader)
 {
     Policy *policy = loader->policy;
     Str file = path_join(policy->arena, place_managed(), STR("policy.yaml"));
-    const Image *image = is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, true)->image;
+    const Image *image =
+        is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, true)->image;
     if (image)
         policy->managed = image_json(image, image->settings);
 }
@@ -146,7 +151,8 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     Str user_file = on_trial ? arena_copy(arena, request->user_file) : place_user_policy(arena);
     if (on_trial || !is_absent(user_file))
         load_file(&loader, LAYER_USER, user_file, !on_trial);
-    StrList files = project_files_find(arena, request->no_disk ? STR("") : request->cwd, request->worktree);
+    StrList files =
+        project_files_find(arena, request->no_disk ? STR("") : request->cwd, request->worktree);
     for (size_t i = 0; i < files.count; i++)
         if (!path_eq(files.items[i], user_file))
             load_file(&loader, LAYER_PROJECT, files.items[i], true);

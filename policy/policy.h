@@ -36,6 +36,8 @@ Decision policy_unrecorded(const Policy *policy);
  * may set it does. It has the type that its table in policy/keys*.c gives it. */
 Json policy_setting(const Policy *policy, const char *path);
 
+/* The most authoritative layer that sets the key: managed, user, project, else built-in. */
+Layer policy_setting_layer(const Policy *policy, const char *path);
 /* Whether the pattern at `path`, such as "claims.require", matches the whole of `name`. False if
  * there is none; true if matching ran into a limit. A list of plain names compiles nothing. */
 bool policy_names(const Policy *policy, const char *path, Str name);

@@ -3,8 +3,27 @@
 #include "policy/packs.h"
 #include "policy/trial.h"
 
-#define RULE_KEYS "id action reason instead tool agent cwd input program command canonical unless script path path_unless"
-enum { ID, ACTION, REASON, INSTEAD, TOOL, AGENT, CWD, INPUT, PROGRAM, COMMAND, CANONICAL, UNLESS, SCRIPT, PATH, PATH_UNLESS, KEY_COUNT };
+#define RULE_KEYS                                                                                  \
+    "id action reason instead tool agent cwd input program command canonical unless script path "  \
+    "path_unless"
+enum {
+    ID,
+    ACTION,
+    REASON,
+    INSTEAD,
+    TOOL,
+    AGENT,
+    CWD,
+    INPUT,
+    PROGRAM,
+    COMMAND,
+    CANONICAL,
+    UNLESS,
+    SCRIPT,
+    PATH,
+    PATH_UNLESS,
+    KEY_COUNT
+};
 
 typedef struct {
     const Source *source;
@@ -27,8 +46,8 @@ static bool has_traits(const RuleEntry *entry, Traits traits)
 
 static bool fits_path(const RuleEntry *entry, const PathEffect *path)
 {
-    return (!entry->access || entry->access & path->access) && (!entry->place || entry->place & path->place) &&
-           has_traits(entry, path->traits);
+    return (!entry->access || entry->access & path->access) &&
+           (!entry->place || entry->place & path->place) && has_traits(entry, path->traits);
 }
 
 static bool fits_something(const RuleEntry *entry, const Effects *effects)
@@ -48,7 +67,8 @@ static bool could_fire(Trial *trial, const Image *image, const RuleEntry *entry)
     if (!fits_something(entry, &trial->subject->effects))
         return false;
     for (Field field = 0; field < FIELD_COUNT; field++)
-        if (entry->needs_length[field] && !needs_met(needs_of(image, entry, field), &trial_texts(trial, field)->haystack))
+        if (entry->needs_length[field] &&
+            !needs_met(needs_of(image, entry, field), &trial_texts(trial, field)->haystack))
             return false;
     return true;
 }
@@ -87,15 +107,18 @@ static bool matches_command(Trial *trial, const Rule *rule, size_t position)
            holds(trial, keys[COMMAND], REGEX_SEARCH, command->text) &&
            holds(trial, keys[CANONICAL], REGEX_SEARCH, command->canonical) &&
            holds(trial, keys[SCRIPT], REGEX_SEARCH, command->script) &&
-           !(json_exists(keys[UNLESS]) && trial_matches(trial, keys[UNLESS], REGEX_SEARCH, command->canonical));
+           !(json_exists(keys[UNLESS]) &&
+             trial_matches(trial, keys[UNLESS], REGEX_SEARCH, command->canonical));
 }
 
 static bool matches_path(Trial *trial, const Rule *rule, const PathEffect *path)
 {
     Json wanted = rule->keys[PATH], unwanted = rule->keys[PATH_UNLESS];
-    return (!json_exists(wanted) || trial_matches_path(trial, wanted, path->path, path->recursive) ||
+    return (!json_exists(wanted) ||
+            trial_matches_path(trial, wanted, path->path, path->recursive) ||
             trial_matches_path(trial, wanted, path->alias, path->recursive)) &&
-           !(json_exists(unwanted) && trial_matches_path(trial, unwanted, path->path, path->recursive));
+           !(json_exists(unwanted) &&
+             trial_matches_path(trial, unwanted, path->path, path->recursive));
 }
 
 static bool matches_call(Trial *trial, const Rule *rule)
@@ -119,12 +142,15 @@ static bool matches_input(Trial *trial, const Rule *rule)
 static bool fire(Trial *trial, const Rule *rule, Hit hit)
 {
     Str cwd = trial_cwd(trial, hit);
-    if (json_exists(rule->keys[CWD]) && cwd.len && !trial_matches_path(trial, rule->keys[CWD], cwd, true))
+    if (json_exists(rule->keys[CWD]) && cwd.len &&
+        !trial_matches_path(trial, rule->keys[CWD], cwd, true))
         return false;
     const Source *source = rule->source;
     Finding finding = {.rule = json_raw_string(rule->keys[ID]),
-                       .always = source->layer == LAYER_MANAGED ||
-                                 (source->layer == LAYER_BUILT_IN && str_is(image_text(source->image, rule->entry->pack), SELF_PROTECTION)),
+                       .always =
+                           source->layer == LAYER_MANAGED ||
+                           (source->layer == LAYER_BUILT_IN &&
+                            str_is(image_text(source->image, rule->entry->pack), SELF_PROTECTION)),
                        .reason = json_string(trial->arena, rule->keys[REASON]),
                        .instead = json_string(trial->arena, rule->keys[INSTEAD])};
     decision_from_name(json_raw_string(rule->keys[ACTION]), &finding.action);
@@ -146,7 +172,8 @@ static void try_paths(Trial *trial, const Rule *rule)
             command_matches = known >= 0 && matches_command(trial, rule, (size_t)known);
         }
         Hit hit = {path->command >= 0 ? &effects->commands.items[path->command] : NULL, path};
-        if ((command_matches || !rule->entry->on_commands) && matches_path(trial, rule, path) && fire(trial, rule, hit))
+        if ((command_matches || !rule->entry->on_commands) && matches_path(trial, rule, path) &&
+            fire(trial, rule, hit))
             return;
     }
 }
@@ -156,14 +183,16 @@ static void try_commands(Trial *trial, const Rule *rule)
     const Effects *effects = &trial->subject->effects;
     for (size_t i = 0; i < effects->commands.count; i++) {
         const Command *command = &effects->commands.items[i];
-        if (has_traits(rule->entry, command->traits) && matches_command(trial, rule, i) && fire(trial, rule, (Hit){command, NULL}))
+        if (has_traits(rule->entry, command->traits) && matches_command(trial, rule, i) &&
+            fire(trial, rule, (Hit){command, NULL}))
             return;
     }
 }
 
 static bool try_rule(Trial *trial, const Source *source, const RuleEntry *entry, Error *error)
 {
-    if (source->layer == LAYER_BUILT_IN && policy_pack_is_off(trial->policy, image_text(source->image, entry->pack)))
+    if (source->layer == LAYER_BUILT_IN &&
+        policy_pack_is_off(trial->policy, image_text(source->image, entry->pack)))
         return true;
     Rule rule = {.source = source, .entry = entry};
     json_pick(image_json(source->image, entry->definition), RULE_KEYS, rule.keys);
@@ -175,9 +204,10 @@ static bool try_rule(Trial *trial, const Source *source, const RuleEntry *entry,
         else
             fire(trial, &rule, (Hit){0});
     }
-    return !trial->gave_up ||
-           fail(error, "rule %.*s ran into the matching limit; shorten the call or simplify the rule's pattern",
-                STR_ARG(json_raw_string(rule.keys[ID])));
+    return !trial->gave_up || fail(error,
+                                   "rule %.*s ran into the matching limit; shorten the call or "
+                                   "simplify the rule's pattern",
+                                   STR_ARG(json_raw_string(rule.keys[ID])));
 }
 
 static Finding never_loaded(const Source *source)
@@ -187,23 +217,30 @@ static Finding never_loaded(const Source *source)
                      .layer = source->layer,
                      .always = source->layer == LAYER_MANAGED,
                      .reason = STR("A policy file has an error, so its rules are not known."),
-                     .instead = STR("Ask the user to run `hooktally policy test` and fix the file."),
+                     .instead =
+                         STR("Ask the user to run `hooktally policy test` and fix the file."),
                      .subject = source->file,
                      .detail = source->problem};
 }
 
 static Finding unparsed(const Subject *subject)
 {
-    return (Finding){.rule = STR("shell.unparsed"),
-                     .action = DECISION_FLAG,
-                     .reason = STR("Part of the command could not be parsed, and was matched as raw text."),
-                     .subject = subject->command,
-                     .detail = subject->effects.unparsed};
+    return (Finding){
+        .rule = STR("shell.unparsed"),
+        .action = DECISION_FLAG,
+        .reason = STR("Part of the command could not be parsed, and was matched as raw text."),
+        .subject = subject->command,
+        .detail = subject->effects.unparsed};
 }
 
-bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, Verdict *verdict, Error *error)
+bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, Verdict *verdict,
+                 Error *error)
 {
-    Trial trial = {.policy = policy, .subject = subject, .arena = subject->world->arena, .now_ms = now_ms, .verdict = verdict};
+    Trial trial = {.policy = policy,
+                   .subject = subject,
+                   .arena = subject->world->arena,
+                   .now_ms = now_ms,
+                   .verdict = verdict};
     /* Among equally strict findings the first is quoted, and a person's own reason says most. */
     for (size_t i = policy->sources.count; i-- > 0;) {
         const Source *source = &policy->sources.items[i];
@@ -218,4 +255,20 @@ bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, V
     if (subject->effects.unparsed.len)
         trial_report(&trial, policy->sources.items, unparsed(subject), (Hit){0});
     return !trial.gave_up || fail(error, "a pattern in an exception ran into the matching limit");
+}
+
+void rules_add_finding(const Policy *policy, const Subject *subject, int64_t now_ms,
+                       Finding finding, Verdict *verdict)
+{
+    Trial trial = {.policy = policy,
+                   .subject = subject,
+                   .arena = subject->world->arena,
+                   .now_ms = now_ms,
+                   .verdict = verdict};
+    const Source *owner = policy->sources.items;
+    for (size_t i = policy->sources.count; i-- > 0;)
+        if (policy->sources.items[i].layer == finding.layer)
+            owner = &policy->sources.items[i];
+    finding.always |= finding.layer == LAYER_MANAGED;
+    trial_report(&trial, owner, finding, (Hit){0});
 }

@@ -12,4 +12,9 @@
 bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, Verdict *verdict,
                  Error *error);
 
+/* Adds a finding that some other check made about the whole call, unless an exception covers it.
+ * Its `layer` decides who may except it, and a managed one holds in observe mode too. */
+void rules_add_finding(const Policy *policy, const Subject *subject, int64_t now_ms,
+                       Finding finding, Verdict *verdict);
+
 #endif

@@ -70,8 +70,9 @@ static Json joined_patterns(Arena *arena, const Says *says)
     for (size_t i = 1; i < says->count; i++) {
         Str more = json_string(arena, says->items[i].value);
         bool plain = !str_has_char(pattern, '(') && !str_has_char(more, '(');
-        Str both = plain ? arena_format(arena, "%.*s|%.*s", STR_ARG(pattern), STR_ARG(more))
-                         : arena_format(arena, "(?|(?:%.*s)|(?:%.*s))", STR_ARG(pattern), STR_ARG(more));
+        Str both =
+            plain ? arena_format(arena, "%.*s|%.*s", STR_ARG(pattern), STR_ARG(more))
+                  : arena_format(arena, "(?|(?:%.*s)|(?:%.*s))", STR_ARG(pattern), STR_ARG(more));
         if ((plain && both.len < 4096) || regex_compile(arena, both, REGEX_SEARCH, NULL))
             pattern = both;
     }
@@ -84,7 +85,8 @@ static Json merge_value(const Policy *policy, const Key *key, bool whole_map, co
 
 static Says says_on(const Policy *policy, const Says *says, Str name, bool top)
 {
-    bool managed = top && (json_exists(json_get_str(policy->managed, name)) || lists(json_get(policy->managed, "lock"), name));
+    bool managed = top && (json_exists(json_get_str(policy->managed, name)) ||
+                           lists(json_get(policy->managed, "lock"), name));
     Says inner = {0};
     for (size_t i = 0; i < says->count; i++) {
         Say say = says->items[i];
@@ -129,7 +131,8 @@ static Json merge_value(const Policy *policy, const Key *key, bool whole_map, co
         return strictest(policy->arena, key, says);
     if (key->merge != MERGE_UNION)
         return nearest(key, says);
-    return key->shape == SHAPE_LIST ? joined_lists(policy->arena, says) : joined_patterns(policy->arena, says);
+    return key->shape == SHAPE_LIST ? joined_lists(policy->arena, says)
+                                    : joined_patterns(policy->arena, says);
 }
 
 Json settings_merge(const Policy *policy)
@@ -139,7 +142,8 @@ Json settings_merge(const Policy *policy)
         const Source *source = &policy->sources.items[i];
         if (source->image && source->image->settings.length)
             *LIST_PUSH(policy->arena, &says) =
-                (Say){image_json(source->image, source->image->settings), source->layer, source->trusted, !source->trusted};
+                (Say){image_json(source->image, source->image->settings), source->layer,
+                      source->trusted, !source->trusted};
     }
     if (says.count == 0 || (says.count == 1 && says.items[0].trusted))
         return says.count ? says.items[0].value : (Json){0};
@@ -151,10 +155,22 @@ Json policy_setting(const Policy *policy, const char *path)
     return json_at(policy->settings, path);
 }
 
+Layer policy_setting_layer(const Policy *policy, const char *path)
+{
+    for (size_t i = 0; i < policy->sources.count; i++) {
+        const Source *source = &policy->sources.items[i];
+        if (source->image &&
+            json_exists(json_at(image_json(source->image, source->image->settings), path)))
+            return source->layer;
+    }
+    return LAYER_BUILT_IN;
+}
+
 bool policy_names(const Policy *policy, const char *path, Str name)
 {
     Str pattern = json_string(policy->arena, policy_setting(policy, path));
-    return pattern.len && patterns_test(policy->patterns, pattern, REGEX_WHOLE, name) != REGEX_NO_MATCH;
+    return pattern.len &&
+           patterns_test(policy->patterns, pattern, REGEX_WHOLE, name) != REGEX_NO_MATCH;
 }
 
 bool policy_locks(const Policy *policy, const char *what)

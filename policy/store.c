@@ -37,7 +37,8 @@ static Str last_good_path(Arena *arena, Str folder, Str file)
 const Image *store_map_image(Arena *arena, Str folder, Str file, Digest key)
 {
     struct stat status;
-    int fd = folder.len ? file_open_regular(image_path(arena, folder, file).ptr, &status, NULL) : -1;
+    int fd =
+        folder.len ? file_open_regular(image_path(arena, folder, file).ptr, &status, NULL) : -1;
     if (fd < 0)
         return NULL;
     size_t size = status.st_size <= 64 * POLICY_FILE_LIMIT ? (size_t)status.st_size : 0;
@@ -67,7 +68,8 @@ void store_remember(Arena *arena, Str folder, const Source *source)
     struct stat status;
     bool shared = source->layer == LAYER_MANAGED;
     /* Copies of the managed file are for every user, so it must be readable by all already. */
-    if (!folder.len || (shared && (stat(source->file.ptr, &status) != 0 || !(status.st_mode & S_IROTH))))
+    if (!folder.len ||
+        (shared && (stat(source->file.ptr, &status) != 0 || !(status.st_mode & S_IROTH))))
         return;
     /* In this order, since a cache hit is taken to mean that the last good version is kept. */
     if (keep(arena, last_good_path(arena, folder, source->file), source->text, shared, SYNC_DATA))
@@ -77,7 +79,8 @@ void store_remember(Arena *arena, Str folder, const Source *source)
 
 bool store_last_good(Arena *arena, Str folder, Str file, Str *text)
 {
-    return folder.len && file_read(arena, last_good_path(arena, folder, file).ptr, POLICY_FILE_LIMIT, text, NULL);
+    return folder.len &&
+           file_read(arena, last_good_path(arena, folder, file).ptr, POLICY_FILE_LIMIT, text, NULL);
 }
 
 Str store_trust_marker(Arena *arena, Str folder, Str file, Digest content)

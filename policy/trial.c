@@ -48,7 +48,8 @@ static bool next_scalar(Arena *arena, Str *rest, Str *text)
 static void add_input(const Trial *trial, Haystack *haystack)
 {
     const Subject *subject = trial->subject;
-    for (Str rest = json_source(subject->call->input), text; next_scalar(trial->arena, &rest, &text);)
+    for (Str rest = json_source(subject->call->input), text;
+         next_scalar(trial->arena, &rest, &text);)
         haystack_add(haystack, text);
     if (!json_exists(json_get(subject->call->input, "content")))
         for (size_t i = 0; i < subject->files.count; i++)
@@ -61,7 +62,9 @@ static void add_item(const Trial *trial, Field field, size_t position, Haystack 
     switch (field) {
     case FIELD_PROGRAM: haystack_add(haystack, effects->commands.items[position].program); break;
     case FIELD_COMMAND: haystack_add(haystack, effects->commands.items[position].text); break;
-    case FIELD_CANONICAL: haystack_add(haystack, effects->commands.items[position].canonical); break;
+    case FIELD_CANONICAL:
+        haystack_add(haystack, effects->commands.items[position].canonical);
+        break;
     case FIELD_SCRIPT: haystack_add(haystack, effects->commands.items[position].script); break;
     case FIELD_PATH:
         add_path(trial, haystack, effects->paths.items[position].path);
@@ -77,7 +80,9 @@ const Texts *trial_texts(Trial *trial, Field field)
     if (trial->texts[field])
         return trial->texts[field];
     const Effects *effects = &trial->subject->effects;
-    size_t count = field < FIELD_PATH ? effects->commands.count : field == FIELD_PATH ? effects->paths.count : 1;
+    size_t count = field < FIELD_PATH    ? effects->commands.count
+                   : field == FIELD_PATH ? effects->paths.count
+                                         : 1;
     Texts *texts = ARENA_NEW(trial->arena, Texts);
     texts->starts = arena_array(trial->arena, count + 1, sizeof *texts->starts);
     texts->haystack.folded = buf_new(trial->arena);
@@ -106,14 +111,16 @@ static bool test_path(Trial *trial, Str pattern, Str path, bool folder)
 {
     unsigned options = PATHS_IGNORE_CASE ? REGEX_NOCASE : REGEX_SEARCH;
     return path.len && (test(trial, pattern, options, path) ||
-                        (folder && str_ends(pattern, STR("/")) && test(trial, pattern, options, with_slash(trial->arena, path))));
+                        (folder && str_ends(pattern, STR("/")) &&
+                         test(trial, pattern, options, with_slash(trial->arena, path))));
 }
 
 bool trial_matches_path(Trial *trial, Json pattern, Str path, bool folder)
 {
     Str text = json_string(trial->arena, pattern);
     return test_path(trial, text, path, folder) ||
-           (str_contains(text, STR("~/")) && test_path(trial, text, from_home(trial, path), folder));
+           (str_contains(text, STR("~/")) &&
+            test_path(trial, text, from_home(trial, path), folder));
 }
 
 /* Follows a dotted name through objects, and through every item of an array. */
@@ -130,7 +137,10 @@ static bool test_field(Trial *trial, Str pattern, Json value, Str name)
     for (JsonCursor at = json_each(value); json_next(&at);) {
         bool whole = at.in_object && json_is_str(at.key, name);
         if ((whole || !at.in_object || str_is(step, "*") || json_is_str(at.key, step)) &&
-            test_field(trial, pattern, at.value, whole ? STR("") : at.in_object ? rest : name))
+            test_field(trial, pattern, at.value,
+                       whole          ? STR("")
+                       : at.in_object ? rest
+                                      : name))
             return true;
     }
     return false;
@@ -143,7 +153,8 @@ bool trial_matches_input(Trial *trial, Json pattern, Str name)
     /* An edit or a patch has no field `content`, but what it writes is what such a rule means. */
     if (str_is(name, "content") && !json_exists(json_get(subject->call->input, "content")))
         for (size_t i = 0; i < subject->files.count; i++)
-            if (subject->files.items[i].use == FILE_WRITE && test(trial, text, REGEX_SEARCH, subject->files.items[i].new_text))
+            if (subject->files.items[i].use == FILE_WRITE &&
+                test(trial, text, REGEX_SEARCH, subject->files.items[i].new_text))
                 return true;
     return test_field(trial, text, subject->call->input, name);
 }

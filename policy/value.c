@@ -50,9 +50,9 @@ static bool size_parse(Str text, int64_t *bytes)
     static const struct {
         char name[4];
         int64_t size;
-    } units[] = {{"", 1},          {"b", 1},         {"k", 1 << 10},   {"m", 1 << 20},
-                 {"g", 1 << 30},   {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30},
-                 {"kb", 1000},     {"mb", 1000000},  {"gb", 1000000000}};
+    } units[] = {{"", 1},        {"b", 1},         {"k", 1 << 10},    {"m", 1 << 20},
+                 {"g", 1 << 30}, {"kib", 1 << 10}, {"mib", 1 << 20},  {"gib", 1 << 30},
+                 {"kb", 1000},   {"mb", 1000000},  {"gb", 1000000000}};
     size_t digits = leading_digits(text);
     if (!str_to_int(str_take(text, digits), bytes))
         return false;
@@ -67,9 +67,10 @@ static bool read_integer(const Key *key, Str text, int64_t *number, Arena *arena
     if (str_to_int(text, number) && *number >= key->least && (!key->most || *number <= key->most))
         return true;
     long long least = key->least, most = key->most;
-    Str expected = !most          ? arena_format(arena, "a whole number, %lld or more", least)
-                   : least < most ? arena_format(arena, "a whole number from %lld to %lld", least, most)
-                                  : arena_format(arena, "%lld", least);
+    Str expected = !most ? arena_format(arena, "a whole number, %lld or more", least)
+                   : least < most
+                       ? arena_format(arena, "a whole number from %lld to %lld", least, most)
+                       : arena_format(arena, "%lld", least);
     return not_a(arena, text, expected.ptr, error);
 }
 

@@ -63,8 +63,9 @@ static bool refuse_syntax(const Reader *reader)
                     STR_ARG(reader->file), line_at(reader->text, parser->problem_offset),
                     parser->problem);
     /* An unclosed quote or bracket is noticed far from where it opened. */
-    bool opened_earlier = parser->context && (str_contains(str_from(parser->context), STR("flow")) ||
-                                              parser->error == YAML_SCANNER_ERROR);
+    bool opened_earlier =
+        parser->context && (str_contains(str_from(parser->context), STR("flow")) ||
+                            parser->error == YAML_SCANNER_ERROR);
     bool tab = str_contains(str_from(parser->problem), STR("tab"));
     int line = (int)(opened_earlier && !tab ? parser->context_mark : parser->problem_mark).line + 1;
     Str source = line_text(reader->text, line);
