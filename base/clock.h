@@ -12,6 +12,8 @@
 /* The wall clock, which can jump. Deadlines use the steady one. */
 int64_t clock_now_ms(void);
 int64_t clock_steady_ms(void);
+/* When the machine started. It changes at a reboot, and when the wall clock is set. */
+int64_t clock_boot_ms(void);
 void clock_sleep_us(int64_t microseconds);
 
 /* "2026-12-25T08:30:00.123Z" */

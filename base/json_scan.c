@@ -130,6 +130,12 @@ static int compare_keys(const void *first, const void *second)
     return (a.len > 0) - (b.len > 0);
 }
 
+/* Settles most pairs without decoding them. */
+static bool start_differently(Json a, Json b)
+{
+    return a.ptr[1] != b.ptr[1] && is_letter(a.ptr[1]) && is_letter(b.ptr[1]);
+}
+
 static const Json *find_repeat(Json *keys, size_t count)
 {
     bool sorted = count > KEYS_COMPARED_IN_PAIRS;
@@ -137,7 +143,7 @@ static const Json *find_repeat(Json *keys, size_t count)
         qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 1; i < count; i++)
         for (size_t j = sorted ? i - 1 : 0; j < i; j++)
-            if (compare_keys(&keys[i], &keys[j]) == 0)
+            if (!start_differently(keys[i], keys[j]) && compare_keys(&keys[i], &keys[j]) == 0)
                 return &keys[i];
     return NULL;
 }

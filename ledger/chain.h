@@ -12,6 +12,7 @@
 typedef struct {
     int64_t seq; /* 0 for an empty chain */
     DigestHex hash;
+    int64_t offset;
 } ChainTip;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
 } Chain;
 
 bool chain_open(Chain *chain, Arena *arena, Home *home, Str path, Str session, Error *error);
+/* Without the lock: only chain_record_at() may follow. */
+bool chain_open_to_read(Chain *chain, Arena *arena, Str path, Error *error);
 /* Returns the record as it will be stored, in the draft's arena. */
 Record chain_add(Chain *chain, Draft *draft);
 /* On failure the added records are gone, and a `repair` record says so if the disk allows. */

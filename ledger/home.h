@@ -13,7 +13,7 @@ typedef struct Redactor Redactor;
 typedef struct {
     Arena *arena;
     Str path;
-    /* The policy's `redact` section; set it before the first record is written. */
+    /* The policy's `redact` patterns; set it before the first record is written. */
     Json redaction;
     Redactor *redactor;
     bool has_key;

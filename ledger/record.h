@@ -20,7 +20,8 @@ typedef struct {
     int64_t offset, next; /* where it starts and ends in its file; set by whoever read it */
     Str head;             /* the bytes that `hash` covers */
     Str hash;
-    Str body; /* the bytes that `body_sha256` covers; empty if there are none */
+    Str body;          /* the bytes that `body_sha256` covers; empty if there are none */
+    bool body_checked; /* it is known to be JSON */
 
     int64_t version, seq;
     Str ts, session, agent, kind, source, host, event, tool, call, decision, outcome, status;
@@ -30,10 +31,12 @@ typedef struct {
 
 /* Checks a line's shape and its head's grammar; not its hashes, its version or its body. */
 bool record_parse(Str line, Record *record, Error *error);
+/* The same for the start of a line, as far as its hash. */
+bool record_parse_head(Str start, Record *record, Error *error);
 
 /* Any member of the head. */
 Json record_head(const Record *record, const char *key);
-/* The body, checked as JSON on each call; missing if it was erased or is damaged. */
+/* The body, checked as JSON unless `body_checked`; missing if it was erased or is damaged. */
 Json record_body(const Record *record);
 /* 0 if `ts` is unreadable. */
 int64_t record_time_ms(const Record *record);

@@ -8,8 +8,12 @@
 
 #include "ledger/home.h"
 
+#define REDACTION_OPENING STR("[REDACTED:")
+
 /* Returns `text` itself if it holds no secret. `field` names the JSON member that it is the value
  * of, or is empty. Each marker is added to `markers`, which may be NULL. */
 Str redact(Home *home, Arena *arena, Str field, Str text, StrList *markers);
+/* The length of the marker that `text` starts with; 0 if it starts with none. */
+size_t redaction_marker_length(Str text);
 
 #endif

@@ -7,17 +7,7 @@
 #ifndef OBSERVER_FACTS_H
 #define OBSERVER_FACTS_H
 
-#include "base/hash.h"
-
-typedef struct {
-    int64_t offset; /* by convention, where the record behind the fact starts in the ledger */
-    int64_t number; /* the fold's own */
-} Fact;
-
-typedef struct {
-    KeyedDigest key;
-    Fact fact;
-} FactEntry;
+#include "observer/fact_file.h"
 
 /* The point in the ledger that the facts have reached. */
 typedef struct {
@@ -26,7 +16,7 @@ typedef struct {
 } FactMark;
 
 typedef struct {
-    uint64_t format, owner, table_id, table_slots, table_used, recent_count;
+    uint64_t format, owner, file_slots, file_used, recent_count;
     int64_t boot_ms;
     FactMark mark;
     uint64_t checksum;
@@ -37,11 +27,13 @@ typedef struct {
     Str folder;
     bool writable;
     bool broken; /* a file did not hold what the header promised */
-    int recent_fd, table_fd;
+    int recent_fd;
+    FactFile file;
     FactHeader header;
     LIST(FactEntry) recent; /* the stored ones, then those not yet committed */
     uint32_t *index;        /* over `recent`, once a scan would be slow */
     size_t index_slots, indexed;
+    Arena index_memory;
 } FactTable;
 
 /* A cache that is missing, damaged, or made under another `owner` key opens as empty. */

@@ -1,0 +1,26 @@
+#include "cli/context.h"
+
+#include "base/path.h"
+#include "base/places.h"
+#include "base/repo.h"
+#include "cli/verb.h"
+
+Context context_open(Arena *arena, Str folder)
+{
+    PolicyRequest request = {.cwd = folder.len ? folder : path_current(arena), .read_only = true};
+    request.worktree = repo_find(arena, request.cwd).worktree;
+    Context context = {.policy = policy_load(arena, &request)};
+    if (policy_problem(context.policy).len)
+        trouble_saying("%.*s", STR_ARG(policy_problem(context.policy)));
+    context.home = home_new(arena, policy_state_folder(context.policy));
+    context.home->redaction = policy_setting(context.policy, "redact");
+    return context;
+}
+
+Draft context_draft(Arena *arena, const char *kind, const char *event)
+{
+    Draft draft = draft_new(arena, kind, "cli");
+    draft.event = event;
+    json_put_str(&draft.body, "by", user_name(arena));
+    return draft;
+}

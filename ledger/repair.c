@@ -1,0 +1,65 @@
+#include "ledger/repair.h"
+
+#include "base/text.h"
+#include "ledger/tail.h"
+
+static void add_repair(Chain *chain, const char *event, Str bytes, Str cause)
+{
+    Draft draft = draft_new(chain->arena, "repair", "hook");
+    draft.event = event;
+    json_put_int(&draft.head, "bytes", (int64_t)bytes.len);
+    if (bytes.len) {
+        json_put_text(&draft.body, "sha256", sha256_hex(bytes).text);
+        json_put_str(&draft.body, "text", utf8_take(bytes, RECORD_BODY_LIMIT));
+    }
+    json_put_some(&draft.body, "cause", cause);
+    chain_add(chain, &draft);
+}
+
+static bool is_next_record(const Chain *chain, Str line, Record *record)
+{
+    return !str_has_char(line, '\n') && record_parse(line, record, NULL) &&
+           str_is(record->prev, chain->tip.hash.text) &&
+           str_is(record->hash, sha256_hex(record->head).text) &&
+           (record->body.len == 0 || str_is(record->body_sha256, sha256_hex(record->body).text));
+}
+
+/* A whole record that lacks only its line feed is kept. */
+static bool end_line(Chain *chain, Record *record, Error *error)
+{
+    if (!fd_write_at(chain->fd, STR("\n"), chain->file_size))
+        return fail_errno(error, "cannot write %s", chain->path.ptr);
+    record->offset = chain->size;
+    chain->tip = chain->committed = tip_of(record);
+    chain->size = ++chain->file_size;
+    add_repair(chain, "newline", STR(""), STR(""));
+    return true;
+}
+
+static bool keep_aside(const Chain *chain, Str damage, Error *error)
+{
+    Str path = arena_format(chain->arena, "%s" DAMAGE_FILE_SUFFIX "%.16s", chain->path.ptr,
+                            sha256_hex(damage).text);
+    return file_replace(path.ptr, damage, 0600, SYNC_DATA, error);
+}
+
+bool repair_tail(Chain *chain, Error *error)
+{
+    size_t length = (size_t)(chain->file_size - chain->size);
+    char *bytes = arena_alloc(chain->arena, length);
+    if (!fd_read_at(chain->fd, bytes, length, chain->size))
+        return fail_errno(error, "cannot read %s", chain->path.ptr);
+    Str damage = {bytes, length};
+    Record record;
+    if (is_next_record(chain, damage, &record))
+        return end_line(chain, &record, error);
+    if (length > RECORD_STRING_LIMIT / 2 && !keep_aside(chain, damage, error))
+        return false;
+    add_repair(chain, "torn", damage, STR(""));
+    return true;
+}
+
+void repair_unsynced(Chain *chain, Str lines, Str cause)
+{
+    add_repair(chain, "unsynced", lines, cause);
+}

@@ -1,0 +1,76 @@
+#include "ledger/secrets.h"
+
+#include <string.h>
+
+#include "ledger/redact.h"
+
+enum { SHORTEST_SHAPED = 15 };
+
+void secrets_add(SecretSearch *search, Str secret, const char *kind)
+{
+    *LIST_PUSH(search->arena, &search->found) = (Secret){secret, kind};
+}
+
+Str secrets_run(Str text, const char *others)
+{
+    size_t length = 0;
+    while (length < text.len &&
+           (is_alnum(text.ptr[length]) || (text.ptr[length] && strchr(others, text.ptr[length]))))
+        length++;
+    return str_take(text, length);
+}
+
+void secrets_add_runs(SecretSearch *search, Str part, size_t shortest, const char *kind)
+{
+    while (part.len) {
+        Str run = secrets_run(part, TOKEN_PUNCTUATION ",");
+        if (run.len >= shortest)
+            secrets_add(search, run, kind);
+        part = str_skip(part, run.len + 1);
+    }
+}
+
+static bool in_word(char c)
+{
+    static const uint64_t members[2] = {0x03FF600000000000U, 0x07FFFFFE87FFFFFEU}; /* [-.\w] */
+    unsigned char byte = (unsigned char)c;
+    return byte < 128 && members[byte >> 6] >> (byte & 63) & 1;
+}
+
+/* Returns where the search goes on. */
+static size_t look_at_word(SecretSearch *search, size_t start)
+{
+    Str text = search->text;
+    size_t end = start;
+    while (end < text.len && in_word(text.ptr[end]))
+        end++;
+    Str word = {text.ptr + start, end - start};
+    char first = word.ptr[0];
+    if (word.len >= SHORTEST_SHAPED || (word.len == 4 && is_digit(first)))
+        secrets_by_shape(search, word);
+    if (first == '-' || first == 'B' || first == 'b' || first == 'p')
+        secrets_after_word(search, word);
+    if (word.len < 10 || word.ptr[word.len - 1] != 'N' || !str_ends(word, STR("-----BEGIN")))
+        return end;
+    Str rest = str_skip(text, end);
+    secrets_in_private_key(search, &rest);
+    return text.len - rest.len;
+}
+
+void secrets_find(SecretSearch *search, Str field)
+{
+    Str text = search->text;
+    if (field.len)
+        secrets_in_field(search, field);
+    for (size_t at = 0; at < text.len;) {
+        char c = text.ptr[at];
+        if (in_word(c)) {
+            at = look_at_word(search, at);
+            continue;
+        }
+        if (c == '=' || c == ':' || c == '>')
+            secrets_after_separator(search, at);
+        size_t marker = c == '[' ? redaction_marker_length(str_skip(text, at)) : 0;
+        at += marker ? marker : 1;
+    }
+}

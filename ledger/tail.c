@@ -1,0 +1,74 @@
+#include "ledger/tail.h"
+
+#include <string.h>
+
+enum { CHUNK = RECORD_HEAD_LIMIT + 128, FIRST_CHUNK = 2048 };
+
+typedef struct {
+    int64_t start;
+    bool ends_well; /* in "}\n" */
+    bool has_hole;  /* a power cut can leave zeros inside a line */
+    char chunk[CHUNK];
+    Str opening; /* the line's first bytes, in `chunk` */
+} LastLine;
+
+static const char *last_line_feed(Str text)
+{
+#ifdef __GLIBC__
+    return memrchr(text.ptr, '\n', text.len);
+#else
+    size_t at = str_find_last_char(text, '\n');
+    return at == STR_NOT_FOUND ? NULL : text.ptr + at;
+#endif
+}
+
+/* Reads backwards from `end` to the start of the line that ends there. */
+static bool read_line_before(int fd, int64_t end, LastLine *line)
+{
+    line->has_hole = false;
+    for (line->start = end; line->start > 0;) {
+        bool first = line->start == end;
+        int64_t wanted = first ? FIRST_CHUNK : CHUNK;
+        Str text = {line->chunk, (size_t)(line->start < wanted ? line->start : wanted)};
+        if (!fd_read_at(fd, line->chunk, text.len, line->start - (int64_t)text.len))
+            return false;
+        if (first)
+            line->ends_well = str_ends(text, STR("}\n"));
+        const char *feed = last_line_feed(str_take(text, text.len - first));
+        line->opening = feed ? str_between(feed + 1, text.ptr + text.len) : text;
+        line->has_hole = line->has_hole || str_has_char(line->opening, '\0');
+        line->start -= (int64_t)line->opening.len;
+        if (feed)
+            break;
+    }
+    if ((int64_t)line->opening.len == end - line->start)
+        return true;
+    line->opening =
+        (Str){line->chunk, (size_t)(end - line->start < CHUNK ? end - line->start : CHUNK)};
+    return fd_read_at(fd, line->chunk, line->opening.len, line->start);
+}
+
+ChainTip tip_of(const Record *record)
+{
+    ChainTip tip = {.seq = record->seq, .offset = record->offset};
+    memcpy(tip.hash.text, record->hash.ptr, DIGEST_HEX_LENGTH);
+    return tip;
+}
+
+bool tail_find(int fd, int64_t file_size, ChainTip *tip, int64_t *end)
+{
+    *tip = (ChainTip){.hash = {RECORD_FIRST_PREV}};
+    LastLine line;
+    for (*end = file_size; *end > 0; *end = line.start) {
+        if (!read_line_before(fd, *end, &line))
+            return false;
+        Record record;
+        if (line.ends_well && !line.has_hole && record_parse_head(line.opening, &record, NULL) &&
+            record.seq < INT64_MAX / 2) {
+            record.offset = line.start;
+            *tip = tip_of(&record);
+            break;
+        }
+    }
+    return true;
+}
