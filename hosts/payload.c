@@ -88,6 +88,8 @@ Host payload_host(const Payload *payload)
         (json_exists(payload->conversation) &&
          (json_exists(payload->workspace_roots) || (event.len && is_lower(event.ptr[0])))))
         return HOST_CURSOR;
+    if (str_contains(transcript, STR("/.claude/projects/")))
+        return HOST_CLAUDE;
     if (str_in(event, "BeforeTool AfterTool BeforeAgent AfterAgent PreCompress") ||
         (json_exists(payload->timestamp) &&
          (str_is(path_name(path_parent(transcript)), "chats") ||

@@ -127,17 +127,32 @@ bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error
     char *copy = arena_alloc(arena, text.len + 1);
     for (size_t i = 0; i < text.len; i++)
         copy[i] = text.ptr[i] == '\n' ? '\n' : ' ';
-    Str rest = str_without_bom(text), token, previous = {0};
-    for (; settings_next_token(&rest, &token); previous = token) {
-        if (str_is(previous, ",") && str_in(token, "} ]"))
-            copy[previous.ptr - text.ptr] = ' ';
-        memcpy(copy + (token.ptr - text.ptr), token.ptr, token.len);
+    Str rest = str_without_bom(text);
+    for (size_t length; rest.len; rest = str_skip(rest, length)) {
+        length = rest.ptr[0] == '#' ? 0 : comment_length(rest);
+        if (!length) {
+            length = str_take(rest, token_length(rest)).len;
+            memcpy(copy + (rest.ptr - text.ptr), rest.ptr, length);
+        }
     }
     *plain = (Str){copy, text.len};
     *root = JSON_LITERAL("{}");
-    if (previous.len && !json_parse_unambiguous(*plain, root, error))
+    if (str_starts(text, STR("\xFF\xFE")) || str_starts(text, STR("\xFE\xFF")))
+        return fail(error, "it is UTF-16, which no host reads; save it as UTF-8");
+    if (str_trim(*plain).len && !json_parse_unambiguous(*plain, root, error))
         return false;
     return json_kind(*root) == JSON_OBJECT || fail(error, "it holds no JSON object");
+}
+
+const char *settings_unreadable(Host host, Str text)
+{
+    Json root;
+    if (host == HOST_CODEX && str_without_bom(text).len != text.len)
+        return "a byte order mark";
+    if ((host == HOST_CLAUDE || host == HOST_CODEX) &&
+        !json_parse(str_without_bom(text), &root, NULL))
+        return "comments";
+    return NULL;
 }
 
 Str settings_hook_name(Str command)

@@ -24,9 +24,11 @@ bool settings_change_weakens(Arena *arena, Str before, Str after);
 /* Takes the next token from *rest, skipping white space and comments: a quoted string, a bare
  * word, or one character of punctuation. False at the end. */
 bool settings_next_token(Str *rest, Str *token);
-/* The file with its byte order mark, comments and trailing commas turned into spaces, so that a
+/* The file with its byte order mark and comments turned into spaces, so that a
  * position in it is the same position in the file. Empty text reads as {}. */
 bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error);
+/* What makes the host ignore a file that settings_parse() accepts, such as "comments"; or NULL. */
+const char *settings_unreadable(Host host, Str text);
 /* The hook executable that a command line or path runs, such as "hooktally-pre"; else empty. */
 Str settings_hook_name(Str command);
 

@@ -1,6 +1,7 @@
 /* What a settings file, or a change to one, does to our hooks. */
 #include "base/buf.h"
 #include "base/map.h"
+#include "hosts/registration.h"
 #include "hosts/settings.h"
 
 /* A token's text, with JSON's escapes undone so that they hide no name. */
@@ -93,29 +94,18 @@ static void add_members(Buf *out, Json object)
         buf_add(out, members.items[i]);
 }
 
-static void note_entry(Map *entries, Json event, Json group, Json entry)
-{
-    if (!settings_hold_hooks(json_source(entry)))
-        return;
-    Buf whole = buf_new(entries->arena);
-    buf_add(&whole, json_source(event));
-    add_members(&whole, group);
-    add_members(&whole, entry);
-    map_put(entries, buf_str(&whole));
-}
-
 /* Our entries in a whole file, each with its event and matcher. */
 static Map our_entries(Arena *arena, Json root)
 {
     Map entries = map_new(arena);
-    for (JsonCursor event = json_each(json_get(root, "hooks")); json_next(&event);)
-        for (JsonCursor group = json_each(event.value); json_next(&group);) {
-            Json inner = json_get(group.value, "hooks");
-            if (!json_exists(inner))
-                note_entry(&entries, event.key, (Json){0}, group.value);
-            for (JsonCursor entry = json_each(inner); json_next(&entry);)
-                note_entry(&entries, event.key, group.value, entry.value);
-        }
+    HookEntries found = registration_find(arena, root);
+    for (size_t i = 0; i < found.count; i++) {
+        Buf whole = buf_new(arena);
+        buf_add(&whole, found.items[i].event);
+        add_members(&whole, found.items[i].group);
+        add_members(&whole, found.items[i].handler);
+        map_put(&entries, buf_str(&whole));
+    }
     return entries;
 }
 
@@ -137,7 +127,11 @@ bool settings_change_weakens(Arena *arena, Str before, Str after)
     if (!settings_parse(arena, before, &plain, &old_root, NULL))
         return count_mentions(after) < count_mentions(before);
     Map old_entries = our_entries(arena, old_root);
-    if (!settings_parse(arena, after, &plain, &new_root, NULL))
+    /* One comment is enough to make Claude Code or Codex ignore the whole file. */
+    bool spoiled = json_exists(json_at(old_root, "hooks.PreToolUse")) &&
+                   !settings_unreadable(HOST_CLAUDE, before) &&
+                   settings_unreadable(HOST_CLAUDE, after);
+    if (spoiled || !settings_parse(arena, after, &plain, &new_root, NULL))
         return old_entries.entries.count > 0;
     Map new_entries = our_entries(arena, new_root);
     for (size_t i = 0; i < old_entries.entries.count; i++)

@@ -54,7 +54,7 @@ model() {
 model_requests() { jq -cr "$1" "$BATS_TEST_TMPDIR/model.log"; }
 # model_results [NAME]: the tool results that the conversation had been given by its last request.
 model_results() {
-    jq -rs --arg name "${1:-main}" 'map(select(.script == $name and .body.tools)) | last.results[]' \
+    jq -rs --arg name "${1:-main}" 'map(select(.script == $name and .offers_tools)) | last.results[]' \
         "$BATS_TEST_TMPDIR/model.log"
 }
 
@@ -97,20 +97,20 @@ start_claude() {
 # CODEX_TRUST= leaves it to the settings whether the hooks are trusted. CODEX_MODEL= is the default
 # model, which has sub-agents.
 start_codex() {
-    local name=${CODEX_MODEL-gpt-5.5}
+    local name=${CODEX_MODEL-gpt-5.5} trust=${CODEX_TRUST---dangerously-bypass-hook-trust}
     local provider="{name='mock',base_url='$MODEL_URL/v1',wire_api='responses',env_key='MOCK_KEY'}"
     in_host codex MOCK_KEY=dummy -- exec --json -s danger-full-access --skip-git-repo-check \
-        ${CODEX_TRUST---dangerously-bypass-hook-trust} ${name:+--model "$name"} \
+        ${trust:+"$trust"} ${name:+--model "$name"} \
         -c "model_provider='mock'" -c "model_providers.mock=$provider" -c features.plugins=false \
         -c analytics.enabled=false -c features.shell_snapshot=false "${@:2}" "$1"
 }
 
 start_gemini() {
-    local settings=$HOME/.gemini/settings.json
-    mkdir -p "${settings%/*}"
-    [[ -e $settings ]] || echo '{}' >"$settings"
+    local file=$HOME/.gemini/settings.json
+    mkdir -p "${file%/*}"
+    [[ -e $file ]] || echo '{}' >"$file"
     jq '.security.auth.selectedType = "gemini-api-key" | .privacy.usageStatisticsEnabled = false' \
-        "$settings" >"$settings.new" && mv "$settings.new" "$settings"
+        "$file" >"$file.new" && mv "$file.new" "$file"
     in_host gemini GEMINI_API_KEY=dummy GOOGLE_GEMINI_BASE_URL="$MODEL_URL" \
         GEMINI_CLI_TRUST_WORKSPACE=true GEMINI_CLI_NO_RELAUNCH=true -- \
         -p "$1" --yolo -m gemini-2.5-flash --output-format stream-json "${@:2}"
@@ -132,4 +132,5 @@ run_host() {
     }
     SESSION=$(jq -Rnr '[inputs | fromjson? | objects | .session_id // .thread_id // .sessionId |
         strings] | last' "$HOST_OUTPUT")
+    export SESSION
 }

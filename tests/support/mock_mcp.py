@@ -21,7 +21,9 @@ def result_of(method, parameters, tools):
         with open(sys.argv[2], "a") as log:
             print(json.dumps({key: parameters.get(key) for key in ("name", "arguments")}), file=log)
         answer = tools[parameters["name"]]
-        return {"content": [{"type": "text", "text": answer}]} if isinstance(answer, str) else answer
+        if isinstance(answer, str):
+            return {"content": [{"type": "text", "text": answer}]}
+        return answer
     return {} if method == "ping" else None
 
 

@@ -12,7 +12,7 @@ A turn is a step or a list of steps, which are then parallel. A step is one of
     {"tool": "Read", "input": {...}}   Claude Code's names are translated; others go as they are
     {"error": 400}                     the request fails with this status
 
-LOG gets one line a request: {"script", "user": [texts], "results": [texts], "body"}.
+LOG gets one line a request: {"script", "user": [texts], "results": [texts], "body", ...}.
 As a proxy it refuses everything, so a host that is pointed at it reaches nothing else.
 """
 import itertools
@@ -208,13 +208,14 @@ class Handler(BaseHTTPRequestHandler):
     def next_turn(self, api, body):
         user, results = api.read(body)
         name = (re.findall(r"\[\[([\w-]+)\]\]", "\n".join(user)) or [None])[-1]
+        offers_tools = bool(body.get("tools")) or isinstance(api, Responses)
         with self.lock, open(sys.argv[2], "a") as log:
-            print(json.dumps({"script": name, "user": user, "results": results, "body": body}),
-                  file=log)
+            print(json.dumps({"script": name, "user": user, "results": results, "body": body,
+                              "offers_tools": offers_tools}), file=log)
             if user and "<summary>" in user[-1] and "<analysis>" in user[-1]:
                 return f"<summary>Work so far on [[{name}]].</summary>"
             turns = self.server.script.get(name)
-            return turns.pop(0) if turns and body.get("tools") else "Done."
+            return turns.pop(0) if turns and offers_tools else "Done."
 
     def do_POST(self):
         data = self.rfile.read(int(self.headers.get("Content-Length", 0)))

@@ -1,0 +1,149 @@
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/executables.h"
+#include "cli/line_diff.h"
+#include "cli/setup.h"
+#include "cli/terminal.h"
+#include "hosts/settings.h"
+
+static Str choose_folder(const SetupPlan *plan)
+{
+    Str named = option_value(plan->invocation, "bin-dir");
+    if (named.len)
+        return path_resolve(plan->arena, path_current(plan->arena), named);
+    bool shared = plan->scope == SCOPE_MANAGED && !option_given(plan->invocation, "settings");
+    return executables_folder(plan->arena, shared);
+}
+
+static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
+{
+    for (size_t i = 0; i < plan->changes.count; i++) {
+        SettingsChange *change = &plan->changes.items[i];
+        if (!registration_add(plan->arena, change->host, folder, change->before, &change->after,
+                              error))
+            return fail_within(error, "nothing was changed, since %s does not parse",
+                               change->path.ptr);
+    }
+    return true;
+}
+
+/* The backup that matters is of the file before it had our hooks; an upgrade keeps that one. */
+static bool needs_backup(const SettingsChange *change)
+{
+    return change->exists &&
+           !(settings_hold_hooks(change->before) && file_exists(change->backup.ptr));
+}
+
+static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
+{
+    const char *obstacle = settings_unreadable(change->host, change->after);
+    if (obstacle)
+        print_styled(STYLE_BAD,
+                     "  %s ignores a file with %s: no hook runs until you remove that.\n",
+                     host_title(change->host), obstacle);
+    if (settings_disable_hooks(change->after) && plan->scope != SCOPE_MANAGED)
+        print_styled(STYLE_FLAG, "  This file also switches hooks off or redirects hooktally.\n");
+    if (change->host == HOST_CODEX && plan->scope != SCOPE_MANAGED && setup_alters(change))
+        print_styled(STYLE_FLAG, "  Codex skips new hooks until you trust them: start it and run "
+                                 "/hooks.\n");
+}
+
+static bool apply(const SetupPlan *plan, Str folder, Error *error)
+{
+    Arena *arena = plan->arena;
+    Str target = arena_format(arena, "%.*s%s", STR_ARG(plan->root), folder.ptr);
+    int copied;
+    if (plan->scope == SCOPE_MANAGED)
+        umask(022);
+    if (!setup_confirm(plan, error) || !executables_copy(arena, target, &copied, error))
+        return false;
+    if (copied)
+        printf("Copied the executables to %s\n", setup_shown(arena, target));
+    for (size_t i = 0; i < plan->changes.count; i++) {
+        const SettingsChange *change = &plan->changes.items[i];
+        bool alters = setup_alters(change), back_up = alters && needs_backup(change);
+        if (alters && !setup_write(plan, change, back_up, error))
+            return false;
+        printf("%s: hooks %s in %s\n", host_title(change->host),
+               alters ? "installed" : "already installed", setup_shown(arena, change->path));
+        if (back_up)
+            printf("  The file as it was: %s\n", setup_shown(arena, change->backup));
+        print_cautions(plan, change);
+    }
+    return true;
+}
+
+static void print_next_steps(Arena *arena, Str folder)
+{
+    puts("\nNew sessions are gated and recorded. Next:\n"
+         "  hooktally doctor    prove that the hooks work\n"
+         "  hooktally import    see what they would have stopped in your past sessions");
+    if (!setup_find_program(arena, "hooktally").len)
+        printf("hooktally is not on your PATH yet: export PATH=%s:\"$PATH\"\n",
+               text_shell_quote(arena, folder).ptr);
+}
+
+static void preview(const SetupPlan *plan, Str folder)
+{
+    for (size_t i = 0; i < plan->changes.count; i++) {
+        const SettingsChange *change = &plan->changes.items[i];
+        if (setup_alters(change))
+            line_diff_print(plan->arena, change->path, change->before, change->after);
+        else
+            printf("%s: no change to %s\n", host_title(change->host),
+                   setup_shown(plan->arena, change->path));
+    }
+    printf("Dry run: nothing was written. The executables would be in %s\n",
+           setup_shown(plan->arena, folder));
+}
+
+static int run(Invocation *invocation)
+{
+    HostSet present = setup_present_hosts(invocation->arena);
+    SetupPlan plan;
+    Error error;
+    if (!setup_begin(invocation, present ? present : HOST_BIT(HOST_CLAUDE), &plan, &error))
+        return trouble(&error);
+    Str folder = choose_folder(&plan);
+    if (!plan_changes(&plan, folder, &error))
+        return trouble(&error);
+    if (plan.dry_run) {
+        preview(&plan, folder);
+        return EXIT_FINE;
+    }
+    if (!apply(&plan, folder, &error))
+        return error.code == EACCES && plan.scope == SCOPE_MANAGED
+                   ? trouble_saying("%s; --managed needs root, so use sudo", error.message)
+                   : trouble(&error);
+    if (!plan.root.len)
+        print_next_steps(invocation->arena, folder);
+    return EXIT_FINE;
+}
+
+const Verb verb_install = {
+    .name = "install",
+    .group = GROUP_SETUP,
+    .operands = "[HOST...]",
+    .summary = "put the hooks in the settings of your coding agents",
+    .description =
+        "Registers the hooks with every host that is on this machine, or with Claude Code if none "
+        "is found. Other settings, comments and other hooks stay as they are, and the old file is "
+        "kept beside the new. Running it again changes nothing.\n\n"
+        "From a build tree it first copies the executables to ~/.local/share/hooktally/bin, so "
+        "the checkout can go; run it again after a new build.",
+    .options =
+        (const Option[]){OPTIONS_SETUP, {"bin-dir", "FOLDER", "keep the executables here", 0}, {0}},
+    .examples =
+        (const Example[]){
+            {"hooktally install", "Every host that you have, in every project."},
+            {"hooktally install --dry-run", "See the change first."},
+            {"hooktally install --host claude --project", "One host, in this project only."},
+            {"sudo hooktally install --managed --host all", "For every user of this machine."},
+            {0}},
+    .run = run,
+};

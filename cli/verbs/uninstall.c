@@ -1,0 +1,93 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/line_diff.h"
+#include "cli/setup.h"
+#include "hosts/settings.h"
+
+/* Whether installing into `original` and uninstalling again gives `stripped`. If so, the file has
+ * not been changed since, and `original` has its very bytes. */
+static bool came_from(Arena *arena, Host host, Str original, Str stripped)
+{
+    Str text;
+    return !settings_hold_hooks(original) &&
+           registration_add(arena, host, STR("/"), original, &text, NULL) &&
+           registration_remove(arena, text, &text, NULL) && str_eq(text, stripped);
+}
+
+static bool plan_change(Arena *arena, SettingsChange *change, Error *error)
+{
+    if (!registration_remove(arena, change->before, &change->after, error))
+        return fail_within(error, "nothing was changed, since %s does not parse", change->path.ptr);
+    Str original;
+    if (!setup_alters(change))
+        return true;
+    if (file_read(arena, change->backup.ptr, SETTINGS_LIMIT, &original, NULL) &&
+        came_from(arena, change->host, original, change->after))
+        change->after = original;
+    else if (came_from(arena, change->host, STR(""), change->after))
+        change->removes = true;
+    return true;
+}
+
+static bool apply(const SetupPlan *plan, const SettingsChange *change, Error *error)
+{
+    Str original;
+    if (plan->dry_run) {
+        line_diff_print(plan->arena, change->path, change->before,
+                        change->removes ? STR("") : change->after);
+        return true;
+    }
+    if (!setup_write(plan, change, false, error))
+        return false;
+    if (file_read(plan->arena, change->backup.ptr, SETTINGS_LIMIT, &original, NULL) &&
+        (str_eq(original, change->after) || (change->removes && settings_hold_hooks(original))))
+        unlink(change->backup.ptr);
+    printf("%s: hooks removed from %s\n", host_title(change->host),
+           setup_shown(plan->arena, change->path));
+    return true;
+}
+
+static int run(Invocation *invocation)
+{
+    SetupPlan plan;
+    Error error;
+    if (!setup_begin(invocation, EVERY_HOST, &plan, &error))
+        return trouble(&error);
+    bool any = false;
+    for (size_t i = 0; i < plan.changes.count; i++) {
+        SettingsChange *change = &plan.changes.items[i];
+        /* Another host's broken file is no reason to keep these hooks. */
+        bool concerned = plan.changes.count == 1 || settings_hook_name(change->before).len;
+        if (concerned && !plan_change(plan.arena, change, &error))
+            return trouble(&error);
+        any |= setup_alters(change);
+    }
+    if (any && !plan.dry_run && !setup_confirm(&plan, &error))
+        return trouble(&error);
+    for (size_t i = 0; i < plan.changes.count; i++)
+        if (setup_alters(&plan.changes.items[i]) && !apply(&plan, &plan.changes.items[i], &error))
+            return trouble(&error);
+    puts(!any ? "These settings have no hooks of ours. `hooktally doctor` lists any that do."
+         : plan.dry_run ? "Dry run: nothing was written."
+                        : "The ledgers stay, and so do the executables, which open sessions may "
+                          "still call.");
+    return EXIT_FINE;
+}
+
+const Verb verb_uninstall = {
+    .name = "uninstall",
+    .group = GROUP_SETUP,
+    .operands = "[HOST...]",
+    .summary = "take the hooks out again",
+    .description = "Removes hooktally's entries from every host's settings. A file that you have "
+                   "not changed since `install` gets back its exact bytes, and one that `install` "
+                   "created is removed. Ledgers, keys and policy stay.",
+    .options = (const Option[]){OPTIONS_SETUP, {0}},
+    .examples = (const Example[]){{"hooktally uninstall", "From your own settings."},
+                                  {"hooktally uninstall --project --dry-run",
+                                   "See what would leave this project's settings."},
+                                  {0}},
+    .run = run,
+};
