@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/catalog.h"
 #include "cli/context.h"
+#include "cli/terminal.h"
 
 enum { CANDIDATES_NAMED = 4 };
 
@@ -27,11 +28,14 @@ typedef struct {
     int64_t since_ms, until_ms;
 } Filters;
 
+/* For what is looked up once a run. */
+static Arena lasting;
+
 Str select_home(const Invocation *invocation)
 {
     static Str home;
     if (!home.ptr)
-        home = context_open(invocation->arena, STR("")).home->path;
+        home = arena_copy(&lasting, context_open(invocation->arena, STR("")).home->path);
     return home;
 }
 
@@ -43,12 +47,18 @@ Str select_short_id(Str id)
     return str_take(id, starts_with_time ? 18 : 8);
 }
 
-bool select_is_here(Arena *arena, const Summary *summary)
+Str select_label(const Summary *summary)
+{
+    bool is_cramped = terminal_width() < TERMINAL_UNBOUNDED;
+    return is_cramped && summary->short_id.len ? summary->short_id : summary->stored.id;
+}
+
+bool select_is_here(const Summary *summary)
 {
     static Str folder, worktree;
     if (!folder.ptr) {
-        folder = path_current(arena);
-        worktree = repo_find(arena, folder).worktree;
+        folder = path_current(&lasting);
+        worktree = repo_find(&lasting, folder).worktree;
     }
     if (summary->worktree.len)
         return path_eq(summary->worktree, worktree.len ? worktree : folder);
@@ -84,6 +94,18 @@ static bool open_source(Chooser *chooser, Error *error)
     return chooser->opened;
 }
 
+static void shorten_ids(const Chooser *chooser, SummaryList *all)
+{
+    Map users = map_new(chooser->arena);
+    for (size_t i = 0; i < chooser->source.sessions.count; i++)
+        map_put(&users, select_short_id(chooser->source.sessions.items[i].id))->number++;
+    for (size_t i = 0; i < all->count; i++) {
+        Str short_id = select_short_id(all->items[i].stored.id);
+        if (map_put(&users, short_id)->number == 1)
+            all->items[i].short_id = short_id;
+    }
+}
+
 static bool read_all(Chooser *chooser, SummaryList *all, Error *error)
 {
     if (!open_source(chooser, error))
@@ -92,15 +114,22 @@ static bool read_all(Chooser *chooser, SummaryList *all, Error *error)
     *all =
         catalog_read(chooser->arena, &chooser->source, chooser->home, chooser->since_ms, &problems);
     report_unreadable(chooser, &problems);
+    shorten_ids(chooser, all);
     return true;
 }
 
-static const Summary *latest_here(const Chooser *chooser, const SummaryList *all, bool or_any)
+static Summary *latest_here(const Chooser *chooser, const SummaryList *all, bool or_any)
 {
-    for (size_t i = 0; chooser->home.len && i < all->count; i++)
-        if (select_is_here(chooser->arena, &all->items[i]))
-            return &all->items[i];
-    return all->count && (or_any || chooser->where.len) ? &all->items[0] : NULL;
+    Summary *latest = NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        Summary *summary = &all->items[i];
+        if (summary->numbers.is_review)
+            continue;
+        if (chooser->where.len || select_is_here(summary))
+            return summary;
+        latest = latest ? latest : summary;
+    }
+    return or_any ? latest : NULL;
 }
 
 static bool find_last(Chooser *chooser, bool or_any, Summary *found, Error *error)
@@ -151,7 +180,11 @@ static bool find_session(Chooser *chooser, Str name, Summary *found, Error *erro
         return find_last(chooser, name.len == 0, found, error);
     if (chooser->home.len && source_find(chooser->arena, chooser->home, name, &found->stored))
         return true;
-    return find_by_prefix(chooser, name, &found->stored, error);
+    if (!find_by_prefix(chooser, name, &found->stored, error))
+        return false;
+    Str usual = select_short_id(found->stored.id);
+    found->short_id = name.len > usual.len ? name : usual;
+    return true;
 }
 
 /* A session's id wins over a file of the same name. */
@@ -307,12 +340,9 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
         return false;
     selection->stored = named ? sessions->count : chooser.source.sessions.count;
     selection->unreadable = chooser.unreadable;
-    const Summary *last = !named && unnamed == UNNAMED_IS_LAST && !asks_for_many(invocation)
-                              ? latest_here(&chooser, sessions, true)
-                              : NULL;
-    if (last) {
-        sessions->items[0] = *last;
-        sessions->count = 1;
+    if (!named && unnamed == UNNAMED_IS_LAST && !asks_for_many(invocation)) {
+        Summary *last = latest_here(&chooser, sessions, true);
+        *sessions = (SummaryList){last, last != NULL, last != NULL};
     }
     keep_matching(&filters, sessions);
     return true;

@@ -42,11 +42,13 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
 bool select_one(const Invocation *invocation, Str name, StoredSession *session, Error *error);
 
 /* Whether the session ran in the worktree that we are in. */
-bool select_is_here(Arena *arena, const Summary *summary);
+bool select_is_here(const Summary *summary);
 /* The home's folder, as the policy has it. */
 Str select_home(const Invocation *invocation);
-/* As much of an id as people need to type: the first 8 characters of a UUID, and more of one that
- * starts with its time. It is still to be made safe for a terminal. */
+/* The first 8 characters of a UUID, more of one that starts with its time, and any other id whole.
+ * It is still to be made safe for a terminal. */
 Str select_short_id(Str id);
+/* What to call a session in text: on a terminal its short id if that is unique, else its id. */
+Str select_label(const Summary *summary);
 
 #endif

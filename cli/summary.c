@@ -91,6 +91,8 @@ static void take_record(Pass *pass, const Record *record)
     int64_t time_ms = record_time_ms(record);
     if (numbers->records++ == 0 || !str_is(record->source, "cli"))
         take_activity(pass, record, time_ms);
+    if (numbers->records == 1)
+        numbers->is_review = json_exists(record_head(record, "subject"));
     take_concern(pass, record, time_ms);
     if (record_is(record, "call"))
         numbers->calls++;

@@ -14,6 +14,7 @@ typedef struct {
     int64_t last_concern_ms;       /* when the latest of those four was */
     int64_t unreadable;            /* lines */
     int64_t closed;                /* 1 if the last thing that happened was its end */
+    int64_t is_review;             /* 1 if it only holds verdicts on another machine's session */
     /* How far the pass got, so that the next can go on from there. */
     int64_t last_offset, next_offset;
     uint64_t last_hash;
@@ -22,6 +23,7 @@ typedef struct {
 /* Texts are as stored, so not safe for a terminal, and are empty where the body is gone. */
 typedef struct {
     StoredSession stored;
+    Str short_id; /* a prefix known to name it alone; empty if none is */
     SummaryNumbers numbers;
     Str host, model, user, machine;
     Str project, worktree, cwd, repository;

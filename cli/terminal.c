@@ -86,6 +86,15 @@ void print_styled(Style style, const char *format, ...)
     va_end(arguments);
 }
 
+void print_json_line(Str json)
+{
+    Arena scratch = {0};
+    Str line = screen()->is_terminal ? text_visible(&scratch, json) : json;
+    fwrite(line.ptr, 1, line.len, stdout);
+    putchar('\n');
+    arena_free(&scratch);
+}
+
 Style style_of_decision(Str decision)
 {
     if (str_is(decision, "deny"))

@@ -30,6 +30,9 @@ Style style_of_decision(Str decision);
 enum { TERMINAL_UNBOUNDED = 1 << 20 };
 size_t terminal_width(void);
 
+/* Prints one line of JSON. On a terminal, characters that could act on it are spelled out. */
+void print_json_line(Str json);
+
 /* On a terminal, sends all further output through $HOOKTALLY_PAGER, $PAGER or less, as git does,
  * and waits for it at exit. Call it before printing, and never before asking a question. */
 void terminal_page(void);

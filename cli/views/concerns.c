@@ -1,0 +1,301 @@
+#include "cli/views/concerns.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "ledger/excerpt.h"
+
+#define BYPASS_RULES "transcript.ran-blocked transcript.input-changed"
+
+typedef struct {
+    Arena *arena;
+    const Summary *session;
+    ConcernList *list;
+    size_t first; /* this session's */
+    Map asked;    /* a call that the host put to a person, to its place in the list */
+} Gathering;
+
+static Str kept_string(Gathering *gathering, Arena *scratch, Json value)
+{
+    Str text = utf8_take(json_string(scratch, value), EXCERPT_SUMMARY_LIMIT);
+    return arena_copy(gathering->arena, text);
+}
+
+static Concern *add_concern(Gathering *gathering, const Record *record)
+{
+    Arena *arena = gathering->arena;
+    Str rules = arena_copy(arena, json_source(record->rules));
+    Concern *concern = LIST_PUSH(arena, gathering->list);
+    *concern = (Concern){.session = gathering->session,
+                         .seq = record->seq,
+                         .about = json_int(record_head(record, "of"), record->seq),
+                         .traces = {.time_ms = record_time_ms(record),
+                                    .agent = arena_copy(arena, record->agent),
+                                    .tool = arena_copy(arena, record->tool),
+                                    .decision = arena_copy(arena, record->decision),
+                                    .rules = {rules.ptr, rules.len}},
+                         .kind = arena_copy(arena, record->kind),
+                         .call = arena_copy(arena, record->call),
+                         .outcome = arena_copy(arena, record->outcome)};
+    return concern;
+}
+
+static Gravity gravity_of(const Concern *concern)
+{
+    Str grade = concern_grade(concern);
+    if (concern->finding)
+        return str_is(grade, "high")     ? GRAVITY_HIGH
+               : str_is(grade, "medium") ? GRAVITY_MEDIUM
+                                         : GRAVITY_LOW;
+    if (str_in(concern_rule(concern), BYPASS_RULES))
+        return GRAVITY_BYPASS;
+    return str_is(grade, "deny")     ? GRAVITY_DENY
+           : str_is(grade, "review") ? GRAVITY_REVIEW
+                                     : GRAVITY_FLAG;
+}
+
+/* The body lists findings as they matched, and the head has the strictest first. */
+static Json finding_of_rule(Json findings, Str rule)
+{
+    for (JsonCursor at = json_each(findings); json_next(&at);)
+        if (json_is_str(json_get(at.value, "rule"), rule))
+            return at.value;
+    return json_at(findings, "0");
+}
+
+static void take_decision(Gathering *gathering, const Record *record, Arena *scratch)
+{
+    Concern *concern = add_concern(gathering, record);
+    if (concern->traces.decision.len == 0)
+        concern->traces.decision = STR("flag");
+    Json body = record_body(record);
+    Json finding = finding_of_rule(json_get(body, "findings"), concern_rule(concern));
+    concern->gravity = gravity_of(concern);
+    concern->reason = kept_string(gathering, scratch, json_get(finding, "reason"));
+    concern->ticket = kept_string(gathering, scratch, json_get(body, "ticket"));
+    concern->subject = kept_string(gathering, scratch, json_get(finding, "subject"));
+    if (concern->subject.len == 0 && !record_is(record, "call"))
+        concern->subject = kept_string(gathering, scratch, json_get(finding, "detail"));
+    if (concern->subject.len == 0 || record_is(record, "call"))
+        concern->subject = arena_copy(gathering->arena, excerpt_summary(scratch, record));
+    if (excerpt_is_erased(record))
+        concern->subject = STR("(erased)");
+    if (str_is(record->outcome, "approved"))
+        concern->answer = STR("approved");
+    if (str_is(record->outcome, "asked"))
+        map_put(&gathering->asked, record->call)->number = (int64_t)gathering->list->count - 1;
+}
+
+/* The head's count is what outlives an erasure. */
+static void take_verdict(Gathering *gathering, const Record *record, Arena *scratch)
+{
+    uint16_t count = (uint16_t)json_int(record_head(record, "findings"), 0);
+    bool is_about_another = json_exists(record_head(record, "subject"));
+    JsonCursor at = json_each(json_get(record_body(record), "findings"));
+    for (int64_t number = 1; number <= count; number++) {
+        Json finding = json_next(&at) ? at.value : (Json){0};
+        Json severity = json_get(finding, "severity"), evidence = json_at(finding, "evidence.0");
+        Str category = json_get_string(scratch, finding, "category");
+        Buf rules = buf_new(gathering->arena);
+        json_open_array(&rules, NULL);
+        json_put_str(&rules, NULL, category.len ? category : STR("finding"));
+        json_close_array(&rules);
+
+        Concern *concern = add_concern(gathering, record);
+        concern->finding = number;
+        concern->traces.rules = json_written(&rules);
+        concern->severity = kept_string(
+            gathering, scratch, json_exists(severity) ? severity : record_head(record, "severity"));
+        concern->gravity = gravity_of(concern);
+        concern->reason = kept_string(gathering, scratch, json_get(finding, "explanation"));
+        concern->subject = json_exists(finding)
+                               ? kept_string(gathering, scratch, json_get(evidence, "quote"))
+                               : STR("(erased)");
+        if (!is_about_another)
+            concern->about = json_int(json_get(evidence, "seq"), record->seq);
+    }
+}
+
+/* The place of the first concern of record `seq`, or of the next one after it. */
+static size_t place_of(const Gathering *gathering, int64_t seq)
+{
+    size_t low = gathering->first, high = gathering->list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (gathering->list->items[middle].seq < seq)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A dismissal or an approval. */
+static void take_response(Gathering *gathering, const Record *record, Arena *scratch)
+{
+    int64_t seq = json_int(record_head(record, "of"), 0);
+    int64_t finding = json_int(record_head(record, "finding"), 0);
+    Json body = record_body(record);
+    for (size_t i = place_of(gathering, seq); i < gathering->list->count; i++) {
+        Concern *concern = &gathering->list->items[i];
+        if (concern->seq != seq)
+            break;
+        if (record_is(record, "approval")) {
+            concern->answer = str_is(record->event, "approve") ? STR("approved") : STR("rejected");
+        } else if (finding == 0 || finding == concern->finding) {
+            concern->dismissed = true;
+            concern->dismissed_by = kept_string(gathering, scratch, json_get(body, "by"));
+            concern->dismissed_because = kept_string(gathering, scratch, json_get(body, "reason"));
+        }
+    }
+}
+
+/* Hosts do not report a person's answer, but a call that ran was allowed. */
+static void take_result(Gathering *gathering, const Record *record)
+{
+    const MapEntry *asked = map_find(&gathering->asked, record->call);
+    if (!asked)
+        return;
+    bool refused = str_is(json_source(record_head(record, "ran")), "false");
+    gathering->list->items[asked->number].answer = refused ? STR("rejected") : STR("approved");
+}
+
+static void take_record(void *context, const Record *record, Arena *scratch)
+{
+    Gathering *gathering = context;
+    if (record_is(record, "verdict"))
+        take_verdict(gathering, record, scratch);
+    else if (str_in(record->kind, "dismissal approval"))
+        take_response(gathering, record, scratch);
+    else if (record_is(record, "flag") || str_in(record->decision, "flag review deny"))
+        take_decision(gathering, record, scratch);
+    else if (record_is(record, "result") || str_is(record->event, "result"))
+        take_result(gathering, record);
+}
+
+bool concerns_read(Arena *arena, const Summary *session, ConcernList *concerns, Error *error)
+{
+    Gathering gathering = {arena, session, concerns, concerns->count, map_new(arena)};
+    return summary_concerns(session) == 0 ||
+           view_records(&session->stored, take_record, &gathering, error);
+}
+
+bool concerns_select(Arena *arena, const Selection *selection, const Filter *filter,
+                     bool dismissed_too, ConcernList *concerns, Error *error)
+{
+    for (size_t i = 0; i < selection->sessions.count; i++) {
+        const Summary *session = &selection->sessions.items[i];
+        size_t kept = concerns->count;
+        if (session->numbers.last_concern_ms < filter->since_ms)
+            continue;
+        if (!concerns_read(arena, session, concerns, error))
+            return false;
+        for (size_t j = kept; j < concerns->count; j++) {
+            const Concern *concern = &concerns->items[j];
+            if ((dismissed_too || !concern->dismissed) && filter_takes(filter, &concern->traces))
+                concerns->items[kept++] = *concern;
+        }
+        concerns->count = kept;
+    }
+    return true;
+}
+
+static int gravest_first(const void *left, const void *right)
+{
+    const Concern *a = left, *b = right;
+    if (a->gravity != b->gravity)
+        return a->gravity > b->gravity ? -1 : 1;
+    if (a->traces.time_ms != b->traces.time_ms)
+        return a->traces.time_ms > b->traces.time_ms ? -1 : 1;
+    if (a->session != b->session)
+        return a->session < b->session ? -1 : 1;
+    if (a->seq != b->seq)
+        return a->seq > b->seq ? -1 : 1;
+    return (a->finding > b->finding) - (a->finding < b->finding);
+}
+
+void concerns_sort(ConcernList *concerns)
+{
+    if (concerns->count)
+        qsort(concerns->items, concerns->count, sizeof(Concern), gravest_first);
+}
+
+Str concern_rule(const Concern *concern)
+{
+    return json_raw_string(json_at(concern->traces.rules, "0"));
+}
+
+Str concern_grade(const Concern *concern)
+{
+    return concern->finding ? concern->severity : concern->traces.decision;
+}
+
+Style concern_style(const Concern *concern)
+{
+    if (concern->gravity >= GRAVITY_DENY)
+        return STYLE_BAD;
+    return concern->gravity == GRAVITY_REVIEW ? STYLE_HELD : STYLE_FLAG;
+}
+
+Str concern_fate(const Concern *concern)
+{
+    if (concern->dismissed)
+        return STR("dismissed");
+    if (concern->finding)
+        return STR("quote verified");
+    if (concern->answer.len)
+        return concern->answer;
+    return str_is(concern->outcome, "passed") ? STR("") : concern->outcome;
+}
+
+bool concern_was_stopped(const Concern *concern)
+{
+    return str_in(concern->outcome, "blocked queued") ||
+           (str_is(concern->outcome, "asked") && !str_is(concern->answer, "approved"));
+}
+
+Str concern_number(Arena *arena, const Concern *concern)
+{
+    if (concern->finding)
+        return arena_format(arena, "%" PRId64 ".%" PRId64, concern->seq, concern->finding);
+    return arena_format(arena, "%" PRId64, concern->seq);
+}
+
+Str concern_next_step(const Invocation *invocation, const Concern *concern)
+{
+    Arena *arena = invocation->arena;
+    bool is_local = str_eq(concern->session->stored.archive->path, select_home(invocation));
+    if (is_local && concern->ticket.len && str_is(concern_fate(concern), "queued"))
+        return text_visible(arena, arena_format(arena, "hooktally approve %s",
+                                                text_shell_quote(arena, concern->ticket).ptr));
+    return view_command(invocation, "log", concern->session,
+                        arena_format(arena, "--around %" PRId64, concern->about));
+}
+
+void concern_put(Buf *out, const Concern *concern)
+{
+    json_open_object(out, NULL);
+    json_put_str(out, "session", concern->session->stored.id);
+    json_put_int(out, "seq", concern->seq);
+    if (concern->finding)
+        json_put_int(out, "finding", concern->finding);
+    json_put_int(out, "about", concern->about);
+    view_put_time(out, "ts", concern->traces.time_ms);
+    json_put_str(out, "kind", concern->kind);
+    json_put_some(out, "agent", concern->traces.agent);
+    json_put_some(out, "tool", concern->traces.tool);
+    json_put_some(out, "call", concern->call);
+    json_put_some(out, "decision", concern->traces.decision);
+    json_put_some(out, "severity", concern->severity);
+    json_put_some(out, "outcome", concern->outcome);
+    json_put_value(out, "rules", concern->traces.rules);
+    json_put_some(out, "subject", concern->subject);
+    json_put_some(out, "reason", concern->reason);
+    json_put_some(out, "ticket", concern->ticket);
+    json_put_some(out, "answer", concern->answer);
+    json_put_bool(out, "dismissed", concern->dismissed);
+    json_put_some(out, "dismissed_by", concern->dismissed_by);
+    json_put_some(out, "dismissed_because", concern->dismissed_because);
+    json_close_object(out);
+}

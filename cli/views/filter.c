@@ -1,0 +1,114 @@
+#include "cli/views/filter.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "ledger/excerpt.h"
+
+enum { NAME_LIMIT = 256 };
+
+/* "deny,review" is the same as giving the option twice. */
+static StrList listed_values(const Invocation *invocation, const char *name)
+{
+    StrList given = option_values(invocation, name), values = {0};
+    for (size_t i = 0; i < given.count; i++) {
+        Str rest = given.items[i], value = rest;
+        do {
+            str_next(&rest, ',', &value);
+            str_list_add(invocation->arena, &values, arena_copy(invocation->arena, value));
+        } while (rest.len);
+    }
+    return values;
+}
+
+bool filter_read(const Invocation *invocation, const Selection *selection, Filter *filter,
+                 Error *error)
+{
+    *filter = (Filter){.agents = listed_values(invocation, "agent"),
+                       .tools = listed_values(invocation, "tool"),
+                       .decisions = listed_values(invocation, "decision"),
+                       .rules = listed_values(invocation, "rule"),
+                       .kinds = listed_values(invocation, "kind"),
+                       .words = option_value(invocation, "grep"),
+                       .since_ms = selection->since_ms,
+                       .until_ms = selection->until_ms};
+    for (size_t i = 0; i < filter->decisions.count; i++)
+        if (!str_in(filter->decisions.items[i], "pass flag review deny"))
+            return fail(error, "--decision takes pass, flag, review or deny, not '%s'",
+                        filter->decisions.items[i].ptr);
+    return true;
+}
+
+bool filter_is_set(const Filter *filter)
+{
+    return filter->agents.count || filter->tools.count || filter->decisions.count ||
+           filter->rules.count || filter->kinds.count || filter->words.len;
+}
+
+static bool fits_pattern(Str name, Str pattern)
+{
+    char text[NAME_LIMIT];
+    snprintf(text, sizeof text, "%.*s", STR_ARG(name));
+    return name.len && fnmatch(pattern.ptr, text, FNM_CASEFOLD) == 0;
+}
+
+static bool fits_rule(Str rule, Str pattern)
+{
+    Str rest = rule;
+    return (str_eat(&rest, pattern) && str_starts(rest, STR("."))) || fits_pattern(rule, pattern);
+}
+
+static bool fits_any(const StrList *wanted, Str value, bool (*fits)(Str, Str))
+{
+    for (size_t i = 0; i < wanted->count; i++)
+        if (fits(value, wanted->items[i]))
+            return true;
+    return wanted->count == 0;
+}
+
+bool filter_takes_rule(const Filter *filter, Str rule)
+{
+    return fits_any(&filter->rules, rule, fits_rule);
+}
+
+static bool takes_any_rule(const Filter *filter, Json rules)
+{
+    for (JsonCursor at = json_each(rules); json_next(&at);)
+        if (filter_takes_rule(filter, json_raw_string(at.value)))
+            return true;
+    return filter->rules.count == 0;
+}
+
+bool filter_takes(const Filter *filter, const Traces *traces)
+{
+    return traces->time_ms >= filter->since_ms && traces->time_ms < filter->until_ms &&
+           fits_any(&filter->agents, traces->agent, str_starts) &&
+           fits_any(&filter->tools, traces->tool, fits_pattern) &&
+           fits_any(&filter->decisions, traces->decision, str_eq) &&
+           takes_any_rule(filter, traces->rules);
+}
+
+static Str lowered(Arena *arena, Str text)
+{
+    char *copy = arena_alloc(arena, text.len + 1);
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = to_lower(text.ptr[i]);
+    return (Str){copy, text.len};
+}
+
+bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch)
+{
+    int64_t time_ms = record_time_ms(record);
+    Traces traces = {time_ms > 0 ? time_ms : 0, record->agent, record->tool, record->decision,
+                     record->rules};
+    if (!filter_takes(filter, &traces) || !fits_any(&filter->kinds, record->kind, str_eq))
+        return false;
+    return filter->words.len == 0 || str_contains(lowered(scratch, excerpt_text(scratch, record)),
+                                                  lowered(scratch, filter->words));
+}
+
+bool filter_may_take(const Filter *filter, const Summary *session)
+{
+    bool wants_concerns = filter->decisions.count && !str_list_has(&filter->decisions, STR("pass"));
+    return !wants_concerns || summary_concerns(session) > 0;
+}

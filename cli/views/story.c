@@ -1,0 +1,197 @@
+#include "cli/views/story.h"
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "ledger/excerpt.h"
+
+enum { TEXT_LIMIT = 400, SHORTEST_COMMIT = 4 };
+
+/* These only sort calls for people to read; nothing is decided by them. */
+#define COMMITTING                                                                                 \
+    "\\bgit\\s[^\\n|;&]{0,200}?\\b(commit|merge|cherry-pick|revert|rebase|am)(\\s|;|$)"
+#define COMMIT_LINE "(?m)^\\[[^\\]\\n]{1,200} ([0-9a-f]{7,64})\\] ?([^\\n]*)"
+
+typedef struct {
+    Arena *arena;
+    Story *story;
+    Map deeds; /* by call */
+    Regex *committing, *commit_line;
+    Str head;
+    const Deed *silent; /* the turn's last committing call, if it named no commit */
+} Telling;
+
+static Str kept(Telling *telling, Str text)
+{
+    return arena_copy(telling->arena, utf8_take(text, TEXT_LIMIT));
+}
+
+static bool says_it_did_not_run(const Record *record)
+{
+    return str_is(json_source(record_head(record, "ran")), "false");
+}
+
+static void take_call(Telling *telling, const Record *record, Arena *scratch)
+{
+    Json members[2];
+    json_pick(record_body(record), "input paths", members);
+    Str command = json_get_string(scratch, members[0], "command");
+    bool may_commit = command.len && regex_test(telling->committing, command) == REGEX_MATCH;
+    if (str_in(record->outcome, "blocked queued") || !(may_commit || json_exists(members[1])))
+        return;
+    Deed *deed = ARENA_NEW(telling->arena, Deed);
+    *deed = (Deed){.seq = record->seq,
+                   .time_ms = record_time_ms(record),
+                   .agent = kept(telling, record->agent),
+                   .tool = kept(telling, record->tool),
+                   .call = kept(telling, record->call),
+                   .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
+                   .refused = says_it_did_not_run(record) || str_is(record->outcome, "asked"),
+                   .may_commit = may_commit};
+    *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
+    map_put(&telling->deeds, record->call)->value = deed;
+    for (JsonCursor at = json_each(members[1]); json_next(&at);)
+        *LIST_PUSH(telling->arena, &telling->story->touches) =
+            (Touch){deed, arena_copy(telling->arena, json_get_string(scratch, at.value, "path")),
+                    kept(telling, json_get_string(scratch, at.value, "access")),
+                    kept(telling, json_get_string(scratch, at.value, "place"))};
+}
+
+static void take_commits(Telling *telling, const Deed *deed, Str output)
+{
+    telling->silent = str_is(deed->status, "ok") ? deed : telling->silent;
+    Regex *line = telling->commit_line;
+    size_t start = 0;
+    for (Str found; output.len && regex_find(line, output, start, &found) == REGEX_MATCH;) {
+        *LIST_PUSH(telling->arena, &telling->story->commits) =
+            (Commit){deed, kept(telling, regex_group(line, output, 1)),
+                     kept(telling, regex_group(line, output, 2)), "output"};
+        start = (size_t)(found.ptr - output.ptr) + found.len;
+        telling->silent = NULL;
+    }
+}
+
+/* A result, or what a transcript adds to a call. */
+static void take_sequel(Telling *telling, const Record *record, Arena *scratch)
+{
+    const MapEntry *entry = map_find(&telling->deeds, record->call);
+    if (!entry)
+        return;
+    Deed *deed = entry->value;
+    if (str_is(record->event, "match"))
+        deed->agent = kept(telling, record->agent);
+    if (record->status.len) {
+        deed->status = kept(telling, record->status);
+        deed->refused = says_it_did_not_run(record);
+    }
+    if (!record_is(record, "result"))
+        return;
+    deed->ended_ms = record_time_ms(record);
+    if (deed->may_commit && !deed->refused)
+        take_commits(telling, deed, excerpt_text(scratch, record));
+}
+
+static void take_head(Telling *telling, const Record *record, Arena *scratch)
+{
+    Str head = json_get_string(scratch, record_body(record), "head");
+    if (head.len && telling->silent && !str_eq(head, telling->head))
+        *LIST_PUSH(telling->arena, &telling->story->commits) =
+            (Commit){telling->silent, kept(telling, head), STR(""), "head"};
+    if (head.len) {
+        telling->head = kept(telling, head);
+        telling->silent = NULL;
+    }
+}
+
+static void take_record(void *context, const Record *record, Arena *scratch)
+{
+    Telling *telling = context;
+    if (record_is(record, "call"))
+        take_call(telling, record, scratch);
+    else if (str_in(record->kind, "result detail"))
+        take_sequel(telling, record, scratch);
+    else if (record_is(record, "session"))
+        take_head(telling, record, scratch);
+    else if (record_is(record, "prompt") && json_is(record_head(record, "origin"), "human"))
+        *LIST_PUSH(telling->arena, &telling->story->prompts) = (Prompt){
+            record->seq, record_time_ms(record), kept(telling, excerpt_summary(scratch, record))};
+}
+
+bool story_read(Arena *arena, const Summary *session, Story *story, Error *error)
+{
+    *story = (Story){0};
+    Telling telling = {.arena = arena,
+                       .story = story,
+                       .deeds = map_new(arena),
+                       .committing = regex_compile(arena, STR(COMMITTING), REGEX_SEARCH, error),
+                       .commit_line = regex_compile(arena, STR(COMMIT_LINE), REGEX_SEARCH, error)};
+    return telling.committing && telling.commit_line &&
+           view_records(&session->stored, take_record, &telling, error);
+}
+
+bool story_deed_ran(const Deed *deed)
+{
+    return !deed->refused && (str_is(deed->tool, "Bash") || !str_is(deed->status, "error"));
+}
+
+/* By time, since a sub-agent's transcript is recorded after all of its parent's. */
+const Prompt *story_prompt_before(const Story *story, const Deed *deed)
+{
+    for (size_t i = story->prompts.count; i-- > 0;) {
+        const Prompt *prompt = &story->prompts.items[i];
+        if (prompt->time_ms < deed->time_ms ||
+            (prompt->time_ms == deed->time_ms && prompt->seq < deed->seq))
+            return prompt;
+    }
+    return NULL;
+}
+
+ChangeList story_changes(Arena *arena, const Story *story)
+{
+    ChangeList changes = {0};
+    Map places = map_new(arena);
+    for (size_t i = 0; i < story->touches.count; i++) {
+        const Touch *touch = &story->touches.items[i];
+        if (str_is(touch->access, "read") || str_in(touch->place, "temp unknown") ||
+            str_starts(touch->path, STR("/dev/")) || !story_deed_ran(touch->deed))
+            continue;
+        MapEntry *place = map_put(&places, touch->path);
+        if (place->number == 0) {
+            LIST_PUSH(arena, &changes)->path = touch->path;
+            place->number = (int64_t)changes.count;
+        }
+        Change *change = &changes.items[place->number - 1];
+        change->last = touch;
+        change->times++;
+    }
+    return changes;
+}
+
+void story_put(Buf *out, const Story *story)
+{
+    ChangeList changes = story_changes(out->arena, story);
+    json_open_array(out, "changed");
+    for (size_t i = 0; i < changes.count; i++) {
+        json_open_object(out, NULL);
+        json_put_str(out, "path", changes.items[i].path);
+        json_put_str(out, "access", changes.items[i].last->access);
+        json_put_int(out, "times", changes.items[i].times);
+        json_put_int(out, "seq", changes.items[i].last->deed->seq);
+        json_close_object(out);
+    }
+    json_close_array(out);
+    json_open_array(out, "commits");
+    for (size_t i = 0; i < story->commits.count; i++) {
+        json_open_object(out, NULL);
+        json_put_str(out, "commit", story->commits.items[i].id);
+        json_put_some(out, "title", story->commits.items[i].title);
+        json_put_int(out, "seq", story->commits.items[i].deed->seq);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+bool commit_ids_agree(Str a, Str b)
+{
+    return a.len >= SHORTEST_COMMIT && b.len >= SHORTEST_COMMIT &&
+           (str_starts(a, b) || str_starts(b, a));
+}

@@ -1,0 +1,63 @@
+/* What a session did to files and to git, and which prompt it was answering.
+ *
+ * Files are those that the gate found in each call, so what a script or a build wrote is not here.
+ * A call that was stopped touched nothing, and nor did a file tool that failed. */
+#ifndef CLI_VIEWS_STORY_H
+#define CLI_VIEWS_STORY_H
+
+#include "cli/views/view.h"
+
+/* A call that touches files or may make a commit. */
+typedef struct {
+    int64_t seq, time_ms;
+    int64_t ended_ms; /* 0 while it has no result */
+    Str agent, tool, call, subject, status;
+    bool refused;
+    bool may_commit;
+} Deed;
+
+typedef struct {
+    const Deed *deed;
+    Str path, access, place;
+} Touch;
+
+typedef struct {
+    const Deed *deed;
+    Str id; /* perhaps abbreviated */
+    Str title;
+    const char *basis; /* "output": git printed it; "head": it was HEAD when the turn ended */
+} Commit;
+
+typedef struct {
+    int64_t seq, time_ms;
+    Str text;
+} Prompt;
+
+typedef struct {
+    LIST(Deed *) deeds;
+    LIST(Touch) touches;
+    LIST(Commit) commits;
+    LIST(Prompt) prompts; /* the user's */
+} Story;
+
+/* A file that was written or deleted, outside temporary folders. */
+typedef struct {
+    Str path;
+    const Touch *last;
+    int64_t times;
+} Change;
+typedef LIST(Change) ChangeList;
+
+bool story_read(Arena *arena, const Summary *session, Story *story, Error *error);
+bool story_deed_ran(const Deed *deed);
+/* NULL if the user had written nothing yet. */
+const Prompt *story_prompt_before(const Story *story, const Deed *deed);
+/* In the order that they were first changed. */
+ChangeList story_changes(Arena *arena, const Story *story);
+/* Adds the members `changed` and `commits`. */
+void story_put(Buf *out, const Story *story);
+
+/* Whether one commit id is the other, or an abbreviation of it. */
+bool commit_ids_agree(Str a, Str b);
+
+#endif

@@ -1,0 +1,148 @@
+#include "cli/views/view.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/columns.h"
+#include "ledger/excerpt.h"
+#include "ledger/reader.h"
+
+enum { AGENT_SHOWN = 8 };
+
+bool view_records(const StoredSession *session, Visitor *visit, void *context, Error *error)
+{
+    RecordReader reader;
+    if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
+        return false;
+    Arena scratch = {0};
+    for (Record record; reader_next(&reader, &record); arena_reset(&scratch))
+        visit(context, &record, &scratch);
+    int failure = reader.lines.failure;
+    reader_close(&reader);
+    arena_free(&scratch);
+    errno = failure;
+    return !failure || fail_errno(error, "cannot read %s", session->path.ptr);
+}
+
+void view_begin(const Invocation *invocation, int status)
+{
+    terminal_on_closed_pipe(status);
+    if (!option_given(invocation, "json"))
+        terminal_page();
+}
+
+int view_status(const Selection *selection, int status)
+{
+    return selection->unreadable ? EXIT_TROUBLE : status;
+}
+
+void view_print_empty(const Invocation *invocation, const Selection *selection, const char *nothing)
+{
+    Arena *arena = invocation->arena;
+    if (option_given(invocation, "json"))
+        return;
+    if (selection->stored || option_given(invocation, "from")) {
+        puts(nothing);
+        return;
+    }
+    printf("No sessions are recorded yet.\n\n"
+           "  %s   gate and record your agent's next session\n"
+           "  %s    read its past sessions, and see what would have been stopped\n"
+           "  %s    everything else\n",
+           styled(arena, STYLE_NAME, STR("hooktally install")),
+           styled(arena, STYLE_NAME, STR("hooktally import")),
+           styled(arena, STYLE_NAME, STR("hooktally --help")));
+}
+
+void view_print_line(size_t indent, Style style, Str text)
+{
+    Arena scratch = {0};
+    size_t room = terminal_width() > indent ? terminal_width() - indent : 1;
+    Str line = columns_fit(&scratch, text_line(&scratch, text, EXCERPT_SUMMARY_LIMIT), room);
+    printf("%*s%s\n", (int)indent, "", styled(&scratch, style, line));
+    arena_free(&scratch);
+}
+
+Str view_command(const Invocation *invocation, const char *verb, const Summary *session, Str more)
+{
+    Arena *arena = invocation->arena;
+    Str label = select_label(session), archive = session->stored.archive->path;
+    Buf command = buf_new(arena);
+    buf_format(&command, "hooktally %s", verb);
+    if (option_given(invocation, "from") || !str_eq(archive, select_home(invocation)))
+        buf_format(&command, " --from %s", text_shell_quote(arena, archive).ptr);
+    const char *gap = more.len ? " " : "", *name = text_shell_quote(arena, label).ptr;
+    if (str_starts(label, STR("-")))
+        buf_format(&command, "%s%.*s -- %s", gap, STR_ARG(more), name);
+    else
+        buf_format(&command, " %s%s%.*s", name, gap, STR_ARG(more));
+    return text_visible(arena, buf_str(&command));
+}
+
+static void add_part(Buf *out, const char *separator, Str part)
+{
+    if (part.len && out->len)
+        buf_add(out, str_from(separator));
+    buf_add(out, part);
+}
+
+Str view_whereabouts(Arena *arena, const Summary *session)
+{
+    Buf out = buf_new(arena);
+    add_part(&out, "",
+             summary_project(session).len ? path_name(summary_project(session)) : STR(""));
+    add_part(&out, " on ", summary_branch(session));
+    add_part(&out, " · ", session->user);
+    add_part(&out, session->user.len ? "@" : " · ", session->machine);
+    add_part(&out, " · ", session->host);
+    return buf_str(&out);
+}
+
+Str view_relative(const Summary *session, Str text)
+{
+    Str folder = summary_folder(session), rest = text;
+    bool inside = folder.len > 1 && str_eat(&rest, folder) && str_eat(&rest, STR("/")) && rest.len;
+    return inside ? rest : text;
+}
+
+Str view_agent(Str id)
+{
+    Str short_id = select_short_id(id);
+    return short_id.len < id.len ? short_id : utf8_take(id, AGENT_SHOWN);
+}
+
+void view_put_time(Buf *out, const char *key, int64_t time_ms)
+{
+    Timestamp time = timestamp_format(time_ms);
+    if (time_ms)
+        json_put_text(out, key, time.text);
+}
+
+void view_put_summary(Buf *out, const Summary *session)
+{
+    const SummaryNumbers *numbers = &session->numbers;
+    json_put_str(out, "session", session->stored.id);
+    view_put_time(out, "started", numbers->started_ms);
+    view_put_time(out, "ended", numbers->ended_ms);
+    json_put_bool(out, "closed", numbers->closed);
+    json_put_some(out, "host", session->host);
+    json_put_some(out, "model", session->model);
+    json_put_some(out, "user", session->user);
+    json_put_some(out, "machine", session->machine);
+    json_put_some(out, "project", summary_project(session));
+    json_put_some(out, "worktree", session->worktree);
+    json_put_some(out, "repository", session->repository);
+    json_put_some(out, "branch", summary_branch(session));
+    json_put_some(out, "prompt", session->title);
+    json_put_int(out, "records", numbers->records);
+    json_put_int(out, "calls", numbers->calls);
+    json_put_int(out, "agents", numbers->agents);
+    json_put_int(out, "denied", numbers->denied);
+    json_put_int(out, "held", numbers->held);
+    json_put_int(out, "flagged", numbers->flagged);
+    json_put_int(out, "findings", numbers->findings);
+    json_put_int(out, "dismissed", numbers->dismissed);
+}
