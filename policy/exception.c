@@ -41,7 +41,8 @@ static bool covers(Trial *trial, const Json *keys, Str rule, Hit hit)
 static void note_excepted(Trial *trial, Finding finding, const Source *granting, Json reason)
 {
     for (size_t i = 0; i < trial->verdict->excepted.count; i++)
-        if (str_eq(trial->verdict->excepted.items[i].rule, finding.rule))
+        if (str_eq(trial->verdict->excepted.items[i].rule, finding.rule) &&
+            trial->verdict->excepted.items[i].layer == finding.layer)
             return;
     Str why = json_string(trial->arena, reason);
     finding.detail =

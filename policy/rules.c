@@ -1,7 +1,7 @@
 #include "policy/rules.h"
 
+#include "policy/guards.h"
 #include "policy/packs.h"
-#include "policy/trial.h"
 
 #define RULE_KEYS                                                                                  \
     "id action reason instead tool agent cwd input program command canonical unless script path "  \
@@ -121,21 +121,36 @@ static bool matches_path(Trial *trial, const Rule *rule, const PathEffect *path)
              trial_matches_path(trial, unwanted, path->path, path->recursive));
 }
 
-static bool matches_call(Trial *trial, const Rule *rule)
+static bool matches_agent(Trial *trial, const Rule *rule)
 {
     const Subject *subject = trial->subject;
     Json agent = rule->keys[AGENT];
-    return holds(trial, rule->keys[TOOL], REGEX_WHOLE, subject->call->tool) &&
-           (holds(trial, agent, REGEX_WHOLE, subject->agent.len ? subject->agent : STR("main")) ||
-            (subject->agent_type.len && holds(trial, agent, REGEX_WHOLE, subject->agent_type)));
+    return holds(trial, agent, REGEX_WHOLE, subject->agent.len ? subject->agent : STR("main")) ||
+           (subject->agent_type.len && holds(trial, agent, REGEX_WHOLE, subject->agent_type));
 }
 
-static bool matches_input(Trial *trial, const Rule *rule)
+static bool matches_call(Trial *trial, const Rule *rule, const ToolCall *call)
 {
+    if (!holds(trial, rule->keys[TOOL], REGEX_WHOLE, call->tool) &&
+        !(call->host_tool.len && holds(trial, rule->keys[TOOL], REGEX_WHOLE, call->host_tool)))
+        return false;
     for (JsonCursor at = json_each(rule->keys[INPUT]); json_next(&at);)
-        if (!trial_matches_input(trial, at.value, json_string(trial->arena, at.key)))
+        if (!trial_matches_input(trial, call, at.value, json_string(trial->arena, at.key)))
             return false;
     return true;
+}
+
+/* Whether the call, or a plain call that it amounts to, has the tool and the input. Given `path`,
+ * a patch's part on some other file does not count. */
+static bool matches_some_call(Trial *trial, const Rule *rule, const PathEffect *path)
+{
+    for (size_t i = 0; i < trial->parts.count; i++) {
+        const ToolCall *part = &trial->parts.items[i];
+        if ((!path || json_is_str(json_get(part->input, "file_path"), path->written)) &&
+            matches_call(trial, rule, part))
+            return true;
+    }
+    return matches_call(trial, rule, trial->subject->call);
 }
 
 /* True once the rule has given its finding. A folder that is not known could be any. */
@@ -173,6 +188,7 @@ static void try_paths(Trial *trial, const Rule *rule)
         }
         Hit hit = {path->command >= 0 ? &effects->commands.items[path->command] : NULL, path};
         if ((command_matches || !rule->entry->on_commands) && matches_path(trial, rule, path) &&
+            (hit.command || !trial->parts.count || matches_some_call(trial, rule, path)) &&
             fire(trial, rule, hit))
             return;
     }
@@ -196,7 +212,7 @@ static bool try_rule(Trial *trial, const Source *source, const RuleEntry *entry,
         return true;
     Rule rule = {.source = source, .entry = entry};
     json_pick(image_json(source->image, entry->definition), RULE_KEYS, rule.keys);
-    if (matches_call(trial, &rule) && matches_input(trial, &rule)) {
+    if (matches_agent(trial, &rule) && matches_some_call(trial, &rule, NULL)) {
         if (entry->on_paths)
             try_paths(trial, &rule);
         else if (entry->on_commands)
@@ -241,6 +257,8 @@ bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, V
                    .arena = subject->world->arena,
                    .now_ms = now_ms,
                    .verdict = verdict};
+    trial.parts = tool_parts(trial.arena, subject->call);
+    guards_judge(&trial);
     /* Among equally strict findings the first is quoted, and a person's own reason says most. */
     for (size_t i = policy->sources.count; i-- > 0;) {
         const Source *source = &policy->sources.items[i];

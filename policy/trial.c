@@ -45,15 +45,16 @@ static bool next_scalar(Arena *arena, Str *rest, Str *text)
     return false;
 }
 
-static void add_input(const Trial *trial, Haystack *haystack)
+/* The text that an edit writes is in one of its fields, so `content` needs nothing more here. */
+static void add_call(const Trial *trial, const ToolCall *call, Field field, Haystack *haystack)
 {
-    const Subject *subject = trial->subject;
-    for (Str rest = json_source(subject->call->input), text;
-         next_scalar(trial->arena, &rest, &text);)
+    if (field == FIELD_TOOL) {
+        haystack_add(haystack, call->tool);
+        haystack_add(haystack, call->host_tool);
+        return;
+    }
+    for (Str rest = json_source(call->input), text; next_scalar(trial->arena, &rest, &text);)
         haystack_add(haystack, text);
-    if (!json_exists(json_get(subject->call->input, "content")))
-        for (size_t i = 0; i < subject->files.count; i++)
-            haystack_add(haystack, subject->files.items[i].new_text);
 }
 
 static void add_item(const Trial *trial, Field field, size_t position, Haystack *haystack)
@@ -70,8 +71,10 @@ static void add_item(const Trial *trial, Field field, size_t position, Haystack 
         add_path(trial, haystack, effects->paths.items[position].path);
         add_path(trial, haystack, effects->paths.items[position].alias);
         break;
-    case FIELD_TOOL: haystack_add(haystack, trial->subject->call->tool); break;
-    default: add_input(trial, haystack);
+    default:
+        add_call(trial, trial->subject->call, field, haystack);
+        for (size_t i = 0; i < trial->parts.count; i++)
+            add_call(trial, &trial->parts.items[i], field, haystack);
     }
 }
 
@@ -146,17 +149,14 @@ static bool test_field(Trial *trial, Str pattern, Json value, Str name)
     return false;
 }
 
-bool trial_matches_input(Trial *trial, Json pattern, Str name)
+bool trial_matches_input(Trial *trial, const ToolCall *call, Json pattern, Str name)
 {
-    const Subject *subject = trial->subject;
     Str text = json_string(trial->arena, pattern);
-    /* An edit or a patch has no field `content`, but what it writes is what such a rule means. */
-    if (str_is(name, "content") && !json_exists(json_get(subject->call->input, "content")))
-        for (size_t i = 0; i < subject->files.count; i++)
-            if (subject->files.items[i].use == FILE_WRITE &&
-                test(trial, text, REGEX_SEARCH, subject->files.items[i].new_text))
-                return true;
-    return test_field(trial, text, subject->call->input, name);
+    /* An edit has no field `content`, but what it writes is what such a rule means. */
+    if (str_is(name, "content") && str_is(call->tool, "Edit") &&
+        test_field(trial, text, call->input, STR("new_string")))
+        return true;
+    return test_field(trial, text, call->input, name);
 }
 
 Str trial_cwd(const Trial *trial, Hit hit)

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     int64_t now_ms;
     Verdict *verdict;
+    ToolCalls parts;           /* the plain calls that a compound one amounts to */
     Texts *texts[FIELD_COUNT]; /* gathered on first use */
     bool gave_up;
 } Trial;
@@ -35,7 +36,7 @@ bool trial_matches(Trial *trial, Json pattern, unsigned options, Str text);
 /* A folder is also tried with a final slash, if the pattern ends in one. */
 bool trial_matches_path(Trial *trial, Json pattern, Str path, bool folder);
 /* `name` is a field of the tool's input. */
-bool trial_matches_input(Trial *trial, Json pattern, Str name);
+bool trial_matches_input(Trial *trial, const ToolCall *call, Json pattern, Str name);
 /* Empty if it is not known. */
 Str trial_cwd(const Trial *trial, Hit hit);
 

@@ -1,0 +1,148 @@
+#include "policy/guards.h"
+
+#include "base/path.h"
+#include "policy/packs.h"
+
+#define GRANTING_VERBS                                                                             \
+    "approve reject dismiss trust pause intent erase prune install uninstall work"
+#define HOST_PROGRAMS "claude claude-code codex gemini gemini-cli copilot cursor-agent"
+#define MOVING_VARIABLES                                                                           \
+    "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR "       \
+    "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SHELL_PREFIX CODEX_HOME COPILOT_HOME "   \
+    "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+
+Finding guard_finding(Guard guard)
+{
+    static const struct {
+        char id[32];
+        Decision action;
+        char reason[80], instead[88];
+    } guards[GUARD_COUNT] = {
+        [GUARD_STATE] = {"self-protection.state", DECISION_DENY,
+                         "An agent may not change hooktally's records or state.",
+                         "Read them with `hooktally log`; leave changes to the user."},
+        [GUARD_KEYS] = {"self-protection.keys", DECISION_REVIEW,
+                        "These are the keys that vouch for the record.",
+                        "Check the record with `hooktally verify`, which needs no secret."},
+        [GUARD_POLICY] = {"self-protection.policy", DECISION_DENY,
+                          "An agent may not change the policy that it runs under.",
+                          "Show the user the change that you propose."},
+        [GUARD_EXECUTABLE] = {"self-protection.executable", DECISION_DENY,
+                              "An agent may not change hooktally's executables.",
+                              "Ask the user to upgrade or remove hooktally."},
+        [GUARD_VERB] = {"self-protection.verb", DECISION_DENY,
+                        "Only a person may run a hooktally verb that grants or erases.",
+                        "Ask the user to run it in a terminal of their own."},
+        [GUARD_ENVIRONMENT] = {"self-protection.environment", DECISION_DENY,
+                               "This environment would start an agent outside hooktally's gate.",
+                               "Start it with the environment as it is."},
+        [GUARD_SETTINGS] = {"self-protection.settings", DECISION_REVIEW,
+                            "This file decides which hooks run.",
+                            "Show the user the change that you propose."},
+        [GUARD_HOOKS_OFF] = {"self-protection.hooks-off", DECISION_DENY,
+                             "This change would remove or disable hooktally's hooks.",
+                             "Leave them as they are; the user can run `hooktally pause` or "
+                             "`hooktally uninstall`."},
+    };
+    return (Finding){.rule = str_from(guards[guard].id),
+                     .action = guards[guard].action,
+                     .always = true,
+                     .reason = str_from(guards[guard].reason),
+                     .instead = str_from(guards[guard].instead)};
+}
+
+/* A word after an option may be that option's value, so it does not count. */
+static bool has_switch(const Command *command, const char *switches)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        const Word *before = &command->words.items[i - 1];
+        if (!before->known || str_is(before->text, "--"))
+            return false;
+        bool may_be_value = str_starts(before->text, STR("-")) &&
+                            !str_has_char(before->text, '=') &&
+                            !str_in(before->text, "--yes -y --json --user --managed");
+        if (!may_be_value && str_in(command->words.items[i].text, switches))
+            return true;
+    }
+    return false;
+}
+
+static bool grants(const Command *command)
+{
+    if (command->words.count < 2)
+        return false;
+    Word verb = command->words.items[1];
+    if (!verb.known)
+        return true;
+    bool rehearses =
+        str_in(verb.text, "install uninstall erase prune") && has_switch(command, "--dry-run");
+    bool only_shows = str_is(verb.text, "intent") && has_switch(command, "--show");
+    return str_in(verb.text, GRANTING_VERBS) && !rehearses && !only_shows &&
+           !has_switch(command, "--help -h");
+}
+
+/* A harmless verb could be pointed at our own files: `hooktally report -o FILE`. */
+static Guard guard_for_output(const Trial *trial, const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        Str file = command->words.items[i].text;
+        if (!str_in(command->words.items[i - 1].text, "-o --output") &&
+            !str_eat(&file, STR("--output=")) && !str_eat(&file, STR("-o=")))
+            continue;
+        Effects written = {0};
+        effects_add_file(trial->subject->world,
+                         command->cwd.len ? path_resolve(trial->arena, command->cwd, file) : file,
+                         ACCESS_WRITE, &written);
+        Guard guard = written.paths.count ? guard_for_path(trial, written.paths.items) : GUARD_NONE;
+        if (guard)
+            return guard;
+    }
+    return GUARD_NONE;
+}
+
+static bool moves_gate(const Command *command)
+{
+    if (command->words.count == 2 && str_in(command->words.items[1].text, "--version --help -h"))
+        return false;
+    for (size_t i = 0; i < command->environment.count; i++) {
+        Str assignment = command->environment.items[i];
+        if (str_in(str_take(assignment, str_find_char(assignment, '=')), MOVING_VARIABLES))
+            return true;
+    }
+    for (size_t i = 0; i < command->unset.count; i++)
+        if (str_in(command->unset.items[i], "* " MOVING_VARIABLES))
+            return true;
+    return false;
+}
+
+static Guard guard_for_command(const Trial *trial, const Command *command)
+{
+    if (str_is(command->program, "hooktally"))
+        return grants(command) ? GUARD_VERB : guard_for_output(trial, command);
+    bool here = !(command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER));
+    return here && str_in(command->program, HOST_PROGRAMS) && moves_gate(command)
+               ? GUARD_ENVIRONMENT
+               : GUARD_NONE;
+}
+
+static void report(Trial *trial, Guard guard, Hit hit)
+{
+    if (guard)
+        trial_report(trial, trial->policy->sources.items, guard_finding(guard), hit);
+}
+
+void guards_judge(Trial *trial)
+{
+    if (policy_pack_is_off(trial->policy, STR(SELF_PROTECTION)))
+        return;
+    const Effects *effects = &trial->subject->effects;
+    for (size_t i = 0; i < effects->commands.count; i++)
+        report(trial, guard_for_command(trial, &effects->commands.items[i]),
+               (Hit){&effects->commands.items[i], NULL});
+    for (size_t i = 0; i < effects->paths.count; i++) {
+        const PathEffect *path = &effects->paths.items[i];
+        const Command *command =
+            path->command >= 0 ? &effects->commands.items[path->command] : NULL;
+        report(trial, guard_for_path(trial, path), (Hit){command, path});
+    }
+}
