@@ -41,7 +41,7 @@ typedef struct {
     LIST(Word) words; /* the program first */
     Str text;         /* what `command` rules match: the words, unquoted and unwrapped */
     Str cwd;          /* empty if not known */
-    /* The program, its operands, then its options, each once in its long form where one is known:
+    /* The program, its operands, then its options, each in its long form where one is known:
      * `git -C x push -uf origin` is "git push origin -C=x --set-upstream --force". White space
      * inside a word becomes "_". */
     Str canonical;

@@ -165,11 +165,13 @@ static Node *parse_case(Parser *parser)
     WordNode **patterns = node->words ? &node->words->next : &node->words;
     skip_lines(parser);
     expect_keyword(parser, "in");
-    for (skip_lines(parser); !parser_done(parser) && !str_is(next_keyword(parser), "esac"); skip_lines(parser)) {
+    for (skip_lines(parser); !parser_done(parser) && !str_is(next_keyword(parser), "esac");
+         skip_lines(parser)) {
         patterns = parse_patterns(parser, patterns);
         *tail = parse_list(parser);
         tail = &(*tail)->next;
-        if (!eat_sign(parser, STR(";;&")) && !eat_sign(parser, STR(";;")) && !eat_sign(parser, STR(";&")))
+        if (!eat_sign(parser, STR(";;&")) && !eat_sign(parser, STR(";;")) &&
+            !eat_sign(parser, STR(";&")))
             break;
     }
     expect_keyword(parser, "esac");
@@ -181,7 +183,8 @@ static Node *parse_test(Parser *parser)
     Node *node = new_node(parser, NODE_TEST);
     WordNode **tail = &node->words;
     bool regex_next = false;
-    for (skip_lines(parser); !parser_done(parser) && !str_is(next_keyword(parser), "]]"); skip_lines(parser)) {
+    for (skip_lines(parser); !parser_done(parser) && !str_is(next_keyword(parser), "]]");
+         skip_lines(parser)) {
         *tail = regex_next ? parse_regex_word(parser) : parse_word(parser);
         regex_next = *tail && str_is((*tail)->source, "=~");
         if (*tail)
@@ -261,7 +264,8 @@ static Node *parse_simple(Parser *parser)
         WordNode *word = parse_word(parser);
         if (!word)
             break;
-        WordNode ***tail = !node->words && tree_assignment_length(word->source) ? &assignments : &words;
+        WordNode ***tail =
+            !node->words && tree_assignment_length(word->source) ? &assignments : &words;
         **tail = word;
         *tail = &word->next;
     }
@@ -301,7 +305,8 @@ static bool eat_pipeline_prefix(Parser *parser)
 static bool eat_pipe(Parser *parser)
 {
     parser_skip_blanks(parser);
-    return parser_peek(parser, 1) != '|' && (parser_eat(parser, STR("|&")) || parser_eat(parser, STR("|")));
+    return parser_peek(parser, 1) != '|' &&
+           (parser_eat(parser, STR("|&")) || parser_eat(parser, STR("|")));
 }
 
 static Node *parse_pipeline(Parser *parser)
@@ -324,7 +329,9 @@ static Node *parse_and_or(Parser *parser)
 {
     Node *first = parse_pipeline(parser);
     for (Node *last = first;; last = last->next) {
-        Joint joint = eat_sign(parser, STR("&&")) ? JOINT_AND : eat_sign(parser, STR("||")) ? JOINT_OR : JOINT_ALWAYS;
+        Joint joint = eat_sign(parser, STR("&&"))   ? JOINT_AND
+                      : eat_sign(parser, STR("||")) ? JOINT_OR
+                                                    : JOINT_ALWAYS;
         if (joint == JOINT_ALWAYS)
             break;
         skip_lines(parser);
@@ -340,7 +347,8 @@ static Node *parse_and_or(Parser *parser)
 
 static bool at_case_end(const Parser *parser)
 {
-    return parser_peek(parser, 0) == ';' && (parser_peek(parser, 1) == ';' || parser_peek(parser, 1) == '&');
+    return parser_peek(parser, 0) == ';' &&
+           (parser_peek(parser, 1) == ';' || parser_peek(parser, 1) == '&');
 }
 
 static bool at_list_end(Parser *parser)
@@ -355,8 +363,10 @@ static Node **parse_line(Parser *parser, Node **tail)
     while (!at_list_end(parser) && *parser->at != '\n') {
         Node *node = *tail = parse_and_or(parser);
         tail = &node->next;
-        node->background = eat_sign(parser, STR("&|")) || eat_sign(parser, STR("&!")) || eat_sign(parser, STR("&"));
-        if (!node->background && !at_list_end(parser) && *parser->at != '\n' && !parser_eat(parser, STR(";")))
+        node->background = eat_sign(parser, STR("&|")) || eat_sign(parser, STR("&!")) ||
+                           eat_sign(parser, STR("&"));
+        if (!node->background && !at_list_end(parser) && *parser->at != '\n' &&
+            !parser_eat(parser, STR(";")))
             parser_fail(parser, "a word or `(` stands where it means nothing");
     }
     return tail;

@@ -54,7 +54,8 @@ static void await_text(Parser *parser, Redirect *redirect, bool strip_tabs)
 Redirect *parse_redirect(Parser *parser)
 {
     Str descriptor = str_take(parser_rest(parser), descriptor_length(parser));
-    char first = parser_peek(parser, descriptor.len), second = parser_peek(parser, descriptor.len + 1);
+    char first = parser_peek(parser, descriptor.len),
+         second = parser_peek(parser, descriptor.len + 1);
     bool both_outputs = descriptor.len == 0 && first == '&' && second == '>';
     if (!both_outputs && ((first != '<' && first != '>') || second == '('))
         return NULL;

@@ -80,7 +80,8 @@ static void take_quoted_piece(Builder *builder, bool document)
         take_piece(builder, true);
     } else if (c == '\\' && next == '\n') {
         parser->at += 2;
-    } else if (c == '\\' && (next == '$' || next == '`' || next == '\\' || (next == '"' && !document))) {
+    } else if (c == '\\' &&
+               (next == '$' || next == '`' || next == '\\' || (next == '"' && !document))) {
         parser->at++;
         take_text(builder, 1, true);
     } else {
@@ -110,7 +111,8 @@ static void take_backquotes(Builder *builder, bool quoted)
     Buf text = buf_new(parser->arena);
     while (!parser_done(parser) && *parser->at != '`') {
         char next = parser_peek(parser, 1);
-        if (*parser->at == '\\' && (next == '`' || next == '\\' || next == '$' || (quoted && next == '"')))
+        if (*parser->at == '\\' &&
+            (next == '`' || next == '\\' || next == '$' || (quoted && next == '"')))
             parser->at++;
         buf_add_char(&text, *parser->at++);
     }
@@ -203,11 +205,13 @@ static void take_braced_parameter(Parser *parser, Part *part)
 {
     char first = parser_peek(parser, 0);
     bool indirect = (first == '#' || first == '!') && parser_peek(parser, 1) != '}';
-    part->text = str_take(parser_rest(parser), indirect ? 0 : parameter_length(parser_rest(parser), true));
+    part->text =
+        str_take(parser_rest(parser), indirect ? 0 : parameter_length(parser_rest(parser), true));
     parser->at += part->text.len;
     size_t length = 1;
     if (parser_peek(parser, 0) == '[') {
-        while (is_name_char(parser_peek(parser, length)) || str_has_char(STR("@*"), parser_peek(parser, length)))
+        while (is_name_char(parser_peek(parser, length)) ||
+               str_has_char(STR("@*"), parser_peek(parser, length)))
             length++;
         if (parser_peek(parser, length) == ']') {
             part->subscript = (Str){parser->at + 1, length - 1};
@@ -329,7 +333,8 @@ static bool take_parenthesis(Builder *builder)
 WordNode *parse_word(Parser *parser)
 {
     char first = parser_peek(parser, 0);
-    bool substitutes = (first == '<' || first == '>' || first == '=') && parser_peek(parser, 1) == '(';
+    bool substitutes =
+        (first == '<' || first == '>' || first == '=') && parser_peek(parser, 1) == '(';
     if (parser_done(parser) || (is_delimiter(first) && !substitutes))
         return NULL;
     Builder builder = begin_word(parser);

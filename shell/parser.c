@@ -46,7 +46,8 @@ void parser_skip_blanks(Parser *parser)
         if (c == ' ' || c == '\t')
             parser->at++;
         else if (c == '#')
-            parser->at += str_take(parser_rest(parser), str_find_char(parser_rest(parser), '\n')).len;
+            parser->at +=
+                str_take(parser_rest(parser), str_find_char(parser_rest(parser), '\n')).len;
         else if (!parser_eat(parser, STR("\\\n")))
             return;
     }

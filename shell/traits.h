@@ -33,19 +33,20 @@ enum {
     TRAIT_CACHE = 1 << 19,        /* in a folder that tools fill again by themselves */
     TRAIT_METADATA = 1 << 20,     /* only its mode, owner or times change */
     TRAIT_APPEND = 1 << 21,
-    TRAIT_MOVED = 1 << 22,   /* it leaves this name, but its content lives on */
-    TRAIT_LINKED = 1 << 23,  /* a link to it is made */
-    TRAIT_CREATED = 1 << 24, /* this command or session made it */
-    TRAIT_SOURCED = 1 << 25, /* loaded or run, and not shown */
-    TRAIT_SENT = 1 << 26,    /* uploaded */
-    TRAIT_LISTED = 1 << 27,  /* only its name or size is looked at */
-    TRAIT_EMPTIED = 1 << 28 /* its content is replaced by nothing */
+    TRAIT_MOVED = 1 << 22,     /* it leaves this name, but its content lives on */
+    TRAIT_LINKED = 1 << 23,    /* a link to it is made */
+    TRAIT_CREATED = 1 << 24,   /* this command or session made it */
+    TRAIT_SOURCED = 1 << 25,   /* loaded or run, and not shown */
+    TRAIT_SENT = 1 << 26,      /* uploaded */
+    TRAIT_LISTED = 1 << 27,    /* only its name or size is looked at */
+    TRAIT_EMPTIED = 1 << 28,   /* its content is replaced by nothing */
+    TRAIT_REDIRECTED = 1 << 29 /* the shell opens it, not the program */
 };
 
 #define TRAIT_NAMES                                                                                \
     "wrapper elevated remote container dry-run downloaded opaque topic sweeping disposable "       \
     "recursive glob filtered root home project-root git-data system device cache metadata "        \
-    "append moved linked created sourced sent listed emptied"
+    "append moved linked created sourced sent listed emptied redirected"
 
 /* The bit for one name; 0 if there is none. */
 static inline Traits trait_named(Str name)

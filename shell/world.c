@@ -193,6 +193,21 @@ Str world_worktree(World *world, Str path)
     return ask(world, STR("worktree"), path, look_for_worktree);
 }
 
+static Str look_at_variable(World *world, Str name)
+{
+    (void)world;
+    return environment(name.ptr);
+}
+
+Str world_variable(World *world, Str name)
+{
+    if (!str_in(name,
+                "HOOKTALLY_POLICY XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME "
+                "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME"))
+        return STR("");
+    return ask(world, STR("variable"), name, look_at_variable);
+}
+
 static Str session_says(World *world, SessionQuestion question, Str path)
 {
     bool yes = world->session_knows && world->session_knows(world->session, question, path);

@@ -47,6 +47,8 @@ Str world_real(World *world, Str path);
 Str world_branch(World *world, Str folder);
 /* The project's linked worktree that holds `path`. */
 Str world_worktree(World *world, Str path);
+/* An environment variable, if it is one of the few that name a folder of settings. */
+Str world_variable(World *world, Str name);
 bool world_session_knows(World *world, SessionQuestion question, Str path);
 /* The text of a file that this session wrote, if it has at most WORLD_MAX_SCRIPT bytes. */
 enum { WORLD_MAX_SCRIPT = 128 << 10 };

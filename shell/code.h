@@ -1,0 +1,50 @@
+/* Looking into Python, JavaScript, Ruby, Perl, PHP, Lua and awk.
+ *
+ * This is no parser for any of them. code.c reads the expressions that they share (strings, lists,
+ * names, calls, joining), and code_calls.c knows the library calls that run commands or touch
+ * files. Whatever else there is counts as a value that we could not follow. */
+#ifndef SHELL_CODE_H
+#define SHELL_CODE_H
+
+#include "shell/run.h"
+
+typedef struct {
+    Field text;      /* if it is a string or a path */
+    FieldList items; /* if it is a list */
+    Str name;        /* of the variable, module or member that it was last called by */
+    bool followed;   /* false if we lost track of it, which is no reason to suspect it */
+} Thing;
+
+typedef struct {
+    Run *run;
+    Str language;
+    Str rest;
+    FieldList arguments; /* the script's name first */
+    Map variables;
+    int depth;
+    bool after_for;
+    bool connected; /* to a database that matters */
+} Code;
+
+typedef struct {
+    Thing receiver;
+    Str name;
+    LIST(Thing) arguments;
+    Str source; /* of the arguments */
+} Call;
+
+static inline Thing thing_lost(Str name)
+{
+    return (Thing){.text = field_unknown(STR("$VALUE")), .name = name};
+}
+static inline Thing thing_of(Field text)
+{
+    return (Thing){.text = text, .followed = true};
+}
+
+Thing code_call(Code *code, const Call *call);
+/* receiver.name and receiver[key]. */
+Thing code_member(Code *code, Thing receiver, Thing key);
+void code_run_shell(Code *code, Thing command);
+
+#endif

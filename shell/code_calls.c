@@ -1,0 +1,298 @@
+/* The library calls that run commands, touch files or build paths. */
+#include "shell/code.h"
+
+#define FILE_MODULES "os fs fsp promises File FileUtils Dir Deno shutil fse"
+
+static Thing argument(const Call *call, size_t position)
+{
+    return position < call->arguments.count ? call->arguments.items[position] : thing_lost(STR(""));
+}
+
+static bool of_module(const Call *call, const char *modules)
+{
+    return str_in(call->receiver.name, modules);
+}
+
+static bool is_bare(const Call *call)
+{
+    return call->receiver.name.len == 0 && !call->receiver.followed;
+}
+
+static Thing environment_value(Code *code, Str name)
+{
+    Part part = {.kind = PART_PARAMETER,
+                 .text = name,
+                 .source = arena_format(code->run->arena, "$%.*s", STR_ARG(name))};
+    Variable variable = expand_part(code->run->walk, &part);
+    return variable.values.count > 0 ? thing_of(variable.values.items[0]) : thing_lost(name);
+}
+
+static Thing script_argument(Code *code, Str list, Str index)
+{
+    int64_t position = 0;
+    if (!str_to_int(index, &position))
+        return thing_lost(index);
+    size_t at = (size_t)position + str_in(list, "ARGV $ARGV");
+    return at < code->arguments.count ? thing_of(code->arguments.items[at]) : thing_lost(index);
+}
+
+Thing code_member(Code *code, Thing receiver, Thing key)
+{
+    Str name = key.followed ? key.text.text : key.name;
+    if (str_in(receiver.name, "environ env ENV $ENV $_ENV $_SERVER") && !str_is(name, "get"))
+        return environment_value(code, name);
+    if (str_in(receiver.name, "argv $argv ARGV $ARGV"))
+        return script_argument(code, receiver.name, name);
+    if (str_is(name, "parent") && receiver.followed)
+        return thing_of(field_under(code->run->arena, receiver.text, field_known(STR(".."))));
+    if (str_is(receiver.name, "Dir") && str_is(name, "home"))
+        return environment_value(code, STR("HOME"));
+    return thing_lost(name);
+}
+
+/* What we lost track of is dropped, so that it is not taken for a path that cannot be known. */
+static void forget_unknown_paths(Code *code, size_t first)
+{
+    Effects *effects = code->run->walk->effects;
+    size_t kept = first;
+    for (size_t i = first; i < effects->paths.count; i++)
+        if (effects->paths.items[i].place != PLACE_UNKNOWN)
+            effects->paths.items[kept++] = effects->paths.items[i];
+    effects->paths.count = kept;
+}
+
+void code_run_shell(Code *code, Thing command)
+{
+    size_t first = code->run->walk->effects->paths.count;
+    if (command.items.count > 0)
+        run_nested(
+            code->run,
+            fields_prepend(code->run->arena, command.items.items[0], fields_skip(command.items, 1)),
+            stream_unknown(0));
+    else if (!command.text.unknown || command.text.sure > 0 || command.text.taint)
+        run_in_shell(code->run, command.text, (FieldList){0}, stream_unknown(0));
+    if (!command.followed)
+        forget_unknown_paths(code, first);
+}
+
+static bool runs_command(const Code *code, const Call *call)
+{
+    if (str_in(call->name, "run call"))
+        return of_module(call, "subprocess sp") ||
+               (is_bare(call) && argument(call, 0).items.count > 0);
+    if (str_is(call->name, "exec"))
+        return !str_is(code->language, "python") &&
+               (is_bare(call) || of_module(call, "child_process cp Kernel shell"));
+    if (str_is(call->name, "execute"))
+        return of_module(call, "os");
+    return str_in(call->name,
+                  "system popen Popen check_call check_output getoutput getstatusoutput execSync "
+                  "execFile execFileSync spawn spawnSync execa execaSync shell_exec passthru "
+                  "capture2 capture3");
+}
+
+/* ("rm -rf x"), (["rm", "-rf", "x"]), ("rm", ["-rf", "x"]) or ("rm", "-rf", "x"). */
+static void follow_command(Code *code, const Call *call)
+{
+    Thing command = argument(call, 0), second = argument(call, 1);
+    if (command.items.count == 0 && second.items.count > 0) {
+        command.items = fields_prepend(code->run->arena, command.text, second.items);
+        command.followed &= second.followed;
+    } else if (command.items.count == 0 && second.followed && str_in(code->language, "perl ruby")) {
+        for (size_t i = 0; i < call->arguments.count; i++) {
+            fields_add(code->run->arena, &command.items, call->arguments.items[i].text);
+            command.followed &= call->arguments.items[i].followed;
+        }
+    }
+    code_run_shell(code, command);
+}
+
+static void touch(Code *code, Thing path, char role, Traits traits)
+{
+    FieldList each =
+        path.items.count > 0 ? path.items : (FieldList){.items = &path.text, .count = 1};
+    size_t first = code->run->walk->effects->paths.count;
+    for (size_t i = 0; i < each.count; i++)
+        if (!str_has_char(each.items[i].text, '\n'))
+            run_touch_as(code->run, each.items[i], role, traits);
+    if (!path.followed)
+        forget_unknown_paths(code, first);
+}
+
+static char role_of_mode(Str mode)
+{
+    if (str_has_char(mode, 'a') || str_starts(mode, STR(">>")))
+        return 'a';
+    return str_has_char(mode, 'w') || str_has_char(mode, '+') || str_has_char(mode, 'x') ||
+                   str_has_char(mode, '>')
+               ? 'w'
+               : 'r';
+}
+
+static void follow_open(Code *code, const Call *call)
+{
+    Thing path = argument(call, 0), mode = argument(call, 1);
+    if (str_is(code->language, "perl")) {
+        path = argument(call, call->arguments.count > 2 ? 2 : 1);
+        while (path.text.text.len > 0 && str_has_char(STR("<>+ "), path.text.text.ptr[0]))
+            path.text = field_skip(path.text, 1);
+        mode.text.text = str_take(mode.text.text, str_starts(mode.text.text, STR(">>")) ? 2 : 1);
+    } else if (call->receiver.followed) {
+        mode = path;
+        path = call->receiver;
+    }
+    size_t keyword = str_find(call->source, STR("mode="));
+    Str letters = keyword != STR_NOT_FOUND ? str_take(str_skip(call->source, keyword + 5), 4)
+                  : mode.followed          ? mode.text.text
+                                           : STR("");
+    touch(code, path,
+          str_contains(call->source, STR("O_WRONLY")) || str_contains(call->source, STR("O_RDWR"))
+              ? 'w'
+              : role_of_mode(letters),
+          0);
+}
+
+static char role_of_call(const Call *call)
+{
+    Str name = call->name;
+    bool of_files = of_module(call, FILE_MODULES);
+    if (str_in(name, "unlink unlinkSync rmSync removeSync rm_f") ||
+        (of_files && str_in(name, "remove rm delete")))
+        return 'k';
+    if (str_in(name, "write_text write_bytes writeFile writeFileSync writeTextFile "
+                     "writeTextFileSync createWriteStream file_put_contents") ||
+        (of_module(call, "File IO Bun") && str_is(name, "write")))
+        return 'w';
+    if (str_in(name, "appendFile appendFileSync"))
+        return 'a';
+    if (str_in(name, "truncateSync") || (of_files && str_is(name, "truncate")))
+        return 'e';
+    if (str_in(name, "chmod chmodSync chown chownSync"))
+        return 'm';
+    if (str_in(name, "read_text read_bytes readFile readFileSync readTextFile readTextFileSync "
+                     "createReadStream file_get_contents readfile") ||
+        (of_module(call, "File IO") && str_in(name, "read readlines binread")))
+        return 'r';
+    return '_';
+}
+
+static void follow_files(Code *code, const Call *call)
+{
+    Str name = call->name;
+    bool on_path = call->receiver.followed;
+    Thing first = on_path ? call->receiver : argument(call, 0), second = argument(call, !on_path);
+    bool of_files = of_module(call, FILE_MODULES) || is_bare(call);
+    if (str_in(name, "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure "
+                     "rimraf rimrafSync emptyDir emptyDirSync") ||
+        (of_module(call, "rimraf") && str_is(name, "sync")) ||
+        (str_in(name, "rm rmSync rmdir rmdirSync remove removeSync") &&
+         (str_contains(call->source, STR("recursive")) || of_module(call, "fse fs-extra")))) {
+        touch(code, first, 'k', TRAIT_RECURSIVE);
+    } else if (str_in(name, "open fopen openSync")) {
+        follow_open(code, call);
+    } else if ((of_files && str_in(name, "rename renameSync replace move mv")) ||
+               (on_path && str_is(name, "rename"))) {
+        touch(code, first, 'v', TRAIT_RECURSIVE);
+        touch(code, second, 'w', 0);
+    } else if (of_files &&
+               str_in(name, "copy copy2 copyfile copytree copyFile copyFileSync cp cpSync cp_r")) {
+        touch(code, first, 'r', TRAIT_RECURSIVE);
+        touch(code, second, 'w', 0);
+    } else if (of_files && str_in(name, "symlink symlinkSync link linkSync ln_s ln_sf")) {
+        touch(code, first, 'r', TRAIT_LINKED);
+        touch(code, second, 'w', TRAIT_LINKED);
+    } else {
+        touch(code, first, role_of_call(call), 0);
+    }
+}
+
+static Thing joined(Code *code, const Call *call)
+{
+    Thing path = call->receiver.followed ? call->receiver : argument(call, 0);
+    for (size_t i = !call->receiver.followed; i < call->arguments.count; i++) {
+        Thing part = call->arguments.items[i];
+        if (!walk_spend(code->run->walk, (path.text.text.len + part.text.text.len) / 8))
+            break;
+        path.text = field_under(code->run->arena, path.text, part.text);
+        path.followed &= part.followed;
+    }
+    path.name = STR("");
+    return path;
+}
+
+static Thing with_home(Code *code, Thing path)
+{
+    if (str_starts(path.text.text, STR("~")))
+        path.text = field_concat(code->run->arena, environment_value(code, STR("HOME")).text,
+                                 field_skip(path.text, 1));
+    return path;
+}
+
+static Thing matching(Code *code, const Call *call)
+{
+    Thing found = call->arguments.count > 0 ? joined(code, call) : call->receiver;
+    if (str_in(call->name, "iterdir"))
+        found.text = field_under(code->run->arena, found.text, field_known(STR("*")));
+    found.text.glob = true;
+    return str_is(code->language, "perl") ? with_home(code, found) : found;
+}
+
+static Thing value_of(Code *code, const Call *call)
+{
+    Str name = call->name;
+    Thing subject = call->receiver.followed ? call->receiver : argument(call, 0);
+    if (str_in(name, "require __import__ import import_module")) {
+        str_eat(&subject.text.text, STR("node:"));
+        return thing_lost(str_is(subject.text.text, "fs/promises") ? STR("fs") : subject.text.text);
+    }
+    if (str_in(name, "Path PosixPath Pathname joinpath resolve") ||
+        (str_is(name, "join") && !call->receiver.followed))
+        return joined(code, call);
+    if (str_in(name, "expanduser expand_path"))
+        return with_home(code, subject);
+    if (str_in(name, "str abspath realpath normpath absolute toString"))
+        return subject;
+    if (str_in(name, "glob iglob rglob iterdir"))
+        return matching(code, call);
+    if (str_in(name, "home homedir"))
+        return environment_value(code, STR("HOME"));
+    if (str_in(name, "getcwd cwd pwd"))
+        return thing_of(code->run->walk->scope.cwd);
+    if (str_in(name, "mkdtemp mkdtempSync mktmpdir tmpdir gettempdir"))
+        return thing_of(field_known(STR("/tmp/tmp.XXXXXX")));
+    if (str_is(name, "getenv") || (of_module(call, "environ ENV env") && str_in(name, "get fetch")))
+        return environment_value(code, argument(call, 0).text.text);
+    if (str_is(name, "split") && subject.followed &&
+        walk_spend(code->run->walk, subject.text.text.len))
+        subject.items = field_split(code->run->arena, subject.text, STR(" "));
+    return str_is(name, "split") ? subject : thing_lost(name);
+}
+
+static void follow_database(Code *code, const Call *call)
+{
+    Thing first = argument(call, 0);
+    if (str_in(call->name, "connect create_engine"))
+        code->connected = !str_contains(call->source, STR(":memory:")) &&
+                          !str_contains(call->source, STR("test")) &&
+                          !str_contains(call->source, STR("/tmp/"));
+    else if (code->connected && first.followed && str_in(call->name, "execute executescript query"))
+        run_add_statements(code->run, first.text.text);
+}
+
+Thing code_call(Code *code, const Call *call)
+{
+    if (runs_command(code, call)) {
+        follow_command(code, call);
+    } else if (str_is(call->name, "chdir")) {
+        scope_change_folder(code->run->walk, argument(call, 0).text);
+    } else if (str_in(call->name, "exec eval") &&
+               (str_contains(call->source, STR("urlopen(")) ||
+                str_contains(call->source, STR("requests.get(")) ||
+                str_contains(call->source, STR("fetch(")))) {
+        run_mark(code->run, TRAIT_DOWNLOADED);
+    } else {
+        follow_files(code, call);
+        follow_database(code, call);
+    }
+    return value_of(code, call);
+}

@@ -1,0 +1,45 @@
+/* What files hold, as far as the call or its session wrote them. */
+#include "shell/walk.h"
+
+FileState *walk_file(Walk *walk, Field path)
+{
+    MapEntry *entry = map_put(&walk->files, walk_absolute(walk, path).text);
+    if (!entry->value)
+        entry->value = ARENA_NEW(walk->arena, FileState);
+    return entry->value;
+}
+
+void walk_write_file(Walk *walk, Field path, Field content, bool append)
+{
+    FileState *file = walk_file(walk, path);
+    if (!append || !file->written) {
+        file->content = field_known(STR(""));
+        file->text = buf_new(walk->arena);
+    }
+    file->written = true;
+    if (walk_spend(walk, content.text.len / 4))
+        field_append(&file->content, &file->text, content);
+}
+
+Stream walk_read_file(Walk *walk, Field path)
+{
+    path = walk_absolute(walk, path);
+    if (str_is(path.text, "/dev/null"))
+        return (Stream){0};
+    const MapEntry *entry = map_find(&walk->files, path.text);
+    const FileState *file = entry ? entry->value : NULL;
+    if (file && file->written && walk_spend(walk, file->content.text.len / 4)) {
+        Stream stream = {.text = file->content, .names = file->names};
+        stream.text.text = arena_copy(walk->arena, stream.text.text); /* appending may move it */
+        return stream;
+    }
+    if (path.unknown || walk->scope.machine > 0)
+        return stream_unknown(0);
+    return (Stream){.text = {.unknown = true}, .file = path.text};
+}
+
+Field walk_stream_to_run(Walk *walk, Stream stream)
+{
+    Str script = stream.file.len > 0 ? world_script(walk->world, stream.file) : STR("");
+    return script.len > 0 ? field_known(script) : stream.text;
+}

@@ -1,0 +1,156 @@
+/* Database clients and migration tools: the statements that they are given, and where. */
+#include "shell/run.h"
+
+typedef struct {
+    Buf out;
+    bool backslashes; /* escape a quote inside a string */
+    bool hashes;      /* start a comment */
+    bool slashes;     /* "//" starts a comment, and "--" does not */
+    bool lines;       /* a line is a statement */
+} Masker;
+
+static char last_char(const Buf *out)
+{
+    return out->len ? out->ptr[out->len - 1] : ';';
+}
+
+static void add_space(Buf *out)
+{
+    if (last_char(out) != ' ' && last_char(out) != ';')
+        buf_add_char(out, ' ');
+}
+
+static void end_statement(Buf *out)
+{
+    out->len -= last_char(out) == ' ';
+    if (last_char(out) != ';')
+        buf_add_char(out, ';');
+}
+
+static Str after(Str text, Str closer)
+{
+    size_t at = str_find(text, closer);
+    return str_skip(text, at == STR_NOT_FOUND ? text.len : at + closer.len);
+}
+
+static Str skip_string(const Masker *masker, Str text)
+{
+    size_t i = 1;
+    while (i < text.len && text.ptr[i] != text.ptr[0])
+        i += masker->backslashes && text.ptr[i] == '\\' ? 2 : 1;
+    return str_skip(text, i + 1);
+}
+
+/* Takes one string, comment or character. */
+static Str mask_next(Masker *masker, Str text)
+{
+    Buf *out = &masker->out;
+    char c = text.ptr[0];
+    if (c == '\'' || c == '"' || c == '`') {
+        buf_add(out, (Str){(char[]){c, c}, 2});
+        return skip_string(masker, text);
+    }
+    if (str_starts(text, masker->slashes ? STR("//") : STR("--")) || (c == '#' && masker->hashes))
+        return str_skip(text, str_find_char(text, '\n'));
+    if (str_starts(text, STR("/*"))) {
+        add_space(out);
+        return after(text, STR("*/"));
+    }
+    /* A client's own command, such as \c or .mode, ends with its line. */
+    if (last_char(out) == ';' && (c == '\\' || (c == '.' && !masker->slashes)))
+        return after(text, STR("\n"));
+    if (c == ';' || (c == '\n' && masker->lines) || str_starts(text, STR("\nGO\n")))
+        end_statement(out);
+    else if (is_space(c))
+        add_space(out);
+    else
+        buf_add_char(out, c);
+    return str_skip(text, str_starts(text, STR("\nGO\n")) ? 3 : 1);
+}
+
+void run_add_statements(const Run *run, Str text)
+{
+    Command *command = run_command(run);
+    if (text.len == 0 || !walk_spend(run->walk, text.len + command->script.len / 8))
+        return;
+    bool mysql = row_has(run->row, "+mysql"), script = row_has(run->row, "+javascript"),
+         lines = row_has(run->row, "+lines");
+    Masker masker = {buf_new(run->arena), mysql || script || lines, mysql, script, lines};
+    buf_add(&masker.out, command->script);
+    while (text.len > 0)
+        text = mask_next(&masker, text);
+    end_statement(&masker.out);
+    command->script = buf_str(&masker.out);
+}
+
+/* Whether a name has "test" or its like as a word: shop_test, test.db, but not latest. */
+static bool names_scratch(Str name)
+{
+    for (size_t start = 0, i = 0; i <= name.len; i++) {
+        if (i < name.len && is_letter(name.ptr[i]))
+            continue;
+        if (str_in(str_skip(str_take(name, i), start), "test tests testdb tmp temp scratch"))
+            return true;
+        start = i + 1;
+    }
+    return false;
+}
+
+static Str last_segment(Str name)
+{
+    size_t slash = str_find_last_char(name, '/');
+    return slash == STR_NOT_FOUND ? name : str_skip(name, slash + 1);
+}
+
+static bool is_scratch_database(Run *run)
+{
+    const StrList *environment = &run_command(run)->environment;
+    for (size_t i = 0; i < environment->count; i++)
+        if (str_ends(environment->items[i], STR("_ENV=test")))
+            return true;
+    const Option *named = run_option(run, "--database --env");
+    if (row_has(run->row, "+file")) {
+        Field file =
+            run->operands.count > 0 ? run->operands.items[0] : field_known(STR(":memory:"));
+        if (str_is(file.text, ":memory:") ||
+            walk_locate(run->walk, file, ACCESS_READ, 0).place == PLACE_TEMP)
+            return true;
+    }
+    if (named)
+        return names_scratch(last_segment(named->value.text));
+    return row_has(run->row, "+named") && run->operands.count > 0 &&
+           !run->operands.items[0].unknown &&
+           names_scratch(last_segment(run->operands.items[0].text));
+}
+
+static bool rolls_back(Str script)
+{
+    return str_eq_nocase(str_take(script, 6), STR("begin;")) && script.len > 10 &&
+           str_eq_nocase(str_skip(script, script.len - 10), STR(";rollback;")) &&
+           !str_contains(script, STR("COMMIT")) && !str_contains(script, STR("commit"));
+}
+
+void run_database(Run *run)
+{
+    if (is_scratch_database(run))
+        run_mark(run, TRAIT_DISPOSABLE);
+    for (size_t i = 0; i < run->options.count; i++) {
+        const Option *option = &run->options.items[i];
+        if (option->role == 'x')
+            run_add_statements(run, option->value.text);
+        else if (option->role == 'f')
+            run_add_statements(run, run_script_text(run, option->value).text);
+    }
+    if (row_has(run->row, "+lines"))
+        run_add_statements(run, field_join(run->arena, run->operands, STR(" ")).text);
+    for (size_t i = row_has(run->row, "+file");
+         row_has(run->row, "+statements") && i < run->operands.count; i++)
+        run_add_statements(run, run->operands.items[i].text);
+    if (row_has(run->row, "+file") && run->operands.count > 0 &&
+        !str_is(run->operands.items[0].text, ":memory:"))
+        run_touch_as(run, run->operands.items[0], 's', 0);
+    if (!row_has(run->row, "+no-input"))
+        run_add_statements(run, walk_stream_to_run(run->walk, run->input).text);
+    if (rolls_back(run_command(run)->script))
+        run_mark(run, TRAIT_DRY_RUN);
+}

@@ -1,0 +1,82 @@
+#include "shell/effects.h"
+
+#include "base/path.h"
+#include "shell/glob.h"
+#include "shell/walk.h"
+
+enum { MOST_PATHS_WRITTEN = 256 };
+
+bool shell_analyse(World *world, Str text, Effects *effects, Error *error)
+{
+    if (text.len > SHELL_MAX_BYTES)
+        return fail(error, "the command is longer than %d MiB", SHELL_MAX_BYTES >> 20);
+    Walk walk = walk_new(world, effects, text.len);
+    Scope start = scope_save(&walk);
+    walk_text(&walk, text, stream_unknown(0));
+    scope_restore(&walk, start);
+    return walk.limit.len == 0 || fail(error, "%.*s", STR_ARG(walk.limit));
+}
+
+void effects_add_file(World *world, Str path, Access access, Effects *effects)
+{
+    Walk walk = walk_new(world, effects, path.len);
+    Field field = field_known(path);
+    if (world->user_home.len > 0 && (str_is(path, "~") || str_starts(path, STR("~/"))))
+        field = field_concat(world->arena, field_known(world->user_home), field_skip(field, 1));
+    PathEffect *effect = walk_touch(&walk, -1, field, access, 0);
+    if (effect)
+        effect->written = path;
+}
+
+bool effect_reaches(const PathEffect *effect, Str path)
+{
+    if (!effect->glob)
+        return effect->recursive ? path_within(path, effect->path) : path_eq(path, effect->path);
+    GlobReach reach = glob_reach(effect->path, path);
+    return reach == GLOB_SAME || (reach == GLOB_ABOVE && effect->recursive);
+}
+
+Str access_name(Access access)
+{
+    return access & ACCESS_DELETE  ? STR("delete")
+           : access & ACCESS_WRITE ? STR("write")
+                                   : STR("read");
+}
+
+Str place_name(Place place)
+{
+    switch (place) {
+    case PLACE_PROJECT: return STR("project");
+    case PLACE_TEMP: return STR("temp");
+    case PLACE_ELSEWHERE: return STR("elsewhere");
+    default: return STR("unknown");
+    }
+}
+
+/* Changes come first, so that a long list loses only reads. */
+void effects_write_paths(const Effects *effects, Buf *out)
+{
+    size_t written = 0;
+    Map seen = map_new(out->arena);
+    for (int reads = 0; reads <= 1; reads++) {
+        for (size_t i = 0; i < effects->paths.count && written < MOST_PATHS_WRITTEN; i++) {
+            const PathEffect *effect = &effects->paths.items[i];
+            if ((effect->access == ACCESS_READ) != reads ||
+                effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER))
+                continue;
+            MapEntry *entry = map_put(&seen, effect->path);
+            if (entry->number & effect->access)
+                continue;
+            entry->number |= effect->access;
+            if (written++ == 0)
+                json_open_array(out, "paths");
+            json_open_object(out, NULL);
+            json_put_str(out, "path", effect->path);
+            json_put_str(out, "access", access_name(effect->access));
+            json_put_str(out, "place", place_name(effect->place));
+            json_close_object(out);
+        }
+    }
+    if (written > 0)
+        json_close_array(out);
+}

@@ -1,0 +1,86 @@
+#include "shell/field.h"
+
+Field field_skip(Field field, size_t count)
+{
+    field.text = str_skip(field.text, count);
+    field.sure = field.sure > count ? field.sure - count : 0;
+    return field;
+}
+
+Field field_take(Field field, size_t count)
+{
+    field.text = str_take(field.text, count);
+    field.unknown = field.unknown && field.sure < field.text.len;
+    return field;
+}
+
+void field_append(Field *field, Buf *text, Field more)
+{
+    if (more.unknown && !field->unknown)
+        field->sure = text->len + more.sure;
+    field->unknown |= more.unknown;
+    field->glob |= more.glob;
+    field->taint |= more.taint;
+    buf_add(text, more.text);
+    field->text = buf_str(text);
+}
+
+Field field_concat(Arena *arena, Field first, Field second)
+{
+    return field_join(arena, (FieldList){.items = (Field[]){first, second}, .count = 2}, STR(""));
+}
+
+Field field_under(Arena *arena, Field folder, Field name)
+{
+    Str slash = str_ends(folder.text, STR("/")) ? STR("") : STR("/");
+    return field_join(arena, (FieldList){.items = (Field[]){folder, name}, .count = 2}, slash);
+}
+
+Field field_join(Arena *arena, FieldList fields, Str separator)
+{
+    Field joined = field_known(STR(""));
+    Buf text = buf_new(arena);
+    for (size_t i = 0; i < fields.count; i++) {
+        if (i > 0)
+            buf_add(&text, separator);
+        field_append(&joined, &text, fields.items[i]);
+    }
+    return joined;
+}
+
+FieldList field_split(Arena *arena, Field field, Str separators)
+{
+    FieldList pieces = {0};
+    size_t start = 0, known = field.unknown ? field.sure : field.text.len;
+    for (size_t i = 0; i < known; i++) {
+        if (!str_has_char(separators, field.text.ptr[i]))
+            continue;
+        if (i > start)
+            fields_add(arena, &pieces, field_take(field_skip(field, start), i - start));
+        start = i + 1;
+    }
+    if (start < field.text.len)
+        fields_add(arena, &pieces, field_skip(field, start));
+    return pieces;
+}
+
+void fields_add(Arena *arena, FieldList *list, Field field)
+{
+    *LIST_PUSH(arena, list) = field;
+}
+
+FieldList fields_skip(FieldList list, size_t count)
+{
+    if (count >= list.count)
+        return (FieldList){0};
+    return (FieldList){.items = list.items + count, .count = list.count - count};
+}
+
+FieldList fields_prepend(Arena *arena, Field first, FieldList rest)
+{
+    FieldList list = {0};
+    fields_add(arena, &list, first);
+    for (size_t i = 0; i < rest.count; i++)
+        fields_add(arena, &list, rest.items[i]);
+    return list;
+}

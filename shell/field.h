@@ -1,0 +1,57 @@
+/* Text as it will be at run time, of which the end may not be known. */
+#ifndef SHELL_FIELD_H
+#define SHELL_FIELD_H
+
+#include "base/buf.h"
+#include "shell/traits.h"
+
+typedef struct {
+    Str text;     /* an unknown part keeps its spelling */
+    size_t sure;  /* if `unknown`, how many leading bytes are known all the same */
+    Traits taint; /* TRAIT_DOWNLOADED or TRAIT_OPAQUE, by where an unknown part comes from */
+    int word;     /* 1 + its position in the command in hand; 0 if it is no word of it */
+    bool unknown;
+    bool glob;    /* a pattern that stands for the files that match it */
+    bool literal; /* spelled out, with no expansion */
+} Field;
+
+typedef LIST(Field) FieldList;
+
+/* What flows through a pipe. The zero value is known to be empty. */
+typedef struct {
+    Field text;
+    FieldList names; /* if it is a listing of files: patterns that cover them */
+    Str file;        /* if it is the unknown content of one file: its path */
+} Stream;
+
+static inline Field field_known(Str text)
+{
+    return (Field){.text = text};
+}
+static inline Field field_unknown(Str spelling)
+{
+    return (Field){.text = spelling, .unknown = true};
+}
+static inline Stream stream_unknown(Traits taint)
+{
+    return (Stream){.text = {.unknown = true, .taint = taint}};
+}
+
+Field field_skip(Field field, size_t count);
+Field field_take(Field field, size_t count);
+/* Appends to a field whose text is being built in `text`. */
+void field_append(Field *field, Buf *text, Field more);
+Field field_concat(Arena *arena, Field first, Field second);
+/* `folder`, a slash, `name`. */
+Field field_under(Arena *arena, Field folder, Field name);
+Field field_join(Arena *arena, FieldList fields, Str separator);
+/* The non-empty pieces between any of the `separators`. */
+FieldList field_split(Arena *arena, Field field, Str separators);
+
+void fields_add(Arena *arena, FieldList *list, Field field);
+/* A view, which must not be added to. */
+FieldList fields_skip(FieldList list, size_t count);
+/* A new list of `first` and then `rest`. */
+FieldList fields_prepend(Arena *arena, Field first, FieldList rest);
+
+#endif

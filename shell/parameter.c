@@ -1,0 +1,163 @@
+/* What parameters and substitutions stand for. */
+#include "base/path.h"
+#include "shell/glob.h"
+#include "shell/walk.h"
+
+enum { LONGEST_TRIMMED = 256 };
+
+static Variable just(Walk *walk, Field value)
+{
+    return (Variable){.values = fields_prepend(walk->arena, value, (FieldList){0})};
+}
+
+static Str from_world(Walk *walk, Str name)
+{
+    World *world = walk->world;
+    if (str_is(name, "HOME"))
+        return world->user_home;
+    if (str_is(name, "TMPDIR"))
+        return world->temp.len ? world->temp : STR("/tmp");
+    if (str_in(name, "USER LOGNAME"))
+        return path_name(world->user_home);
+    if (str_is(name, "HOOKTALLY_HOME"))
+        return world->state;
+    if (str_in(name, "CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR"))
+        return world->repo.worktree;
+    return world_variable(world, name);
+}
+
+/* False if nothing is known of it. */
+static bool look_up(Walk *walk, Str name, Variable *found)
+{
+    FieldList arguments = walk->scope.arguments;
+    const Variable *variable = scope_get(walk, name);
+    int64_t position = 0;
+    if (variable)
+        *found = *variable;
+    else if (str_in(name, "PWD OLDPWD"))
+        *found = just(walk, name.len == 3 ? walk->scope.cwd : walk->scope.previous_cwd);
+    else if (str_in(name, "@ *") && arguments.count > 0)
+        *found = (Variable){.values = fields_skip(arguments, 1), .array = true};
+    else if (str_is(name, "BASH_SOURCE") && arguments.count > 0)
+        *found = just(walk, arguments.items[0]);
+    else if (str_to_int(name, &position) && arguments.count > 0)
+        *found = just(walk, (size_t)position < arguments.count ? arguments.items[position]
+                                                               : field_known(STR("")));
+    else if (from_world(walk, name).len > 0)
+        *found = just(walk, field_known(from_world(walk, name)));
+    else
+        return false;
+    return true;
+}
+
+/* An index that is not known may pick any item. */
+static Variable pick_item(Variable variable, const Part *part)
+{
+    if (!variable.array || str_in(part->subscript, "@ *") || str_in(part->text, "@ *"))
+        return variable;
+    int64_t index = 0;
+    if (str_to_int(part->subscript, &index)) {
+        variable.values = fields_skip(variable.values, (size_t)index);
+        variable.values.count = variable.values.count > 0;
+    }
+    variable.array = false;
+    return variable;
+}
+
+/* ${name#pattern} and its three relations. */
+static Str trimmed(Str text, Str operation, Str pattern)
+{
+    bool from_start = operation.ptr[0] == '#', longest = operation.len == 2;
+    for (size_t step = 0; step <= text.len; step++) {
+        size_t cut = longest ? text.len - step : step;
+        if (glob_matches(pattern,
+                         from_start ? str_take(text, cut) : str_skip(text, text.len - cut)))
+            return from_start ? str_skip(text, cut) : str_take(text, text.len - cut);
+    }
+    return text;
+}
+
+static Field edited(Walk *walk, Field value, const Part *part, Field operand)
+{
+    bool trims = str_in(part->operation, "# ## % %%") && !operand.unknown;
+    if (!trims || value.unknown || value.text.len + operand.text.len > LONGEST_TRIMMED)
+        return field_unknown(part->source);
+    walk_spend(walk, value.text.len * (operand.text.len + 1));
+    value.text = trimmed(value.text, part->operation, operand.text);
+    return value;
+}
+
+static Variable expand_parameter(Walk *walk, const Part *part)
+{
+    Variable variable = {0}, operand = just(walk, field_known(STR("")));
+    bool known = look_up(walk, part->text, &variable);
+    variable = pick_item(variable, part);
+    if (part->words)
+        operand.values = expand_whole(walk, part->words);
+    bool empty = variable.values.count == 0 || variable.values.items[0].text.len == 0;
+    if (str_in(part->operation, ":- - := =") && empty) {
+        if (str_ends(part->operation, STR("=")))
+            scope_set(walk, part->text, operand.values);
+        if (known || operand.values.items[0].text.len > 0)
+            return operand;
+    }
+    if (!known)
+        return just(walk, field_unknown(part->source));
+    if (str_in(part->operation, ":+ +"))
+        return empty ? variable : operand;
+    if (!part->words || str_in(part->operation, ":- - := = :? ?"))
+        return variable;
+    Variable result = {.array = variable.array};
+    for (size_t i = 0; i < variable.values.count; i++)
+        fields_add(walk->arena, &result.values,
+                   edited(walk, variable.values.items[i], part, operand.values.items[0]));
+    return result;
+}
+
+static Stream capture(Walk *walk, const Part *part)
+{
+    Scope saved = scope_save(walk);
+    walk->scope.captured = true;
+    Stream input = stream_unknown(0);
+    Stream output = part->kind == PART_BROKEN ? walk_text(walk, part->text, input)
+                                              : walk_node(walk, part->body, input);
+    scope_restore(walk, saved);
+    return output;
+}
+
+static Variable expand_substitution(Walk *walk, const Part *part)
+{
+    Stream output = capture(walk, part);
+    if (output.names.count > 0)
+        return (Variable){.values = output.names};
+    Field value = output.text;
+    while (str_ends(value.text, STR("\n")))
+        value.text.len--;
+    if (value.unknown && value.sure == 0)
+        value.text = part->source;
+    return just(walk, value);
+}
+
+/* The pipe gets a name of its own, under which its content can be read. */
+static Variable expand_process(Walk *walk, const Part *part)
+{
+    Stream output = capture(walk, part);
+    Field pipe = field_known(arena_format(walk->arena, "/dev/fd/%d", 63 + walk->serial++));
+    walk_write_file(walk, pipe, output.text, false);
+    walk_file(walk, pipe)->names = output.names;
+    return just(walk, pipe);
+}
+
+Variable expand_part(Walk *walk, const Part *part)
+{
+    switch (part->kind) {
+    case PART_PARAMETER: return expand_parameter(walk, part);
+    case PART_COMMAND:
+    case PART_BROKEN: return expand_substitution(walk, part);
+    case PART_PROCESS: return expand_process(walk, part);
+    default:
+        for (const WordNode *word = part->words; word; word = word->next)
+            expand_whole(walk, word);
+        return just(walk, field_unknown(part->source));
+    }
+}

@@ -1,0 +1,246 @@
+#include "shell/run.h"
+
+#include "base/path.h"
+
+Command *run_command(const Run *run)
+{
+    return &run->walk->effects->commands.items[run->command];
+}
+
+void run_mark(const Run *run, Traits traits)
+{
+    run_command(run)->traits |= traits;
+}
+
+void run_mark_path(const Run *run, Field path)
+{
+    Command *command = run_command(run);
+    size_t at = (size_t)path.word - 1;
+    if (at < command->words.count && str_eq(command->words.items[at].text, path.text))
+        command->words.items[at].is_path = true;
+}
+
+void run_touch(const Run *run, Field path, Access access, Traits traits)
+{
+    run_mark_path(run, path);
+    Traits own = run_command(run)->traits & ~run->walk->scope.traits;
+    if (!(own & TRAIT_DRY_RUN) && !str_is(path.text, "-"))
+        walk_touch(run->walk, run->command, path, access, traits | own);
+}
+
+void run_touch_as(const Run *run, Field path, char role, Traits traits)
+{
+    switch (role) {
+    case 'r': run_touch(run, path, ACCESS_READ, traits); break;
+    case 'l': run_touch(run, path, ACCESS_READ, traits | TRAIT_LISTED); break;
+    case 's': run_touch(run, path, ACCESS_READ, traits | TRAIT_SOURCED); break;
+    case 'u': run_touch(run, path, ACCESS_READ, traits | TRAIT_SENT); break;
+    case 'w': run_touch(run, path, ACCESS_WRITE, traits); break;
+    case 'a': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_APPEND); break;
+    case 'e': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_EMPTIED); break;
+    case 'm': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_METADATA); break;
+    case 'k': run_touch(run, path, ACCESS_DELETE, traits); break;
+    case 'v': run_touch(run, path, ACCESS_DELETE, traits | TRAIT_MOVED); break;
+    default: break;
+    }
+}
+
+void run_print(Run *run, Field text)
+{
+    text.word = 0;
+    run->output = (Stream){.text = field_concat(run->arena, text, field_known(STR("\n")))};
+}
+
+void run_list(Run *run, Field pattern)
+{
+    pattern.word = 0;
+    pattern.literal = false;
+    fields_add(run->arena, &run->output.names, pattern);
+}
+
+Stream run_nested(const Run *run, FieldList words, Stream input)
+{
+    Stream output = stream_unknown(0);
+    if (words.count > 0 && walk_descend(run->walk)) {
+        run_mark(run, TRAIT_WRAPPER);
+        output = walk_command(run->walk, words, input);
+        run->walk->depth--;
+    }
+    return output;
+}
+
+/* Text that only holds a downloaded value, as `echo $(curl ...)` does, is not itself downloaded. */
+void run_note_source(const Run *run, Field text)
+{
+    if (text.unknown && str_trim(str_take(text.text, text.sure)).len == 0)
+        run_mark(run, text.taint);
+}
+
+/* /usr/bin/rm, rm.exe, zsh's =rm and npx's rimraf@5 all name a program by its plain name. */
+static Str program_name(Field word)
+{
+    Str name = word.unknown && !str_has_char(word.text, '/') ? word.text : path_name(word.text);
+    size_t version = str_find_last_char(name, '@');
+    if (version > 0)
+        name = str_take(name, version);
+    if (name.len > 1)
+        str_eat(&name, STR("="));
+    return name.len > 4 && str_ends(name, STR(".exe")) ? str_take(name, name.len - 4) : name;
+}
+
+/* python3.12 has the row of python, and mkfs.ext4 that of mkfs. */
+static Row find_row(Str program)
+{
+    Row row = programs_find(program);
+    Str family = program;
+    while (family.len > 0 &&
+           (is_digit(family.ptr[family.len - 1]) || family.ptr[family.len - 1] == '.'))
+        family.len--;
+    if (str_starts(program, STR("mkfs.")) || str_starts(program, STR("newfs_")))
+        family = STR("mkfs");
+    return row.kind.len == 0 && family.len < program.len ? programs_find(family) : row;
+}
+
+static void record(Run *run)
+{
+    Walk *walk = run->walk;
+    Command command = {.program = run->program,
+                       .cwd = walk->scope.cwd.unknown ? STR("") : walk->scope.cwd.text,
+                       .environment = walk->scope.environment,
+                       .unset = walk->scope.unset,
+                       .traits = walk->scope.traits};
+    command.words.items = arena_array(run->arena, run->words.count, sizeof(Word));
+    command.words.count = command.words.capacity = run->words.count;
+    Buf text = buf_new(run->arena);
+    for (size_t i = 0; i < run->words.count; i++) {
+        Field *word = &run->words.items[i];
+        word->word = (int)i + 1;
+        command.words.items[i] =
+            (Word){.text = word->text, .known = !word->unknown, .literal = word->literal};
+        if (i > 0)
+            buf_add_char(&text, ' ');
+        buf_add(&text, i == 0 ? run->program : word->text);
+    }
+    command.text = buf_str(&text);
+    walk_spend(walk, text.len / 2 + 16);
+    run->command = (int)walk->effects->commands.count;
+    *LIST_PUSH(run->arena, &walk->effects->commands) = command;
+}
+
+/* A file tool on BSD takes a late --help for a name, and has no --dry-run unless its row says. */
+static bool only_rehearses(const Run *run)
+{
+    const Option *option = run_option(run, "--dry-run --dryrun --what-if --help -help");
+    if (option && str_in(run->row.kind, "files copy") && run->operands.count > 0)
+        return str_contains(run->row.spec, option->name);
+    if (option)
+        return !option->has_value || !str_in(option->value.text, "false none no 0");
+    FieldList first = run->subcommands.count > 0 ? run->subcommands : run->operands;
+    return first.count > 0 && str_is(first.items[0].text, "help") && row_has(run->row, "+help");
+}
+
+static void apply_options(Run *run)
+{
+    for (size_t i = 0; i < run->options.count; i++) {
+        const Option *option = &run->options.items[i];
+        if (option->role == 'd' && option->has_value) {
+            run_mark_path(run, option->value);
+            scope_change_folder(run->walk, option->value);
+        }
+    }
+    for (size_t i = 0; i < run->options.count; i++)
+        run_touch_as(run, run->options.items[i].value, run->options.items[i].role, 0);
+}
+
+static bool looks_like_path(Str text)
+{
+    return str_has_char(text, '/') && !str_contains(text, STR("://")) &&
+           !str_has_char(text, '\n') && !str_has_char(text, ' ');
+}
+
+/* Of a program that we do not know, we can only say that it was handed a file. */
+static void run_unknown(Run *run)
+{
+    Field program = run->words.items[0];
+    run_note_source(run, program);
+    for (size_t i = 0; i < run->operands.count; i++) {
+        Field operand = run->operands.items[i];
+        if (!looks_like_path(operand.text))
+            continue;
+        run_mark_path(run, operand);
+        if (path_within(operand.text, run->walk->world->user_home) &&
+            !path_within(operand.text, run->walk->world->repo.worktree))
+            run_touch_as(run, operand, 's', 0);
+    }
+    /* $SUDO may be empty, or a wrapper. */
+    if (program.unknown && run->words.count > 1 && !run->words.items[1].unknown &&
+        find_row(program_name(run->words.items[1])).kind.len > 0 &&
+        !str_has_char(program.text, '/'))
+        run_nested(run, fields_skip(run->words, 1), run->input);
+}
+
+static void dispatch(Run *run)
+{
+    static const struct {
+        char kind[12];
+        void (*follow)(Run *);
+    } kinds[] = {{"files", run_files}, {"builtin", run_builtin},  {"text", run_text},
+                 {"git", run_git},     {"wrapper", run_wrapper},  {"container", run_container},
+                 {"each", run_each},   {"shell", run_shell},      {"interpreter", run_interpreter},
+                 {"copy", run_copy},   {"archive", run_archive},  {"find", run_find},
+                 {"fetch", run_fetch}, {"database", run_database}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (str_is(run->row.kind, kinds[i].kind))
+            kinds[i].follow(run);
+    if (run->row.kind.len == 0)
+        run_unknown(run);
+}
+
+/* A function or alias is hidden while it runs, so `rm() { rm -i "$@"; }` reaches the program. */
+static bool call_definition(Run *run)
+{
+    Walk *walk = run->walk;
+    Str name = run->words.items[0].text;
+    Map *table = map_find(&walk->aliases, name) ? &walk->aliases : &walk->functions;
+    MapEntry *entry = map_find(table, name);
+    if (!entry || !entry->value || !walk_descend(walk))
+        return false;
+    Node *body = entry->value;
+    FieldList arguments = walk->scope.arguments;
+    entry->value = NULL;
+    walk->scope.arguments = run->words;
+    run_mark(run, TRAIT_WRAPPER);
+    run->output = walk_node(walk, body, run->input);
+    walk->scope.arguments = arguments;
+    map_put(table, name)->value = body;
+    walk->depth--;
+    return true;
+}
+
+Stream walk_command(Walk *walk, FieldList words, Stream input)
+{
+    Run run = {.walk = walk,
+               .arena = walk->arena,
+               .words = words,
+               .input = input,
+               .output = stream_unknown(input.text.taint),
+               .program = program_name(words.items[0])};
+    record(&run);
+    run.row = find_row(run.program);
+    run_read_words(&run);
+    run_command(&run)->canonical = run_canonical(&run);
+    if (call_definition(&run))
+        return run.output;
+    if (only_rehearses(&run))
+        run_mark(&run, TRAIT_DRY_RUN);
+    if (str_has_char(words.items[0].text, '/'))
+        run_script_file(&run);
+    Field cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
+    apply_options(&run);
+    dispatch(&run);
+    if (run_option_with_role(&run, "d")) {
+        walk->scope.cwd = cwd;
+        walk->scope.previous_cwd = previous;
+    }
+    return run.output;
+}

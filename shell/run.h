@@ -1,0 +1,99 @@
+/* One simple command, read as its program would read it.
+ *
+ * programs.c holds a row for each program that we know: its kind, and how it takes its arguments.
+ * run.c reads the words by that row and hands a Run to the kind's function, which records the
+ * paths that it touches, follows what it runs, and says what it prints. */
+#ifndef SHELL_RUN_H
+#define SHELL_RUN_H
+
+#include "shell/walk.h"
+
+typedef struct {
+    Str kind; /* empty if the program is not known */
+    Str spec;
+} Row;
+
+/* `name` is a program, or a program and its subcommands with spaces between. */
+Row programs_find(Str name);
+/* Whether the row has a mark such as "+stop". */
+bool row_has(Row row, const char *mark);
+/* What follows a prefix such as "+operands:". */
+Str row_value(Row row, const char *prefix);
+
+typedef struct {
+    Str name;  /* with its dashes; the last spelling in the row, if it is there */
+    char role; /* what follows "=" in the row; '\0' for none */
+    bool has_value;
+    Field value;
+} Option;
+
+typedef struct {
+    Walk *walk;
+    Arena *arena;
+    int command; /* its position among the effects' commands */
+    Str program;
+    Row row;
+    FieldList words;
+    LIST(Option) options;
+    FieldList subcommands;
+    FieldList operands;   /* after the subcommands */
+    size_t before_dashes; /* how many operands came before "--"; STR_NOT_FOUND if there is none */
+    Stream input, output;
+} Run;
+
+/* options.c */
+void run_read_words(Run *run);
+Str run_canonical(const Run *run);
+/* The last option that has one of the space-separated names; NULL if there is none. */
+const Option *run_option(const Run *run, const char *names);
+const Option *run_option_with_role(const Run *run, const char *roles);
+
+/* run.c */
+/* Valid until the next command is recorded. */
+Command *run_command(const Run *run);
+void run_mark(const Run *run, Traits traits);
+void run_mark_path(const Run *run, Field path);
+/* Records a path, unless the command only rehearses. */
+void run_touch(const Run *run, Field path, Access access, Traits traits);
+/* The same by a letter of programs.c, such as 'r' or 'w'. */
+void run_touch_as(const Run *run, Field path, char role, Traits traits);
+void run_print(Run *run, Field text);
+/* Adds to the listing that it prints. */
+void run_list(Run *run, Field pattern);
+/* Follows a command that it runs, in the present scope. */
+Stream run_nested(const Run *run, FieldList words, Stream input);
+/* Notes where text that it executes comes from. */
+void run_note_source(const Run *run, Field text);
+
+/* shells.c */
+/* Follows text in a new shell. `arguments` starts with $0, or is empty. */
+Stream run_in_shell(const Run *run, Field text, FieldList arguments, Stream input);
+/* The text of a script file that it runs; "-" is its input. */
+Field run_script_text(const Run *run, Field path);
+/* Looks into a program that is given by its path. */
+void run_script_file(Run *run);
+
+/* wrappers.c: `words` with `item` in place of each `marker`. */
+FieldList run_fill_in(const Run *run, FieldList words, Str marker, Field item);
+/* code.c: follows the files and commands named in a program of another language. */
+void run_code(Run *run, Str language, Field code, FieldList arguments);
+/* databases.c: adds to the command's `script`. */
+void run_add_statements(const Run *run, Str text);
+
+/* The kinds. */
+void run_builtin(Run *run);
+void run_text(Run *run);
+void run_wrapper(Run *run);
+void run_container(Run *run);
+void run_each(Run *run);
+void run_shell(Run *run);
+void run_interpreter(Run *run);
+void run_files(Run *run);
+void run_copy(Run *run);
+void run_archive(Run *run);
+void run_find(Run *run);
+void run_fetch(Run *run);
+void run_git(Run *run);
+void run_database(Run *run);
+
+#endif

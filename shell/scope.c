@@ -1,0 +1,139 @@
+/* Variables and the working folder. */
+#include "shell/walk.h"
+
+enum { MOST_VALUES = 8, MOST_SHOWN = 32 };
+
+Scope scope_save(const Walk *walk)
+{
+    Scope saved = walk->scope;
+    saved.changes = walk->changes.count;
+    return saved;
+}
+
+void scope_restore(Walk *walk, Scope saved)
+{
+    while (walk->scope.traps != saved.traps && walk_descend(walk)) {
+        const Trap *trap = walk->scope.traps;
+        walk->scope.traps = trap->next;
+        walk_text(walk, trap->text, stream_unknown(0));
+        walk->depth--;
+    }
+    while (walk->changes.count > saved.changes) {
+        Change change = walk->changes.items[--walk->changes.count];
+        map_put(&walk->variables, change.name)->value = change.before;
+    }
+    walk->scope = saved;
+}
+
+void scope_start_shell(Walk *walk)
+{
+    walk->scope.shell++;
+    walk->scope.uncertain = false;
+    walk->scope.arguments = (FieldList){0};
+}
+
+Variable *scope_get(Walk *walk, Str name)
+{
+    const MapEntry *entry = map_find(&walk->variables, name);
+    Variable *variable = entry ? entry->value : NULL;
+    if (!variable || variable->shell < walk->scope.machine)
+        return NULL;
+    return variable->exported || variable->shell == walk->scope.shell ? variable : NULL;
+}
+
+void scope_put(Walk *walk, Str name, Variable *variable)
+{
+    MapEntry *entry = map_put(&walk->variables, name);
+    *LIST_PUSH(walk->arena, &walk->changes) = (Change){name, entry->value};
+    entry->value = variable;
+}
+
+Variable *scope_set(Walk *walk, Str name, FieldList values)
+{
+    const Variable *before = scope_get(walk, name);
+    Variable *variable = ARENA_NEW(walk->arena, Variable);
+    *variable = (Variable){.values = values,
+                           .exported = before ? before->exported : str_in(name, "HOME TMPDIR"),
+                           .shell = walk->scope.shell};
+    scope_put(walk, name, variable);
+    return variable;
+}
+
+static StrList with_item(Walk *walk, StrList list, Str item)
+{
+    StrList longer = {0};
+    for (size_t i = list.count < MOST_SHOWN ? 0 : 1; i < list.count; i++)
+        str_list_add(walk->arena, &longer, list.items[i]);
+    str_list_add(walk->arena, &longer, item);
+    walk_spend(walk, longer.count);
+    return longer;
+}
+
+void scope_export(Walk *walk, Field assignment)
+{
+    Str name = str_take(assignment.text, str_find_char(assignment.text, '='));
+    Field value = field_skip(assignment, name.len + 1);
+    scope_set(walk, name, fields_prepend(walk->arena, value, (FieldList){0}))->exported = true;
+    walk->scope.environment = with_item(walk, walk->scope.environment, assignment.text);
+}
+
+void scope_unset(Walk *walk, Str name)
+{
+    scope_put(walk, name, NULL);
+    walk->scope.unset = with_item(walk, walk->scope.unset, name);
+}
+
+static void assign_array(Walk *walk, Str name, const WordNode *words, const Variable *before)
+{
+    FieldList items = {0};
+    for (size_t i = 0; before && i < before->values.count && walk_spend(walk, 1); i++)
+        fields_add(walk->arena, &items, before->values.items[i]);
+    for (; words; words = words->next)
+        expand_word(walk, words, &items);
+    scope_set(walk, name, items)->array = true;
+}
+
+/* A branch that may not run leaves the earlier values possible. */
+static void keep_earlier_values(Walk *walk, FieldList *values, const Variable *before)
+{
+    for (size_t i = 0; i < before->values.count && values->count < MOST_VALUES; i++) {
+        Field earlier = before->values.items[i];
+        if (earlier.text.len > 0 && !str_eq(earlier.text, values->items[0].text))
+            fields_add(walk->arena, values, earlier);
+    }
+}
+
+void scope_assign(Walk *walk, const WordNode *assignment, bool exported)
+{
+    Str name = str_take(assignment->source, tree_name_length(assignment->source));
+    bool appends = str_starts(str_skip(assignment->source, name.len), STR("+="));
+    const Variable *before = scope_get(walk, name);
+    const Part *second = assignment->parts->next;
+    if (second && second->kind == PART_ARRAY) {
+        assign_array(walk, name, second->words, appends ? before : NULL);
+        return;
+    }
+    FieldList values = expand_whole(walk, assignment);
+    Str shown = values.items[0].text;
+    for (size_t i = 0; i < values.count; i++) {
+        Field *value = &values.items[i];
+        *value = field_skip(*value, str_find_char(value->text, '=') + 1);
+        if (appends && before && before->values.count > 0 &&
+            walk_spend(walk, before->values.items[0].text.len))
+            *value = field_concat(walk->arena, before->values.items[0], *value);
+    }
+    if (before && walk->scope.uncertain && !exported)
+        keep_earlier_values(walk, &values, before);
+    Variable *variable = scope_set(walk, name, values);
+    variable->exported |= exported;
+    /* A name in capitals may have been exported before this call. */
+    if (variable->exported || is_upper(name.ptr[0]))
+        walk->scope.environment = with_item(walk, walk->scope.environment, shown);
+}
+
+void scope_change_folder(Walk *walk, Field folder)
+{
+    walk->scope.previous_cwd = walk->scope.cwd;
+    walk->scope.cwd = walk_absolute(walk, folder);
+    walk->scope.cwd.word = 0;
+}

@@ -1,0 +1,137 @@
+/* Shells and interpreters: finding the program text that they are given. */
+#include "base/path.h"
+#include "shell/run.h"
+
+Stream run_in_shell(const Run *run, Field text, FieldList arguments, Stream input)
+{
+    Walk *walk = run->walk;
+    run_note_source(run, text);
+    if (text.text.len == 0 || !walk_descend(walk))
+        return stream_unknown(0);
+    run_mark(run, TRAIT_WRAPPER);
+    Scope saved = scope_save(walk);
+    scope_start_shell(walk);
+    walk->scope.arguments = arguments;
+    Stream output = walk_text(walk, text.text, input);
+    scope_restore(walk, saved);
+    walk->depth--;
+    return output;
+}
+
+static bool is_input(Field path)
+{
+    return str_in(path.text, "- /dev/stdin /dev/fd/0 /proc/self/fd/0");
+}
+
+/* A script that runs itself, or that many commands run, is followed only a few times. */
+static Field read_script(const Run *run, Field path)
+{
+    enum { MOST_READINGS = 8 };
+    Field text = walk_stream_to_run(run->walk, walk_read_file(run->walk, path));
+    if (text.text.len > 0 && walk_file(run->walk, path)->readings++ >= MOST_READINGS)
+        text.text.len = 0;
+    return text;
+}
+
+Field run_script_text(const Run *run, Field path)
+{
+    if (is_input(path))
+        return walk_stream_to_run(run->walk, run->input);
+    run_touch_as(run, path, 's', 0);
+    return read_script(run, path);
+}
+
+/* The interpreter that a first line such as "#!/usr/bin/env python3" names. */
+static Str language_of(Str script)
+{
+    Str line = str_take(script, str_find_char(script, '\n'));
+    if (!str_eat(&line, STR("#!")))
+        return STR("");
+    for (Str word; str_next(&line, ' ', &word);) {
+        Str name = path_name(str_trim(word));
+        while (name.len > 0 && !is_letter(name.ptr[name.len - 1]))
+            name.len--;
+        Str language = row_value(programs_find(name), "+language:");
+        if (language.len > 0)
+            return language;
+    }
+    return STR("");
+}
+
+void run_script_file(Run *run)
+{
+    run_mark_path(run, run->words.items[0]);
+    Field text = read_script(run, run->words.items[0]);
+    Str language = language_of(text.text);
+    if (language.len > 0)
+        run_code(run, language, text, run->words);
+    else
+        run_in_shell(run, text, run->words, run->input);
+}
+
+void run_shell(Run *run)
+{
+    FieldList operands = run->operands;
+    while (operands.count > 0 && str_starts(operands.items[0].text, STR("+")))
+        operands = fields_skip(operands, str_is(operands.items[0].text, "+o") ? 2 : 1);
+    const Option *text = run_option_with_role(run, "c");
+    if (run_command(run)->traits & TRAIT_DRY_RUN)
+        return;
+    if (text) {
+        run->output = run_in_shell(run, text->value, (FieldList){0}, run->input);
+    } else if (run_option(run, "-c") && operands.count > 0) {
+        run->output = run_in_shell(run, operands.items[0], fields_skip(operands, 1), run->input);
+    } else if (operands.count == 0 || run_option(run, "-s")) {
+        FieldList arguments = fields_prepend(run->arena, run->words.items[0], operands);
+        run->output = run_in_shell(run, walk_stream_to_run(run->walk, run->input), arguments,
+                                   stream_unknown(0));
+    } else {
+        Stream input = is_input(operands.items[0]) ? stream_unknown(0) : run->input;
+        run->output = run_in_shell(run, run_script_text(run, operands.items[0]), operands, input);
+    }
+}
+
+static Field inline_code(const Run *run)
+{
+    FieldList pieces = {0};
+    for (size_t i = 0; i < run->options.count; i++)
+        if (to_lower(run->options.items[i].role) == 'x')
+            fields_add(run->arena, &pieces, run->options.items[i].value);
+    return field_join(run->arena, pieces, STR("\n"));
+}
+
+/* perl -pi, ruby -n and awk read or rewrite the files that follow their program. */
+static void touch_data_files(Run *run, FieldList files)
+{
+    bool in_place = run_option(run, "--in-place") != NULL;
+    if (!in_place && !run_option(run, "--loop") && !row_has(run->row, "+code-first"))
+        return;
+    for (size_t i = 0; i < files.count; i++)
+        if (tree_assignment_length(files.items[i].text) == 0)
+            run_touch_as(run, files.items[i], in_place ? 'w' : 'r', 0);
+}
+
+void run_interpreter(Run *run)
+{
+    Str language = row_value(run->row, "+language:");
+    const Option *module = run_option(run, "--module");
+    FieldList operands = run->operands;
+    if (module) {
+        run_nested(run, fields_prepend(run->arena, module->value, operands), run->input);
+    } else if (run_option_with_role(run, "xX")) {
+        touch_data_files(run, operands);
+        run_code(run, language, inline_code(run),
+                 fields_prepend(run->arena, run->words.items[0], operands));
+    } else if (row_has(run->row, "+code-first")) {
+        bool has_code = operands.count > 0 && !run_option(run, "--file");
+        touch_data_files(run, fields_skip(operands, has_code));
+        if (has_code)
+            run_code(run, language, operands.items[0], (FieldList){0});
+    } else if (operands.count == 0) {
+        run_code(run, language, walk_stream_to_run(run->walk, run->input), (FieldList){0});
+    } else if (row_has(programs_find(path_name(operands.items[0].text)), "+script")) {
+        run_nested(run, operands, run->input);
+    } else if (!(run_command(run)->traits & TRAIT_DRY_RUN)) {
+        run_code(run, language, run_script_text(run, operands.items[0]), operands);
+    }
+}

@@ -1,0 +1,236 @@
+/* Programs that run other commands: here, elsewhere, or once for each item of a list. */
+#include "base/path.h"
+#include "shell/run.h"
+
+enum { MOST_ITEMS_APART = 64 };
+
+/* What is left of the operands once the wrapper has had its own. */
+static FieldList wrapped_words(const Run *run)
+{
+    if (row_has(run->row, "+dashes") && run->before_dashes != STR_NOT_FOUND)
+        return fields_skip(run->operands, run->before_dashes);
+    if (row_has(run->row, "+dashes") && !row_has(run->row, "+stop"))
+        return (FieldList){0};
+    if (row_has(run->row, "+then")) {
+        const Option *first = run_option_with_role(run, "X");
+        return first ? fields_skip(run->words, (size_t)first->value.word - 1) : (FieldList){0};
+    }
+    int64_t own = 0;
+    str_to_int(row_value(run->row, "+own:"), &own);
+    return fields_skip(run->operands, (size_t)own);
+}
+
+static FieldList take_environment(Run *run, FieldList words)
+{
+    for (size_t i = 0; i < run->options.count; i++) {
+        const Option *option = &run->options.items[i];
+        if (str_is(option->name, "--unset"))
+            scope_unset(run->walk, option->value.text);
+        else if (str_is(option->name, "--ignore-environment"))
+            scope_unset(run->walk, STR("*"));
+        else if (str_is(option->name, "--env") && str_has_char(option->value.text, '='))
+            scope_export(run->walk, option->value);
+    }
+    for (; words.count > 0 && row_has(run->row, "+assigns"); words = fields_skip(words, 1)) {
+        if (str_is(words.items[0].text, "-"))
+            scope_unset(run->walk, STR("*"));
+        else if (tree_assignment_length(words.items[0].text) > 0)
+            scope_export(run->walk, words.items[0]);
+        else
+            break;
+    }
+    return words;
+}
+
+static void follow_wrapped(Run *run, FieldList words)
+{
+    words = take_environment(run, words);
+    const Option *text = run_option_with_role(run, "c");
+    if (text && str_is(text->name, "--split-string"))
+        words = fields_prepend(run->arena, text->value, words);
+    else if (text)
+        words = fields_prepend(run->arena, text->value, (FieldList){0});
+    if (row_has(run->row, "+keys") && words.count > 1 &&
+        str_in(words.items[words.count - 1].text, "Enter C-m"))
+        words.count--;
+    else if (row_has(run->row, "+keys"))
+        return;
+    bool one_text = words.count == 1 && row_has(run->row, "+text");
+    if (words.count > 0 && (text || one_text || row_has(run->row, "+joins")))
+        run->output =
+            run_in_shell(run, field_join(run->arena, words, STR(" ")), (FieldList){0}, run->input);
+    else if (words.count > 0)
+        run->output = run_nested(run, words, run->input);
+    else if (row_has(run->row, "+login") || run_option(run, "--login"))
+        run->output = run_in_shell(run, walk_stream_to_run(run->walk, run->input), (FieldList){0},
+                                   stream_unknown(0));
+}
+
+static void enter_machine(Walk *walk, Traits where, Str folder)
+{
+    scope_start_shell(walk);
+    walk->scope.machine = walk->scope.shell;
+    walk->scope.traits |= where;
+    walk->scope.cwd = field_known(folder.len ? folder : STR("/"));
+    walk->scope.environment = walk->scope.unset = (StrList){0};
+}
+
+/* `yarn rimraf` runs a program of the project, but `yarn rm` is yarn's own. */
+static bool names_own_command(const Run *run, FieldList words)
+{
+    return row_has(run->row, "+binaries") &&
+           (words.count == 0 || !row_has(programs_find(words.items[0].text), "+script"));
+}
+
+void run_wrapper(Run *run)
+{
+    Walk *walk = run->walk;
+    FieldList words = wrapped_words(run);
+    if (str_is(run->program, "command") && run_option(run, "--help") && words.count > 0)
+        run_print(run, words.items[0]);
+    if (run_command(run)->traits & TRAIT_DRY_RUN || names_own_command(run, words))
+        return;
+    if (row_has(run->row, "+same-shell")) {
+        follow_wrapped(run, words);
+        return;
+    }
+    Scope saved = scope_save(walk);
+    if (row_has(run->row, "+elevated"))
+        walk->scope.traits |= TRAIT_ELEVATED;
+    if (row_has(run->row, "+remote"))
+        enter_machine(walk, TRAIT_REMOTE, walk->world->user_home);
+    follow_wrapped(run, words);
+    scope_restore(walk, saved);
+}
+
+/* -v OUTSIDE:INSIDE[:ro], or --mount source=OUTSIDE,target=INSIDE */
+static void add_mount(Run *run, const Option *option, const Mount **mounts)
+{
+    bool keyed = str_is(option->name, "--mount"), read_only = false;
+    Field outside = {0};
+    Str inside = {0}, rest = option->value.text, piece;
+    for (size_t i = 0; str_next(&rest, keyed ? ',' : ':', &piece); i++) {
+        read_only |= str_in(piece, "ro readonly");
+        if (keyed ? str_eat(&piece, STR("source=")) || str_eat(&piece, STR("src=")) : i == 0)
+            outside = field_take(
+                field_skip(option->value, (size_t)(piece.ptr - option->value.text.ptr)), piece.len);
+        else if (keyed ? str_eat(&piece, STR("target=")) || str_eat(&piece, STR("dst=")) : i == 1)
+            inside = piece;
+    }
+    if (read_only || outside.text.len == 0 || !path_is_absolute(inside))
+        return;
+    if (is_alnum(outside.text.ptr[0]))
+        outside = field_under(run->arena, field_known(STR("/var/lib/docker/volumes")), outside);
+    Mount *mount = ARENA_NEW(run->arena, Mount);
+    *mount = (Mount){*mounts, path_resolve(run->arena, STR("/"), inside),
+                     walk_absolute(run->walk, outside)};
+    *mounts = mount;
+}
+
+/* A running container is taken to work in a copy of the project. */
+void run_container(Run *run)
+{
+    Walk *walk = run->walk;
+    if (run_command(run)->traits & TRAIT_DRY_RUN)
+        return;
+    Scope saved = scope_save(walk);
+    const Mount *mounts = NULL;
+    for (size_t i = 0; i < run->options.count; i++)
+        if (str_in(run->options.items[i].name, "--volume --mount"))
+            add_mount(run, &run->options.items[i], &mounts);
+    enter_machine(walk, TRAIT_CONTAINER, walk->world->repo.worktree);
+    walk->scope.mounts = mounts;
+    walk->scope.throwaway = row_has(run->row, "+new");
+    const Option *folder = run_option(run, "--workdir"), *entry = run_option(run, "--entrypoint");
+    if (folder)
+        scope_change_folder(walk, folder->value);
+    FieldList words = wrapped_words(run);
+    /* An image such as hashicorp/terraform starts the program that it is named after. */
+    if (!entry && walk->scope.throwaway && words.count > 0 &&
+        programs_find(words.items[0].text).kind.len == 0) {
+        Str image = path_name(run->operands.items[0].text);
+        image = str_take(image, str_find_char(image, ':'));
+        words = fields_prepend(run->arena,
+                               field_known(str_is(image, "aws-cli") ? STR("aws") : image), words);
+    }
+    follow_wrapped(run, entry ? fields_prepend(run->arena, entry->value, words) : words);
+    scope_restore(walk, saved);
+}
+
+FieldList run_fill_in(const Run *run, FieldList words, Str marker, Field item)
+{
+    FieldList filled = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        Field rest = words.items[i], word = field_known(STR(""));
+        Buf text = buf_new(run->arena);
+        for (size_t at; (at = str_find(rest.text, marker)) != STR_NOT_FOUND &&
+                        walk_spend(run->walk, item.text.len + 1);
+             rest = field_skip(rest, at + marker.len)) {
+            field_append(&word, &text, field_take(rest, at));
+            field_append(&word, &text, item);
+        }
+        field_append(&word, &text, rest);
+        fields_add(run->arena, &filled, rest.text.len == words.items[i].text.len ? rest : word);
+    }
+    return filled;
+}
+
+static FieldList input_items(const Run *run, bool whole_lines)
+{
+    if (run->input.names.count > 0)
+        return run->input.names;
+    Field text = run->input.text;
+    FieldList items = {0};
+    if (!run_option(run, "--arg-file") && walk_spend(run->walk, text.text.len))
+        items = field_split(run->arena, text, whole_lines ? STR("\n\0") : STR(" \t\n\0"));
+    if (items.count == 0) {
+        fields_add(run->arena, &items, field_unknown(STR("$INPUT")));
+        items.items[0].taint = text.taint;
+    }
+    return items;
+}
+
+static void run_for_items(Run *run, FieldList words, Str marker, FieldList items)
+{
+    bool joins = row_has(run->row, "+joins");
+    for (size_t i = 0; i < items.count && i <= MOST_ITEMS_APART; i++) {
+        Field item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR("$INPUT"));
+        FieldList filled = run_fill_in(run, words, marker, item);
+        if (joins)
+            run_in_shell(run, field_join(run->arena, filled, STR(" ")), (FieldList){0},
+                         (Stream){0});
+        else
+            run_nested(run, filled, (Stream){0});
+    }
+}
+
+/* xargs and parallel. */
+void run_each(Run *run)
+{
+    if (run_command(run)->traits & TRAIT_DRY_RUN)
+        return;
+    const Option *replace = run_option(run, "-I -J --replace");
+    Str marker = replace && replace->value.text.len ? replace->value.text : STR("{}");
+    bool parallel = row_has(run->row, "+joins"), marked = false;
+    FieldList words = {0}, items = {0};
+    for (size_t i = 0; i < run->operands.count && items.count == 0; i++) {
+        if (parallel && str_is(run->operands.items[i].text, ":::"))
+            items = fields_skip(run->operands, i + 1);
+        else
+            fields_add(run->arena, &words, run->operands.items[i]);
+        marked |= str_contains(run->operands.items[i].text, marker);
+    }
+    if (items.count == 0)
+        items = input_items(run, parallel || replace || run_option(run, "--null --delimiter"));
+    if (parallel && !marked)
+        fields_add(run->arena, &words, field_known(marker));
+    Scope saved = scope_save(run->walk);
+    if (parallel || replace) {
+        run_for_items(run, words, marker, items);
+    } else if (words.count > 0) {
+        for (size_t i = 0; i < items.count; i++)
+            fields_add(run->arena, &words, items.items[i]);
+        run->output = run_nested(run, words, (Stream){0});
+    }
+    scope_restore(run->walk, saved);
+}
