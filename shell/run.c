@@ -101,11 +101,16 @@ static Row find_row(Str program)
     return row.kind.len == 0 && family.len < program.len ? programs_find(family) : row;
 }
 
+static Str known_cwd(const Walk *walk)
+{
+    return walk->scope.cwd.unknown ? STR("") : walk->scope.cwd.text;
+}
+
 static void record(Run *run)
 {
     Walk *walk = run->walk;
     Command command = {.program = run->program,
-                       .cwd = walk->scope.cwd.unknown ? STR("") : walk->scope.cwd.text,
+                       .cwd = known_cwd(walk),
                        .environment = walk->scope.environment,
                        .unset = walk->scope.unset,
                        .traits = walk->scope.traits};
@@ -146,6 +151,7 @@ static void apply_options(Run *run)
         if (option->role == 'd' && option->has_value) {
             run_mark_path(run, option->value);
             scope_change_folder(run->walk, option->value);
+            run_command(run)->cwd = known_cwd(run->walk);
         }
     }
     for (size_t i = 0; i < run->options.count; i++)
