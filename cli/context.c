@@ -13,7 +13,7 @@ Context context_open(Arena *arena, Str folder)
     if (policy_problem(context.policy).len)
         trouble_saying("%.*s", STR_ARG(policy_problem(context.policy)));
     context.home = home_new(arena, policy_state_folder(context.policy));
-    context.home->redaction = policy_setting(context.policy, "redact");
+    context.home->redaction = policy_setting(context.policy, "redact.patterns");
     return context;
 }
 

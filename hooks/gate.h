@@ -10,8 +10,17 @@ typedef struct {
     Subject subject;
     Facts facts;
     Verdict verdict;
+    const char *mode; /* "observe" or "paused"; NULL when enforcing */
+    const char *outcome;
 } Gate;
 
 HookHandler gate_call;
+
+/* "observe", "paused", or NULL when the gate enforces. */
+const char *gate_mode(const HookRun *run, int64_t now_ms);
+/* What the model is told about a finding: `verb`, the rule, its reason and its alternative. */
+Str gate_explain(Arena *arena, const char *verb, const Finding *finding);
+/* Makes sure that policies/ holds the policy in force. */
+bool gate_store_policy(HookRun *run, Error *error);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     Home *home;
     Session *session; /* NULL unless it is open */
     Reply reply;
+    bool started;      /* this run has written the `start` record */
     bool wants_worker; /* start `hooktally work` on this session before exiting */
 } HookRun;
 
@@ -28,7 +29,14 @@ int hook_main(Hook hook, char **argv, HookHandler *handle);
 bool hook_open_session(HookRun *run, Error *error);
 /* A draft with the event's host and agent. */
 Draft hook_draft(const HookRun *run, const char *kind, const char *event);
+/* Appends the event's record; false if this is the second delivery of one already recorded. */
+bool hook_record(HookRun *run, Draft *draft);
+/* Appends the `start` record, unless it was the opening one. */
+void hook_record_start(HookRun *run);
 /* Commits and lets go of the lock. */
 bool hook_commit(HookRun *run, Sealing sealing, Error *error);
+
+/* Records an event that the hook has nothing else to do with. */
+HookHandler hook_record_other;
 
 #endif

@@ -47,6 +47,15 @@ static bool read_key(Home *home, const char *path, Error *error)
     return home->has_key || fail_errno(error, "cannot read the key %s", path);
 }
 
+/* It comes before the keys and any ledger, so that beside those its absence is never a crash. */
+static bool start_seals(Home *home, Error *error)
+{
+    const char *path = home_path(home, home->arena, SEALS_FILE).ptr;
+    return file_exists(path) ||
+           (make_folder(home, "", error) &&
+            (file_create(path, STR(""), 0600, SYNC_DATA, error) || file_exists(path)));
+}
+
 bool home_load_key(Home *home, bool create, Error *error)
 {
     if (home->has_key)
@@ -58,7 +67,7 @@ bool home_load_key(Home *home, bool create, Error *error)
         return create && read_key(home, path, error);
     Digest fresh;
     random_bytes(fresh.bytes, DIGEST_SIZE);
-    if (!make_folder(home, "keys", error))
+    if (!start_seals(home, error) || !make_folder(home, "keys", error))
         return false;
     /* Of several hooks that race here one wins, and all read its key. */
     bool made = file_create(path, digest_bytes(&fresh), 0600, SYNC_DATA, error);

@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 
+#define SEALS_FILE "seals.jsonl"
+
 /* How long a lock is waited for. Holders keep one for about a millisecond. */
 enum { LOCK_WAIT_MS = 4000 };
 

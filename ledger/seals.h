@@ -4,8 +4,6 @@
 
 #include "ledger/chain.h"
 
-#define SEALS_FILE "seals.jsonl"
-
 /* Vouches for a session's chain up to `tip`, which must be on the disk already. */
 bool seals_add(Home *home, Str session, ChainTip tip, bool closed, Error *error);
 /* Records an act, such as a pause or the trusting of a policy. */

@@ -20,11 +20,15 @@ void result_describe(Draft *draft, const ToolCall *call, const ToolResult *resul
 /* Whether the session has the `call` or `result` record with this id; `record` may be NULL. */
 bool calls_find(Session *session, Arena *arena, Str id, Record *record);
 bool calls_find_result(Session *session, Arena *arena, Str id, Record *record);
-/* For a host that sends no ids: the id we made for the earliest call with this input that went
+/* Whether the session's call with this id had another input than `call` has. */
+bool calls_input_changed(Session *session, Arena *arena, const ToolCall *call);
+/* For a host that sends no ids: an id for the call that is about to be appended. */
+Str calls_make_id(const Session *session, Arena *arena);
+/* The id that we made for the latest call with this input that went
  * through and has no result yet; empty if there is none. */
 Str calls_awaiting_result(Session *session, Arena *arena, const ToolCall *call);
 
-/* Lets the shell analysis ask what this session wrote and made. */
+/* Lets the shell analysis ask what this session wrote and made; NULL ends that. */
 void calls_inform_world(Session *session, World *world);
 
 #endif

@@ -10,8 +10,11 @@ enum { SLICE_BYTES = 4 << 20, READER_BYTES = 32 << 20, PAUSE_BETWEEN_SLICES_US =
 
 static void fold(Session *session, const Record *record)
 {
-    static Fold *const folds[] = {calls_fold,  approvals_fold, ingest_fold,
+    static Fold *const folds[] = {calls_fold,  approvals_fold, twins_fold, ingest_fold,
                                   values_fold, closing_fold,   claims_fold};
+    if (record_is(record, "session") && str_in(record->event, "start end"))
+        session_note(session, "ended", STR(""),
+                     (Fact){record->offset, str_is(record->event, "end")});
     for (size_t i = 0; i < COUNT_OF(folds); i++)
         folds[i](session, &session->scratch, record);
     arena_reset(&session->scratch);
@@ -135,6 +138,12 @@ bool session_is_empty(const Session *session)
     bool only_repair = session_record_at(session, &arena, 0, &first) && record_is(&first, "repair");
     arena_free(&arena);
     return only_repair;
+}
+
+bool session_has_ended(Session *session)
+{
+    Fact fact;
+    return session_fact(session, "ended", STR(""), &fact) && fact.number;
 }
 
 Record session_append(Session *session, Draft *draft)

@@ -33,6 +33,8 @@ void session_close(Session *session);
 
 /* The first record of a session must be of kind `session`. */
 bool session_is_empty(const Session *session);
+/* Whether its latest start has been followed by an end. */
+bool session_has_ended(Session *session);
 /* Adds a record and folds it, so later look-ups see it. The result is in the draft's arena. */
 Record session_append(Session *session, Draft *draft);
 /* One write and one sync for all that was appended. After a failure, close the session. */

@@ -1,0 +1,97 @@
+/* hooktally work: the detached worker that hooks start. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/context.h"
+#include "cli/jobs.h"
+#include "cli/verb.h"
+#include "ledger/redact.h"
+#include "ledger/work.h"
+#include "observer/session.h"
+
+enum { LARGEST_LOG = 256 << 10 };
+
+static void log_failure(const Job *job, const Error *error)
+{
+    Str path = home_path(job->home, job->arena, "work.log");
+    int fd = open(path.ptr, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    if (fd < 0 || (lseek(fd, 0, SEEK_END) > LARGEST_LOG && ftruncate(fd, 0) != 0)) {
+        fd_close(&fd);
+        return;
+    }
+    Str line = arena_format(job->arena, "%.*s: %s", STR_ARG(job->session), error->message);
+    line = text_line(job->arena, redact(job->home, job->arena, STR(""), line, NULL),
+                     sizeof error->message);
+    fd_write(fd,
+             arena_format(job->arena, "%s %s\n", timestamp_format(clock_now_ms()).text, line.ptr));
+    close(fd);
+}
+
+/* Opening patiently is itself the first job: it rebuilds the session's facts. */
+static bool survey(Job *job, Str *folder, Error *error)
+{
+    Str ledger = home_session_path(job->home, job->arena, job->session, LEDGER_FILE);
+    if (!file_exists(ledger.ptr))
+        return fail(error, "the session has no ledger");
+    Session *session = session_open(job->home, job->session, OPEN_PATIENTLY, error);
+    if (!session)
+        return false;
+    Record first;
+    if (session_record_at(session, job->arena, 0, &first))
+        *folder = json_get_string(job->arena, record_body(&first), "cwd");
+    job->closed = session_has_ended(session);
+    session_close(session);
+    return true;
+}
+
+static void run_jobs(Arena *arena, Home *home, Str session)
+{
+    static bool (*const jobs[])(const Job *, Error *) = {job_ingest, job_audit, job_review};
+    Job job = {.arena = arena, .home = home, .session = session};
+    Str folder = {0};
+    Error error;
+    if (!survey(&job, &folder, &error)) {
+        log_failure(&job, &error);
+        return;
+    }
+    Context context =
+        context_open(arena, path_is_absolute(folder) ? arena_copy(arena, folder) : STR("/"));
+    job.policy = context.policy;
+    job.home = context.home;
+    home_load_key(job.home, false, NULL);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        if (!jobs[i](&job, &error))
+            log_failure(&job, &error);
+    policy_release(job.policy);
+}
+
+static int run(Invocation *invocation)
+{
+    Home *home = context_open(invocation->arena, STR("/")).home;
+    for (int lock; work_is_waiting(home) && (lock = work_lock(home)) >= 0;) {
+        Arena arena = {0};
+        Str session;
+        bool taken = work_take(home, &arena, &session);
+        if (taken)
+            run_jobs(&arena, home, session);
+        arena_free(&arena);
+        close(lock);
+        if (!taken && work_is_waiting(home))
+            return trouble_saying("cannot take a request from %s/work", home->path.ptr);
+    }
+    return EXIT_FINE;
+}
+
+const Verb verb_work = {
+    .name = "work",
+    .group = GROUP_HIDDEN,
+    .summary = "do what the hooks have left to be done",
+    .description =
+        "Works off transcript backlogs, rebuilds caches, anchors and reviews. The hooks start "
+        "it when there is need. Failures go to work.log in hooktally's home.",
+    .examples = (const Example[]){{"hooktally work", "Finish what is waiting."}, {0}},
+    .run = run,
+};

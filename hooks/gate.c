@@ -1,0 +1,185 @@
+#include "hooks/gate.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "hooks/claims.h"
+#include "hooks/provenance.h"
+#include "hooks/review.h"
+#include "ledger/pause.h"
+#include "observer/approvals.h"
+#include "observer/calls.h"
+#include "observer/twins.h"
+#include "policy/retry.h"
+
+enum { LONGEST_ADVICE = 4000 };
+
+const char *gate_mode(const HookRun *run, int64_t now_ms)
+{
+    if (policy_observes(run->policy))
+        return "observe";
+    return !policy_locks_mode(run->policy) && pause_end_ms(run->home, now_ms) ? "paused" : NULL;
+}
+
+Str gate_explain(Arena *arena, const char *verb, const Finding *finding)
+{
+    Str reason = text_line(arena, finding->reason, LONGEST_ADVICE);
+    Str instead = text_line(arena, finding->instead, LONGEST_ADVICE);
+    return arena_format(arena, "hooktally %s (%.*s)%s%s%s%s", verb, STR_ARG(finding->rule),
+                        reason.len ? ": " : ".", reason.ptr, instead.len ? " " : "", instead.ptr);
+}
+
+bool gate_store_policy(HookRun *run, Error *error)
+{
+    Str digest = policy_digest(run->policy);
+    return home_has_policy(run->home, digest) ||
+           home_store_policy(run->home, digest, policy_snapshot(run->arena, run->policy), error);
+}
+
+static void gather_denials(Gate *gate)
+{
+    Arena *arena = gate->run->arena;
+    RecordList stopped = approvals_stopped_calls(gate->run->session, arena);
+    struct Denials *denials = ARENA_NEW(arena, struct Denials);
+    for (const Record *call = stopped.items; denials->calls.count < stopped.count; call++)
+        *LIST_PUSH(arena, &denials->calls) = (Denial){call->seq, call->tool, record_body(call)};
+    gate->facts.denials = denials;
+}
+
+static bool gather_and_decide(Gate *gate, Error *error)
+{
+    HookRun *run = gate->run;
+    if (!subject_analyse(&run->world, &run->event.call, &gate->subject, error))
+        return false;
+    gate->subject.agent = run->event.agent;
+    gate->subject.agent_type = run->event.agent_type;
+    provenance_gather(gate);
+    claims_gather(gate);
+    if (run->session)
+        gather_denials(gate);
+    return decide(run->policy, &gate->subject, &gate->facts, &gate->verdict, error);
+}
+
+/* Not being able to decide stops the call in any mode, under a rule of its own. */
+static void judge(Gate *gate)
+{
+    Error error;
+    if (gather_and_decide(gate, &error))
+        return;
+    Arena *arena = gate->run->arena;
+    verdict_add(
+        arena, &gate->verdict,
+        (Finding){.rule = STR("gate.undecided"),
+                  .action = DECISION_DENY,
+                  .always = true,
+                  .reason = arena_format(arena, "It could not be judged: %s.", error.message),
+                  .instead = STR("Split it into smaller, simpler calls.")});
+}
+
+/* Sets the outcome and the reply. Returns the ticket if a new one was issued. */
+static Str settle(Gate *gate, const Finding *enforced, Draft *call)
+{
+    HookRun *run = gate->run;
+    gate->outcome = gate->verdict.decision >= DECISION_REVIEW ? "observed" : "passed";
+    if (enforced && enforced->action == DECISION_REVIEW && run->session)
+        return review_settle(gate, enforced, call);
+    if (enforced && enforced->action == DECISION_DENY) {
+        gate->outcome = "blocked";
+        run->reply.kind = REPLY_BLOCK;
+        run->reply.reason = gate_explain(run->arena, "denied this call", enforced);
+    }
+    return STR("");
+}
+
+static void link_retry(const Gate *gate, Draft *call)
+{
+    for (size_t i = 0; i < gate->verdict.findings.count; i++) {
+        const Denial *denial = str_is(gate->verdict.findings.items[i].rule, RETRY_RULE)
+                                   ? retry_find(&gate->subject, gate->facts.denials, &gate->verdict)
+                                   : NULL;
+        if (denial)
+            json_put_int(&call->head, "of", denial->seq);
+    }
+}
+
+static bool record_call(Gate *gate, Draft *call, Error *error)
+{
+    HookRun *run = gate->run;
+    ToolCall identified = run->event.call;
+    if (identified.id.len == 0)
+        identified.id = calls_make_id(run->session, run->arena);
+    verdict_write_summary(&gate->verdict, &call->head);
+    json_put_text(&call->head, "outcome", gate->outcome);
+    json_put_some(&call->head, "mode", str_from(gate->mode));
+    json_put_str(&call->head, "policy", policy_digest(run->policy));
+    link_retry(gate, call);
+    twin_mark(&run->event, call);
+    call_describe(call, run->home, &identified, &run->world, &gate->subject.effects);
+    verdict_write_findings(&gate->verdict, &call->body);
+    json_put_some(&call->body, "permission_mode", run->event.permission_mode);
+    json_put_some(&call->body, "policy_problem", policy_problem(run->policy));
+    provenance_record(gate, call);
+    claims_record(gate, call);
+    if (!gate_store_policy(run, error))
+        return false;
+    session_append(run->session, call);
+    return hook_commit(run, SEAL_WHEN_DUE, error);
+}
+
+/* A denial still denies. For the rest the policy chooses, and nothing can be queued. */
+static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *cause)
+{
+    HookRun *run = gate->run;
+    Decision own = enforced ? enforced->action : DECISION_PASS;
+    Decision fallback = policy_unrecorded(run->policy);
+    Str problem = arena_format(run->arena,
+                               "hooktally could not record this call: %s. Make room or "
+                               "repair the folder; `hooktally doctor` shows how.",
+                               text_line(run->arena, str_from(cause->message), LONGEST_ADVICE).ptr);
+    run->reply.notice = problem;
+    if (own == DECISION_DENY || (own < DECISION_REVIEW && fallback < DECISION_REVIEW))
+        return;
+    run->reply = (Reply){
+        .kind = fallback != DECISION_DENY && run->event.can_ask ? REPLY_ASK : REPLY_BLOCK,
+        .reason =
+            own == DECISION_REVIEW
+                ? arena_format(run->arena, "%s %s",
+                               gate_explain(run->arena, "held this call for review", enforced).ptr,
+                               problem.ptr)
+                : problem};
+}
+
+/* The first delivery was judged and recorded; this one only must not let a stopped call run. */
+static bool answer_twin(HookRun *run, const Draft *call)
+{
+    Record earlier;
+    if (!run->session || !twin_find(run->session, &run->event, call, &earlier))
+        return false;
+    if (str_in(earlier.outcome, "blocked queued"))
+        run->reply =
+            (Reply){.kind = REPLY_BLOCK,
+                    .reason = arena_format(run->arena, "hooktally stopped this call (%.*s).",
+                                           STR_ARG(json_raw_string(json_at(earlier.rules, "0"))))};
+    return true;
+}
+
+bool gate_call(HookRun *run, Error *error)
+{
+    Gate gate = {.run = run, .facts.now_ms = clock_now_ms()};
+    gate.mode = gate_mode(run, gate.facts.now_ms);
+    if (policy_problem(run->policy).len)
+        run->reply.notice =
+            arena_format(run->arena, "hooktally: %.*s", STR_ARG(policy_problem(run->policy)));
+    Draft call = hook_draft(run, "call", run->event.skill ? "skill" : NULL);
+    call.tool = run->event.call.tool;
+    bool opened = hook_open_session(run, error);
+    if (answer_twin(run, &call))
+        return true;
+    judge(&gate);
+    const Finding *enforced = verdict_strictest(&gate.verdict, gate.mode != NULL);
+    Str ticket = settle(&gate, enforced, &call);
+    if (!opened || !record_call(&gate, &call, error))
+        answer_unrecorded(&gate, enforced, error);
+    else if (ticket.len)
+        review_notify(&gate, enforced, ticket);
+    return true;
+}

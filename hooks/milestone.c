@@ -1,0 +1,33 @@
+#include "hooks/milestone.h"
+
+#include "hooks/transcripts.h"
+#include "observer/whereabouts.h"
+
+/* Ingest needs the session's opening record to be there. */
+static bool make_sure_of_session(HookRun *run, Error *error)
+{
+    return hook_open_session(run, error) && hook_commit(run, SEAL_WHEN_DUE, error);
+}
+
+bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, Error *error)
+{
+    if (!make_sure_of_session(run, error))
+        return false;
+    Error transcript_error;
+    bool caught_up = transcripts_catch_up(run, &transcript_error);
+    if (!hook_open_session(run, error))
+        return false;
+    record(run);
+    return hook_commit(run, sealing, error) &&
+           (caught_up || fail(error, "%s", transcript_error.message));
+}
+
+Draft milestone_draft(const HookRun *run, const char *event)
+{
+    Draft draft = hook_draft(run, "session", event);
+    whereabouts_write_head(&run->world.repo, &draft.body);
+    json_put_some(&draft.body, "cause", run->event.cause);
+    json_put_some(&draft.body, "text", run->event.text);
+    json_put_some(&draft.body, "transcript", run->event.transcript);
+    return draft;
+}

@@ -1,0 +1,58 @@
+/* hooktally-post: records what a tool call returned, and the host's permission events. */
+#include "hooks/provenance.h"
+#include "observer/calls.h"
+#include "observer/twins.h"
+
+static void record_result(HookRun *run)
+{
+    Session *session = run->session;
+    ToolCall *call = &run->event.call;
+    Draft draft = hook_draft(run, "result", NULL);
+    draft.tool = call->tool;
+    Record record;
+    if (call->id.len == 0)
+        call->id = calls_awaiting_result(session, run->arena, call);
+    if (twin_find(session, &run->event, &draft, &record))
+        return;
+    if (call->id.len == 0)
+        call->id = calls_make_id(session, run->arena);
+    /* A call has at most one result, and the transcript's may have come first. */
+    if (calls_find_result(session, run->arena, call->id, NULL))
+        draft = hook_draft(run, "detail", "result");
+    result_describe(&draft, call, &run->event.result);
+    if (!calls_find(session, run->arena, call->id, NULL) ||
+        calls_input_changed(session, run->arena, call))
+        json_put_raw(&draft.body, "input", call->input);
+    provenance_mark_result(run, &draft);
+    twin_mark(&run->event, &draft);
+    session_append(session, &draft);
+}
+
+static void record_permission(HookRun *run)
+{
+    Draft draft = hook_draft(run, "detail", "permission");
+    draft.tool = run->event.call.tool;
+    draft.call = run->event.call.id;
+    json_put_some(&draft.body, "host_event", run->event.host_event);
+    json_put_some(&draft.body, "cause", run->event.cause);
+    json_put_raw(&draft.body, "input", run->event.call.input);
+    hook_record(run, &draft);
+}
+
+static bool handle(HookRun *run, Error *error)
+{
+    if (run->event.kind != EVENT_RESULT && run->event.kind != EVENT_PERMISSION)
+        return hook_record_other(run, error);
+    if (!hook_open_session(run, error))
+        return false;
+    if (run->event.kind == EVENT_RESULT)
+        record_result(run);
+    else
+        record_permission(run);
+    return hook_commit(run, SEAL_WHEN_DUE, error);
+}
+
+int main(int argc, char **argv)
+{
+    return hook_main(HOOK_POST, argv + (argc > 0), handle);
+}

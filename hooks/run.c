@@ -1,0 +1,97 @@
+#include "hooks/run.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "hooks/guard.h"
+#include "ledger/work.h"
+
+enum { GATE_DEADLINE_SECONDS = 10, DEADLINE_SECONDS = 20, LONGEST_COMPLAINT = 800 };
+
+/* Other words are let be, since a host may add its own. */
+static bool read_host(char **argv, Host *host, Error *error)
+{
+    for (; *argv; argv++) {
+        Str name = str_from(*argv);
+        if (str_is(name, "--host"))
+            name = str_from(argv[1]);
+        else if (!str_eat(&name, STR("--host=")))
+            continue;
+        if ((*host = host_from_name(name)) == HOST_UNKNOWN)
+            return fail(error, "--host takes claude, codex, gemini, copilot or cursor");
+    }
+    return true;
+}
+
+static bool read_event(HookRun *run, Hook hook, char **argv, Error *error)
+{
+    Str payload;
+    if (!read_host(argv, &run->event.host, error))
+        return false;
+    if (fd_read_all(run->arena, STDIN_FILENO, PAYLOAD_LIMIT, &payload))
+        return event_parse(run->arena, payload, hook, run->event.host, &run->event, error);
+    if (errno == EFBIG)
+        return fail(error, "the payload is over the limit of %d MiB; send a smaller call",
+                    PAYLOAD_LIMIT >> 20);
+    return fail_errno(error, "cannot read the payload");
+}
+
+static void load_surroundings(HookRun *run)
+{
+    run->world = world_live(run->arena, run->event.cwd, run->event.project_folder);
+    PolicyRequest request = {.cwd = run->world.cwd, .worktree = run->world.repo.worktree};
+    run->policy = policy_load(run->arena, &request);
+    run->world.state = policy_state_folder(run->policy);
+    run->home = home_new(run->arena, run->world.state);
+    run->home->redaction = policy_setting(run->policy, "redact.patterns");
+}
+
+static Str complaint(Arena *arena, const Error *error)
+{
+    return arena_format(arena, "hooktally: %s",
+                        text_line(arena, str_from(error->message), LONGEST_COMPLAINT).ptr);
+}
+
+/* Exit 2 from a stop hook would loop the agent, so only the gate fails closed. */
+static RenderedReply failure_reply(HookRun *run, Hook hook, const Error *error)
+{
+    Str line = complaint(run->arena, error);
+    if (hook != HOOK_PRE)
+        return (RenderedReply){.err = arena_format(run->arena, "%s\n", line.ptr), .status = 1};
+    run->event.kind = EVENT_CALL;
+    return reply_render(run->arena, &run->event, &(Reply){.kind = REPLY_BLOCK, .reason = line});
+}
+
+static bool handle_event(HookRun *run, HookHandler *handle, Error *error)
+{
+    load_surroundings(run);
+    bool handled = handle(run, error);
+    session_close(run->session);
+    if (run->wants_worker) /* if it cannot start now, a later hook asks again */
+        work_request(run->home, session_id_clean(run->arena, run->event.session), NULL);
+    return handled || run->reply.kind == REPLY_BLOCK;
+}
+
+int hook_main(Hook hook, char **argv, HookHandler *handle)
+{
+    bool is_gate = hook == HOOK_PRE;
+    guard_process(is_gate ? 2 : 1, is_gate ? GATE_DEADLINE_SECONDS : DEADLINE_SECONDS);
+    Arena arena = {0};
+    HookRun run = {.arena = &arena};
+    Error error;
+    bool handled = read_event(&run, hook, argv, &error) &&
+                   (run.event.kind == EVENT_NOISE || handle_event(&run, handle, &error));
+    RenderedReply reply =
+        handled ? reply_render(&arena, &run.event, &run.reply) : failure_reply(&run, hook, &error);
+    /* A host that never reads our "ask" would run the call. */
+    if (!fd_write(STDOUT_FILENO, reply.out) && run.reply.kind == REPLY_ASK)
+        fatal("cannot write the reply");
+    fd_write(STDERR_FILENO, reply.err);
+#ifdef HOOKTALLY_SANITIZE
+    if (run.policy)
+        policy_release(run.policy);
+    arena_free(&arena);
+#endif
+    return reply.status;
+}

@@ -1,0 +1,74 @@
+/* hooktally-session: records a session's start and end, its prompts and its compactions, and keeps
+ * a settings change from switching the hooks off. */
+#include "base/clock.h"
+#include "hooks/claims.h"
+#include "hooks/milestone.h"
+
+static void record_start(HookRun *run)
+{
+    hook_record_start(run);
+    claims_brief(run);
+    if (policy_problem(run->policy).len)
+        run->reply.notice =
+            arena_format(run->arena, "hooktally: %.*s", STR_ARG(policy_problem(run->policy)));
+}
+
+static void record_end(HookRun *run)
+{
+    Draft draft = milestone_draft(run, "end");
+    hook_record(run, &draft);
+}
+
+static void record_compaction(HookRun *run)
+{
+    Draft draft = milestone_draft(run, "compact");
+    hook_record(run, &draft);
+}
+
+static void record_prompt(HookRun *run)
+{
+    Draft draft = hook_draft(run, "prompt", NULL);
+    json_put_str(&draft.head, "origin", prompt_origin_name(run->event.origin));
+    json_put_str(&draft.body, "text", run->event.text);
+    hook_record(run, &draft);
+}
+
+/* The change is refused whether or not that can be recorded. */
+static bool judge_settings(HookRun *run, Error *error)
+{
+    Verdict verdict = {0};
+    const Finding *enforced = verdict_strictest(&verdict, gate_mode(run, clock_now_ms()) != NULL);
+    bool denied = enforced && enforced->action == DECISION_DENY;
+    if (denied)
+        run->reply =
+            (Reply){.kind = REPLY_BLOCK,
+                    .reason = gate_explain(run->arena, "refused this settings change", enforced)};
+    if (!hook_open_session(run, error) || !gate_store_policy(run, error))
+        return false;
+    Draft draft = hook_draft(run, "session", "config");
+    verdict_write_summary(&verdict, &draft.head);
+    json_put_text(&draft.head, "outcome", denied ? "blocked" : "passed");
+    json_put_str(&draft.head, "policy", policy_digest(run->policy));
+    json_put_some(&draft.body, "cause", run->event.cause);
+    json_put_some(&draft.body, "file", run->event.settings_file);
+    verdict_write_findings(&verdict, &draft.body);
+    hook_record(run, &draft);
+    return hook_commit(run, denied ? SEAL_NOW : SEAL_WHEN_DUE, error);
+}
+
+static bool handle(HookRun *run, Error *error)
+{
+    switch (run->event.kind) {
+    case EVENT_SESSION_START: return milestone_record(run, record_start, SEAL_WHEN_DUE, error);
+    case EVENT_SESSION_END: return milestone_record(run, record_end, SEAL_CLOSED, error);
+    case EVENT_PROMPT: return milestone_record(run, record_prompt, SEAL_WHEN_DUE, error);
+    case EVENT_COMPACT: return milestone_record(run, record_compaction, SEAL_WHEN_DUE, error);
+    case EVENT_CONFIG_CHANGE: return judge_settings(run, error);
+    default: return hook_record_other(run, error);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    return hook_main(HOOK_SESSION, argv + (argc > 0), handle);
+}

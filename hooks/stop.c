@@ -1,0 +1,32 @@
+/* hooktally-stop: at the end of a turn, reads the transcript, records HEAD, checks what the agent
+ * says it did, and seals. */
+#include "hooks/closing.h"
+#include "hooks/milestone.h"
+
+static const char *stop_name(EventKind kind)
+{
+    switch (kind) {
+    case EVENT_STOP: return "stop";
+    case EVENT_STOP_FAILURE: return "stop-failure";
+    case EVENT_INTERRUPT: return "interrupt";
+    default: return NULL;
+    }
+}
+
+static void record_stop(HookRun *run)
+{
+    Draft draft = milestone_draft(run, stop_name(run->event.kind));
+    if (hook_record(run, &draft) && run->event.kind == EVENT_STOP)
+        closing_check(run);
+}
+
+static bool handle(HookRun *run, Error *error)
+{
+    return stop_name(run->event.kind) ? milestone_record(run, record_stop, SEAL_NOW, error)
+                                      : hook_record_other(run, error);
+}
+
+int main(int argc, char **argv)
+{
+    return hook_main(HOOK_STOP, argv + (argc > 0), handle);
+}

@@ -1,0 +1,27 @@
+/* Noticing that a call goes after what an earlier one was stopped from touching. */
+#ifndef POLICY_RETRY_H
+#define POLICY_RETRY_H
+
+#include "policy/decide.h"
+
+#define RETRY_RULE "gate.retry"
+
+typedef struct {
+    int64_t seq;
+    Str tool;
+    Json body; /* of its record: `input`, `paths` and `findings` */
+} Denial;
+
+/* The calls that were stopped since the user last spoke, newest first. */
+struct Denials {
+    LIST(Denial) calls;
+};
+
+/* The stopped call that this one takes another route to; NULL if there is none. Sending the same
+ * call again is no other route, and neither is the alternative that the denial offered. */
+const Denial *retry_find(const Subject *subject, const struct Denials *denials,
+                         const Verdict *verdict);
+void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts,
+                 Verdict *verdict);
+
+#endif
