@@ -1,0 +1,38 @@
+/* hooktally reject: turns a queued call down. */
+#include <stdio.h>
+
+#include "cli/tickets.h"
+
+static int run(Invocation *invocation)
+{
+    Arena *arena = invocation->arena;
+    Home *home = context_open(arena, STR("")).home;
+    TicketList tickets;
+    const Ticket *ticket = NULL;
+    Error error;
+    if (!tickets_list(arena, home, &tickets, &error) ||
+        !(ticket = tickets_find(&tickets, invocation->operands.items[0], &error)))
+        return trouble(&error);
+    Draft answer = ticket_answer(invocation, ticket, "reject");
+    if (!ticket_record_answer(home, ticket, &answer, &error))
+        return trouble(&error);
+    puts("Rejected. If the agent sends the call again, it is told so.");
+    return EXIT_FINE;
+}
+
+const Verb verb_reject = {
+    .name = "reject",
+    .group = GROUP_GATE,
+    .operands = "TICKET",
+    .summary = "turn a queued call down",
+    .description =
+        "Takes the call off the queue, on the record and with your name. It also withdraws "
+        "an approval of that call.",
+    .options = (const Option[]){{"reason", "TEXT", "a note for the record and for the agent", 0},
+                                OPTION_YES,
+                                {0}},
+    .examples =
+        (const Example[]){
+            {"hooktally reject 3fa9c1d2 --reason 'Open a pull request.'", "Say no, and why."}, {0}},
+    .run = run,
+};
