@@ -1,6 +1,8 @@
 # make            the executables, in build/bin
 # make test       the tests that need only the system's packages
 # make sanitize   the same under ASan and UBSan
+# make bench      every timing in docs/speed.md
+# make eval       every figure on accuracy in docs/
 #
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR mean what they usually do. STATIC=0 links the
 # hooks dynamically, which makes each call slower by about two milliseconds.
@@ -48,7 +50,7 @@ EXECUTABLES := $(BUILD)/bin/hooktally $(HOOK_MAINS:hooks/%.c=$(BUILD)/bin/hookta
 # C files that the build writes. A file in mk/ adds its own.
 GENERATED := $(BUILD)/generated/verbs.c
 
-.PHONY: all clean source-flags FORCE
+.PHONY: all bench eval clean source-flags FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(EXECUTABLES)
@@ -91,6 +93,13 @@ $(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@echo "  LD  $@"
 	@$(LINK) $(HOOK_LINKAGE) $^ $(HOOK_LIBS) -o $@
+
+# One at a time, so that no measurement disturbs another, and on past one that lacks its data.
+bench: TARGETS = bench-hooks $(filter-out bench-hooks,$(BENCHES))
+eval: TARGETS = $(EVALS)
+bench eval:
+	@status=0; for target in $(TARGETS); do \
+		printf '\n== make %s\n' $$target; $(MAKE) -s $$target || status=1; done; exit $$status
 
 source-flags:
 	@echo $(SOURCE_FLAGS)

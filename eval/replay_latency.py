@@ -1,0 +1,89 @@
+"""The real transcripts' calls and results, sent through the hooks with the defaults: how fast and how quiet."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from timing import SHARED, Run, beside_floor, hardware, hook, measure, report, workplace
+
+
+def entries(path: Path) -> Iterator[dict[str, Any]]:
+    for line in path.read_text().split("\n"):
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue
+
+
+def result_event(entry: dict[str, Any], block: dict[str, Any]) -> dict[str, object]:
+    if block.get("is_error"):
+        return {"hook_event_name": "PostToolUseFailure", "error": str(block.get("content"))}
+    return {
+        "hook_event_name": "PostToolUse",
+        "tool_response": entry.get("toolUseResult", block.get("content")),
+    }
+
+
+def session_runs(path: Path) -> Iterator[Run]:
+    calls: dict[str, dict[str, object]] = {}
+    for entry in entries(path):
+        content = entry.get("message", {}).get("content")
+        common = {"session_id": path.stem, "cwd": entry.get("cwd")}
+        if entry.get("type") == "user" and isinstance(content, str) and not entry.get("isMeta"):
+            yield Run(
+                "",
+                hook("session"),
+                {**common, "hook_event_name": "UserPromptSubmit", "prompt": content},
+            )
+        for block in content if isinstance(content, list) else []:
+            if block["type"] == "tool_use":
+                call = {
+                    **common,
+                    "tool_name": block["name"],
+                    "tool_input": block["input"],
+                    "tool_use_id": block["id"],
+                }
+                calls[block["id"]] = call
+                yield Run("pre", hook("pre"), {**call, "hook_event_name": "PreToolUse"})
+            elif block["type"] == "tool_result" and block["tool_use_id"] in calls:
+                yield Run(
+                    "post",
+                    hook("post"),
+                    {**calls[block["tool_use_id"]], **result_event(entry, block)},
+                )
+
+
+def report_noise(home: Path) -> None:
+    records = [
+        record for ledger in home.glob("sessions/*/ledger.jsonl") for record in entries(ledger)
+    ]
+    calls = sum(record["kind"] == "call" for record in records)
+    raised = [record for record in records if record.get("decision", "pass") != "pass"]
+    flags = sum(record["decision"] == "flag" for record in raised)
+    print(
+        f"\n{calls} calls: {len(raised) - flags} stops and {flags} flags, {100 * flags / calls:.2f} per 100 calls "
+        f"(target under 1: {'met' if 100 * flags < calls else 'MISSED'})"
+    )
+    for (decision, rule), count in Counter(
+        (r["decision"], r["rules"][0]) for r in raised
+    ).most_common():
+        print(f"  {count:4} {decision:7} {rule}")
+
+
+def main() -> None:
+    paths = sorted((SHARED / "data/transcripts/claude-code").rglob("*.jsonl"))
+    if not paths:
+        raise SystemExit(f"no transcripts under {SHARED}; set SHARED")
+    runs = (run for path in paths if ".earlier" not in path.name for run in session_runs(path))
+    with workplace() as place:
+        samples = measure(place, beside_floor(runs))
+        report(
+            f"Replay of real sessions, ms, on {hardware()}", samples, {"pre": 1.25, "post": 1.75}
+        )
+        report_noise(place / "state")
+
+
+if __name__ == "__main__":
+    main()
