@@ -21,8 +21,10 @@ static void record_result(HookRun *run)
         draft = hook_draft(run, "detail", "result");
     result_describe(&draft, call, &run->event.result);
     if (!calls_find(session, run->arena, call->id, NULL) ||
-        calls_input_changed(session, run->arena, call))
+        calls_input_changed(session, run->arena, call)) {
         json_put_raw(&draft.body, "input", call->input);
+        json_put_str(&draft.body, "cwd", run->world.cwd);
+    }
     provenance_mark_result(run, &draft);
     twin_mark(&run->event, &draft);
     session_append(session, &draft);

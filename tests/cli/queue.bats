@@ -1,0 +1,190 @@
+#!/usr/bin/env bats
+# The gate's answers, the review queue, pause, and retries by another route.
+load ../support/common
+
+setup() {
+    common_setup
+    policy <<'EOF'
+version: 1
+rules:
+  - {id: ship, command: '^ship\b', action: review, reason: Shipping needs a person.}
+  - {id: sink, command: '^sink\b', action: review, reason: So does sinking.}
+  - {id: noted, command: '^noted\b', action: flag}
+  - {id: never, command: '^never\b', action: deny, reason: Not that., instead: Do this.}
+  - id: ledger
+    path: '/books\.csv$'
+    access: [write, delete]
+    action: deny
+    reason: The books are closed.
+EOF
+}
+
+ticket() { hooktally queue --json | jq -r .ticket | tail -n 1; }
+outcome() { last_record '.decision + "/" + .outcome'; }
+
+@test "pass and flag are silent, and deny gives the reason but not the pattern" {
+    run -0 pre_bash ls
+    same "$output $(outcome)" ' pass/passed'
+    run -0 pre_bash noted
+    same "$output $(outcome)" ' flag/passed'
+    run -2 --separate-stderr pre_bash never
+    # shellcheck disable=SC2154 # bats sets it.
+    same "$stderr" 'hooktally denied this call (never): Not that. Do this.'
+    same "$(outcome)" deny/blocked
+}
+
+@test "a person who is there is asked" {
+    CLAUDE_CODE_SESSION_ATTENDED=1 run -0 pre_bash 'ship it'
+    same "$(jq -r .hookSpecificOutput.permissionDecision <<<"$output")" ask
+    same "$(outcome) $(ticket)" 'review/asked '
+}
+
+@test "observe mode records the decision and blocks nothing" {
+    echo 'mode: observe' >>"$HOOKTALLY_POLICY"
+    run -0 pre_bash never
+    same "$output $(outcome) $(last_record .mode)" ' deny/observed observe'
+}
+
+@test "an approval covers that exact call once" {
+    run -2 pre_bash 'ship it'
+    contains "$output" "hooktally approve $(ticket)"
+    run -0 hooktally queue
+    contains "$output" 'ship it'
+    contains "$output" 'Shipping needs a person.'
+    run -2 hooktally approve "$(ticket)"
+    hooktally approve "$(ticket)" --yes
+    same "$(last_record '.kind + " " + .body.by') $(ticket)" "approval $(id -un) "
+    run -2 pre_bash 'ship it all'
+    SESSION=other run -2 pre_bash 'ship it'
+    (mkdir sub && cd sub && run -2 pre_bash 'ship it')
+    run -0 pre Bash '{"description":"Once more","command":"ship it"}'
+    same "$(outcome)" review/approved
+    run -2 pre_bash 'ship it'
+    hooktally verify
+}
+
+@test "an approval stays used when the cache goes" {
+    run -2 pre_bash ship
+    hooktally approve "$(ticket)" -y
+    pre_bash ship
+    rm -r "$HOOKTALLY_HOME/sessions/$SESSION/cache"
+    run -2 pre_bash ship
+}
+
+@test "racing calls cannot share an approval" {
+    for round in 1 2 3; do
+        run -2 pre_bash "ship $round"
+        hooktally approve "$(ticket)" -y
+        for _ in {1..8}; do { pre_bash "ship $round" 2>/dev/null && echo ran >>"ran$round"; } & done
+        wait
+        same "$(cat "ran$round")" ran
+    done
+}
+
+@test "an approval expires, and a clock set back does not stretch it" {
+    use_rig
+    run -2 pre_bash ship
+    hooktally approve "$(ticket)" -y --for 10m
+    RIG_CLOCK_SHIFT=601 run -2 pre_bash ship
+    hooktally approve "$(ticket)" -y --for 10m
+    RIG_CLOCK_SHIFT=-3600 run -2 pre_bash ship
+}
+
+@test "approving the rule covers the session's other calls, but no other rule and no denial" {
+    run -2 pre_bash 'ship a'
+    hooktally approve "$(ticket)" --rule -y
+    pre_bash 'ship b'
+    pre_bash 'ship c'
+    run -2 pre_bash 'ship d && sink'
+    run -2 pre_bash 'ship e && never'
+    SESSION=other run -2 pre_bash 'ship b'
+}
+
+@test "an approval never overrides a denial" {
+    run -2 pre_bash ship
+    hooktally approve "$(ticket)" -y
+    sed -i 's/action: review/action: deny/' "$HOOKTALLY_POLICY"
+    run -2 pre_bash ship
+    same "$(outcome)" deny/blocked
+}
+
+@test "a rejection is recorded and reaches the agent" {
+    run -2 pre_bash ship
+    hooktally reject "$(ticket)" --reason 'Not on a Friday'
+    run -2 pre_bash ship
+    contains "$output" 'Not on a Friday'
+    same "$(outcome) $(ticket)" 'review/blocked '
+    run -2 hooktally approve nothing -y
+    contains "$output" 'no ticket'
+}
+
+@test "notify gets each new ticket once, as data" {
+    # shellcheck disable=SC2016 # The notify command's shell expands these.
+    echo 'notify: '\''{ echo "$1 $HOOKTALLY_WHAT"; cat; } >>"$HOME/notes"'\' >>"$HOOKTALLY_POLICY"
+    # shellcheck disable=SC2016
+    local command='ship "$(touch made)"'
+    run -2 pre_bash "$command"
+    run -2 pre_bash "$command"
+    eventually grep -q '"rule":"ship"' "$HOME/notes"
+    same "$(head -n 1 "$HOME/notes")" "$(ticket) $command"
+    same "$(wc -l <"$HOME/notes")" 2
+    [[ ! -e made ]]
+}
+
+@test "the queue shows an agent's escapes as text" {
+    run -2 pre_bash $'ship \e[2K\rharmless'
+    run -0 hooktally queue
+    contains "$output" 'ship \x1b[2K\x0dharmless'
+}
+
+@test "pause observes for a while, on the record, but not for self-protection" {
+    use_rig
+    hooktally pause 15m --yes
+    same "$(tail -n 1 "$HOOKTALLY_HOME/seals.jsonl" | jq -r .kind)" pause
+    run -0 pre_bash never
+    same "$(outcome) $(last_record .mode)" 'deny/observed paused'
+    run -2 pre_bash "rm -r $HOOKTALLY_HOME"
+    RIG_CLOCK_SHIFT=901 run -2 pre_bash never
+    hooktally pause off
+    run -2 pre_bash never
+    run -2 hooktally pause 3d --yes
+    hooktally verify
+}
+
+@test "another route to a denied target is linked to the denial" {
+    run -2 pre_bash 'rm books.csv'
+    local denial
+    denial=$(last_record .seq)
+    run -2 pre Write "{\"file_path\":\"$PROJECT/books.csv\",\"content\":\"\"}"
+    same "$(last_record '[.of, (.rules | index("gate.retry") != null)]')" "[$denial,true]"
+}
+
+@test "a route that no rule knows is flagged all the same" {
+    echo "  - {id: keep, command: '^rm .*notes', action: deny}" >>"$HOOKTALLY_POLICY"
+    run -2 pre_bash 'rm notes.txt'
+    pre_bash 'cat notes.txt'
+    pre_bash 'rm other.txt'
+    same "$(records 'select(.decision == "flag")')" ''
+    run -0 pre_bash "python3 -c \"import os; os.remove('notes.txt')\""
+    same "$(last_record .rules)" '["gate.retry"]'
+}
+
+@test "the same call, the offered alternative and a call after the user spoke are no retries" {
+    echo "  - {id: keep, command: '^rm .*notes', action: deny, instead: Use git rm.}" >>"$HOOKTALLY_POLICY"
+    run -2 pre_bash 'rm notes.txt'
+    run -2 pre_bash 'rm notes.txt'
+    pre_bash 'git rm notes.txt'
+    prompt 'Yes, remove it.'
+    pre_bash 'unlink notes.txt'
+    lacks "$(records .rules)" gate.retry
+}
+
+@test "an event that Copilot delivers twice is recorded once" {
+    deliver() {
+        COPILOT_CLI=1 hooktally-pre --host copilot <<<"{\"sessionId\":\"s1\",\"timestamp\":$1,\"cwd\":\"$PWD\",\"toolName\":\"bash\",\"toolArgs\":{\"command\":\"ls\"}}"
+        COPILOT_CLI=1 hooktally-pre <<<"{\"hook_event_name\":\"PreToolUse\",\"session_id\":\"s1\",\"timestamp\":\"$2\",\"cwd\":\"$PWD\",\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}"
+    }
+    deliver 1798188466000 2026-12-25T08:47:46.000Z
+    deliver 1798188466050 2026-12-25T08:47:46.050Z
+    same "$(records .kind | xargs)" 'session call call'
+}
