@@ -52,8 +52,8 @@ static bool gather_and_decide(Gate *gate, Error *error)
         return false;
     gate->subject.agent = run->event.agent;
     gate->subject.agent_type = run->event.agent_type;
+    claims_gather(gate); /* first, as it takes the claim out of the call */
     provenance_gather(gate);
-    claims_gather(gate);
     if (run->session)
         gather_denials(gate);
     return decide(run->policy, &gate->subject, &gate->facts, &gate->verdict, error);

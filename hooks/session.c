@@ -3,11 +3,16 @@
 #include "base/clock.h"
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
+#include "policy/protect.h"
 
 static void record_start(HookRun *run)
 {
     hook_record_start(run);
     claims_brief(run);
+    if (run->event.host == HOST_CLAUDE)
+        protect_note_session(run->arena, run->home->path,
+                             run->event.project_folder.len ? run->event.project_folder
+                                                           : run->event.cwd);
     if (policy_problem(run->policy).len)
         run->reply.notice =
             arena_format(run->arena, "hooktally: %.*s", STR_ARG(policy_problem(run->policy)));
@@ -37,12 +42,15 @@ static void record_prompt(HookRun *run)
 static bool judge_settings(HookRun *run, Error *error)
 {
     Verdict verdict = {0};
+    protect_judge_settings(run->policy, &run->world, run->event.settings_file, &verdict);
     const Finding *enforced = verdict_strictest(&verdict, gate_mode(run, clock_now_ms()) != NULL);
     bool denied = enforced && enforced->action == DECISION_DENY;
     if (denied)
         run->reply =
             (Reply){.kind = REPLY_BLOCK,
                     .reason = gate_explain(run->arena, "refused this settings change", enforced)};
+    else
+        protect_note_settings(run->arena, run->home->path, run->event.settings_file);
     if (!hook_open_session(run, error) || !gate_store_policy(run, error))
         return false;
     Draft draft = hook_draft(run, "session", "config");

@@ -48,7 +48,9 @@ bool twin_find(Session *session, const Event *event, const Draft *draft, Record 
         return str_eq(earlier->call, record_name(arena, event->call.id));
     int64_t apart = llabs(json_int(record_head(earlier, "sent"), 0) - time_sent(event));
     bool borrowed = json_is_true(record_head(earlier, "borrowed"));
-    return borrowed != event->borrowed ? apart <= TWINS_WITHIN_MS : borrowed && apart == 0;
+    if (event->sent_ms) /* both deliveries carry the same time */
+        return apart == 0 && (borrowed || event->borrowed);
+    return borrowed != event->borrowed && apart <= TWINS_WITHIN_MS;
 }
 
 void twin_mark(const Event *event, Draft *draft)

@@ -12,7 +12,7 @@ bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Ve
     if (!rules_judge(policy, subject, facts->now_ms, verdict, error))
         return false;
     if (facts->arguments)
-        provenance_judge(policy, subject, facts->arguments, verdict);
+        provenance_judge(policy, subject, facts, verdict);
     if (facts->claims)
         claims_judge(policy, subject, facts->claims, verdict);
     if (facts->denials)

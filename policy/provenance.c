@@ -1,10 +1,10 @@
 #include "policy/provenance.h"
 
-void provenance_judge(const Policy *policy, const Subject *subject, const ArgumentTags *tags,
+void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,
                       Verdict *verdict)
 {
     (void)policy;
     (void)subject;
-    (void)tags;
+    (void)facts;
     (void)verdict;
 }

@@ -5,7 +5,7 @@
 #include "hosts/arguments.h"
 #include "policy/decide.h"
 
-void provenance_judge(const Policy *policy, const Subject *subject, const ArgumentTags *tags,
+void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,
                       Verdict *verdict);
 
 /* Whether a stranger may have written this call's result. */

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# The command's frame, the demo, and the include table.
+load ../support/common
+
+@test "every verb has help with examples" {
+    local verbs verb
+    mapfile -t verbs < <(hooktally --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p')
+    ((${#verbs[@]} > 25))
+    for verb in "${verbs[@]}"; do
+        # shellcheck disable=SC2086 # A verb may be two words.
+        run -0 hooktally $verb --help
+        contains "$output" "usage: hooktally $verb"
+        contains "$output" 'Examples:'
+    done
+}
+
+@test "a slip gets a suggestion and exit 2" {
+    run -2 hooktally verfy
+    contains "$output" "did you mean 'verify'"
+    run -2 hooktally queue --jsno
+    contains "$output" 'did you mean --json'
+    run -2 hooktally approve
+    contains "$output" 'missing TICKET'
+    run -2 hooktally queue extra
+    contains "$output" "unexpected argument 'extra'"
+}
+
+@test "output that cannot be written is an error" {
+    run -2 bash -c 'hooktally --help >/dev/full'
+}
+
+@test "the demo passes, flags, denies, verifies, and catches the edit" {
+    run -0 "$ROOT/scripts/demo" --built
+    contains "$output" 'hooktally denied this call'
+    contains "$output" 'flag'
+    contains "$output" 'hooktally install'
+}
+
+@test "the include check refuses an include against the table" {
+    mkdir ledger
+    echo '#include "base/str.h"' >ledger/a.c
+    "$ROOT/scripts/check-includes" .
+    echo '#include "policy/policy.h"' >ledger/a.c
+    run -1 "$ROOT/scripts/check-includes" .
+}
