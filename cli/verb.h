@@ -57,7 +57,7 @@ extern const Verb *const all_verbs[];
 #define OPTION_YES {"yes", NULL, "do not ask for confirmation", 'y'}
 /* clang-format on */
 
-/* `name` must be in the verb's table. */
+/* False too for a name that the verb does not have. */
 bool option_given(const Invocation *invocation, const char *name);
 /* The last value given; empty if none. */
 Str option_value(const Invocation *invocation, const char *name);
