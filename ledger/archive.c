@@ -22,6 +22,12 @@ bool archive_locate(const Archive *archive, Arena *arena, Str name, Extent *exte
     return member != NULL;
 }
 
+bool archive_needs_seals(const Archive *archive, Arena *arena)
+{
+    Extent keys;
+    return json_exists(archive->manifest) || archive_locate(archive, arena, STR("keys"), &keys);
+}
+
 bool archive_read(const Archive *archive, Arena *arena, Str name, size_t limit, Str *content,
                   Error *error)
 {

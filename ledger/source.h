@@ -24,7 +24,10 @@ typedef struct {
     Str machine;       /* the manifest's word for it, such as "ana@laptop"; else empty */
     bool digests_only; /* the bodies were left out */
     Map members;       /* of a tar file: name to TarMember */
-    SealTable *seals;  /* kept by ledger/verify.c */
+
+    /* For ledger/verify.c. */
+    SealTable *seals;
+    int64_t sessions_checked;
 } Archive;
 
 typedef struct {
@@ -56,6 +59,8 @@ bool source_open_archives(Arena *arena, Str where, Source *source, Error *error)
 Archive *archive_of_home(Arena *arena, Str home);
 /* Adds the archive's sessions to the list. */
 bool archive_sessions(Archive *archive, StoredSessionList *sessions, Error *error);
+/* Whether hooktally made it, and so made a seals.jsonl before anything else. */
+bool archive_needs_seals(const Archive *archive, Arena *arena);
 
 /* Where another of an archive's files is, such as "seals.jsonl" or "policies/<digest>". */
 typedef struct {

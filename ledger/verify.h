@@ -27,6 +27,7 @@ typedef struct {
 
     int64_t records;
     int64_t sealed;     /* how many of them the seals vouch for */
+    int64_t anchored;   /* and the anchors; only ledger/audit.h consults them */
     int64_t torn_bytes; /* an unfinished write at the end, which is no tampering */
     int64_t repairs;
     int64_t erased, withheld; /* bodies gone by an erasure, or left out of a bundle */
@@ -34,12 +35,16 @@ typedef struct {
 
     bool closed;
     int64_t ungated, gaps; /* calls that no enforcing gate saw, and holes in a transcript */
-    Str policy;            /* the digest of the last policy that decided a call */
-    Str last_ts;
+    StrList policies;      /* the digests of those that decided calls */
+    Str policy;            /* the last of them to do so */
+    int64_t policy_ms;     /* and when */
 } ChainCheck;
 
 ChainCheck verify_session(Arena *arena, const StoredSession *session);
+/* The same against seals that are already loaded. Any thread may call this one. */
+ChainCheck verify_session_under(Arena *arena, const StoredSession *session, const SealTable *seals);
 /* One line: "intact: 42 records, 40 sealed", or "tampered: record 7: ...". */
 Str verify_summary(Arena *arena, const ChainCheck *check);
+void verify_add_counts(ChainCheck *total, const ChainCheck *check);
 
 #endif

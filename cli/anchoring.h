@@ -1,0 +1,37 @@
+/* Sending checkpoints and bundles to where the policy says, and remembering how that went. */
+#ifndef CLI_ANCHORING_H
+#define CLI_ANCHORING_H
+
+#include "cli/context.h"
+#include "ledger/checkpoint.h"
+
+/* The policy's `audit.anchor`. */
+StrList anchors_named(Arena *arena, const Policy *policy);
+/* The policy's `audit.key`; empty for the home's own. */
+Str anchors_key_file(Arena *arena, const Policy *policy);
+/* Its `audit.bundles`; empty if none are sent. */
+Str anchors_bundle_store(Arena *arena, const Policy *policy);
+
+/* Stores the checkpoint and notes the result for anchors_status(). */
+bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint, Error *error);
+/* Signs and sends to each of the policy's anchors that is behind and whose time has come, which
+ * with `at_once` is now. It tries them all, and reports the last failure. */
+bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_once, Error *error);
+
+typedef struct {
+    Str where; /* without any password */
+    bool overdue;
+    int64_t last_ms; /* of the last success; 0 if there was none */
+    Str words;       /* "fresh: written 5 min ago", "overdue: never written; …" */
+} AnchorStatus;
+typedef LIST(AnchorStatus) AnchorStatusList;
+
+/* One for each of the policy's anchors, and one for its bundles' store if any bundle is waiting
+ * there. It reads only the home. */
+AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy);
+
+/* The folder of a home where a closed session has a file, named as its own folder is, until its
+ * bundle has been stored. The file holds the last failure. */
+#define OUTBOX_FOLDER "outbox"
+
+#endif

@@ -1,0 +1,26 @@
+/* An Audit in words that can be pasted into a report, and as JSON. */
+#ifndef CLI_AUDIT_REPORT_H
+#define CLI_AUDIT_REPORT_H
+
+#include "base/buf.h"
+#include "ledger/audit.h"
+
+typedef enum { INTACT, ANCHORED, COMPLETE, WHOLE, PROPERTY_COUNT } Property;
+extern const char property_names[PROPERTY_COUNT][9];
+
+typedef struct {
+    const Audit *audit;
+    const AnchorSet *anchors; /* NULL if none were sought */
+    bool holds[PROPERTY_COUNT];
+    StrList sentences[PROPERTY_COUNT];
+} AuditReport;
+
+AuditReport audit_report(const Audit *audit, const AnchorSet *anchors);
+void audit_report_print(const AuditReport *report);
+void audit_report_print_json(const AuditReport *report);
+
+/* "session s1, record 7: …", still to be made safe for a terminal. */
+Str problem_words(Arena *arena, const Problem *problem);
+void problems_put_json(Buf *out, const ProblemList *problems);
+
+#endif

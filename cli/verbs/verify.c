@@ -1,0 +1,270 @@
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "cli/anchoring.h"
+#include "cli/fleet_report.h"
+#include "cli/select.h"
+#include "ledger/ledger.h"
+#include "ledger/seals.h"
+
+enum { SILENT_AFTER_DAYS = 7, POLICY_LIMIT = 16 << 20 };
+
+typedef struct {
+    const Invocation *invocation;
+    Arena *arena;
+    bool required[PROPERTY_COUNT];
+    Roster trusted;
+    StrList stores;
+    Source source; /* its archives only */
+    Str only;      /* the one session asked about, if any */
+    bool own_home, is_fleet;
+} Request;
+
+static bool read_requirements(Request *request, Error *error)
+{
+    StrList lists = option_values(request->invocation, "require");
+    request->required[INTACT] = true;
+    for (size_t i = 0; i < lists.count; i++) {
+        for (Str rest = lists.items[i], word; str_next(&rest, ',', &word);) {
+            Property property = INTACT;
+            while (property < PROPERTY_COUNT &&
+                   !str_eq_nocase(str_trim(word), str_from(property_names[property])))
+                property++;
+            if (property == PROPERTY_COUNT)
+                return fail(error, "--require takes anchored, complete and whole, not '%.*s'",
+                            STR_ARG(word));
+            request->required[property] = true;
+        }
+        if (lists.items[i].len == 0)
+            return fail(error, "--require is empty");
+    }
+    return true;
+}
+
+static bool read_keys(Request *request, Error *error)
+{
+    Roster *trusted = &request->trusted;
+    StrList keys = option_values(request->invocation, "key");
+    StrList rosters = option_values(request->invocation, "roster");
+    for (size_t i = 0; i < keys.count; i++) {
+        Str key = keys.items[i];
+        if (!str_has_char(key, '+') || file_exists(key.ptr))
+            str_list_add(request->arena, &rosters, key);
+        else if (!public_key_parse(request->arena, str_trim(key), &(PublicKey){0}, error) ||
+                 !roster_add_text(trusted, key, error))
+            return fail_within(error, "--key");
+    }
+    Str managed = path_join(request->arena, place_managed(), STR("roster"));
+    bool for_outsiders = request->stores.count || !request->own_home;
+    if (keys.count + rosters.count == 0 && for_outsiders && file_exists(managed.ptr))
+        str_list_add(request->arena, &rosters, managed);
+    for (size_t i = 0; i < rosters.count; i++)
+        if (!roster_add_file(trusted, rosters.items[i].ptr, error))
+            return false;
+    return true;
+}
+
+/* A ledger that still lies in its home is held to that home's seals. */
+static void look_for_seals(Request *request)
+{
+    Arena *arena = request->arena;
+    Archive **archive = &request->source.archives.items[0];
+    Str path = path_resolve(arena, path_current(arena), (*archive)->path);
+    Str folder = path_parent(path), home = path_parent(path_parent(folder));
+    if ((*archive)->kind == ARCHIVE_LEDGER && str_is(path_name(path), LEDGER_FILE) &&
+        str_is(path_name(path_parent(folder)), "sessions") &&
+        file_exists(path_join(arena, home, STR(SEALS_FILE)).ptr) &&
+        source_open_archives(arena, home, &request->source, NULL))
+        request->only = session_id_of_folder(arena, path_name(folder));
+}
+
+static bool open_place(Request *request, Str where, Error *error)
+{
+    Arena *arena = request->arena;
+    StoreKind kind = store_kind(arena, where);
+    Str local;
+    if (kind != STORE_GIT && (!store_fetch_bundles(arena, where, &local, error) ||
+                              !source_open_archives(arena, local, &request->source, error)))
+        return false;
+    const Source *source = &request->source;
+    Str first = source->archives.count ? source->archives.items[0]->path : STR("");
+    bool is_one = kind == STORE_FOLDER &&
+                  (str_eq(first, where) || str_eq(first, path_join(arena, where, STR(LEDGER_FILE))));
+    if (is_one)
+        look_for_seals(request);
+    else if (!str_list_has(&request->stores, where))
+        str_list_add(arena, &request->stores, where);
+    request->is_fleet = !is_one;
+    return true;
+}
+
+static bool choose_target(Request *request, Error *error)
+{
+    const Invocation *invocation = request->invocation;
+    Arena *arena = request->arena;
+    Str name = invocation->operands.count ? invocation->operands.items[0] : STR("");
+    Str home = select_home(invocation);
+    StoredSession session;
+    if (invocation->operands.count && name.len == 0)
+        return fail(error, "the name of the session or file is empty");
+    bool is_session = name.len && (str_is(name, "last") || source_find(arena, home, name, &session));
+    if (name.len && !is_session && (file_exists(name.ptr) || store_kind(arena, name) != STORE_FOLDER))
+        return open_place(request, name, error);
+    if (home.len == 0)
+        return fail(error, "there is no folder for the ledger; set HOME or HOOKTALLY_HOME");
+    request->own_home = true;
+    *LIST_PUSH(arena, &request->source.archives) = archive_of_home(arena, home);
+    if (name.len == 0)
+        return true;
+    bool found = select_one(invocation, name, &session, error);
+    request->only = found ? session.id : name;
+    /* A session that is gone, and that the seals remember, is a finding and not a typing error. */
+    return found ||
+           seal_table_find(seal_table_load_one(arena, request->source.archives.items[0], name), name).count;
+}
+
+static bool fetch_anchors(Request *request, const LogNames *wanted, AnchorSet *anchors, Error *error)
+{
+    for (size_t i = 0; i < request->stores.count; i++)
+        if (!anchors_fetch(request->arena, request->stores.items[i], wanted, anchors, error))
+            return false;
+    return true;
+}
+
+static int exit_status(const Request *request, const bool holds[PROPERTY_COUNT])
+{
+    for (Property property = INTACT; property < PROPERTY_COUNT; property++) {
+        if (!request->required[property] || holds[property])
+            continue;
+        if (property != INTACT)
+            trouble_saying("the record is not %s, which --require asks for", property_names[property]);
+        return EXIT_FOUND;
+    }
+    return EXIT_FINE;
+}
+
+static void mention_overdue(const Request *request, AuditReport *report)
+{
+    Context context = context_open(request->arena, STR(""));
+    AnchorStatusList statuses = anchors_status(request->arena, context.home, context.policy);
+    for (size_t i = 0; i < statuses.count; i++)
+        if (statuses.items[i].overdue)
+            str_list_add(request->arena, &report->sentences[ANCHORED],
+                         arena_format(request->arena, "The anchor at %s is %s.",
+                                      statuses.items[i].where.ptr, statuses.items[i].words.ptr));
+}
+
+static int verify_one(Request *request)
+{
+    Audit audit = audit_begin(request->arena, request->source.archives.items[0], &request->trusted);
+    AnchorSet set = {0};
+    const AnchorSet *anchors = request->stores.count ? &set : NULL;
+    Error error;
+    if (audit.archive->kind == ARCHIVE_LEDGER && (anchors || option_given(request->invocation, "key")))
+        return trouble_saying("keys and anchors vouch for seals, and a ledger alone has none; "
+                              "verify its home or a bundle");
+    if (!fetch_anchors(request, &audit.logs, &set, &error))
+        return trouble(&error);
+    anchors_check_signatures(request->arena, &set.anchors, &audit.keys);
+    audit_run(&audit, anchors, request->only);
+    AuditReport report = audit_report(&audit, anchors);
+    if (request->own_home)
+        mention_overdue(request, &report);
+    if (option_given(request->invocation, "json"))
+        audit_report_print_json(&report);
+    else
+        audit_report_print(&report);
+    if (audit_state(&audit) == CHAIN_UNREADABLE)
+        return EXIT_TROUBLE;
+    /* Anchors that were asked for and are not there may be anchors that were removed. */
+    bool unanchored = anchors && audit.anchors.held + audit.anchors.later == 0;
+    bool not_signed = option_given(request->invocation, "key") && !audit.checkpoint_holds &&
+                     audit.anchors.held == 0;
+    int status = exit_status(request, report.holds);
+    if (status == EXIT_FINE && (unanchored || not_signed))
+        trouble_saying(unanchored ? "no anchor of this record was found" : "nothing here is signed by that key");
+    return unanchored || not_signed ? EXIT_FOUND : status;
+}
+
+static bool read_policies(const Request *request, StrList *policies, Error *error)
+{
+    *policies = option_values(request->invocation, "policy");
+    for (size_t i = 0; i < policies->count; i++) {
+        Str *policy = &policies->items[i];
+        if (!digest_from_hex(*policy, &(Digest){{0}}) &&
+            !file_read(request->arena, policy->ptr, POLICY_LIMIT, policy, error))
+            return false;
+    }
+    return true;
+}
+
+static int verify_fleet(Request *request)
+{
+    FleetRules rules = {.roster = &request->trusted};
+    int64_t silence_ms = SILENT_AFTER_DAYS * DAY_MS;
+    AnchorSet anchors = {0};
+    Error error;
+    if (!option_duration(request->invocation, "silent", &silence_ms, &error) ||
+        !read_policies(request, &rules.policies, &error) ||
+        !fetch_anchors(request, NULL, &anchors, &error))
+        return trouble(&error);
+    rules.silent_before_ms = clock_now_ms() - silence_ms;
+    Fleet fleet = fleet_verify(request->arena, &request->source, &anchors, &rules);
+    if (option_given(request->invocation, "json"))
+        fleet_print_json(request->arena, &fleet, &rules);
+    else
+        fleet_print(request->arena, &fleet, &rules);
+    FleetSummary summary = fleet_summary(&fleet);
+    return summary.troubled ? EXIT_FOUND : exit_status(request, summary.holds);
+}
+
+static int run(Invocation *invocation)
+{
+    Request request = {.invocation = invocation,
+                       .arena = invocation->arena,
+                       .trusted = roster_new(invocation->arena),
+                       .stores = option_values(invocation, "anchor")};
+    Error error;
+    if (!read_requirements(&request, &error) || !choose_target(&request, &error) ||
+        !read_keys(&request, &error))
+        return trouble(&error);
+    if (!request.is_fleet && (option_given(invocation, "silent") || option_given(invocation, "policy")))
+        return trouble_saying("--silent and --policy are for a fleet's folder or s3:// prefix");
+    return request.is_fleet ? verify_fleet(&request) : verify_one(&request);
+}
+
+const Verb verb_verify = {
+    .name = "verify",
+    .group = GROUP_AUDIT,
+    .operands = "[SESSION|FILE]",
+    .summary = "check that the record has not been changed",
+    .description =
+        "Checks every chain, seal, checkpoint and policy snapshot in the home, or one session, or "
+        "a FILE: a ledger, a bundle or another home. It names the first bad record of each chain, "
+        "and writes nothing. Four things are reported apart: intact (chains and seals agree), "
+        "anchored (a checkpoint kept elsewhere covers the records), complete (sessions closed, "
+        "every call gated, no gaps) and whole (no body erased).\n\n"
+        "Given a folder or an s3:// prefix of many machines' anchors and bundles, it names the "
+        "machines that fell silent, run an old policy or forked their history.\n\n"
+        "It exits 1 on tampering, on a shortfall that --require names, and when it finds no "
+        "records.",
+    .options =
+        (const Option[]){
+            {"anchor", "WHERE", "check every anchor in this folder, git remote or s3:// prefix", 0},
+            {"key", "KEY", "trust this verifier key, or the ones in this file", 0},
+            {"roster", "FILE", "trust the keys in this file (default: /etc/hooktally/roster)", 0},
+            {"require", "LIST", "exit 1 unless these hold too: anchored,complete,whole", 0},
+            {"silent", "SPAN", "fleet: how long a machine may go unheard (default: 7d)", 0},
+            {"policy", "FILE", "fleet: the policy file, or digest, that should be in force", 0},
+            OPTION_JSON,
+            {0}},
+    .examples =
+        (const Example[]){
+            {"hooktally verify", "check everything on this machine"},
+            {"hooktally verify --anchor /mnt/audit --require anchored", "and that anchors cover it"},
+            {"hooktally verify march.tar --key ana.pub", "check a bundle, offline"},
+            {"hooktally verify s3://audit/agents --roster roster --policy policy.yaml", "check a fleet"},
+            {0}},
+    .run = run,
+};

@@ -1,0 +1,39 @@
+/* Anchors: checkpoints kept in a store, as "<log's folder>/<size>-<start of its digest>.checkpoint". */
+#ifndef LEDGER_ANCHORS_H
+#define LEDGER_ANCHORS_H
+
+#include "ledger/checkpoint.h"
+#include "ledger/store.h"
+
+typedef struct {
+    Str name;        /* in its store */
+    int64_t time_ms; /* when the store took it */
+    bool remote;     /* so that time is another clock's, and a copy did not reset it */
+    bool in_bundle;  /* no anchor, only a bundle's own checkpoint, which must agree all the same */
+    Str malformed;   /* why it is no checkpoint; else empty */
+    Checkpoint checkpoint;
+    NoteState signature; /* once anchors_check_signatures() has run */
+} Anchor;
+typedef LIST(Anchor) AnchorList;
+
+typedef struct {
+    AnchorList anchors;
+    int64_t skipped; /* in the folders of other logs, and not read */
+    int64_t deleted; /* in the store, though a version remains */
+    bool writable;   /* this very account could change one of the stores */
+    StrList stores;  /* their names, for people */
+} AnchorSet;
+
+/* The logs that one home may have written. */
+typedef struct {
+    StrList origins;
+    StrList places; /* see origin_place() */
+} LogNames;
+
+Str origin_folder(Arena *arena, Str origin);
+bool anchor_put(Store *store, const Checkpoint *checkpoint, Error *error);
+/* Adds a store's anchors to the set. With `wanted`, it may skip those that plainly are not. */
+bool anchors_fetch(Arena *arena, Str where, const LogNames *wanted, AnchorSet *set, Error *error);
+void anchors_check_signatures(Arena *arena, AnchorList *anchors, const KeyList *keys);
+
+#endif

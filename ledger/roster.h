@@ -1,0 +1,21 @@
+/* Lists of trusted keys: a verifier key a line, then an optional label. "#" starts a comment. */
+#ifndef LEDGER_ROSTER_H
+#define LEDGER_ROSTER_H
+
+#include "base/map.h"
+#include "ledger/note.h"
+
+enum { ROSTER_LIMIT = 16 << 20 };
+
+typedef struct {
+    KeyList keys;
+    Map labels; /* each key's name, once, to its label as a C string */
+} Roster;
+
+Roster roster_new(Arena *arena);
+/* An error names the line. */
+bool roster_add_text(Roster *roster, Str text, Error *error);
+bool roster_add_file(Roster *roster, const char *path, Error *error);
+bool roster_has(const Roster *roster, Str name);
+
+#endif
