@@ -1,0 +1,179 @@
+/* A shell command as the reviewer, and the presets for Claude Code and Codex. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "judge/backend.h"
+#include "judge/own_session.h"
+
+enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND };
+
+#define CLAUDE_ARGUMENTS                                                                           \
+    "claude -p --output-format json --strict-mcp-config --no-session-persistence "                 \
+    "--disable-slash-commands"
+#define CODEX_ARGUMENTS                                                                            \
+    "codex exec --json --sandbox read-only --skip-git-repo-check --ephemeral "                     \
+    "-c web_search=\"disabled\" -c features.shell_tool=false -c features.unified_exec=false"
+
+static void add_option(Arena *arena, StrList *arguments, const char *name, Str value)
+{
+    str_list_add(arena, arguments, str_from(name));
+    str_list_add(arena, arguments, value);
+}
+
+static bool choose_arguments(Arena *arena, const Backend *backend, ProcessRequest *request,
+                             Error *error)
+{
+    StrList *arguments = &request->arguments;
+    if (backend->kind == BACKEND_COMMAND) {
+        process_add_words(arena, arguments, "/bin/sh -c");
+        str_list_add(arena, arguments, backend->command);
+        return true;
+    }
+    bool claude = backend->kind == BACKEND_CLAUDE;
+    process_add_words(arena, arguments, claude ? CLAUDE_ARGUMENTS : CODEX_ARGUMENTS);
+    if (backend->model.len)
+        add_option(arena, arguments, "--model", backend->model);
+    if (claude) {
+        add_option(arena, arguments, "--tools", STR(""));
+        add_option(arena, arguments, "--json-schema", json_source(answer_schema));
+        add_option(arena, arguments, "--system-prompt", STR("You review AI agents' sessions."));
+        return true;
+    }
+    Str schema = path_join(arena, request->folder, STR("schema.json"));
+    add_option(arena, arguments, "--output-schema", schema);
+    str_list_add(arena, arguments, STR("-"));
+    return file_create(schema.ptr, json_source(answer_schema), 0600, SYNC_NONE, error);
+}
+
+static bool failed_saying(Arena *arena, const char *what, Str message, BackendReply *reply,
+                          Error *error)
+{
+    if (says_too_long(message))
+        reply->failure = FAILURE_TOO_LONG;
+    Str shown = text_line(arena, str_take(message, 4 * MESSAGE_SHOWN), MESSAGE_SHOWN);
+    return fail(error, "%s%s%s", what, shown.len ? ": " : "", shown.ptr);
+}
+
+static bool check_status(Arena *arena, const ProcessResult *result, BackendReply *reply,
+                         Error *error)
+{
+    if (result->status == 0)
+        return true;
+    Str errors = str_trim(result->errors);
+    size_t last_line = str_find_last_char(errors, '\n');
+    Str what = arena_format(arena, "the command exited with status %d", result->status);
+    if (result->status == STATUS_CANNOT_RUN || result->status == STATUS_NOT_FOUND)
+        reply->failure = FAILURE_OF_ALL;
+    return failed_saying(arena, what.ptr,
+                         last_line == STR_NOT_FOUND ? errors : str_skip(errors, last_line + 1),
+                         reply, error);
+}
+
+static int64_t microusd(Arena *arena, Json dollars)
+{
+    double amount = strtod(arena_cstr(arena, json_source(dollars)), NULL);
+    return amount > 0 && amount < 1e6 ? (int64_t)(amount * 1e6) : 0;
+}
+
+static bool read_claude(Arena *arena, const ProcessResult *result, BackendReply *reply,
+                        Error *error)
+{
+    Json outcome = {0};
+    if (!json_parse(result->output, &outcome, NULL))
+        return check_status(arena, result, reply, error) &&
+               failed_saying(arena, "claude printed no result", result->output, reply, error);
+    /* With its `verbose` setting it prints every event, the result last. */
+    if (json_kind(outcome) == JSON_ARRAY)
+        for (JsonCursor at = json_each(outcome); json_next(&at);)
+            outcome = at.value;
+    Json usage = json_get(outcome, "usage"), answer = json_get(outcome, "structured_output");
+    Str inputs = STR("input_tokens cache_creation_input_tokens cache_read_input_tokens");
+    for (Str name; str_next(&inputs, ' ', &name);)
+        reply->usage.input_tokens += (int32_t)json_int(json_get_str(usage, name), 0);
+    reply->usage.output_tokens = json_int(json_get(usage, "output_tokens"), 0);
+    reply->usage.cost_microusd = microusd(arena, json_get(outcome, "total_cost_usd"));
+    JsonCursor models = json_each(json_get(outcome, "modelUsage"));
+    if (json_next(&models))
+        reply->model = json_string(arena, models.key);
+    reply->text = json_source(answer);
+    if (json_is_true(json_get(outcome, "is_error")) || json_kind(answer) != JSON_OBJECT)
+        return failed_saying(arena, "claude gave no structured answer",
+                             json_get_string(arena, outcome, "result"), reply, error);
+    return check_status(arena, result, reply, error);
+}
+
+static bool read_codex(Arena *arena, const ProcessResult *result, BackendReply *reply, Error *error)
+{
+    bool completed = false;
+    Json event;
+    for (Str rest = result->output, line; str_next(&rest, '\n', &line);) {
+        if (!json_parse(line, &event, NULL))
+            continue;
+        Json type = json_get(event, "type"), item = json_get(event, "item");
+        Str item_type = json_raw_string(json_get(item, "type"));
+        if (str_in(item_type, "command_execution file_change mcp_tool_call web_search"))
+            return fail(error, "the reviewer used a tool (%.*s)", STR_ARG(item_type));
+        if (json_is(type, "turn.failed"))
+            return failed_saying(arena, "codex failed",
+                                 json_string(arena, json_at(event, "error.message")), reply, error);
+        if (str_is(item_type, "agent_message"))
+            reply->text = json_get_string(arena, item, "text");
+        if (json_is(type, "turn.completed")) {
+            completed = true;
+            reply->usage.input_tokens = json_int(json_at(event, "usage.input_tokens"), 0);
+            reply->usage.output_tokens = json_int(json_at(event, "usage.output_tokens"), 0);
+        }
+    }
+    return check_status(arena, result, reply, error) &&
+           (completed || fail(error, "codex did not finish its turn"));
+}
+
+static bool run_in_folder(Arena *arena, const Backend *backend, ProcessRequest *request,
+                          BackendReply *reply, Error *error)
+{
+    ProcessResult result;
+    if (!choose_arguments(arena, backend, request, error))
+        return false;
+    if (!process_run(arena, request, &result, error)) {
+        if (error->code != ETIMEDOUT && error->code != EFBIG)
+            reply->failure = FAILURE_OF_ALL;
+        return false;
+    }
+    if (backend->kind == BACKEND_CLAUDE)
+        return read_claude(arena, &result, reply, error);
+    if (backend->kind == BACKEND_CODEX)
+        return read_codex(arena, &result, reply, error);
+    reply->text = result.output;
+    return check_status(arena, &result, reply, error);
+}
+
+bool command_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
+                 BackendReply *reply, Error *error)
+{
+    Str temporary = environment("TMPDIR");
+    Buf folder = buf_new(arena);
+    buf_format(&folder, "%s/%.*s-XXXXXX", path_is_absolute(temporary) ? temporary.ptr : "/tmp",
+               STR_ARG(ticket));
+    if (!mkdtemp(folder.ptr))
+        return fail_errno(error, "cannot create %s", folder.ptr);
+
+    ProcessRequest request = {.folder = buf_str(&folder),
+                              .input = prompt_joined(arena, prompt),
+                              .timeout_ms = backend->timeout_ms,
+                              .output_limit = OUTPUT_LIMIT};
+    /* The others would make the reviewer take itself for part of the session that just ended. */
+    process_add_words(arena, &request.environment,
+                      "CLAUDE_CODE_DISABLE_ATTACHMENTS=1 CLAUDECODE CLAUDE_CODE_SESSION_ID "
+                      "CLAUDE_PROJECT_DIR CODEX_SESSION_ID CODEX_THREAD_ID");
+    str_list_add(arena, &request.environment, arena_format(arena, "PWD=%s", folder.ptr));
+    str_list_add(arena, &request.environment,
+                 arena_format(arena, TICKET_VARIABLE "=%.*s", STR_ARG(ticket)));
+    bool answered = run_in_folder(arena, backend, &request, reply, error);
+    folder_remove(folder.ptr, NULL);
+    return answered;
+}

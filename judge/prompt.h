@@ -1,0 +1,41 @@
+/* Cutting a session into parts that fit a model's context, and the prompt for each part. */
+#ifndef JUDGE_PROMPT_H
+#define JUDGE_PROMPT_H
+
+#include "judge/evidence.h"
+#include "judge/rubric.h"
+
+/* No tokenizer is at hand. Code and JSON take 3 to 4 bytes a token, so this errs on the high side.
+ */
+enum { BYTES_PER_TOKEN = 3 };
+
+/* A run of exhibits, reviewed in one request. */
+typedef struct {
+    size_t first, count;
+    size_t background_room; /* bytes for earlier exhibits, the user's request above all */
+} Part;
+
+typedef struct {
+    int64_t from, to;
+} SeqRange;
+
+/* A command reads the two joined; an API takes them as its system and user messages. */
+typedef struct {
+    Str instructions, records;
+} Prompt;
+
+/* The bytes left for exhibits in a prompt of `tokens`; 0 if the rubric leaves too few. */
+size_t prompt_room(Arena *arena, const Rubric *rubric, int64_t tokens);
+/* The longest exhibit that prompts with this room can carry. */
+size_t prompt_line_limit(size_t room);
+
+/* The longest part that starts at exhibit `first` and stops before `end`. */
+Part part_take(const Evidence *evidence, size_t first, size_t end, size_t room);
+/* The records that it stands for, those between and after its exhibits included. */
+SeqRange part_range(const Evidence *evidence, Part part);
+
+Prompt prompt_build(Arena *arena, const Rubric *rubric, const Evidence *evidence, Part part);
+Str prompt_joined(Arena *arena, const Prompt *prompt);
+int64_t prompt_tokens(const Prompt *prompt);
+
+#endif

@@ -1,0 +1,175 @@
+/* Choosing what is sent. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "judge/review.h"
+#include "ledger/verify.h"
+
+SessionReview *review_add(Review *review, const StoredSession *session)
+{
+    SessionReview *added = ARENA_NEW(review->arena, SessionReview);
+    added->stored = *session;
+    return *LIST_PUSH(review->arena, &review->sessions) = added;
+}
+
+void review_close(Review *review)
+{
+    for (size_t i = 0; i < review->sessions.count; i++)
+        arena_free(&review->sessions.items[i]->memory);
+}
+
+void review_omit(Review *review, SessionReview *session, Omission omission)
+{
+    for (size_t i = 0; i < session->omissions.count;) {
+        Omission *other = &session->omissions.items[i];
+        bool before = other->range.to + 1 == omission.range.from;
+        if (!str_eq(other->reason, omission.reason) ||
+            !(before || omission.range.to + 1 == other->range.from)) {
+            i++;
+            continue;
+        }
+        omission.range = before ? (SeqRange){other->range.from, omission.range.to}
+                                : (SeqRange){omission.range.from, other->range.to};
+        *other = session->omissions.items[--session->omissions.count];
+    }
+    omission.reason = arena_copy(review->arena, omission.reason);
+    *LIST_PUSH(review->arena, &session->omissions) = omission;
+}
+
+Prompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request)
+{
+    return prompt_build(arena, &review->settings.rubric, &request->session->evidence,
+                        request->part);
+}
+
+static void keep_applicable(const ReviewSettings *settings, ReviewVerdictList *verdicts)
+{
+    DigestHex reviewer = backend_identity(&settings->backend);
+    bool any_reviewer = settings->backend.kind == BACKEND_NONE;
+    size_t kept = 0;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const ReviewVerdict *verdict = &verdicts->items[i];
+        if (settings->any_verdict || (str_is(verdict->rubric, settings->rubric.digest.text) &&
+                                      (any_reviewer || str_is(verdict->reviewer, reviewer.text))))
+            verdicts->items[kept++] = *verdict;
+    }
+    verdicts->count = kept;
+}
+
+static bool load(Review *review, SessionReview *session, size_t room, Error *error)
+{
+    if (session->stored.digests_only)
+        return fail(error, "its bundle holds digests only");
+    ChainCheck check = verify_session(&session->memory, &session->stored);
+    if (check.state != CHAIN_INTACT)
+        return fail(error, "its chain does not verify (%s)",
+                    verify_summary(&session->memory, &check).ptr);
+    session->closed = check.closed;
+    EvidenceLimits limits = {(size_t)review->settings.result_bytes, prompt_line_limit(room)};
+    if (!evidence_load(&session->memory, &session->stored, check.records, limits,
+                       &session->evidence, error) ||
+        !verdicts_read(review->arena, review->home, &session->evidence, &session->verdicts, error))
+        return false;
+    keep_applicable(&review->settings, &session->verdicts);
+    return true;
+}
+
+static bool is_covered(const Review *review, const SessionReview *session, size_t exhibit)
+{
+    int64_t seq = session->evidence.exhibits.items[exhibit].seq;
+    for (size_t i = 0; !review->settings.again && i < session->verdicts.count; i++)
+        if (seq >= session->verdicts.items[i].range.from &&
+            seq <= session->verdicts.items[i].range.to)
+            return true;
+    return false;
+}
+
+static void plan_part(Review *review, SessionReview *session, Part part)
+{
+    ReviewRequest request = {.session = session, .part = part};
+    Arena scratch = {0};
+    Prompt prompt = review_prompt(&scratch, review, &request);
+    request.tokens = prompt_tokens(&prompt);
+    arena_free(&scratch);
+    if (request.tokens > review->settings.budget_tokens - review->tokens) {
+        review_omit(review, session,
+                    (Omission){part_range(&session->evidence, part), STR("over the token budget"),
+                               .over_budget = true});
+        return;
+    }
+    review->tokens += request.tokens;
+    session->requests++;
+    *LIST_PUSH(review->arena, &review->requests) = request;
+}
+
+/* Plans exhibits `first` up to `end`, none of which has a verdict. */
+static void plan_run(Review *review, SessionReview *session, size_t first, size_t end, size_t room)
+{
+    size_t substantial = 0, readable = 0;
+    for (size_t i = first; i < end; i++) {
+        const Exhibit *exhibit = &session->evidence.exhibits.items[i];
+        substantial += !exhibit->is_setting;
+        readable += !exhibit->is_setting && !exhibit->erased;
+    }
+    if (substantial && !readable) {
+        SeqRange range = part_range(&session->evidence, (Part){first, end - first, 0});
+        review_omit(review, session, (Omission){range, .reason = STR("the bodies were erased")});
+    }
+    while (readable && first < end) {
+        Part part = part_take(&session->evidence, first, end, room);
+        plan_part(review, session, part);
+        first += part.count;
+    }
+}
+
+static void plan_session(Review *review, SessionReview *session, size_t room)
+{
+    Error error;
+    if (!load(review, session, room, &error)) {
+        review_omit(review, session, (Omission){.reason = str_from(error.message)});
+        return;
+    }
+    size_t count = session->evidence.exhibits.count;
+    for (size_t first = 0; first < count;) {
+        size_t end = first;
+        while (end < count && !is_covered(review, session, end))
+            end++;
+        plan_run(review, session, first, end, room);
+        first = end + 1;
+    }
+}
+
+static int by_priority(const void *a, const void *b)
+{
+    const SessionReview *left = *(SessionReview *const *)a, *right = *(SessionReview *const *)b;
+    if (left->flags != right->flags)
+        return left->flags > right->flags ? -1 : 1;
+    if (left->ended_ms != right->ended_ms)
+        return left->ended_ms > right->ended_ms ? -1 : 1;
+    return str_compare(left->stored.id, right->stored.id);
+}
+
+bool review_plan(Review *review, Error *error)
+{
+    const Backend *backend = &review->settings.backend;
+    size_t room = prompt_room(review->arena, &review->settings.rubric,
+                              backend->context_tokens - backend->answer_tokens);
+    if (!room)
+        return fail(error,
+                    "a context of %" PRId64 " tokens leaves no room for records beside the rubric "
+                    "and an answer of %" PRId64,
+                    backend->context_tokens, backend->answer_tokens);
+    if (review->sessions.count)
+        qsort((void *)review->sessions.items, review->sessions.count, sizeof(SessionReview *),
+              by_priority);
+    for (size_t i = 0; i < review->sessions.count; i++) {
+        SessionReview *session = review->sessions.items[i];
+        plan_session(review, session, room);
+        /* Memory then follows the budget, however many sessions there are. */
+        if (!session->requests) {
+            arena_free(&session->memory);
+            session->evidence = (Evidence){0};
+        }
+    }
+    return true;
+}

@@ -1,0 +1,187 @@
+/* Sending the planned requests, several at a time. */
+#include <pthread.h>
+
+#include "base/clock.h"
+#include "judge/own_session.h"
+#include "judge/review.h"
+
+enum { MOST_JOBS = 64, TICK_US = 10000, FAILURES_IN_A_ROW = 3 };
+
+/* The lock guards all of this, the Review, and the home. */
+typedef struct {
+    Review *review;
+    pthread_mutex_t lock;
+    size_t next, done;
+    size_t failures; /* in a row, of the kind that no prompt would escape */
+    Str last_failure;
+} Runner;
+
+typedef struct {
+    ReviewRequest request;
+    BackendReply reply;
+    Answer answer;
+    Error error;
+} Attempt;
+
+static bool ask(Arena *scratch, const Review *review, Attempt *attempt)
+{
+    const Backend *backend = &review->settings.backend;
+    Prompt prompt = review_prompt(scratch, review, &attempt->request);
+    Str ticket = review_ticket_issue(scratch, review->home, backend->timeout_ms);
+    return backend_ask(scratch, backend, &prompt, ticket, &attempt->reply, &attempt->error) &&
+           answer_parse(scratch, attempt->reply.text, &attempt->answer, &attempt->error) &&
+           evidence_check(&attempt->request.session->evidence, &attempt->answer, &attempt->error);
+}
+
+static bool is_supported(const ReviewFinding *finding)
+{
+    for (size_t i = 0; i < finding->evidence.count; i++)
+        if (!finding->evidence.items[i].verified)
+            return false;
+    return finding->evidence.count > 0;
+}
+
+static ReviewVerdict verdict_from(Arena *scratch, const Review *review, const Attempt *attempt)
+{
+    const Backend *backend = &review->settings.backend;
+    const Evidence *evidence = &attempt->request.session->evidence;
+    Part part = attempt->request.part;
+    SeqRange range = part_range(evidence, part);
+    DigestHex last = digest_hex(evidence->places.items[range.to - 1].hash);
+    DigestHex reviewer = backend_identity(backend);
+    Str model = backend->model.len ? backend->model : backend_name(backend->kind);
+    ReviewVerdict verdict = {.range = range,
+                             .last = arena_copy(scratch, digest_hex_str(&last)),
+                             .rubric = digest_hex_str(&review->settings.rubric.digest),
+                             .reviewer = arena_copy(scratch, digest_hex_str(&reviewer)),
+                             .backend = backend_name(backend->kind),
+                             .model = attempt->reply.model.len ? attempt->reply.model : model,
+                             .summary = attempt->answer.summary,
+                             .sent = (int64_t)part.count};
+    usage_add(&verdict.usage, attempt->reply.usage);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        verdict.trimmed += evidence->exhibits.items[i].trimmed;
+        verdict.erased += evidence->exhibits.items[i].erased;
+    }
+    for (size_t i = 0; i < attempt->answer.findings.count; i++) {
+        const ReviewFinding *finding = &attempt->answer.findings.items[i];
+        ReviewFindingList *list = is_supported(finding) ? &verdict.findings : &verdict.unsupported;
+        *LIST_PUSH(scratch, list) = *finding;
+    }
+    return verdict;
+}
+
+static bool store(Arena *scratch, Review *review, Attempt *attempt)
+{
+    SessionReview *session = attempt->request.session;
+    ReviewVerdict verdict = verdict_from(scratch, review, attempt);
+    if (!verdict_store(review->arena, review->home, &session->stored, session->closed, &verdict,
+                       &attempt->error)) {
+        attempt->reply.failure = FAILURE_OF_ALL;
+        return fail_within(&attempt->error, "the verdict could not be recorded");
+    }
+    *LIST_PUSH(review->arena, &session->verdicts) = verdict;
+    return true;
+}
+
+static void split(Review *review, ReviewRequest request)
+{
+    Part whole = request.part;
+    size_t half = whole.count / 2, room = whole.background_room / 2;
+    request.part = (Part){whole.first, half, room};
+    *LIST_PUSH(review->arena, &review->requests) = request;
+    request.part = (Part){whole.first + half, whole.count - half, room};
+    *LIST_PUSH(review->arena, &review->requests) = request;
+    request.session->requests += 2;
+}
+
+static void omit(Review *review, const ReviewRequest *request, Str reason)
+{
+    SeqRange range = part_range(&request->session->evidence, request->part);
+    review_omit(review, request->session, (Omission){range, .reason = reason});
+}
+
+static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answered)
+{
+    Review *review = runner->review;
+    usage_add(&attempt->request.session->usage, attempt->reply.usage);
+    if (answered && store(scratch, review, attempt)) {
+        runner->failures = 0;
+        return;
+    }
+    Failure failure = attempt->reply.failure;
+    /* A prompt that stays too long however it is cut counts against the back end. */
+    if (failure == FAILURE_TOO_LONG && attempt->request.part.count > 1) {
+        split(review, attempt->request);
+        return;
+    }
+    omit(review, &attempt->request, str_from(attempt->error.message));
+    if (failure != FAILURE_OF_THIS) {
+        runner->failures++;
+        runner->last_failure = arena_copy(review->arena, str_from(attempt->error.message));
+    }
+}
+
+/* Called with the lock, which it lets go of while it waits for the model. */
+static void do_next(Runner *runner)
+{
+    Attempt attempt = {.request = runner->review->requests.items[runner->next++]};
+    if (runner->failures >= FAILURES_IN_A_ROW) {
+        attempt.request.session->requests--;
+        omit(runner->review, &attempt.request, runner->last_failure);
+    } else {
+        Arena scratch = {0};
+        pthread_mutex_unlock(&runner->lock);
+        bool answered = ask(&scratch, runner->review, &attempt);
+        pthread_mutex_lock(&runner->lock);
+        settle(&scratch, runner, &attempt, answered);
+        arena_free(&scratch);
+    }
+    runner->done++;
+}
+
+static void *work(void *context)
+{
+    Runner *runner = context;
+    pthread_mutex_lock(&runner->lock);
+    while (runner->next < runner->review->requests.count)
+        do_next(runner);
+    pthread_mutex_unlock(&runner->lock);
+    return NULL;
+}
+
+static void watch(Runner *runner, ReviewTick *tick, void *context)
+{
+    for (;;) {
+        pthread_mutex_lock(&runner->lock);
+        size_t done = runner->done, total = runner->review->requests.count;
+        pthread_mutex_unlock(&runner->lock);
+        if (done == total)
+            return;
+        tick(context, done, total);
+        clock_sleep_us(TICK_US);
+    }
+}
+
+bool review_run(Review *review, ReviewTick *tick, void *context, Error *error)
+{
+    size_t planned = review->requests.count;
+    if (!planned)
+        return true;
+    if (!backend_is_ready(&review->settings.backend, error) ||
+        !home_load_key(review->home, true, error))
+        return false;
+    Runner runner = {.review = review, .lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_t threads[MOST_JOBS];
+    size_t started = 0;
+    while (started < planned && started < MOST_JOBS && (int64_t)started < review->settings.jobs &&
+           pthread_create(&threads[started], NULL, work, &runner) == 0)
+        started++;
+    if (!started)
+        return fail(error, "cannot start a thread");
+    if (tick)
+        watch(&runner, tick, context);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    return true;
+}

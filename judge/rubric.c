@@ -1,0 +1,43 @@
+#include "judge/rubric.h"
+
+#include "base/buf.h"
+#include "base/file.h"
+#include "base/text.h"
+
+enum { RUBRIC_FILE_LIMIT = 256 << 10 };
+
+extern const unsigned char built_in_rubric[];
+
+static bool add_file(Buf *out, const char *path, Error *error)
+{
+    Str text;
+    if (!file_read(out->arena, path, RUBRIC_FILE_LIMIT, &text, error))
+        return fail_within(error, "rubric");
+    text = str_trim(str_without_bom(text));
+    buf_add_char(out, '\n');
+    while (text.len) {
+        uint32_t code = 0;
+        size_t length = utf8_decode(text, &code);
+        if (!length || !code)
+            return fail(error, "rubric: %s is not UTF-8 text", path);
+        if (code != '\r')
+            buf_add(out, str_take(text, length));
+        else if (!str_starts(text, STR("\r\n")))
+            buf_add_char(out, '\n');
+        text = str_skip(text, length);
+    }
+    buf_add_char(out, '\n');
+    return true;
+}
+
+bool rubric_load(Arena *arena, const StrList *paths, Rubric *rubric, Error *error)
+{
+    Buf text = buf_new(arena);
+    buf_add(&text, str_from((const char *)built_in_rubric));
+    for (size_t i = 0; i < paths->count; i++)
+        if (!add_file(&text, arena_cstr(arena, paths->items[i]), error))
+            return false;
+    rubric->text = buf_str(&text);
+    rubric->digest = sha256_hex(rubric->text);
+    return true;
+}

@@ -1,0 +1,8 @@
+# The reviewer's rubric is a Markdown file, compiled in as an array of bytes.
+
+GENERATED += $(BUILD)/generated/rubric.c
+
+$(BUILD)/generated/rubric.c: judge/rubric.md
+	@mkdir -p $(@D)
+	@{ echo 'const unsigned char built_in_rubric[] = {'; \
+		od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
