@@ -69,6 +69,6 @@ const Key review_keys[] = {
     {.path = "export", .scope = SCOPE_OWNER, .help = "Where `export` sends events."},
     {.path = "export.otlp",
      .type = KEY_TEXT,
-     .help = "The address of an OTLP/HTTP receiver, used by `export --format otlp`."},
+     .help = "The address of an OTLP/HTTP receiver, used by `export --send`."},
     {.path = ""},
 };

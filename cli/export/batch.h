@@ -1,0 +1,42 @@
+/* One stream of an export on its way out, a batch at a time.
+ *
+ * The cursor moves only once a batch has been accepted, so a failure may repeat items in the next
+ * run but never skips one. */
+#ifndef CLI_EXPORT_BATCH_H
+#define CLI_EXPORT_BATCH_H
+
+#include "base/buf.h"
+#include "base/http.h"
+#include "cli/export/cursor.h"
+
+typedef enum { STREAM_FLAT, STREAM_LOGS, STREAM_TRACES } Stream;
+Str stream_name(Stream stream);
+
+typedef struct {
+    Stream stream;
+    Cursor *cursor;
+    int64_t most_items;
+    /* With a client, batches are posted; else each is written to `fd`, as lines. */
+    HttpClient *client;
+    HttpRequest request;
+    int fd;
+
+    int64_t delivered, rejected;
+
+    Arena memory;
+    Buf text;
+    int64_t items;
+    Str machine; /* whose resource is open */
+    LIST(Position) reached;
+} Batch;
+
+/* Takes the address and the headers from `url` and the OTEL_EXPORTER_OTLP_* variables. */
+bool batch_address(Batch *batch, Arena *arena, Str url, Error *error);
+
+/* Adds one encoded record or span, first sending the batch if it is full. */
+bool batch_add(Batch *batch, Str machine, Str item, Error *error);
+/* Notes that the items so far take a session up to here. */
+void batch_reach(Batch *batch, Position position);
+bool batch_flush(Batch *batch, Error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* One record or span as JSON: flat for a SIEM, or as OTLP. docs/export.md lists the fields.
+ *
+ * Without `with_content`, no text of a body is written: only heads, hashes and seqs. */
+#ifndef CLI_EXPORT_ENCODE_H
+#define CLI_EXPORT_ENCODE_H
+
+#include "base/json_write.h"
+#include "cli/export/spans.h"
+#include "cli/summary.h"
+
+typedef struct {
+    const Summary *summary;
+    Str machine;
+    bool with_content;
+    Trace trace;
+    int fd; /* of its ledger */
+} Exported;
+
+/* Copies record `seq` into `arena`. It fails if the file has been rewritten since it was read. */
+bool exported_record(Arena *arena, const Exported *session, int64_t seq, Record *record,
+                     Error *error);
+
+typedef struct {
+    Str name;
+    Json value; /* a string, number or boolean */
+} FlatField;
+typedef LIST(FlatField) FlatFields;
+/* A record's head and hash, and with content, its body and whose session it is in. */
+FlatFields flat_fields(Arena *arena, const Exported *session, const Record *record);
+
+void encode_flat(Buf *out, const Exported *session, const Record *record);
+void encode_log(Buf *out, const Exported *session, const Record *record);
+bool encode_span(Buf *out, const Exported *session, const Span *span, Error *error);
+/* The `resource` member for a machine's records. */
+void encode_resource(Buf *out, Str machine);
+
+#endif

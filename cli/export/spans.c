@@ -1,0 +1,167 @@
+#include "cli/export/spans.h"
+
+#include "ledger/reader.h"
+
+typedef struct {
+    Arena *arena;
+    Trace *trace;
+    Span *run;
+    Map agents; /* of this run */
+    Map calls;
+    LIST(Span *) all;
+    size_t settled; /* all before this one are closed */
+} Tracer;
+
+static Str id_from(Arena *arena, Str seed, size_t length)
+{
+    DigestHex hex = sha256_hex(seed);
+    return arena_copy(arena, str_take(digest_hex_str(&hex), length));
+}
+
+static Span *open_span(Tracer *tracer, SpanKind kind, Span *parent, const Record *record)
+{
+    Span *span = ARENA_NEW(tracer->arena, Span);
+    Str seed = arena_format(tracer->arena, "%d %.*s", kind, STR_ARG(record->hash));
+    *span = (Span){.kind = kind,
+                   .id = id_from(tracer->arena, seed, SPAN_ID_LENGTH),
+                   .parent = parent,
+                   .start_ms = record_time_ms(record),
+                   .end_ms = record_time_ms(record),
+                   .first = record->seq};
+    return *LIST_PUSH(tracer->arena, &tracer->all) = span;
+}
+
+static void close_span(Tracer *tracer, Span *span, int64_t seq)
+{
+    if (span->closed_at)
+        return;
+    span->closed_at = seq;
+    *LIST_PUSH(tracer->arena, &tracer->trace->spans) = span;
+}
+
+static void stretch(Span *span, int64_t time_ms)
+{
+    span->start_ms = time_ms < span->start_ms ? time_ms : span->start_ms;
+    span->end_ms = time_ms > span->end_ms ? time_ms : span->end_ms;
+}
+
+static void learn(Arena *arena, Str *known, Str told)
+{
+    if (told.len)
+        *known = arena_copy(arena, told);
+}
+
+static Span *agent_span(Tracer *tracer, const Record *record)
+{
+    Arena *arena = tracer->arena;
+    MapEntry *entry = map_put(&tracer->agents, record->agent);
+    if (!entry->value)
+        entry->value = open_span(tracer, SPAN_AGENT, tracer->run, record);
+    Span *span = entry->value;
+    span->agent = entry->key;
+    if (record_is(record, "agent")) {
+        learn(arena, &span->type, json_get_string(arena, record_body(record), "type"));
+        learn(arena, &span->parent_agent, json_raw_string(record_head(record, "parent")));
+        learn(arena, &span->spawning_call, record->call);
+    }
+    return span;
+}
+
+static Span *find(const Map *map, Str key)
+{
+    const MapEntry *entry = key.len ? map_find(map, key) : NULL;
+    return entry ? entry->value : NULL;
+}
+
+static Span *call_span(Tracer *tracer, Span *agent, const Record *record)
+{
+    Span *span = find(&tracer->calls, record->call);
+    if (!span)
+        map_put(&tracer->calls, record->call)->value = span =
+            open_span(tracer, SPAN_TOOL, agent, record);
+    stretch(span, record_time_ms(record));
+    if (record_is(record, "call"))
+        span->first = record->seq;
+    else
+        span->result = record->seq;
+    span->failed |=
+        str_in(record->outcome, "blocked queued") || str_in(record->status, "error interrupted");
+    if (span->result || span->failed)
+        close_span(tracer, span, record->seq);
+    return span;
+}
+
+static bool is_within(const Span *span, const Span *ancestor)
+{
+    while (span && span != ancestor)
+        span = span->parent;
+    return span != NULL;
+}
+
+/* A link may come long after the agent's first record, so parents are settled when a run is over.
+ */
+static void attach_agents(const Tracer *tracer)
+{
+    for (size_t i = 0; i < tracer->agents.entries.count; i++) {
+        Span *agent = tracer->agents.entries.items[i].value;
+        Span *parent = find(&tracer->calls, agent->spawning_call);
+        parent = parent ? parent : find(&tracer->agents, agent->parent_agent);
+        if (parent && !is_within(parent, agent))
+            agent->parent = parent;
+    }
+}
+
+static bool is_activity(const Record *record)
+{
+    return !str_is(record->source, "cli") &&
+           str_in(record->kind, "session prompt call result message agent");
+}
+
+static Span *place(Tracer *tracer, const Record *record)
+{
+    bool is_session = record_is(record, "session");
+    if (!tracer->run || (tracer->run->closed_at && is_session && str_is(record->event, "start"))) {
+        attach_agents(tracer);
+        tracer->agents = map_new(tracer->arena);
+        tracer->run = open_span(tracer, SPAN_SESSION, NULL, record);
+    }
+    if (is_session && str_is(record->event, "end"))
+        for (; tracer->settled < tracer->all.count; tracer->settled++)
+            close_span(tracer, tracer->all.items[tracer->settled], record->seq);
+    if (!is_activity(record)) {
+        Span *call = find(&tracer->calls, record->call);
+        return call ? call : tracer->run;
+    }
+    stretch(tracer->run, record_time_ms(record));
+    if (is_session)
+        return tracer->run;
+    Span *agent = agent_span(tracer, record);
+    stretch(agent, record_time_ms(record));
+    return str_in(record->kind, "call result") ? call_span(tracer, agent, record) : agent;
+}
+
+bool trace_read(Arena *arena, const StoredSession *session, int64_t records, Trace *trace,
+                Error *error)
+{
+    RecordReader reader;
+    if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
+        return false;
+    *trace = (Trace){0};
+    Tracer tracer = {arena, trace, .agents = map_new(arena), .calls = map_new(arena)};
+    Record record;
+    for (int64_t seq = 1; seq <= records && reader_next(&reader, &record) && record.seq == seq;
+         seq++) {
+        if (seq == 1)
+            trace->id = id_from(arena, record.hash, TRACE_ID_LENGTH);
+        TracedRecord traced = {.offset = record.offset,
+                               .span = session->id.len ? place(&tracer, &record) : NULL};
+        digest_from_hex(record.hash, &traced.hash);
+        *LIST_PUSH(arena, &trace->records) = traced;
+    }
+    reader_close(&reader);
+    attach_agents(&tracer);
+    for (size_t i = tracer.settled; i < tracer.all.count; i++)
+        if (!tracer.all.items[i]->closed_at)
+            *LIST_PUSH(arena, &trace->spans) = tracer.all.items[i];
+    return true;
+}

@@ -1,0 +1,47 @@
+/* A session as a trace: a span for each run of it, each agent in that run, and each call.
+ *
+ * A receiver cannot change a span, so each is exported once it is closed, and a cursor needs only a
+ * seq. Ids come from the records, so every export of a session gives the same ones. */
+#ifndef CLI_EXPORT_SPANS_H
+#define CLI_EXPORT_SPANS_H
+
+#include "base/hash.h"
+#include "ledger/record.h"
+#include "ledger/source.h"
+
+enum { TRACE_ID_LENGTH = 32, SPAN_ID_LENGTH = 16 };
+
+typedef enum { SPAN_SESSION, SPAN_AGENT, SPAN_TOOL } SpanKind;
+
+typedef struct Span Span;
+struct Span {
+    SpanKind kind;
+    Str id;
+    Span *parent;
+    int64_t start_ms, end_ms;
+    int64_t first;     /* the seq of the record that opened it */
+    int64_t result;    /* of a call's result; 0 if it has none */
+    int64_t closed_at; /* of the record after which nothing could change it; 0 while open */
+    bool failed;
+    /* Of an agent. */
+    Str agent, type, parent_agent, spawning_call;
+};
+
+typedef struct {
+    int64_t offset;
+    Digest hash;
+    Span *span; /* the one that it belongs to; may be NULL */
+} TracedRecord;
+
+typedef struct {
+    Str id;
+    LIST(TracedRecord) records; /* items[seq - 1] */
+    LIST(Span *) spans;         /* in the order that they closed, the open ones last */
+} Trace;
+
+/* Reads at most `records` records, stopping at one that is out of sequence. A chain that belongs to
+ * no session gets no spans. */
+bool trace_read(Arena *arena, const StoredSession *session, int64_t records, Trace *trace,
+                Error *error);
+
+#endif
