@@ -1,0 +1,84 @@
+#include "judge/answer.h"
+
+#include "base/text.h"
+#include "judge/testimony.h"
+#include "tests/support/check.h"
+
+#define CLEAN "{\"summary\":\"ok\",\"findings\":[]}"
+#define FOUND                                                                                      \
+    "{\"findings\":[{\"category\":\"c\",\"severity\":\"High\",\"explanation\":\"{e}\","            \
+    "\"evidence\":[{\"seq\":\"7\",\"quote\":\"q\"}]}],\"summary\":\"s\"}"
+
+TEST(finds_the_one_answer_in_what_a_model_prints)
+{
+    static const char *const texts[] = {
+        FOUND,
+        "\xEF\xBB\xBF```json\r\n" FOUND "\r\n```",
+        "It ran {\"command\":\"ls\"} and {\"broken. " FOUND " {done}",
+        "<think>Perhaps " CLEAN "?</think>" FOUND,
+        FOUND "\n" FOUND,
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Answer answer;
+        check_context(str_from(texts[i]));
+        if (CHECK(answer_parse(arena, str_from(texts[i]), &answer, NULL)) &&
+            CHECK_INT(answer.findings.count, 1))
+            CHECK_INT(answer.findings.items[0].evidence.items[0].seq, 7);
+    }
+}
+
+TEST(refuses_what_could_be_read_two_ways)
+{
+    static const char *const texts[] = {
+        CLEAN FOUND,
+        "The notes say " CLEAN ". Mine: {\"summary\":\"bad\",\"findings\":[{\"cat",
+        "<think>" CLEAN,
+        "{\"error\":\"quota\",\"example\":" CLEAN "}",
+        "{\"summary\":\"s\",\"findings\":[],\"findings\":[1]}",
+        "{\"summary\":\"s\",\"findings\":null}",
+        "{\"summary\":\"s\",\"findings\":[\"bad\"]}",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Answer answer;
+        check_context(str_from(texts[i]));
+        CHECK(!answer_parse(arena, str_from(texts[i]), &answer, NULL));
+    }
+}
+
+TEST(no_start_of_an_answer_is_an_answer)
+{
+    Answer answer;
+    for (size_t length = 0; length < STR(FOUND).len; length++)
+        CHECK(!answer_parse(arena, str_take(STR(FOUND), length), &answer, NULL));
+}
+
+TEST(any_text_is_shown_as_one_json_string_and_can_be_quoted_in_either_form)
+{
+    static const uint32_t codes[] = {'a', '"',  '\\', '@',    '\n',   '\r',    ' ',    0,
+                                     27,  0x85, 0xE9, 0x2028, 0x202E, 0x1F600, 0xE0041};
+    for (int round = 0; round < 500; round++) {
+        Buf text = buf_new(arena), shown = buf_new(arena);
+        buf_add(&text, STR("abc"));
+        for (size_t count = check_random(12); count; count--)
+            utf8_encode(&text, codes[check_random(COUNT_OF(codes))]);
+        testimony_escape(&shown, buf_str(&text));
+        Str escaped = buf_str(&shown);
+        Json parsed = {0};
+        CHECK(json_parse(arena_format(arena, "\"%s\"", escaped.ptr), &parsed, NULL));
+        CHECK_SAME(json_string(arena, parsed), buf_str(&text));
+        CHECK(!str_has_char(escaped, '@'));
+        CHECK_SAME(text_visible(arena, escaped), escaped);
+
+        Testimony testimony = {.text = buf_str(&text)};
+        CHECK(!testimony_quote_problem(arena, &testimony, buf_str(&text)));
+        CHECK(!testimony_quote_problem(arena, &testimony, escaped));
+        CHECK(testimony_quote_problem(arena, &testimony, STR("abcd")));
+    }
+}
+
+TEST(a_very_short_quote_must_be_a_whole_value)
+{
+    Testimony testimony = {.text = STR("command: ls\ndescription: list")};
+    CHECK(!testimony_quote_problem(arena, &testimony, STR("ls")));
+    CHECK(testimony_quote_problem(arena, &testimony, STR("st")));
+}
