@@ -76,7 +76,8 @@ static bool grants(const Command *command)
         return true;
     bool rehearses =
         str_in(verb.text, "install uninstall erase prune") && has_switch(command, "--dry-run");
-    bool only_shows = str_is(verb.text, "intent") && has_switch(command, "--show");
+    bool only_shows =
+        str_is(verb.text, "intent") && (has_switch(command, "--show") || command->words.count == 2);
     return str_in(verb.text, GRANTING_VERBS) && !rehearses && !only_shows &&
            !has_switch(command, "--help -h");
 }

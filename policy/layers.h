@@ -30,6 +30,8 @@ struct Policy {
 /* Whether the managed file's `lock` names this. */
 bool policy_locks(const Policy *policy, const char *what);
 bool policy_pack_is_off(const Policy *policy, Str pack);
+/* Of every rule in every source, and of self-protection's code. */
+StrList policy_rule_ids(Arena *arena, const Policy *policy);
 /* Whether an exception's `rule` names this id. */
 bool exception_names(Str wanted, Str rule);
 /* Every source's settings as one object. */

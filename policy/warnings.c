@@ -6,7 +6,7 @@
 /* Findings that code makes, outside self-protection, have ids that start like this. */
 #define CODED_FAMILIES "shell provenance claims retry"
 
-static StrList rule_ids(Arena *arena, const Policy *policy)
+StrList policy_rule_ids(Arena *arena, const Policy *policy)
 {
     StrList ids = {0};
     for (size_t i = 0; i < policy->sources.count; i++) {
@@ -39,7 +39,7 @@ static Str fault_of_exception(Arena *arena, const Policy *policy, const Source *
         return STR("it has no effect until you run `hooktally trust`");
     if (source->layer != LAYER_MANAGED && str_starts(wanted, STR(SELF_PROTECTION)))
         return STR("only the managed policy can set self-protection aside");
-    StrList ids = rule_ids(arena, policy);
+    StrList ids = policy_rule_ids(arena, policy);
     Suggestion suggestion = {.typed = wanted};
     for (size_t i = 0; i < ids.count; i++) {
         if (exception_names(wanted, ids.items[i]))
