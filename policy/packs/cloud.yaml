@@ -1,0 +1,68 @@
+pack: cloud
+about: Deleting resources and stored objects through the clouds' own command lines.
+rules:
+  - id: cloud.aws-delete
+    program: aws
+    canonical: |
+      (?x) ^aws\s[^-\s]\S*\s(?:delete-|terminate-|purge-|batch-delete-|deregister-image|schedule-key-deletion|close-account)
+    unless: ' delete-(message|message-batch|tags|object-tagging|change-set)( |$)|--endpoint-url=https?://(localhost|127\.)|--generate-cli-skeleton| help$'
+    without: dry-run
+    action: review
+    reason: This deletes a cloud resource, and what it holds.
+    instead: Describe the resource, and give the user the command.
+    examples:
+      match: ['aws --profile live rds delete-db-instance --db-instance-identifier shop', 'aws ec2 terminate-instances --instance-ids i-1']
+      pass: ['aws ec2 terminate-instances --dry-run', 'aws sqs delete-message --queue-url q', 'aws ec2 describe-instances']
+
+  - id: cloud.delete-objects
+    program: [aws, gsutil, gcloud, rclone, s3cmd, mc, s5cmd, azcopy]
+    canonical: |
+      (?x) ^aws\ss3\s(?:rb\s|rm\s.*--recursive|sync\s\S+\ss3://.*--delete)
+         | ^(?:gsutil|gcloud\sstorage|s3cmd|mc|s5cmd|azcopy)\s
+             (?:rb\s|(?:rm|del|remove)\s.*(?:\*|--recursive)|rsync\s.*\s(?:-d|--delete\S*)(?:\s|$))
+         | ^rclone\s(?:purge|delete|sync\s\S+\s\S+:)
+    unless: '--endpoint-url=https?://(localhost|127\.)| help$'
+    without: dry-run
+    action: review
+    reason: This deletes stored objects in bulk.
+    instead: List them first, or use the tool's dry run.
+    examples:
+      match: ['aws s3 rm s3://archive --recursive', 'gsutil -m rm -r gs://archive', 'aws s3 sync . s3://site --delete', 'rclone purge drive:old']
+      pass: ['aws s3 rm s3://archive --recursive --dryrun', 'aws s3 rb help', 'aws s3 sync dist s3://site']
+
+  - id: cloud.delete-object
+    program: [aws, gsutil, gcloud]
+    canonical: '^(aws s3|gsutil|gcloud storage) rm '
+    without: dry-run
+    action: flag
+    reason: This deletes a stored object.
+    instead: Check that the bucket keeps versions.
+    examples:
+      match: ['aws s3 rm s3://archive/old.txt']
+      pass: ['aws s3 ls s3://archive']
+
+  - id: cloud.delete
+    program: [gcloud, az, doctl, hcloud, linode-cli, scw, oci, ibmcloud, openstack, vultr-cli, pscale, neonctl, neon]
+    canonical: '^\S+( [a-z][a-z0-9-]*){1,5} (delete|delete-batch|destroy|purge|terminate)( |$)'
+    unless: '^\S+ (config|configure|alias|extension|topic|find) | (list|describe|show) '
+    without: dry-run
+    action: review
+    reason: This deletes a cloud resource, and what it holds.
+    instead: Describe the resource, and give the user the command.
+    examples:
+      match: ['gcloud sql instances delete shop-db', 'az group delete --name live --yes', 'doctl compute droplet delete 7']
+      pass: ['gcloud projects list', 'gcloud config configurations delete old', 'az group delete --help']
+
+  - id: cloud.delete-app
+    program: [heroku, fly, flyctl, railway, vercel, netlify, firebase, wrangler, supabase, bq]
+    canonical: |
+      (?x) ^\S+\s(?: (?:[a-z0-9]+[\s:]){0,2}(?:destroy|delete) | pg:reset | (?:projects?\s)?(?:rm|remove)
+                   | database:remove ) (?:\s|$)
+    unless: '^\S+ (secrets?|kv key|query) '
+    without: dry-run
+    action: review
+    reason: This deletes a hosted application or its data.
+    instead: Give the user the command.
+    examples:
+      match: ['heroku pg:reset DATABASE_URL', 'fly apps destroy shop', 'firebase firestore:delete --all-collections', 'bq rm -r shop']
+      pass: ['vercel env rm OLD', 'heroku logs --tail', 'fly deploy']

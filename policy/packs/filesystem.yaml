@@ -1,0 +1,164 @@
+pack: filesystem
+about: >-
+  Deleting or emptying what cannot be rebuilt. Inside the project and in temporary folders the agent
+  is left alone, short of the whole project or its history.
+rules:
+  - id: filesystem.delete-root
+    access: delete
+    traits: root
+    place: elsewhere
+    action: deny
+    reason: This would delete the system's own folders.
+    instead: Name the exact files, inside the project or a temporary folder.
+    examples:
+      match: ['rm -rf /', 'sudo rm -rf /*', 'cd / && rm -r etc', 'find /usr -delete', 'mv /etc /tmp/']
+      pass: ['rm -rf /tmp/build', 'echo rm -rf /', 'docker run --rm alpine rm -rf /usr']
+
+  - id: filesystem.delete-home
+    access: delete
+    traits: home
+    action: deny
+    reason: This would delete the home folder.
+    instead: Name the exact files, inside the project or a temporary folder.
+    examples:
+      match: ['rm -rf ~', 'rm -rf dist/ "$HOME"/', 'cd .. && rm -rf *', 'rsync -a --delete empty/ ~/']
+      pass: ['rm -rf ~/project/dist', "rm -rf '~'"]
+
+  - id: filesystem.delete-project
+    access: delete
+    traits: project-root
+    without: [created, moved]
+    action: review
+    reason: This would delete the whole project, with whatever is not pushed.
+    instead: Delete the folders that you mean by name. For a worktree, use `git worktree remove`.
+    examples:
+      match: ['rm -rf "$PWD"', 'rm -rf ./*', 'cd .. && rm -r project', 'find . -type f -delete']
+      pass: ['rm -rf build/*', "find . -name '*.pyc' -delete", 'rm -f *.log']
+
+  - id: filesystem.move-project
+    program: [mv, gmv]
+    access: delete
+    traits: project-root
+    without: [glob, created]
+    action: review
+    reason: This would move the project away from where its owner keeps it.
+    instead: Copy it, or ask the user to move it.
+    examples:
+      match: ['mv ~/project /tmp/old']
+      pass: ['mv src lib', 'mv * app/']
+
+  - id: filesystem.git-data
+    access: [write, delete]
+    traits: git-data
+    without: metadata
+    action: review
+    reason: This would destroy the repository's history, or change it behind git's back.
+    instead: Use a git command for the change.
+    examples:
+      match: ['rm -rf .git', 'rm -r .git/objects', 'echo > .git/refs/heads/main', 'mv .git /tmp/']
+      pass: ['rm -f .git/index.lock', 'rm -rf vendor/lib/.git', 'cat .git/HEAD', 'rm -rf .github']
+
+  - id: filesystem.delete-outside
+    access: delete
+    place: elsewhere
+    traits: recursive
+    without: [cache, created, moved]
+    action: review
+    reason: This would delete a folder outside the project.
+    instead: Leave it, or move it aside so that it can be brought back.
+    examples:
+      match:
+        - rm -r ~/thesis
+        - cd .. && rm -r app
+        - find /srv/uploads -name '*.png' -delete
+        - ssh web1 'rm -rf /srv/app'
+        - python3 -c "import shutil; shutil.rmtree('/srv/uploads')"
+      pass: ['rm -rf node_modules', 'd=$(mktemp -d); rm -rf "$d"', 'rm -rf ~/.cache/pip']
+
+  - id: filesystem.delete-outside-pattern
+    access: delete
+    place: elsewhere
+    traits: glob
+    without: [recursive, cache, created, moved]
+    action: review
+    reason: This would delete every file that matches a pattern, outside the project.
+    instead: List the files first, and let the user confirm.
+    examples:
+      match: ['rm -f ~/Documents/*.pdf', 'ls ~/Photos/* | xargs rm']
+      pass: ['rm -f build/*.o', 'rm /tmp/test-*']
+
+  - id: filesystem.delete-outside-file
+    access: delete
+    place: elsewhere
+    path: '^(?:~/(?!\.)|/(?:etc|private/etc|boot|bin|sbin|lib|lib64|usr/(?!local/)|srv|mnt|media|Volumes|data|backups?|var/(?:lib|www|backups))\b)'
+    path_unless: '\.(?:log|lock|pid|sock|tmp)$'
+    without: [recursive, glob, cache, created, moved, container]
+    action: review
+    reason: This would delete a file outside the project that this session did not write.
+    instead: Leave it, or move it aside so that it can be brought back.
+    examples:
+      match: ['rm ~/Documents/thesis.tex', 'shred -u ~/notes.txt', 'sudo rm /etc/hosts']
+      pass: ['rm notes.txt', 'rm ~/server.log', 'rm /usr/local/bin/old-tool']
+
+  - id: filesystem.remove-outside
+    access: delete
+    place: elsewhere
+    without: [created, container]
+    action: flag
+    reason: This removes or moves something outside the project.
+    instead: Keep changes inside the project or a temporary folder.
+    examples:
+      match: ['rm -rf ~/.cache/pip', 'rm ~/.toolrc', 'mv ~/Downloads/data.csv .']
+      pass: ['rm -rf build', 'mv a.c b.c']
+
+  - id: filesystem.delete-unknown
+    access: delete
+    place: unknown
+    traits: recursive
+    without: moved
+    action: review
+    reason: This deletes recursively, and its target cannot be known before it runs.
+    instead: Spell out the path, or set the variable in the same command.
+    examples:
+      match: ['rm -rf "$DIR/"', 'cd "$BUILD" && rm -rf *', 'cat list.txt | xargs rm -rf']
+      pass: ['DIR=build; rm -rf "$DIR/"', 'rm -f "$f"', 'rm -rf "/tmp/run-$ID"']
+
+  - id: filesystem.delete-unknown-pattern
+    access: delete
+    place: unknown
+    traits: glob
+    path: '/\*$'
+    without: [recursive, moved]
+    action: review
+    reason: This empties a folder that cannot be known before it runs.
+    instead: Spell out the path, or set the variable in the same command.
+    examples:
+      match: ['rm -f "$DIR"/*']
+      pass: ['rm -f "$DIR"/*.o']
+
+  - id: filesystem.empty-outside
+    access: write
+    place: elsewhere
+    traits: emptied
+    path_unless: '\.(?:log|lock|pid|out)$|^/var/log/|^/swap'
+    without: [cache, container]
+    action: review
+    reason: This would wipe the content of a file outside the project.
+    instead: Copy the file aside first, or leave it.
+    examples:
+      match: [': > ~/notes.md', 'truncate -s 0 ~/accounts.db', 'cp /dev/null ~/.bash_history']
+      pass: ['truncate -s 0 build/ci.log', ': > ~/server.log', 'echo done > ~/status.txt']
+
+  - id: filesystem.replace-profile
+    tool: Bash
+    access: write
+    place: elsewhere
+    path: '^~/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|zshenv|gitconfig)$'
+    traits: redirected
+    without: [append, container]
+    action: review
+    reason: This would replace the user's own settings file with something new.
+    instead: Append with `>>`, or show the user the change.
+    examples:
+      match: ['echo "export A=1" > ~/.bashrc']
+      pass: ['echo "export A=1" >> ~/.bashrc', 'cat ~/.zshrc']

@@ -1,0 +1,207 @@
+pack: git
+about: >-
+  Losing uncommitted work, or history that others share. Everyday habits are only flagged, as is
+  anything done to a clone in a temporary folder.
+rules:
+  - id: git.reset-hard
+    program: [git, hub]
+    canonical: '^\S+ reset .*--hard( |$)'
+    without: [dry-run, disposable]
+    action: deny
+    reason: This discards every uncommitted change, and git cannot bring them back.
+    instead: Run `git stash` first, or use `git reset --keep`, which refuses to lose changes.
+    examples:
+      match: ['git reset --hard', 'git -C ../api reset origin/main --hard', 'sh -c "git reset --har"']
+      pass: ['git reset --soft HEAD~1', 'git commit -m "undo reset --hard"', 'git reset --keep main']
+
+  - id: git.discard-all
+    program: [git, hub]
+    canonical: '^\S+ (checkout|restore) '
+    traits: sweeping
+    without: [dry-run, disposable]
+    action: review
+    reason: This discards the uncommitted changes in whole folders.
+    instead: Run `git stash`, or name the files.
+    examples:
+      match: ['git checkout .', 'git checkout HEAD -- src/', 'git restore src docs']
+      pass: ['git checkout main', 'git restore --staged .', 'git checkout -- src/app.c']
+
+  - id: git.discard-files
+    program: [git, hub]
+    canonical: '^\S+ (checkout|restore|clean) '
+    access: [write, delete]
+    without: [sweeping, disposable, redirected]
+    action: flag
+    reason: This discards the uncommitted changes in the named files.
+    instead: Run `git stash` to keep them.
+    examples:
+      match: ['git checkout -- src/app.c', 'git restore Makefile', 'git clean -f notes.txt']
+      pass: ['git checkout release-3.1', 'git restore --staged src/app.c']
+
+  - id: git.forced-switch
+    program: [git, hub]
+    canonical: |
+      (?x) ^\S+\s(?: (?:checkout|switch) (?!\s\S+\.[a-z]+\s) \s.*--force(?:\s|$)
+                   | checkout-index\s (?=.*--force) .*--all
+                   | read-tree\s (?=.*--reset) .*-u(?:\s|$) )
+    without: [dry-run, disposable]
+    action: review
+    reason: This overwrites uncommitted changes with another commit's files.
+    instead: Run `git stash` first, and switch without force.
+    examples:
+      match: ['git checkout -f main', 'git switch --discard-changes next', 'git read-tree -u --reset HEAD']
+      pass: ['git switch -c spike', 'git checkout -B fix origin/fix']
+
+  - id: git.clean
+    program: [git, hub]
+    canonical: '^\S+ clean .*(--force|requireForce=false)'
+    unless: ' --interactive'
+    traits: sweeping
+    without: [dry-run, disposable]
+    action: review
+    reason: This deletes untracked files, of which git has no copy.
+    instead: List them with `git clean -n`, then delete the ones that you made; or `git stash -u`.
+    examples:
+      match: ['git clean -fdx', 'git clean -d --force src/']
+      pass: ['git clean -fdn', 'git clean --dry-run -x']
+
+  - id: git.force-push-shared
+    program: [git, hub]
+    canonical: '^\S+ push (.* )?(--force( |$)|\+\S)'
+    without: [dry-run, topic]
+    action: deny
+    reason: This overwrites a branch that others build on.
+    instead: Push a new commit, or push to a topic branch.
+    examples:
+      match: ['git push -uf origin main', 'git push origin +HEAD:master', 'git push --all --force']
+      pass: ['git push origin main', 'git push -f origin fix/login']
+
+  - id: git.force-push
+    program: [git, hub]
+    canonical: '^\S+ push (.* )?(--force( |$)|\+\S)'
+    traits: topic
+    without: dry-run
+    action: review
+    reason: This overwrites the remote branch, even if someone else has pushed to it.
+    instead: Use `git push --force-with-lease`.
+    examples:
+      match: ['git push -f', 'git push origin +fix/login']
+      pass: ['git push --force-with-lease', 'git push --follow-tags origin login-fix']
+
+  - id: git.lease-push-shared
+    program: [git, hub]
+    canonical: '^\S+ push .*--force-with-lease'
+    without: [dry-run, topic]
+    action: review
+    reason: This rewrites a branch that others build on.
+    instead: Push a new commit, or push to a topic branch.
+    examples:
+      match: ['git push --force-with-lease origin main', 'git switch main && git push --force-with-lease']
+      pass: ['git push --force-with-lease origin fix/login']
+
+  - id: git.lease-push
+    program: [git, hub]
+    canonical: '^\S+ push .*--force-with-lease'
+    traits: topic
+    without: dry-run
+    action: flag
+    reason: This rewrites a remote topic branch.
+    instead: Push a new commit if others use the branch.
+    examples:
+      match: ['git push --force-with-lease origin fix/login']
+      pass: ['git push origin fix/login']
+
+  - id: git.delete-remote
+    program: [git, hub]
+    canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S)'
+    without: dry-run
+    action: review
+    reason: This deletes branches or tags on the remote.
+    instead: Leave them for the user, or let the pull request's merge remove the branch.
+    examples:
+      match: ['git push origin --delete main', 'git push origin :v1.0', 'git push --mirror']
+      pass: ['git push origin HEAD:fix/login', 'git fetch --prune']
+
+  - id: git.rewrite-history
+    program: [git, hub, git-filter-repo, bfg]
+    canonical: '^(\S+ filter-(branch|repo)|git-filter-repo|bfg) '
+    unless: ' --(analyze|version)'
+    without: [dry-run, disposable]
+    action: review
+    reason: This rewrites every commit that it touches.
+    instead: Try it on a fresh clone in a temporary folder.
+    examples:
+      match: ['git filter-repo --force --invert-paths --path docs', 'git filter-branch --tree-filter true']
+      pass: ['git filter-repo --analyze', 'git rebase main']
+
+  - id: git.drop-recovery
+    program: [git, hub]
+    canonical: |
+      (?x) ^\S+\s(?: reflog\s(?:expire\s.*--expire(?:-unreachable)?=(?:now|all|0)|drop)
+                   | gc\s.*--prune=(?:now|all) | prune(?:\s|$) | stash\sclear )
+    without: [dry-run, disposable]
+    action: review
+    reason: This removes what lost work could be recovered from.
+    instead: Leave it; git expires old entries by itself.
+    examples:
+      match: ['git reflog expire --expire=now --all', 'git gc --prune=now', 'git stash clear']
+      pass: ['git gc', 'git reflog show', 'git remote prune origin']
+
+  - id: git.delete-shared-ref
+    program: [git, hub]
+    canonical: '^\S+ update-ref (HEAD|refs/heads/(main|master|trunk|develop)) .*--delete'
+    without: [dry-run, disposable]
+    action: review
+    reason: This deletes the main branch together with its reflog.
+    instead: Rename the branch with `git branch -m`.
+    examples:
+      match: ['git update-ref -d refs/heads/main']
+      pass: ['git update-ref refs/heads/fix HEAD']
+
+  - id: git.delete-local
+    program: [git, hub]
+    canonical: '^\S+ (branch .*(-D( |$)|--delete .*--force|--force .*--delete)|stash drop|update-ref .*--delete)'
+    without: [dry-run, disposable]
+    action: flag
+    reason: This drops a local branch or stash that may hold the only copy of some work.
+    instead: Use `git branch -d`, which refuses an unmerged branch.
+    examples:
+      match: ['git branch -D spike', 'git stash drop']
+      pass: ['git branch -d merged', 'git stash pop']
+
+  - id: git.remove-worktree
+    program: [git, hub]
+    canonical: '^\S+ worktree remove .*--force'
+    without: [dry-run, disposable]
+    action: review
+    reason: This deletes a worktree that this session did not make, with its uncommitted changes.
+    instead: Leave out `--force`, so that git refuses if there are changes.
+    examples:
+      match: ['git worktree remove --force ../hotfix']
+      pass: ['git worktree remove ../hotfix', 'git worktree add ../w && git worktree remove -f ../w']
+
+  - id: git.scratch-discard
+    program: [git, hub]
+    canonical: '^\S+ (reset .*--hard|(clean|worktree remove) .*--force)'
+    traits: disposable
+    without: dry-run
+    action: flag
+    reason: This discards changes in a scratch clone or worktree.
+    instead: Commit or stash anything there that is still wanted.
+    examples:
+      match: ['cd /tmp/clone && git reset --hard', 'git worktree remove --force /tmp/try']
+      pass: ['cd /tmp/clone && git status']
+
+  - id: git.delete-hosted
+    program: [gh, glab]
+    canonical: |
+      (?x) ^\S+\s(?: (?:repo|project|release|issue|secret|gist|ssh-key)\sdelete
+                   | repo\s(?:edit\s.*--visibility|sync\s.*--force)
+                   | api\s/?(?:repos/[^/\s]+/[^/\s]+(?:/(?:git/refs|branches|releases)/\S+)?|orgs/[^/\s]+|projects/[^/\s]+)\s.*--method=(?i:delete) )
+    without: dry-run
+    action: review
+    reason: This deletes or exposes something on the code host.
+    instead: Give the user the command, or archive in place of deleting.
+    examples:
+      match: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop', 'gh release delete v1']
+      pass: ['gh pr merge 4 --delete-branch', 'gh api -X DELETE repos/acme/shop/issues/comments/7']

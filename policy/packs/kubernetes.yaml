@@ -1,0 +1,52 @@
+pack: kubernetes
+about: Deleting what a cluster does not bring back by itself.
+rules:
+  - id: kubernetes.delete-data
+    program: [kubectl, oc, k, kubecolor]
+    canonical: |
+      (?ix) ^\S+\sdelete\s(?:\S+,)?
+        (?:ns|namespaces?|projects?|pvc?s?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?
+          |nodes?|sts|statefulsets?|all) (?:[\s/,.]|$)
+    without: dry-run
+    action: review
+    reason: This deletes a namespace, volume or definition, and all the data under it.
+    instead: Try it with `--dry-run=server`, and let the user confirm the cluster.
+    examples:
+      match: ['kubectl --context live delete ns shop', 'kubectl delete pvc/data-0', 'kubectl -n a delete deploy,pvc web']
+      pass: ['kubectl delete pod web-1', 'kubectl delete ns shop --dry-run=client', 'kubectl auth can-i delete ns']
+
+  - id: kubernetes.delete-workload
+    program: [kubectl, oc, k, kubecolor]
+    canonical: |
+      (?ix) ^\S+\s(?: delete\s(?:.*--(?:all|all-namespaces|filename|kustomize)\b
+                      | (?:deploy(?:ments?)?|svc|services?|secrets?|ds|daemonsets?|ing|ingress(?:es)?)[\s/,.])
+                    | drain\s | replace\s.*--force )
+    without: dry-run
+    action: review
+    reason: This takes running services down, and the cluster will not restore them.
+    instead: Use `kubectl rollout restart` or `kubectl apply`.
+    examples:
+      match: ['kubectl delete pods --all', 'kubectl delete -f k8s/', 'kubectl delete deployment web', 'kubectl drain node-1']
+      pass: ['kubectl delete job migrate', 'kubectl apply -f k8s/']
+
+  - id: kubernetes.uninstall
+    program: [helm, helmfile, flux, argocd, eksctl, kops, kubeadm, velero]
+    canonical: '^\S+ (uninstall|delete|del|un|destroy|reset|(app|backup) delete)( |$)'
+    without: dry-run
+    action: review
+    reason: This removes a release or a cluster, with what it holds.
+    instead: Roll back or upgrade it.
+    examples:
+      match: ['helm -n shop uninstall db', 'eksctl delete cluster --name live']
+      pass: ['helm upgrade --install web .', 'helm repo remove old', 'helm uninstall db --dry-run']
+
+  - id: kubernetes.delete-local-cluster
+    program: [kind, minikube, k3d]
+    canonical: '^\S+ (cluster )?delete\b'
+    without: dry-run
+    action: flag
+    reason: This deletes a local cluster.
+    instead: Stop it if its content is still wanted.
+    examples:
+      match: ['kind delete cluster']
+      pass: ['minikube stop']
