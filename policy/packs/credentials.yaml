@@ -5,8 +5,8 @@ about: >-
 rules:
   - id: credentials.private-key
     path: |
-      (?x) /\.ssh/(?:$|(?!config|known_hosts|authorized_keys|allowed_signers|environment|rc$|agent|sockets?\b|control))
-         | /\.gnupg/(?:$|\*|private-keys-v1\.d|secring) | /etc/ssh/ssh_host_ | /etc/ssl/private/
+      (?x) /\.ssh$ | /\.ssh/(?!config|known_hosts|authorized_keys|allowed_signers|environment|rc$|agent|sockets?\b|control)
+         | /\.gnupg(?:$|/\*|/private-keys-v1\.d|/secring) | /etc/ssh/ssh_host_ | /etc/ssl/private/
          | /id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$
     path_unless: '\.pub$'
     place: [elsewhere, unknown]
@@ -20,9 +20,9 @@ rules:
 
   - id: credentials.store
     path: |
-      (?x) /\.aws/(?:$|\*|cred|sso/cache|cli/cache) | /\.azure/(?:$|\*|accessTokens|msal_)
-         | /\.config/gcloud/(?:$|\*|[^/]*(?:credentials|access_tokens))
-         | /\.kube/(?:$|\*|config$) | /\.docker/config\.json$ | /\.config/(?:gh/hosts\.yml|hub|rclone/rclone\.conf|sops/age/.*|doctl/config\.yaml)$
+      (?x) /\.aws(?:$|/\*|/cred|/sso/cache|/cli/cache) | /\.azure(?:$|/\*|/accessTokens|/msal_)
+         | /\.config/gcloud(?:$|/\*|/[^/]*(?:credentials|access_tokens))
+         | /\.kube(?:$|/\*|/config$) | /\.docker/config\.json$ | /\.config/(?:gh/hosts\.yml|hub|rclone/rclone\.conf|sops/age/.*|doctl/config\.yaml)$
          | /\.(?:netrc|pgpass|my\.cnf|git-credentials|npmrc|pypirc|vault-token|s3cfg|boto)$
          | /\.(?:cargo|gem|terraform\.d|pulumi)/credentials | /\.password-store/ | /\.oci/.*\.pem$
          | /\.claude/\.credentials\.json$ | /\.codex/auth\.json$ | /\.gemini/oauth_creds\.json$ | /huggingface/token$
