@@ -1,18 +1,25 @@
 #include "hooks/provenance.h"
 
+#include "observer/tags.h"
+#include "observer/values.h"
+#include "policy/provenance.h"
+
 void provenance_gather(Gate *gate)
 {
-    (void)gate;
+    const Subject *subject = &gate->subject;
+    ArgumentTags *tags = ARENA_NEW(gate->run->arena, ArgumentTags);
+    *tags = tags_make(gate->run->session, subject->world, subject->call, &subject->effects);
+    gate->facts.arguments = tags;
 }
 
 void provenance_record(const Gate *gate, Draft *call)
 {
-    (void)gate;
-    (void)call;
+    if (gate->facts.arguments)
+        tags_describe(call, gate->facts.arguments);
 }
 
 void provenance_mark_result(HookRun *run, Draft *result)
 {
-    (void)run;
-    (void)result;
+    if (provenance_distrusts(run->policy, run->arena, &run->event.call))
+        values_mark_untrusted(result);
 }

@@ -1,8 +1,104 @@
+#include "observer/values.h"
+
+#include "observer/calls.h"
 #include "observer/folds.h"
+#include "observer/trail.h"
+#include "observer/values_tools.h"
+#include "observer/vocabulary.h"
+
+enum { LONGEST_PROMPT = 256 << 10 };
+
+void values_mark_untrusted(Draft *result)
+{
+    json_put_bool(&result->head, "untrusted", true);
+}
+
+static Fact extent_of(const Record *record)
+{
+    return (Fact){record->offset, (int64_t)record->line.len};
+}
+
+static void fold_untrusted(Session *session, const Record *result)
+{
+    if (!session_fact(session, UNTRUSTED_TRAIL ".tool", result->tool, NULL)) {
+        session_note(session, UNTRUSTED_TRAIL ".tool", result->tool, extent_of(result));
+        trail_add(session, UNTRUSTED_TRAIL, extent_of(result));
+    }
+    if (result->body_sha256.len && !result->body.len)
+        session_note(session, LOST, STR("untrusted"), extent_of(result));
+}
+
+static void fold_result(Session *session, Arena *scratch, const Record *result)
+{
+    bool untrusted = json_is_true(record_head(result, "untrusted"));
+    if (untrusted)
+        fold_untrusted(session, result);
+    Record call;
+    PastCall past;
+    if (!str_is(result->status, "ok"))
+        return;
+    if (!calls_find(session, scratch, result->call, &call))
+        call = *result;
+    Json body = record_body(result);
+    if (!past_call_read(scratch, &call, &past) || !json_exists(body)) {
+        session_note(session, LOST, STR("writing"), extent_of(result));
+        return;
+    }
+    Json output = json_get(body, "output");
+    bool is_foreign = !tool_is_hosts_own(result->tool);
+    Noter noter = {.session = session,
+                   .arena = scratch,
+                   .result = result,
+                   .past = &past,
+                   .untrusted = untrusted,
+                   .choosy = !is_foreign,
+                   .lost_writing = session_fact(session, LOST, STR("writing"), NULL),
+                   .folder = past.world.cwd,
+                   .echoes = map_new(scratch),
+                   .noted = map_new(scratch),
+                   .said = buf_new(scratch)};
+    bool wrote = past.command.len ? note_shell_result(&noter, output)
+                 : is_foreign     ? note_foreign_result(&noter, output)
+                                  : note_hosts_result(&noter, output);
+    if (wrote && call.offset != result->offset)
+        trail_add(session, RESULT_TRAIL, extent_of(&call));
+    if (!str_in(result->tool, "Write Edit MultiEdit NotebookEdit TodoWrite"))
+        trail_add(session, RESULT_TRAIL, extent_of(result));
+}
+
+static void note_typed(Session *session, Str key, const Record *prompt)
+{
+    if (key.len && key.len <= LONGEST_VALUE && !session_fact(session, TYPED, key, NULL))
+        session_note(session, TYPED, key, extent_of(prompt));
+}
+
+/* A prompt does not say which folder it was typed in, so its paths stay as they were spelled. */
+static void fold_prompt(Session *session, Arena *scratch, const Record *prompt)
+{
+    if (!json_is(record_head(prompt, "origin"), "human"))
+        return;
+    Str rest = str_take(json_get_string(scratch, record_body(prompt), "text"), LONGEST_PROMPT);
+    trail_add(session, PROMPT_TRAIL, extent_of(prompt));
+    for (Str token; token_next(&rest, true, &token);) {
+        Form form = form_of(token);
+        Str key = form_key(scratch, token, form);
+        note_typed(session, key, prompt);
+        if (form == FORM_URL)
+            note_typed(session, url_key_host(key), prompt);
+        if (form == FORM_HEX)
+            note_typed(session, str_take(key, COMMIT_PREFIX), prompt);
+        if (str_eat(&token, STR("@")))
+            note_typed(session, form_key(scratch, token, form_of(token)), prompt);
+    }
+}
 
 void values_fold(Session *session, Arena *scratch, const Record *record)
 {
-    (void)session;
-    (void)scratch;
-    (void)record;
+    if (record_is(record, "result"))
+        fold_result(session, scratch, record);
+    else if (record_is(record, "prompt"))
+        fold_prompt(session, scratch, record);
+    else if (record_is(record, "fork") ||
+             (record->seq == 1 && json_is(json_get(record_body(record), "cause"), "fork")))
+        session_note(session, FORKED, STR(""), extent_of(record));
 }

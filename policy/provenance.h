@@ -5,6 +5,7 @@
 #include "hosts/arguments.h"
 #include "policy/decide.h"
 
+/* facts->arguments must be set. */
 void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,
                       Verdict *verdict);
 

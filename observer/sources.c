@@ -1,0 +1,180 @@
+#include "observer/sources.h"
+
+#include "observer/calls.h"
+#include "observer/trail.h"
+#include "observer/vocabulary.h"
+
+enum { MOST_WORK = 64 << 20 };
+
+Search search_open(Session *session, Arena *arena)
+{
+    return (Search){
+        .arena = arena, .lineage = lineage_open(session, arena), .records = map_new(arena)};
+}
+
+void search_close(Search *search)
+{
+    lineage_close(&search->lineage);
+}
+
+static const Record *record_of(Search *search, size_t member, int64_t offset)
+{
+    int64_t place[] = {(int64_t)member, offset};
+    MapEntry *entry = map_put(&search->records, (Str){(const char *)place, sizeof place});
+    if (entry->number++ == 0) {
+        Record *record = ARENA_NEW(search->arena, Record);
+        if (ancestor_record(&search->lineage.members[member], search->arena, offset, record))
+            entry->value = record;
+    }
+    return entry->value;
+}
+
+Source search_index(Search *search, const char *purpose, Str key)
+{
+    Source best = {0};
+    for (size_t member = 0; member < search->lineage.count; member++) {
+        Fact fact;
+        if (!session_fact(search->lineage.members[member].session, purpose, key, &fact))
+            continue;
+        Source source = {record_of(search, member, fact.offset), member > 0, sighting_of(fact)};
+        if (source.record && (!best.record || source.sighting.standing > best.sighting.standing))
+            best = source;
+    }
+    return best;
+}
+
+Source search_prefix(Search *search, const char *purpose, Str key)
+{
+    Source source = search_index(search, purpose, str_take(key, COMMIT_PREFIX));
+    /* A full id made up from a short one has the right start and nothing more. */
+    if (!source.record || !str_contains(source.record->body, key))
+        return (Source){0};
+    source.sighting.projection = AS_PREFIX;
+    source.sighting.whole = false;
+    return source;
+}
+
+typedef struct {
+    Str value;
+    bool any_case;
+    int64_t ordinal;
+} Mention;
+
+static bool find_mention(void *context, const Field *field)
+{
+    Mention *mention = context;
+    bool is_text = field->is_carrier || field->is_content || str_has_char(field->text, ' ') ||
+                   form_of(str_take(mention->value, LONGEST_VALUE)) != FORM_NUMBER;
+    if (is_text && text_mentions(field->text, mention->value, mention->any_case))
+        mention->ordinal = field->ordinal;
+    return mention->ordinal == 0;
+}
+
+static bool reads_yaml(const Record *result)
+{
+    return !tool_is_hosts_own(result->tool);
+}
+
+/* A quick look at the stored bytes, in which a line feed or a quote is an escape. */
+static bool may_mention(const Record *record, Mention mention)
+{
+    Str plain = mention.value;
+    for (size_t i = 0; i < plain.len; i++)
+        if (plain.ptr[i] == '"' || plain.ptr[i] == '\\' || plain.ptr[i] < ' ')
+            plain.len = i;
+    return mention.any_case || str_contains(record->body, plain);
+}
+
+static bool input_mentions(Search *search, const Record *record, Mention mention)
+{
+    fields_of_input(search->arena, json_get(record_body(record), "input"), find_mention, &mention);
+    return mention.ordinal > 0;
+}
+
+static bool is_echo(Search *search, size_t member, const Record *result, Mention mention)
+{
+    Record call;
+    if (!calls_find(search->lineage.members[member].session, search->arena, result->call, &call))
+        call = *result;
+    return !call.body.len || input_mentions(search, &call, mention);
+}
+
+/* Goes one record further back. What the agent wrote there explains any later sight of it. */
+static void look_in(Search *search, size_t member, const Record *record, Mention mention,
+                    Source *found)
+{
+    if (record_is(record, "call")) {
+        if (found->sighting.standing != STANDING_UNTRUSTED && input_mentions(search, record, mention))
+            *found = (Source){0};
+        return;
+    }
+    bool is_prompt = record_is(record, "prompt");
+    Mention shown = mention;
+    fields_of_output(search->arena, json_get(record_body(record), is_prompt ? "text" : "output"),
+                     !is_prompt && reads_yaml(record), find_mention, &shown);
+    if (shown.ordinal == 0 || (!is_prompt && is_echo(search, member, record, mention)))
+        return;
+    bool untrusted = json_is_true(record_head(record, "untrusted"));
+    Sighting sighting = {.standing = untrusted ? STANDING_UNTRUSTED : STANDING_TEXT,
+                         .projection = AS_TOKEN,
+                         .ordinal = shown.ordinal};
+    if (sighting.standing >= found->sighting.standing)
+        *found = (Source){record, member > 0, sighting};
+}
+
+Source search_text(Search *search, const char *trail, Str value, Reach reach, bool any_case)
+{
+    int64_t records = reach == REACH_FAR ? 1024 : 64, bytes = reach == REACH_FAR ? 4 << 20 : 128 << 10;
+    Mention mention = {.value = value, .any_case = any_case};
+    Source found = {0};
+    for (size_t member = 0; member < search->lineage.count; member++) {
+        Session *session = search->lineage.members[member].session;
+        Fact fact;
+        for (int64_t at = trail_length(session, trail);
+             at-- > 0 && records-- > 0 && search->work < MOST_WORK;) {
+            if (!trail_at(session, trail, at, &fact) || fact.number > bytes)
+                continue;
+            bytes -= fact.number;
+            search->work += fact.number;
+            const Record *record = record_of(search, member, fact.offset);
+            if (record && may_mention(record, mention))
+                look_in(search, member, record, mention, &found);
+        }
+    }
+    return found;
+}
+
+typedef struct {
+    Arena *arena;
+    int64_t ordinal;
+    Str path;
+} FieldFinding;
+
+static bool find_field(void *context, const Field *field)
+{
+    FieldFinding *finding = context;
+    if (field->ordinal < finding->ordinal)
+        return true;
+    finding->path = arena_copy(finding->arena, field->path);
+    return false;
+}
+
+Str search_field_path(Search *search, Source source)
+{
+    if (source.sighting.ordinal == 0)
+        return STR("input");
+    search->work += (int64_t)source.record->line.len;
+    if (search->work >= MOST_WORK)
+        return STR("output");
+    Arena scratch = {0};
+    FieldFinding finding = {search->arena, source.sighting.ordinal, STR("output")};
+    fields_of_output(&scratch, json_get(record_body(source.record), "output"),
+                     reads_yaml(source.record), find_field, &finding);
+    arena_free(&scratch);
+    return finding.path;
+}
+
+bool search_lost_untrusted(Search *search)
+{
+    return search_index(search, LOST, STR("untrusted")).record != NULL;
+}

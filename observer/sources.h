@@ -1,0 +1,43 @@
+/* Finding where a value came from: in the index, else by reading the latest records. */
+#ifndef OBSERVER_SOURCES_H
+#define OBSERVER_SOURCES_H
+
+#include "observer/lineage.h"
+#include "observer/sightings.h"
+
+/* One call's searches, which share what they read. */
+typedef struct {
+    Arena *arena;
+    Lineage lineage;
+    Map records;
+    int64_t work; /* bytes gone through so far; past a limit, answers say less */
+} Search;
+
+typedef struct {
+    const Record *record; /* the result or prompt; NULL if there is none */
+    bool inherited;
+    Sighting sighting;
+} Source;
+
+Search search_open(Session *session, Arena *arena);
+void search_close(Search *search);
+
+/* `purpose` is SEEN or TYPED, and `key` a spelling from observer/forms.h. */
+Source search_index(Search *search, const char *purpose, Str key);
+/* A commit whose id starts with `key`. */
+Source search_prefix(Search *search, const char *purpose, Str key);
+
+typedef enum {
+    REACH_RECENT, /* 64 records or 128 KiB */
+    REACH_FAR     /* 1,024 records or 4 MiB, for what could raise a flag */
+} Reach;
+
+/* Plain words and phrases are too many to index. `trail` is RESULT_TRAIL or PROMPT_TRAIL. */
+Source search_text(Search *search, const char *trail, Str value, Reach reach, bool any_case);
+
+/* "files.0"; "input" for what a call itself made or found. */
+Str search_field_path(Search *search, Source source);
+/* Whether the body of an untrusted result is gone, so that what it held cannot be ruled out. */
+bool search_lost_untrusted(Search *search);
+
+#endif
