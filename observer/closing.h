@@ -17,8 +17,10 @@ typedef struct {
 typedef LIST(Contradiction) Contradictions;
 
 /* `message` ends a turn of the main agent whose calls and results are all in the session. One that
- * an earlier flag already reports, on the same evidence, is left out. */
+ * a flag of this turn reports, on the same evidence, is left out. */
 Contradictions closing_contradictions(Session *session, Arena *arena, Str message);
+/* Whether a flag of this turn has `sent_back` in its head. */
+bool closing_sent_back(Session *session);
 /* Fills a `flag` draft. */
 void closing_describe(Draft *flag, const Contradiction *contradiction);
 
