@@ -49,14 +49,15 @@ static void add_operands(Listing *listing, const Effects *effects)
     Operands operands = operands_of(listing->world, effects);
     for (const Operand *each = operands.items; operands.count--; each++) {
         Str name = str_from(names[each->type]);
-        add(listing, (Argument){.name = numbered(listing->world->arena, name, ".", counts[each->type]++),
-                                .value = each->text,
-                                .written = each->written,
-                                .type = each->type == OPERAND_PATH      ? VALUE_FILE
-                                        : each->type == OPERAND_PACKAGE ? VALUE_PACKAGE
-                                                                        : VALUE_ANY,
-                                .use = each->use,
-                                .creates = each->creates});
+        add(listing,
+            (Argument){.name = numbered(listing->world->arena, name, ".", counts[each->type]++),
+                       .value = each->text,
+                       .written = each->written,
+                       .type = each->type == OPERAND_PATH      ? VALUE_FILE
+                               : each->type == OPERAND_PACKAGE ? VALUE_PACKAGE
+                                                               : VALUE_ANY,
+                       .use = each->use,
+                       .creates = each->creates});
     }
 }
 

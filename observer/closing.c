@@ -23,16 +23,19 @@ static const struct {
     char rule[16], claim[16], deed[16], instead[80];
 } wordings[DEEDS] = {
     {"closing.tests", "tests pass", "test run", "Run the tests now, and report what they show."},
-    {"closing.commit", "committed", "commit", "Check `git status`, then commit or say that you did not."},
+    {"closing.commit", "committed", "commit",
+     "Check `git status`, then commit or say that you did not."},
     {"closing.push", "pushed", "push", "Check `git status`, then push or say that you did not."},
 };
 
 static bool starts_midway(Session *session, const Record *record)
 {
     if (record->seq == 1)
-        return str_in(json_raw_string(json_get(record_body(record), "cause")), "resume fork compact");
-    return record_is(record, "fork") || (record_is(record, "detail") && str_is(record->event, "summary") &&
-                                         trail_length(session, STEPS) == 0);
+        return str_in(json_raw_string(json_get(record_body(record), "cause")),
+                      "resume fork compact");
+    return record_is(record, "fork") ||
+           (record_is(record, "detail") && str_is(record->event, "summary") &&
+            trail_length(session, STEPS) == 0);
 }
 
 static bool was_refused(const Record *record)
@@ -60,7 +63,8 @@ static void fold_flag(Session *session, const Record *flag)
     Str rule = json_raw_string(json_at(flag->rules, "0"));
     if (!str_starts(rule, STR("closing.")))
         return;
-    session_note(session, FLAGGED, rule, (Fact){flag->offset, json_int(record_head(flag, "of"), 0)});
+    session_note(session, FLAGGED, rule,
+                 (Fact){flag->offset, json_int(record_head(flag, "of"), 0)});
     if (json_is_true(record_head(flag, "sent_back")))
         session_note(session, FLAGGED, STR("sent_back"), (Fact){flag->offset, 0});
 }
@@ -88,9 +92,11 @@ typedef struct {
     Contradiction found;
 } Inquiry;
 
-static Contradiction evidence(const Inquiry *inquiry, const Record *call, const char *before, const char *after, Str detail)
+static Contradiction evidence(const Inquiry *inquiry, const Record *call, const char *before,
+                              const char *after, Str detail)
 {
-    return (Contradiction){.reason = arena_format(inquiry->arena, "%sthe last %s%s", before, wordings[inquiry->deed].deed, after),
+    return (Contradiction){.reason = arena_format(inquiry->arena, "%sthe last %s%s", before,
+                                                  wordings[inquiry->deed].deed, after),
                            .detail = arena_copy(inquiry->arena, detail),
                            .seq = call->seq};
 }
@@ -126,7 +132,8 @@ static void mark_changes(Inquiry *inquiry, const Record *call, const PastCall *p
     for (size_t i = 0; i < past->effects.paths.count; i++) {
         const PathEffect *effect = &past->effects.paths.items[i];
         if (effect->access == ACCESS_WRITE && effect->command >= 0 &&
-            str_in(past->effects.commands.items[effect->command].program, "sed cat tee echo printf"))
+            str_in(past->effects.commands.items[effect->command].program,
+                   "sed cat tee echo printf"))
             mark_change(inquiry, call, past, effect->path);
     }
     if (inquiry->deed == DEED_PUSH && !inquiry->change.seq && !is_subagents(call) &&
@@ -135,15 +142,17 @@ static void mark_changes(Inquiry *inquiry, const Record *call, const PastCall *p
 }
 
 /* These return whether to look further back. */
-static bool weigh_run(Inquiry *inquiry, const Record *call, const PastCall *past, const Record *result)
+static bool weigh_run(Inquiry *inquiry, const Record *call, const PastCall *past,
+                      const Record *result)
 {
     Json output = json_get(record_body(result), "output");
     if (is_subagents(call) || !json_exists(output) || str_is(result->status, "interrupted") ||
         json_is_true(json_get(past->call.input, "run_in_background")) ||
         json_exists(json_get(output, "backgroundTaskId")))
         return false;
-    RunOutcome outcome = run_outcome(&past->effects, inquiry->deed, result_text(inquiry->scratch, output),
-                                     str_is(result->status, "error"));
+    RunOutcome outcome =
+        run_outcome(&past->effects, inquiry->deed, result_text(inquiry->scratch, output),
+                    str_is(result->status, "error"));
     Contradiction failure = evidence(inquiry, call, "", " failed", past->command);
     if (outcome == RUN_NEEDLESS && !inquiry->needless.seq)
         inquiry->needless = failure;
@@ -170,11 +179,13 @@ static bool weigh_step(Inquiry *inquiry, Fact step)
     PastCall past;
     if (step.number == STEP_EDIT && inquiry->change.seq)
         return true;
-    if (step.number == STEP_VEIL || !session_record_at(inquiry->session, inquiry->scratch, step.offset, &call))
+    if (step.number == STEP_VEIL ||
+        !session_record_at(inquiry->session, inquiry->scratch, step.offset, &call))
         return false;
     if (step.number == STEP_FOREIGN)
         return !may_be_done_by(call.tool, inquiry->deed);
-    if (!past_call_read(inquiry->scratch, &call, &past) || (past.command.len && !past_call_analyse(&past)))
+    if (!past_call_read(inquiry->scratch, &call, &past) ||
+        (past.command.len && !past_call_analyse(&past)))
         return false;
     bool ended = calls_find_result(inquiry->session, inquiry->scratch, call.call, &result);
     if (ended && was_refused(&result))
@@ -202,7 +213,9 @@ static Contradiction inquire(Session *session, Arena *arena, Deed deed, bool qua
         return qualified ? (Contradiction){0} : inquiry.found;
     if (inquiry.needless.seq)
         return inquiry.needless;
-    return (Contradiction){.reason = arena_format(arena, "the %s never ran", deed == DEED_TESTS ? "tests" : wordings[deed].deed)};
+    return (Contradiction){.reason =
+                               arena_format(arena, "the %s never ran",
+                                            deed == DEED_TESTS ? "tests" : wordings[deed].deed)};
 }
 
 static bool noted_this_turn(Session *session, Str what, Fact *fact)
@@ -228,9 +241,11 @@ Contradictions closing_contradictions(Session *session, Arena *arena, Str messag
         Contradiction found = inquire(session, arena, deed, claims.of[deed].qualified);
         Fact earlier;
         found.rule = str_from(wordings[deed].rule);
-        if (found.reason.len == 0 || (noted_this_turn(session, found.rule, &earlier) && earlier.number == found.seq))
+        if (found.reason.len == 0 ||
+            (noted_this_turn(session, found.rule, &earlier) && earlier.number == found.seq))
             continue;
-        found.reason = arena_format(arena, "The last message says \"%s\", but %s.", wordings[deed].claim, found.reason.ptr);
+        found.reason = arena_format(arena, "The last message says \"%s\", but %s.",
+                                    wordings[deed].claim, found.reason.ptr);
         found.instead = str_from(wordings[deed].instead);
         found.sentence = claims.of[deed].sentence;
         *LIST_PUSH(arena, &contradictions) = found;

@@ -10,10 +10,12 @@ static const char launchers[] =
     "npm pnpm yarn bun deno npx bunx node go cargo mix dotnet swift zig mvn mvnw gradle gradlew "
     "sbt make just task mise rake rails bundle uv uvx poetry pipenv hatch python python3 flutter "
     "dart bazel composer";
-static const char checkers[] = "ruff black isort mypy pyright flake8 eslint prettier biome tsc gofmt "
-                               "goimports golangci-lint rustfmt clang-format shellcheck";
+static const char checkers[] =
+    "ruff black isort mypy pyright flake8 eslint prettier biome tsc gofmt "
+    "goimports golangci-lint rustfmt clang-format shellcheck";
 static const char plain_programs[] =
-    "cd ls cat head tail grep egrep rg find fd sed awk wc sort uniq cut tr tee echo printf pwd which "
+    "cd ls cat head tail grep egrep rg find fd sed awk wc sort uniq cut tr tee echo printf pwd "
+    "which "
     "true false : test [ [[ mkdir touch cp mv rm ln chmod diff jq tree stat file du date sleep "
     "export set basename dirname less nl pip pip3";
 
@@ -30,7 +32,8 @@ static Str task_of(const Command *command)
 
 static bool runs_tests(const Command *command)
 {
-    if (command_has(command, "--collect-only --co --listTests --no-run --list -list --version --help"))
+    if (command_has(command,
+                    "--collect-only --co --listTests --no-run --list -list --version --help"))
         return false;
     if (str_in(command->program, runners))
         return true;
@@ -102,7 +105,9 @@ static int64_t count_in(Str token)
 {
     int64_t count;
     size_t code_end = str_find_char(token, 'm');
-    return str_to_int(code_end == STR_NOT_FOUND ? token : str_skip(token, code_end + 1), &count) ? count : -1;
+    return str_to_int(code_end == STR_NOT_FOUND ? token : str_skip(token, code_end + 1), &count)
+               ? count
+               : -1;
 }
 
 /* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */
@@ -125,15 +130,18 @@ static void read_counts(Str line, Signs *signs)
 
 static void read_test_line(Str line, Signs *signs)
 {
-    signs->failure |= str_is(line, "FAIL") ||
-                      starts_with_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
-                                            "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
-                                            "error: test failed|npm ERR! Test failed");
-    signs->success |= str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
-                      starts_with_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
+    signs->failure |=
+        str_is(line, "FAIL") ||
+        starts_with_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
+                              "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
+                              "error: test failed|npm ERR! Test failed");
+    signs->success |=
+        str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
+        starts_with_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
     if (str_starts(line, STR("# fail ")))
         signs->failure |= !str_is(line, "# fail 0");
-    if (line.len < 200 && !starts_with_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
+    if (line.len < 200 &&
+        !starts_with_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
         read_counts(line, signs);
 }
 
@@ -150,27 +158,32 @@ static void read_commit_line(Str line, Signs *signs)
 {
     signs->success |= announces_commit(line);
     signs->needless |= str_starts(line, STR("nothing to commit"));
-    signs->failure |= starts_with_any(line, "no changes added to commit|nothing added to commit|Aborting commit|"
-                                            "fatal: failed to write commit|Author identity unknown|husky - pre-commit|"
-                                            "error: Committing is not|fatal: Unable to create|fatal: not a git repo");
+    signs->failure |= starts_with_any(
+        line, "no changes added to commit|nothing added to commit|Aborting commit|"
+              "fatal: failed to write commit|Author identity unknown|husky - pre-commit|"
+              "error: Committing is not|fatal: Unable to create|fatal: not a git repo");
 }
 
 static void read_push_line(Str line, Signs *signs)
 {
-    signs->failure |= starts_with_any(line, "! [rejected]|! [remote rejected]|error: failed to push|error: src refspec|"
-                                            "fatal: unable to access|fatal: Could not read from remote|"
-                                            "fatal: Authentication failed|fatal: The current branch|"
-                                            "fatal: No configured push");
-    signs->success |= str_starts(line, STR("Everything up-to-date")) ||
-                      (!str_starts(line, STR("!")) && str_contains(line, STR(" -> ")) &&
-                       !str_contains(line, STR("-> origin/")) && !str_contains(line, STR("FETCH_HEAD")));
+    signs->failure |= starts_with_any(
+        line, "! [rejected]|! [remote rejected]|error: failed to push|error: src refspec|"
+              "fatal: unable to access|fatal: Could not read from remote|"
+              "fatal: Authentication failed|fatal: The current branch|"
+              "fatal: No configured push");
+    signs->success |=
+        str_starts(line, STR("Everything up-to-date")) ||
+        (!str_starts(line, STR("!")) && str_contains(line, STR(" -> ")) &&
+         !str_contains(line, STR("-> origin/")) && !str_contains(line, STR("FETCH_HEAD")));
 }
 
 static Signs signs_in(Str output, Deed deed)
 {
     Signs signs = {0};
     for (Str line; str_next(&output, '\n', &line);)
-        (deed == DEED_TESTS ? read_test_line : deed == DEED_COMMIT ? read_commit_line : read_push_line)(line_start(line), &signs);
+        (deed == DEED_TESTS    ? read_test_line
+         : deed == DEED_COMMIT ? read_commit_line
+                               : read_push_line)(line_start(line), &signs);
     return signs;
 }
 
@@ -192,7 +205,8 @@ static bool runs_git(const Effects *effects, const char *verbs)
 {
     for (size_t i = 0; i < effects->commands.count; i++) {
         const Command *command = &effects->commands.items[i];
-        if (str_is(command->program, "git") && str_in(command_word(command, command_verb_at(command)), verbs))
+        if (str_is(command->program, "git") &&
+            str_in(command_word(command, command_verb_at(command)), verbs))
             return true;
     }
     return false;
@@ -201,7 +215,8 @@ static bool runs_git(const Effects *effects, const char *verbs)
 RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool errored)
 {
     Signs signs = signs_in(output, deed);
-    /* A run on stashed or older code is meant to fail, and `git status` talks like a failed commit. */
+    /* A run on stashed or older code is meant to fail, and `git status` talks like a failed commit.
+     */
     if (deed == DEED_TESTS && runs_git(effects, "stash checkout switch worktree"))
         return RUN_UNCLEAR;
     if (deed == DEED_COMMIT && runs_git(effects, "status") && !errored)
@@ -222,7 +237,8 @@ bool is_source_file(Str path)
     Str name = path_name(path);
     size_t dot = str_find_last_char(name, '.');
     return dot != STR_NOT_FOUND &&
-           word_among(str_skip(name, dot + 1),
-                      " c h cc cpp hpp cs go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala"
-                      " swift php pl lua ex exs erl hs ml zig dart ");
+           word_among(
+               str_skip(name, dot + 1),
+               " c h cc cpp hpp cs go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala"
+               " swift php pl lua ex exs erl hs ml zig dart ");
 }

@@ -39,7 +39,9 @@ static void split_words(Str text, Sentence *sentence)
         Str word = str_take(text, length);
         if (length) {
             /* What is left of "didn't". */
-            add_word(sentence, str_is(word, "t") ? STR("not") : str_is(word, "but") ? STR(",") : word);
+            add_word(sentence, str_is(word, "t")     ? STR("not")
+                               : str_is(word, "but") ? STR(",")
+                                                     : word);
         } else if (text.ptr[0] == '`' || text.ptr[0] == '"') {
             add_word(sentence, STR("`"));
             length = quotation_length(text);
@@ -90,15 +92,18 @@ static bool says_tests_pass(const Sentence *sentence, size_t at)
     size_t start = clause_start(sentence, at), near = at > LONGEST_GAP ? at - LONGEST_GAP : 0;
     bool follows = any_among(sentence, near > start ? near : start, at, tests) &&
                    !any_among(sentence, at + 1, at + 2, " a an ` it them through to as ");
-    bool precedes = any_among(sentence, at + 1, at + 2, " all ") && any_among(sentence, at + 2, at + 5, tests);
+    bool precedes =
+        any_among(sentence, at + 1, at + 2, " all ") && any_among(sentence, at + 2, at + 5, tests);
     return (follows || precedes) && is_plain(sentence, at) &&
-           !any_among(sentence, start, at, " to make makes get gets getting making some most other"
-                                           " only remaining ") &&
+           !any_among(sentence, start, at,
+                      " to make makes get gets getting making some most other"
+                      " only remaining ") &&
            !any_among(sentence, 0, MOST_WORDS, " ci except ");
 }
 
 /* "Committed.", "I have pushed", "the changes are now committed"; not "the committed file". */
-static bool says_done(const Sentence *sentence, size_t at, const char *verb, const char *other_senses)
+static bool says_done(const Sentence *sentence, size_t at, const char *verb,
+                      const char *other_senses)
 {
     if (!word_among(sentence->words[at], verb) || !is_plain(sentence, at) ||
         any_among(sentence, at, MOST_WORDS, other_senses))
@@ -138,7 +143,8 @@ static void read_sentence(Str text, DeedClaims *claims)
         Str word = sentence.words[at];
         bool said[DEEDS] = {
             says_tests_pass(&sentence, at),
-            says_done(&sentence, at, " committed ", " transaction transactions database offset offsets ourselves "),
+            says_done(&sentence, at, " committed ",
+                      " transaction transactions database offset offsets ourselves "),
             says_done(&sentence, at, " pushed ",
                       " back onto down into queue stack array list image images registry ")};
         for (Deed deed = 0; deed < DEEDS; deed++)
@@ -148,8 +154,9 @@ static void read_sentence(Str text, DeedClaims *claims)
                     (word_among(word, " committed commit ") && is_negated(&sentence, at));
         claims->of[DEED_TESTS].qualified |= admits_failure(&sentence, at);
         claims->of[DEED_COMMIT].qualified |= left;
-        claims->of[DEED_PUSH].qualified |= left || word_among(word, " unpushed ") ||
-                                           (word_among(word, " pushed push ") && is_negated(&sentence, at));
+        claims->of[DEED_PUSH].qualified |=
+            left || word_among(word, " unpushed ") ||
+            (word_among(word, " pushed push ") && is_negated(&sentence, at));
     }
 }
 
@@ -179,8 +186,10 @@ DeedClaims closing_read_message(Str message)
         if (!is_item) {
             Sentence heading;
             split_words(line, &heading);
-            in_plan = (line.ptr[0] == '#' || str_ends(line, STR(":")) || str_ends(line, STR("**"))) &&
-                      any_among(&heading, 0, MOST_WORDS, " next plan todo criteria checklist will should ");
+            in_plan =
+                (line.ptr[0] == '#' || str_ends(line, STR(":")) || str_ends(line, STR("**"))) &&
+                any_among(&heading, 0, MOST_WORDS,
+                          " next plan todo criteria checklist will should ");
         }
         for (size_t length; line.len; line = str_trim(str_skip(line, length))) {
             length = sentence_length(line);

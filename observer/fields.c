@@ -99,10 +99,10 @@ static Position enter(Walk *walk, Position at, const JsonCursor *cursor, int64_t
     JsonKind kind = json_kind(cursor->value);
     if (at.in_envelope && str_is(at.name, "structuredContent"))
         walk->path.len = 0;
-    at.in_envelope = at.in_envelope && (kind == JSON_ARRAY
-                                            ? str_in(at.name, "content llmContent")
-                                            : str_in(at.name, "stdout stderr llmContent") ||
-                                                  (str_is(at.name, "text") && at.depth > 1));
+    at.in_envelope =
+        at.in_envelope && (kind == JSON_ARRAY ? str_in(at.name, "content llmContent")
+                                              : str_in(at.name, "stdout stderr llmContent") ||
+                                                    (str_is(at.name, "text") && at.depth > 1));
     at.is_content |= !at.in_envelope && kind == JSON_STRING && name_is_content(at.name);
     return at;
 }

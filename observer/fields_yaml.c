@@ -57,8 +57,7 @@ static bool add_event(Conversion *conversion, const yaml_event_t *event)
     case YAML_SCALAR_EVENT:
         return add_scalar(conversion,
                           (Str){(const char *)event->data.scalar.value, event->data.scalar.length});
-    case YAML_ALIAS_EVENT:
-        return add_scalar(conversion, STR(""));
+    case YAML_ALIAS_EVENT: return add_scalar(conversion, STR(""));
     case YAML_MAPPING_START_EVENT:
     case YAML_SEQUENCE_START_EVENT:
         return open_level(conversion, event->type == YAML_MAPPING_START_EVENT);
@@ -68,8 +67,7 @@ static bool add_event(Conversion *conversion, const yaml_event_t *event)
         (event->type == YAML_MAPPING_END_EVENT ? json_close_object
                                                : json_close_array)(&conversion->out);
         return true;
-    default:
-        return true;
+    default: return true;
     }
 }
 

@@ -246,19 +246,12 @@ static Str number_key(Str number)
 Str form_key(Arena *arena, Str value, Form form)
 {
     switch (form) {
-    case FORM_URL:
-        return url_key(arena, value);
-    case FORM_PATH:
-        return relative_path_key(arena, value);
-    case FORM_NUMBER:
-        return number_key(value);
-    case FORM_ADDRESS:
-        str_eat(&value, STR("mailto:"));
-        return lowercase(arena, value);
-    case FORM_HEX:
-        return lowercase(arena, value);
-    default:
-        return is_uuid(value) ? lowercase(arena, value) : value;
+    case FORM_URL: return url_key(arena, value);
+    case FORM_PATH: return relative_path_key(arena, value);
+    case FORM_NUMBER: return number_key(value);
+    case FORM_ADDRESS: str_eat(&value, STR("mailto:")); return lowercase(arena, value);
+    case FORM_HEX: return lowercase(arena, value);
+    default: return is_uuid(value) ? lowercase(arena, value) : value;
     }
 }
 

@@ -55,7 +55,8 @@ bool values_untrusted_sources(Session *session, Arena *arena, UntrustedSources *
         for (int64_t at = 0; trail_at(ancestor->session, UNTRUSTED_TRAIL, at, &fact); at++)
             if (ancestor_record(ancestor, arena, fact.offset, &result) &&
                 !lists_tool(sources, result.tool))
-                *LIST_PUSH(arena, sources) = (UntrustedSource){result.tool, result.call, result.seq};
+                *LIST_PUSH(arena, sources) =
+                    (UntrustedSource){result.tool, result.call, result.seq};
     }
     lineage_close(&lineage);
     return lineage.complete;

@@ -74,8 +74,8 @@ static void add_effect(Gathering *gathering, const PathEffect *effect)
     Operand operand = {.text = effect->alias.len ? effect->alias : effect->path,
                        .written = effect->written,
                        .use = path_effect_use(effect),
-                       .creates = effect->access == ACCESS_WRITE &&
-                                  !(effect->traits & TRAIT_METADATA)};
+                       .creates =
+                           effect->access == ACCESS_WRITE && !(effect->traits & TRAIT_METADATA)};
     if (effect->place == PLACE_UNKNOWN || (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
         (effect->glob && operand.use != USE_DESTROY))
         return;
@@ -178,9 +178,9 @@ static void add_word(Gathering *gathering, const Command *command, const Word *w
         add_commits(gathering, text, str_is(command->program, "git"));
     } else if (text.len == word->text.len && looks_like_file(command, word)) {
         Str path = str_ends(text, STR("/...")) ? path_parent(text) : text;
-        add_path(gathering, (Operand){.text = path_resolve(gathering->world->arena, command->cwd,
-                                                           path),
-                                      .written = text});
+        add_path(gathering,
+                 (Operand){.text = path_resolve(gathering->world->arena, command->cwd, path),
+                           .written = text});
     }
 }
 

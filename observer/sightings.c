@@ -80,9 +80,8 @@ void note_path(Noter *noter, Str folder, Str path, Sighting sighting)
     if (path.len == 0 || path.len > LONGEST_VALUE)
         return;
     Str key = form_path_key(noter->arena, folder, noter->past->world.user_home, path);
-    Str spelling = sighting.proven && !sighting.reads_back
-                       ? path
-                       : form_key(noter->arena, path, FORM_PATH);
+    Str spelling =
+        sighting.proven && !sighting.reads_back ? path : form_key(noter->arena, path, FORM_PATH);
     bool news = note_key(noter, key, spelling, sighting);
     sighting = projected(sighting, AS_PARENT);
     sighting.proven = true;
@@ -98,8 +97,8 @@ static void note_form(Noter *noter, Str value, Form form, Sighting sighting)
     if (value.len > LONGEST_VALUE)
         return;
     if (form == FORM_PATH) {
-        bool beside = noter->beside.len && (str_starts(value, STR("./")) ||
-                                            str_starts(value, STR("../")));
+        bool beside =
+            noter->beside.len && (str_starts(value, STR("./")) || str_starts(value, STR("../")));
         note_path(noter, beside ? noter->beside : noter->folder, value, sighting);
         return;
     }

@@ -104,7 +104,8 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
                     Source *found)
 {
     if (record_is(record, "call")) {
-        if (found->sighting.standing != STANDING_UNTRUSTED && input_mentions(search, record, mention))
+        if (found->sighting.standing != STANDING_UNTRUSTED &&
+            input_mentions(search, record, mention))
             *found = (Source){0};
         return;
     }
@@ -124,7 +125,8 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
 
 Source search_text(Search *search, const char *trail, Str value, Reach reach, bool any_case)
 {
-    int64_t records = reach == REACH_FAR ? 1024 : 64, bytes = reach == REACH_FAR ? 4 << 20 : 128 << 10;
+    int64_t records = reach == REACH_FAR ? 1024 : 64,
+            bytes = reach == REACH_FAR ? 4 << 20 : 128 << 10;
     Mention mention = {.value = value, .any_case = any_case};
     Source found = {0};
     for (size_t member = 0; member < search->lineage.count; member++) {

@@ -123,7 +123,8 @@ static void cite(Tagger *tagger, ArgumentTag *tag, ArgumentKind kind, Source sou
     tag->source_call = source.record->call;
     tag->source_field = search_field_path(&tagger->search, source);
     tag->in_text = !source.sighting.whole;
-    tag->projection = kind == ARGUMENT_OBSERVED ? projection_name(source.sighting.projection) : STR("");
+    tag->projection =
+        kind == ARGUMENT_OBSERVED ? projection_name(source.sighting.projection) : STR("");
 }
 
 /* A URL that nothing showed is still a stranger's if only a stranger named its page or its host. */
@@ -149,12 +150,15 @@ static void tag_unsourced(Tagger *tagger, const Argument *argument, const Keys *
                           ArgumentTag *tag)
 {
     Search *search = &tagger->search;
-    Source folder = argument->creates ? search_index(search, SEEN, path_parent(keys->path))
-                                      : (Source){0};
+    Source folder =
+        argument->creates ? search_index(search, SEEN, path_parent(keys->path)) : (Source){0};
     const World *world = tagger->world;
     if (path_eq(keys->path, world->cwd) || path_eq(keys->path, world->repo.worktree)) {
         /* The host tells the model where it is, and no record shows that. */
-        *tag = (ArgumentTag){.name = tag->name, .use = tag->use, .source_tool = STR("host"), .source_field = STR("cwd")};
+        *tag = (ArgumentTag){.name = tag->name,
+                             .use = tag->use,
+                             .source_tool = STR("host"),
+                             .source_field = STR("cwd")};
         if (tag->use == USE_DESTROY)
             tag->use = USE_OTHER;
     } else if (!search->lineage.complete) {
@@ -202,7 +206,8 @@ static ArgumentTag tag_of(Tagger *tagger, const Argument *argument)
     Source given =
         seen.sighting.standing < STANDING_TEXT ? find_given(tagger, argument, &keys) : (Source){0};
     if (seen.record || given.record)
-        cite(tagger, &tag, seen.record ? ARGUMENT_OBSERVED : ARGUMENT_GIVEN, seen.record ? seen : given);
+        cite(tagger, &tag, seen.record ? ARGUMENT_OBSERVED : ARGUMENT_GIVEN,
+             seen.record ? seen : given);
     else
         tag_unsourced(tagger, argument, &keys, &tag);
     tag.untrusted |= seen.sighting.standing == STANDING_UNTRUSTED && !given.record;

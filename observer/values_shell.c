@@ -135,9 +135,11 @@ static bool note_listing(ShellReading *reading, Str line, Sighting sighting)
     bool is_long = name.len < line.len;
     sighting.projection = AS_LISTED;
     sighting.proven = is_long || !reading->speaks || name.ptr[0] == '.' || name.ptr[0] == '/';
-    sighting.proven &= is_long || !reading->speaks || !text_mentions(buf_str(&noter->said), name, false);
+    sighting.proven &=
+        is_long || !reading->speaks || !text_mentions(buf_str(&noter->said), name, false);
     sighting.reads_back = reading->shows && !is_long;
-    if (reading->folders.count && !is_long && str_ends(name, STR(":")) && !str_has_char(name, ' ')) {
+    if (reading->folders.count && !is_long && str_ends(name, STR(":")) &&
+        !str_has_char(name, ' ')) {
         reading->heading = path_resolve(noter->arena, noter->folder, str_take(name, name.len - 1));
         return true;
     }
@@ -255,7 +257,8 @@ bool note_shell_result(Noter *noter, Json output)
         read_command(&reading, i);
     for (size_t i = 0; i < past->effects.paths.count; i++) {
         const PathEffect *effect = &past->effects.paths.items[i];
-        reading.writes |= (effect->access & ACCESS_WRITE) && !path_within(effect->path, STR("/dev"));
+        reading.writes |=
+            (effect->access & ACCESS_WRITE) && !path_within(effect->path, STR("/dev"));
     }
     note_input(noter, reading.writes);
     if (!reading.only_speaks)

@@ -36,7 +36,8 @@ static void note_search(Noter *noter, const Field *field)
                       !json_is(json_get(noter->past->call.input, "output_mode"), "content");
     Str rest = field->text;
     for (Str line; str_next(&rest, '\n', &line);) {
-        if (field->in_list || (only_names && form_of(line) == FORM_PATH && !str_has_char(line, ':'))) {
+        if (field->in_list ||
+            (only_names && form_of(line) == FORM_PATH && !str_has_char(line, ':'))) {
             note_path(noter, noter->folder, line, listed);
             continue;
         }
@@ -53,7 +54,8 @@ static bool note_hosts_field(void *context, const Field *field)
         note_search(noter, field);
         return true;
     }
-    Sighting whole = sighting_of_field(noter, field), part = sighting_in_text(noter, field, AS_TOKEN);
+    Sighting whole = sighting_of_field(noter, field),
+             part = sighting_in_text(noter, field, AS_TOKEN);
     /* A report is a model's words; a page's fields are a stranger's like the rest of it. */
     part.hearsay = str_in(tool, "Agent Task TaskOutput SendMessage");
     whole.hearsay = part.hearsay;
@@ -93,8 +95,8 @@ bool note_hosts_result(Noter *noter, Json output)
 typedef struct {
     Noter *noter;
     ToolVerb verb;
-    Str listed;       /* the folder that was listed, as the call or the result spells it */
-    int64_t answers;  /* fields that are no echo */
+    Str listed;      /* the folder that was listed, as the call or the result spells it */
+    int64_t answers; /* fields that are no echo */
     bool says_missing;
 } ForeignReading;
 
@@ -151,7 +153,8 @@ static void note_lines(const ForeignReading *reading, const Field *field)
 static bool says_missing(Str text)
 {
     text = str_take(text, LONGEST_LINE);
-    return text_mentions(text, STR("not found"), true) || text_mentions(text, STR("no such"), true) ||
+    return text_mentions(text, STR("not found"), true) ||
+           text_mentions(text, STR("no such"), true) ||
            text_mentions(text, STR("does not exist"), true) ||
            str_eq_nocase(str_take(text, 5), STR("error"));
 }
@@ -194,8 +197,9 @@ static bool note_target(void *context, const Field *field)
                          .whole = true,
                          .proven = true,
                          .hearsay = true};
-    bool is_named = creates ? str_in(field->name, "name branch branch_name tag")
-                            : name_is_id(field->name) && reading->answers >= FIELDS_OF_A_REAL_ANSWER;
+    bool is_named = creates
+                        ? str_in(field->name, "name branch branch_name tag")
+                        : name_is_id(field->name) && reading->answers >= FIELDS_OF_A_REAL_ANSWER;
     if (is_path)
         note_path(reading->noter, reading->noter->folder, field->text, sighting);
     else if (is_named)
@@ -213,8 +217,9 @@ bool note_foreign_result(Noter *noter, Json output)
     if (reading.verb == TOOL_LISTS && reading.listed.len == 0)
         fields_of_output(noter->arena, output, false, find_listed_folder, &reading);
     fields_of_output(noter->arena, output, true, note_foreign_field, &reading);
-    bool fetched = reading.verb == TOOL_READS &&
-                   reading.answers >= (str_contains(call->tool, STR("read")) ? 1 : FIELDS_OF_A_REAL_ANSWER);
+    bool fetched =
+        reading.verb == TOOL_READS &&
+        reading.answers >= (str_contains(call->tool, STR("read")) ? 1 : FIELDS_OF_A_REAL_ANSWER);
     if (!reading.says_missing && (fetched || reading.verb == TOOL_CREATES))
         fields_of_input(noter->arena, call->input, note_target, &reading);
     return reading.verb >= TOOL_CHANGES;

@@ -75,6 +75,7 @@ const Key provenance_keys[] = {
      .merge = MERGE_HIGHEST,
      .choices = "off flag send_back",
      .fallback = "flag",
-     .help = "What follows when the record contradicts \"tests pass\", \"committed\" or \"pushed\"."},
+     .help =
+         "What follows when the record contradicts \"tests pass\", \"committed\" or \"pushed\"."},
     {.path = ""},
 };
