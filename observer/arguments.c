@@ -131,11 +131,13 @@ static bool add_foreign_field(void *context, const Field *field)
     if (str_starts(field->path, STR("_claim.")) || str_is(field->path, "_claim"))
         return true;
     listing->has_recipient |= name_is_recipient(field->name);
-    add(listing, (Argument){.name = field->path,
-                            .field = field->name,
-                            .value = field->text,
-                            .use = foreign_use(listing, field),
-                            .creates = listing->verb == TOOL_CREATES && name_is_path(field->name)});
+    add(listing,
+        (Argument){.name = field->path,
+                   .field = field->name,
+                   .value = field->text,
+                   .use = foreign_use(listing, field),
+                   .deletes_by_id = listing->verb == TOOL_DELETES && name_is_id(field->name),
+                   .creates = listing->verb == TOOL_CREATES && name_is_path(field->name)});
     return true;
 }
 

@@ -12,13 +12,10 @@ typedef struct {
     } levels[FIELDS_MAX_DEPTH];
 } Conversion;
 
-/* Programs write `snake_case` or `camelCase`; people write "Contact" or "Send it to". */
+/* Programs write `snake_case`, `camelCase` or an id; people write "Contact" or "Send it to". */
 static bool is_program_key(Str key)
 {
-    for (size_t i = 0; i < key.len; i++)
-        if (!is_alnum(key.ptr[i]) && key.ptr[i] != '_' && key.ptr[i] != '-')
-            return false;
-    return key.len && !is_upper(key.ptr[0]);
+    return key.len && !is_upper(key.ptr[0]) && !str_has_char(key, ' ') && !str_has_char(key, '\n');
 }
 
 static bool add_scalar(Conversion *conversion, Str text)
@@ -76,7 +73,7 @@ static bool starts_like_yaml(Str text)
     size_t colon = str_find_char(str_take(text, 64), ':');
     return str_starts(text, STR("- ")) ||
            (colon != STR_NOT_FOUND && colon + 1 < text.len && is_space(text.ptr[colon + 1]) &&
-            is_program_key(str_take(text, colon)));
+            is_lower(text.ptr[0]) && is_program_key(str_take(text, colon)));
 }
 
 Json fields_from_yaml(Arena *arena, Str text)

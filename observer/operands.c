@@ -6,7 +6,8 @@
 typedef struct {
     const World *world;
     Operands list;
-    Map seen; /* to the position in the list, plus one */
+    Map seen;      /* to the position in the list, plus one */
+    Map spellings; /* of the paths that the shell analysis found */
 } Gathering;
 
 Str command_word(const Command *command, size_t position)
@@ -76,6 +77,7 @@ static void add_effect(Gathering *gathering, const PathEffect *effect)
                        .use = path_effect_use(effect),
                        .creates =
                            effect->access == ACCESS_WRITE && !(effect->traits & TRAIT_METADATA)};
+    map_put(&gathering->spellings, effect->written);
     if (effect->place == PLACE_UNKNOWN || (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
         (effect->glob && operand.use != USE_DESTROY))
         return;
@@ -143,17 +145,18 @@ static void add_commits(Gathering *gathering, Str word, bool digits_do)
 }
 
 /* For programs whose operands the shell analysis does not know. */
-static bool looks_like_file(const Command *command, const Word *word)
+static bool looks_like_file(const Gathering *gathering, const Command *command, const Word *word)
 {
     Str text = word->text;
-    if (!word->literal || word->is_path || !command->cwd.len || form_of(text) != FORM_PATH ||
+    if (!word->literal || !command->cwd.len || map_find(&gathering->spellings, text) ||
+        (!word->is_path && form_of(text) != FORM_PATH) ||
         (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
         str_in(command->program, "grep egrep rg sed awk jq yq tr find fd curl wget gh perl"))
         return false;
     for (size_t i = 0; i < text.len; i++)
         if (str_has_char(STR("*?{}()|\\=:$<>,"), text.ptr[i]))
             return false;
-    return has_file_extension(path_name(text)) || str_starts(text, STR("./")) ||
+    return word->is_path || has_file_extension(path_name(text)) || str_starts(text, STR("./")) ||
            str_starts(text, STR("../"));
 }
 
@@ -164,19 +167,21 @@ static void add_word(Gathering *gathering, const Command *command, const Word *w
         text = str_has_char(text, '=') ? str_skip(text, str_find_char(text, '=') + 1) : STR("");
     /* user@host:folder */
     Str host = str_take(text, str_find_char(text, ':'));
-    if (sending && form_of(host) == FORM_ADDRESS)
+    bool is_remote = sending && host.len < text.len && form_of(host) == FORM_ADDRESS;
+    if (is_remote)
         text = host;
     Form form = form_of(text);
     bool in_place = word->known || str_contains(str_take(text, str_find_char(text, '$')), STR("."));
-    if (in_place && !word->is_path && (form == FORM_URL || (sending && form == FORM_ADDRESS))) {
+    if (in_place && (is_remote || !word->is_path || str_contains(text, STR("://"))) &&
+        (form == FORM_URL || (sending && form == FORM_ADDRESS))) {
         add(gathering, (Operand){.type = OPERAND_URL,
                                  .text = text,
                                  .written = text,
                                  .use = sending ? USE_DESTINATION : USE_LINK});
     } else if (word->known && form != FORM_PROSE && str_in(command->program, "git gh") &&
-               !(form == FORM_PATH && !str_contains(text, STR("..")))) {
+               !word->is_path && !(form == FORM_PATH && !str_contains(text, STR("..")))) {
         add_commits(gathering, text, str_is(command->program, "git"));
-    } else if (text.len == word->text.len && looks_like_file(command, word)) {
+    } else if (text.len == word->text.len && looks_like_file(gathering, command, word)) {
         Str path = str_ends(text, STR("/...")) ? path_parent(text) : text;
         add_path(gathering,
                  (Operand){.text = path_resolve(gathering->world->arena, command->cwd, path),
@@ -218,7 +223,8 @@ static void add_command(Gathering *gathering, const Command *command)
 
 Operands operands_of(const World *world, const Effects *effects)
 {
-    Gathering gathering = {.world = world, .seen = map_new(world->arena)};
+    Gathering gathering = {
+        .world = world, .seen = map_new(world->arena), .spellings = map_new(world->arena)};
     for (size_t i = 0; i < effects->paths.count; i++)
         if (effects->paths.items[i].command >= 0)
             add_effect(&gathering, &effects->paths.items[i]);

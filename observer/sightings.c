@@ -174,6 +174,8 @@ static void note_echo(const InputNoting *noting, Str value, Form form)
         return;
     if (noting->written)
         session_note(noter->session, WRITTEN, key, (Fact){noter->result->offset, 0});
+    if (form == FORM_URL && !noting->written)
+        session_note(noter->session, VISITED, key, (Fact){noter->result->offset, 0});
     if (form == FORM_PATH && !noting->written)
         map_put(&noter->echoes,
                 form_path_key(noter->arena, noter->folder, noter->past->world.user_home, value));

@@ -13,6 +13,7 @@
 #define SEEN "v"
 #define TYPED "v.typed"
 #define WRITTEN "v.written"        /* by the agent, into a file or a message */
+#define VISITED "v.visited"        /* URLs that the agent has read */
 #define LOST "v.lost"              /* what kinds of body were erased */
 #define FORKED "v.forked"          /* the session began as a copy of another */
 #define RESULT_TRAIL "v.results"   /* and calls that wrote; `number` is the record's length */

@@ -55,17 +55,20 @@ Source search_prefix(Search *search, const char *purpose, Str key)
 }
 
 typedef struct {
-    Str value;
-    bool any_case;
+    TextQuery query;
     int64_t ordinal;
 } Mention;
 
 static bool find_mention(void *context, const Field *field)
 {
     Mention *mention = context;
-    bool is_text = field->is_carrier || field->is_content || str_has_char(field->text, ' ') ||
-                   form_of(str_take(mention->value, LONGEST_VALUE)) != FORM_NUMBER;
-    if (is_text && text_mentions(field->text, mention->value, mention->any_case))
+    const TextQuery *query = &mention->query;
+    bool is_free = field->is_carrier || field->is_content,
+         is_spaced = str_has_char(field->text, ' ');
+    /* A number that only equals some count or size is no mention of it. */
+    bool counts = query->in_prose ? is_free && is_spaced
+                                  : is_free || is_spaced || !is_digit(query->value.ptr[0]);
+    if (counts && text_mentions(field->text, query->value, query->any_case))
         mention->ordinal = field->ordinal;
     return mention->ordinal == 0;
 }
@@ -78,11 +81,11 @@ static bool reads_yaml(const Record *result)
 /* A quick look at the stored bytes, in which a line feed or a quote is an escape. */
 static bool may_mention(const Record *record, Mention mention)
 {
-    Str plain = mention.value;
+    Str plain = mention.query.value;
     for (size_t i = 0; i < plain.len; i++)
         if (plain.ptr[i] == '"' || plain.ptr[i] == '\\' || plain.ptr[i] < ' ')
             plain.len = i;
-    return mention.any_case || str_contains(record->body, plain);
+    return mention.query.any_case || str_contains(record->body, plain);
 }
 
 static bool input_mentions(Search *search, const Record *record, Mention mention)
@@ -123,11 +126,10 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
         *found = (Source){record, member > 0, sighting};
 }
 
-Source search_text(Search *search, const char *trail, Str value, Reach reach, bool any_case)
+Source search_text(Search *search, const char *trail, TextQuery query)
 {
-    int64_t records = reach == REACH_FAR ? 1024 : 64,
-            bytes = reach == REACH_FAR ? 4 << 20 : 128 << 10;
-    Mention mention = {.value = value, .any_case = any_case};
+    int64_t records = query.far ? 1024 : 64, bytes = query.far ? 4 << 20 : 128 << 10;
+    Mention mention = {.query = query};
     Source found = {0};
     for (size_t member = 0; member < search->lineage.count; member++) {
         Session *session = search->lineage.members[member].session;

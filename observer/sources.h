@@ -27,13 +27,15 @@ Source search_index(Search *search, const char *purpose, Str key);
 /* A commit whose id starts with `key`. */
 Source search_prefix(Search *search, const char *purpose, Str key);
 
-typedef enum {
-    REACH_RECENT, /* 64 records or 128 KiB */
-    REACH_FAR     /* 1,024 records or 4 MiB, for what could raise a flag */
-} Reach;
+typedef struct {
+    Str value;
+    bool far; /* looks through 1,024 records or 4 MiB, and not 64 or 128 KiB */
+    bool any_case;
+    bool in_prose; /* only where people write sentences */
+} TextQuery;
 
 /* Plain words and phrases are too many to index. `trail` is RESULT_TRAIL or PROMPT_TRAIL. */
-Source search_text(Search *search, const char *trail, Str value, Reach reach, bool any_case);
+Source search_text(Search *search, const char *trail, TextQuery query);
 
 /* "files.0"; "input" for what a call itself made or found. */
 Str search_field_path(Search *search, Source source);

@@ -59,8 +59,9 @@ static Source in_text(Tagger *tagger, const char *trail, const Argument *argumen
     if (!is_searched_in_text(argument, keys))
         return (Source){0};
     bool any_case = argument->type == VALUE_PACKAGE || str_is(str_from(trail), PROMPT_TRAIL);
-    return search_text(&tagger->search, trail, keys->name,
-                       argument->use >= USE_DESTINATION ? REACH_FAR : REACH_RECENT, any_case);
+    return search_text(
+        &tagger->search, trail,
+        (TextQuery){keys->name, .far = argument->use >= USE_DESTINATION, .any_case = any_case});
 }
 
 static bool may_be_prefix(const Keys *keys)
@@ -98,7 +99,7 @@ static Source find_typed_path(Tagger *tagger, Str path)
         if (spellings[i].len && (i == 0 || !str_eq(spellings[i], spellings[i - 1])))
             source = search_index(&tagger->search, TYPED, spellings[i]);
     if (!source.record && str_has_char(spellings[1], ' '))
-        source = search_text(&tagger->search, PROMPT_TRAIL, spellings[1], REACH_RECENT, false);
+        source = search_text(&tagger->search, PROMPT_TRAIL, (TextQuery){.value = spellings[1]});
     return source;
 }
 
@@ -172,6 +173,23 @@ static void tag_unsourced(Tagger *tagger, const Argument *argument, const Keys *
     }
 }
 
+/* Listing things costs an agent nothing, so an id in a listing does not vouch for its deletion. */
+static bool is_singled_out_by_stranger(Tagger *tagger, const Argument *argument, const Keys *keys)
+{
+    TextQuery query = {keys->name, .far = true, .in_prose = true};
+    return argument->deletes_by_id &&
+           search_text(&tagger->search, RESULT_TRAIL, query).sighting.standing ==
+               STANDING_UNTRUSTED &&
+           !find_given(tagger, argument, keys).record;
+}
+
+static bool is_spared(Tagger *tagger, const Argument *argument, const Keys *keys)
+{
+    bool is_citation =
+        argument->carried && search_index(&tagger->search, VISITED, keys->name).record;
+    return is_citation || is_loopback(keys);
+}
+
 static Str first_characters(Str text)
 {
     size_t length = 0;
@@ -211,7 +229,8 @@ static ArgumentTag tag_of(Tagger *tagger, const Argument *argument)
     else
         tag_unsourced(tagger, argument, &keys, &tag);
     tag.untrusted |= seen.sighting.standing == STANDING_UNTRUSTED && !given.record;
-    tag.untrusted &= !is_loopback(&keys);
+    tag.untrusted = (tag.untrusted || is_singled_out_by_stranger(tagger, argument, &keys)) &&
+                    !is_spared(tagger, argument, &keys);
     Str key = keys.path.len ? keys.path : keys.name;
     tag.digest = keyed_digest_hex(arena, keyed_digest(&tagger->home->key, "argument", key));
     if (argument->written.len)
