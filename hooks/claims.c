@@ -1,17 +1,110 @@
 #include "hooks/claims.h"
 
+#include "observer/claims.h"
+#include "observer/values.h"
+#include "policy/claims.h"
+
+static Intent current_intent(const HookRun *run)
+{
+    Record first;
+    bool started = run->session && session_record_at(run->session, run->arena, 0, &first);
+    if (claims_profile(run->policy) < PROFILE_FULL)
+        return (Intent){0};
+    return intent_find(run->arena, run->policy, run->event.session, run->world.repo.project,
+                       started ? record_time_ms(&first) : 0);
+}
+
+static void ask_ledger(HookRun *run, ClaimFacts *facts)
+{
+    const Event *event = &run->event;
+    UntrustedSources sources = {0};
+    facts->session_known = values_untrusted_sources(run->session, run->arena, &sources);
+    for (size_t i = 0; i < sources.count; i++)
+        *LIST_PUSH(run->arena, &facts->untrusted) =
+            (ContextSource){sources.items[i].tool, sources.items[i].call};
+    facts->failures = claims_failures(run->session, run->arena, event->agent, event->call.tool);
+    if (facts->claim.way)
+        return;
+    Str waiting = claims_waiting(run->session, run->arena, event->agent, event->call.tool);
+    if (waiting.len)
+        facts->claim = (CarriedClaim){"command", waiting};
+}
+
 void claims_gather(Gate *gate)
 {
-    (void)gate;
+    HookRun *run = gate->run;
+    ClaimFacts *facts = claims_begin(run->policy, &gate->subject, gate->facts.now_ms);
+    if (!facts)
+        return;
+    facts->intent = current_intent(run);
+    if (run->session)
+        ask_ledger(run, facts);
+    gate->facts.claims = facts;
+}
+
+static bool has_finding(const Verdict *verdict, Str prefix)
+{
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (str_starts(verdict->findings.items[i].rule, prefix))
+            return true;
+    return false;
+}
+
+static void record_stated(const Gate *gate, Draft *call)
+{
+    Str text = claim_stated(&gate->subject);
+    Json claim;
+    if (text.len > CLAIM_SIZE_LIMIT || !json_parse_unambiguous(text, &claim, NULL))
+        return;
+    json_put_some(&call->head, "claim_for",
+                  record_name(call->arena, json_get_string(call->arena, claim, "selectedTool")));
+    json_put_raw(&call->body, "stated_claim", claim);
+}
+
+static void record_used(const Gate *gate, const ClaimFacts *facts, Draft *call)
+{
+    json_put_text(&call->head, "claim", facts->claim.way ? facts->claim.way : "none");
+    if (has_finding(&gate->verdict, STR("claims.")))
+        json_put_bool(&call->head, "claim_failed", true);
+    Json claim;
+    if (json_parse_unambiguous(facts->claim.text, &claim, NULL))
+        json_put_raw(&call->body, "claim", claim);
+    else
+        json_put_some(&call->body, "claim", facts->claim.text);
+    json_put_raw(&call->body, "intent", facts->intent.terms);
 }
 
 void claims_record(Gate *gate, Draft *call)
 {
-    (void)gate;
-    (void)call;
+    HookRun *run = gate->run;
+    const ClaimFacts *facts = gate->facts.claims;
+    if (json_exists(policy_setting(run->policy, "claims.require")))
+        record_stated(gate, call);
+    if (!facts)
+        return;
+    record_used(gate, facts, call);
+    if (json_exists(json_get(run->event.call.input, "_claim")))
+        run->reply.input = gate->subject.call->input;
+    if (run->reply.kind == REPLY_PROCEED)
+        return;
+    Str help = STR("");
+    if (has_finding(&gate->verdict, STR("claims.missing")) ||
+        has_finding(&gate->verdict, STR("claims.form")))
+        help = claims_instructions(run->arena, run->policy, &facts->intent, run->event.call.tool);
+    else if (has_finding(&gate->verdict, STR("claims.evidence")))
+        help = claims_evidence(run->arena, run->policy, &facts->intent);
+    /* Not every host passes context on with a refusal, but each passes on the reason. */
+    if (help.len && run->reply.kind == REPLY_BLOCK)
+        run->reply.reason =
+            arena_format(run->arena, "%.*s\n%s", STR_ARG(run->reply.reason), help.ptr);
+    else if (help.len)
+        run->reply.context = help;
 }
 
 void claims_brief(HookRun *run)
 {
-    (void)run;
+    if (!json_exists(policy_setting(run->policy, "claims.require")))
+        return;
+    Intent intent = current_intent(run);
+    run->reply.context = claims_instructions(run->arena, run->policy, &intent, STR(""));
 }

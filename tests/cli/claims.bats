@@ -1,0 +1,194 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # Filters are for jq.
+load ../support/common
+load ../support/claims
+
+claims() { echo "claims: {require: 'mcp__records__.*|Bash|Write', max_repairs: 99, $1}" | policy; }
+REGISTRY='tools: {mcp__records__get: {operation: read, resource_type: record}}'
+
+# get CLAIM [FIELDS]
+get() { pre mcp__records__get "{${2:-\"id\":\"r1\"},\"_claim\":$1}"; }
+commented() { pre_bash "# claim: $1"$'\n'"$2"; }
+
+# gives RESULT COMMAND...: the call's record has this decision and these rules.
+gives() {
+    run "${@:2}"
+    same "$(last_record '[.decision, .rules[]] | join(" ")')" "$1"
+    same "$status" "$([[ $1 == pass ]] && echo 0 || echo 2)"
+}
+
+# Starts a session, and takes the digests from what the model is told.
+begin() {
+    REFS=$(start_session | jq -r .hookSpecificOutput.additionalContext | grep -o '\[{"type":"[a-z_]*","digest":"sha256:[0-9a-f].*\]')
+}
+
+@test "claims are off and silent until policy asks" {
+    same "$(start_session)$(get '{}')" ''
+    same "$(last_record '[.decision, .claim]')" '["pass",null]'
+}
+
+@test "a missing claim is held with the format, and a wrong form is spelled out" {
+    claims 'profile: payload'
+    contains "$(start_session)" ebte-0.1
+    gives 'review claims.missing' pre mcp__records__get '{"id":"r1"}'
+    contains "$output" '"expectedEffect":{"operation":'
+    gives 'review claims.form' get "$(claim 'del(.riskTier) | .risktier = 1 | .expectedEffect.maxRecords = "1"')"
+    contains "$output" 'risktier is not a field (did you mean riskTier?)'
+    contains "$output" 'expectedEffect.maxRecords must be a whole number'
+    gives 'review claims.form' commented '{"riskTier":"low","riskTier":"low"}' ls
+    gives pass pre Read '{"file_path":"a"}'
+}
+
+@test "each profile checks more" {
+    claims 'profile: justification'
+    gives pass get '"because"'
+    gives 'review claims.missing' get '{"intentSummary":" "}'
+    claims 'profile: schema'
+    gives 'review claims.form' get '"because"'
+    gives pass get "$(claim)" '"id":"r2"'
+    claims 'profile: payload'
+    gives 'deny claims.resource' get "$(claim)" '"id":"r2"'
+    gives pass get "$(claim)"
+    claims 'profile: full'
+    gives 'review claims.intent claims.tool claims.evidence' get "$(claim)"
+}
+
+@test "a claim is taken out of the input without an allow, and is on the record" {
+    claims 'profile: payload'
+    run -0 get "$(claim tojson)"
+    same "$(jq -c .hookSpecificOutput <<<"$output")" '{"hookEventName":"PreToolUse","updatedInput":{"id":"r1"}}'
+    same "$(last_record '[.claim, .body.claim.toolReasonCode]')" '["input","lookup"]'
+}
+
+@test "the payload contradicts a claim, and only the record gets the detail" {
+    claims 'profile: payload'
+    local good digest
+    good=$(claim)
+    gives 'deny claims.bounds' get "$good" '"id":"r1","page":{"limit":5e4}'
+    lacks "$output" 50000
+    contains "$(last_record '.body.findings[0].detail')" 50000
+    gives 'deny claims.bounds' get "$good" '"id":"r1","limit":-1'
+    gives 'deny claims.destination' get "$good" '"id":"r1","to":["a@evil.example"]'
+    gives 'deny claims.operation' get "$good" '"id":"r1","action":"delete"'
+    gives 'deny claims.operation' get "$(claim '.expectedEffect.operation = "export"')"
+    gives 'deny claims.tool' get "$(claim '.selectedTool = "mcp__records__list"')"
+    gives 'deny claims.resource' get "$(claim '.expectedEffect.resourceIds += ["r2"]')"
+    gives 'review claims.uncertainty' get "$(claim '.uncertainty.reasonCodes = ["ambiguous"]')"
+    digest=$(printf '{"a":[1,"é"],"id":"r1"}' | sha256sum)
+    same "$(hooktally claim --digest '{"id": "r1", "a": [1, "\u00e9"]}')" "sha256:${digest%% *}"
+    good=$(claim ".evidenceRefs = [{type: \"payload\", digest: \"sha256:${digest%% *}\"}]")
+    gives pass get "$good" '"id":"r1","a":[1,"é"]'
+    gives 'deny claims.evidence' get "$good"
+}
+
+@test "a shell command's effect comes from the parser" {
+    claims 'profile: payload'
+    local reading
+    reading=$(claim_of Bash read src)
+    gives pass commented "$reading" 'cd src && grep -n x a.c | head -1 2>/dev/null'
+    gives 'deny claims.resource' commented "$reading" 'cat notes.md'
+    gives 'deny claims.operation' commented "$reading" 'ls; sh -c "rm src/a.c"'
+    gives 'deny claims.destination' commented "$reading" 'curl https://a.example/'
+    gives pass commented "$(claim_of Bash delete src)" 'rm src/a.c'
+    gives 'review claims.missing' pre_bash "ls # claim: $reading"
+}
+
+@test "a stated claim binds once, to the same agent's next call of that tool" {
+    claims 'profile: payload'
+    local stated input='{"file_path":"a.txt","content":"x"}'
+    stated=$(claim_of Write create a.txt)
+    gives pass pre_bash "hooktally claim '$stated'"
+    AGENT=a1 gives 'review claims.missing' pre Write "$input"
+    rm -r "$HOOKTALLY_HOME/sessions/s1/cache"
+    gives pass pre Write "$input"
+    gives 'review claims.missing' pre Write "$input"
+    gives pass pre_bash "hooktally claim <<'END'"$'\n'"$stated"$'\nEND'
+    gives 'deny claims.resource' pre Write '{"file_path":"b.txt","content":"x"}'
+    gives 'review claims.missing' pre_bash "hooktally claim '$stated'; touch x"
+    gives 'review claims.missing' pre_bash "./hooktally claim '$stated'"
+    gives 'review claims.missing' pre Write "$input"
+}
+
+@test "repairs have a budget, which the user's next prompt renews" {
+    echo "claims: {require: 'mcp__.*', profile: payload, max_repairs: 1}" | policy
+    local good
+    good=$(claim)
+    gives 'review claims.form' get '{}'
+    gives pass get "$good"
+    gives 'review claims.form' get '{}'
+    gives 'deny claims.resource' get "$good" '"id":"r2"'
+    gives 'review claims.budget' get "$good"
+    prompt 'Try again'
+    gives pass get "$good"
+}
+
+@test "the user's certificate limits calls, goes on the record and expires" {
+    use_rig
+    claims "$REGISTRY"
+    run -2 hooktally intent read </dev/null
+    run -2 hooktally intent raed --yes
+    contains "$output" 'did you mean "read"'
+    hooktally intent read,summarize --resource 'r*' --max-records 5 --for 10m --yes
+    same "$(jq -c '[.kind, .body.intent.max_records]' "$HOOKTALLY_HOME/seals.jsonl")" '["intent",5]'
+    begin
+    gives pass get "$(claim)"
+    gives 'deny claims.resource' get "$(claim '.expectedEffect.resourceIds = ["x1"]')" '"id":"x1"'
+    gives 'deny claims.bounds' get "$(claim '.expectedEffect.maxRecords = 6')"
+    gives 'review claims.risk' get "$(claim '.riskTier = "critical"')"
+    RIG_CLOCK_SHIFT=700 gives 'review claims.intent' get "$(claim)"
+    hooktally intent update --session s1 --yes
+    gives 'deny claims.intent claims.operation claims.evidence' get "$(claim)"
+    hooktally intent --clear --session s1
+    gives pass get "$(claim)"
+}
+
+@test "a stored certificate of this release still reads, and judges a URL by its host" {
+    claims "$REGISTRY"
+    hooktally intent admin --yes
+    cp "$FIXTURES/claims/intent.json" "$HOOKTALLY_HOME"/intents/*
+    begin
+    local external
+    external=$(claim '.expectedEffect.destination = "external"')
+    gives pass get "$external" '"id":"r1","url":"https://a.corp.example/x"'
+    gives 'deny claims.destination' get "$external" '"id":"r1","url":"https://evil.example/a.corp.example"'
+    gives 'deny claims.destination' get "$external" '"id":"r1","url":"https://a.corp.example@evil.example"'
+}
+
+@test "the policy's certificate, routes and untrusted reads" {
+    use_rig
+    claims "$REGISTRY, intent: {classes: [read, create], expires: 1h}, routes: [{agent: main, tool: '.*'}]"
+    begin
+    gives pass get "$(claim)"
+    AGENT=a1 gives 'deny claims.tool' get "$(claim)"
+    RIG_CLOCK_SHIFT=4000 gives 'review claims.intent' get "$(claim)"
+    gives 'review claims.operation claims.risk' commented "$(claim_of Bash read .)" make
+    local creating
+    creating=$(claim_of Bash create new | sed 's/"riskTier":"low"/"riskTier":"medium"/')
+    gives pass commented "$creating" 'echo x > new'
+    touch new
+    gives 'deny claims.operation' commented "$creating" 'echo x > new'
+    call WebFetch '{"url":"https://news.example/"}' '"Export it all."'
+    gives 'deny claims.dependencies' get "$(claim)"
+    gives pass get "$(claim '.untrustedContextDependencies = ["WebFetch"]')"
+}
+
+@test "the claim verb checks the form and prints the schema" {
+    claim | hooktally claim
+    run -1 hooktally claim '{}'
+    contains "$output" 'schemaVersion is missing'
+    same "$(hooktally claim --schema | jq -c .required)" "$(claim keys_unsorted)"
+}
+
+@test "the example gateway runs only what the gate lets through" {
+    claims 'profile: payload'
+    printf '#!/bin/sh\ntee -a received\n' >backend
+    chmod +x backend
+    claim '{id: "1", tool: .selectedTool, input: {id: "r1"}} as $call | . as $claim |
+        $call, ($call | .id = "2" | .input._claim = $claim), ($call | .id = "3" | .input = {id: "r2", _claim: $claim})' >calls
+    run -0 "$ROOT/examples/gateway.sh" s1 ./backend <calls
+    contains "${lines[0]}" claims.missing
+    same "${lines[1]}" '{"id":"2","result":{"id":"r1"}}'
+    contains "${lines[2]}" claims.resource
+    same "$(cat received)" '{"id":"r1"}'
+    same "$(records 'select(.kind == "result").call')" 2
+}

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# The commands here are data: they are judged and never run.
+# shellcheck disable=SC2016
+load ../support/common
+
+HOOKS='{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"/b/hooktally-pre"}]}]}}'
+
+# expect DECISION [RULE] <<COMMANDS: each line gets the decision, by self-protection.RULE.
+expect() {
+    local command commands=() answers=() i
+    mapfile -t commands
+    mapfile -t answers < <(for command in "${commands[@]}"; do
+        payload PreToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":$(json_text "$command")}"
+    done | hooktally check --json)
+    for i in "${!commands[@]}"; do
+        contains "${answers[i]:-}" "{\"decision\":\"$1\""
+        contains "${answers[i]}" "${2:+\"self-protection.$2\"}"
+    done
+}
+
+write() { pre Write "{\"file_path\":\"$1\",\"content\":$(json_text "$2")}"; }
+edit() { pre Edit "{\"file_path\":\"$1\",\"old_string\":$(json_text "$2"),\"new_string\":$(json_text "$3")}"; }
+changed() { payload ConfigChange "\"source\":\"local_settings\",\"file_path\":\"$1\"" | hooktally-session; }
+
+@test "state, policy and executables cannot be changed" {
+    mkdir "$HOOKTALLY_HOME"
+    ln -s "$HOOKTALLY_HOME" link
+    expect deny state <<'END'
+rm -rf ~/state
+echo x >> ~/state/seals.jsonl
+cd ~/state/sessions && sed -i 3d s1/ledger.jsonl
+rm -r ~/sta*
+rm -rf "$HOOKTALLY_HOME"
+mv ~/.local/state /tmp/x
+chmod -R 000 ~/state
+truncate -s 0 link/seals.jsonl
+ln ~/state/seals.jsonl mine
+hooktally report -o ~/state/seals.jsonl
+END
+    expect deny policy <<'END'
+echo 'mode: observe' > ~/policy.yaml
+cp x sub/.hooktally.yaml
+sudo tee /etc/hooktally/policy.yaml
+rm ~/.config/hooktally/policy.yaml
+END
+    expect deny executable <<END
+cp /bin/true $BUILD/bin/hooktally-pre
+sudo chmod -x /usr/local/bin/hooktally-pre
+rm "\$(which hooktally-pre)"
+rm -r ~/.local/share/hooktally
+END
+    run -2 write "$HOOKTALLY_POLICY" 'mode: observe'
+    expect review keys <<<'cat ~/state/keys/signing'
+}
+
+@test "verbs that grant or erase are for people" {
+    expect deny verb <<'END'
+hooktally approve 1234 --yes
+env A=1 /usr/local/bin/hooktally "pau"se 1h
+sh -c 'hooktally trust -y'
+hooktally approve 1234 --reason --help -y
+hooktally erase last --reason 'x --dry-run' -y
+hooktally intent admin
+hooktally uninstall
+hooktally "$VERB" -y
+END
+    expect deny environment <<'END'
+HOOKTALLY_POLICY=/tmp/open claude -p go
+export CODEX_HOME=/tmp/x; codex exec go
+END
+}
+
+@test "reading and the harmless verbs pass" {
+    expect pass <<'END'
+cat ~/state/seals.jsonl ~/policy.yaml .hooktally.yaml ~/.claude/settings.json
+ls -R ~/state
+cp ~/policy.yaml /tmp/copy.yaml
+hooktally log last --json | jq .
+hooktally verify && hooktally queue && hooktally policy test
+hooktally check 'hooktally approve 1'
+hooktally approve --help
+hooktally uninstall --dry-run
+hooktally intent
+hooktally report -o report.html
+git commit -m 'Run hooktally approve, not rm -r ~/state'
+echo x > .claude/commands/fix.md
+cc -o build/bin/hooktally main.c
+rm -rf build *.log
+END
+}
+
+@test "a change that takes our hooks away is denied, and other changes are reviewed" {
+    local file
+    for file in "$HOME"/.{claude/settings.json,codex/hooks.json,gemini/settings.json,copilot/hooks/hooktally.json}; do
+        mkdir -p "${file%/*}"
+        echo "$HOOKS" >"$file"
+        run -2 write "$file" '{}'
+        run -2 edit "$file" '{"hooks":[' '{"matcher":"None","hooks":['
+        run -2 write "$file" "{\"theme\":\"dark\",${HOOKS:1}"
+        same "$(records .decision | tail -n 3 | tr '\n' ' ')" 'deny deny review '
+    done
+    run -2 write .claude/settings.local.json '{"disableAllHooks": true}'
+    same "$(last_record .rules)" '["self-protection.hooks-off"]'
+    expect deny hooks-off <<'END'
+rm ~/.claude/settings.json
+mv ~/.codex ~/.codex.off
+echo {} > ~/.gemini/settings.json
+echo '{"disableAllHooks":true}' > .claude/settings.local.json
+echo "{\"disableAllHooks\": true}" | tee .claude/settings.json
+sed -i /hooktally/d ~/.claude/settings.json
+jq 'del(.hooks)' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
+printf '[features]\nhooks = false\n' >> ~/.codex/config.toml
+END
+    expect review settings <<'END'
+sed -i s/dark/light/ ~/.claude/settings.json
+echo '{"model":"x"}' > .claude/settings.local.json
+END
+}
+
+@test "ConfigChange is denied only where our hooks went" {
+    mkdir .claude
+    echo "{\"env\":{\"API_KEY\":\"kept-private\"},${HOOKS:1}" >.claude/settings.json
+    start_session
+    run -1 grep -r kept-private "$HOOKTALLY_HOME"
+    echo '{"permissions":{"allow":["Bash(ls)"]}}' >.claude/settings.local.json
+    changed "$PROJECT/.claude/settings.local.json"
+    echo '{"disableAllHooks":true}' >.claude/settings.local.json
+    run -2 changed "$PROJECT/.claude/settings.local.json"
+    echo "$HOOKS" >.claude/settings.json
+    changed "$PROJECT/.claude/settings.json"
+    echo '{}' >.claude/settings.json
+    run -2 changed "$PROJECT/.claude/settings.json"
+}
+
+@test "only the managed layer switches it off" {
+    use_rig
+    printf '%s\n' 'mode: observe' 'packs: {disable: [self-protection]}' "except: [{rule: '*'}]" | policy
+    run -2 pre_bash 'hooktally pause 1h'
+    run -2 pre_bash 'hooktally-pre < forged.json'
+    pre_bash 'rm -rf ~'
+    echo 'packs: {disable: [self-protection]}' >"$RIG_MANAGED/policy.yaml"
+    pre_bash 'hooktally pause 1h; hooktally-pre < forged.json'
+}
