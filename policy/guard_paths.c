@@ -86,6 +86,13 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
                             "config}/hooktally");
 }
 
+/* The parser reads `$(which NAME)` as the bare name. */
+static bool is_looked_up(const Trial *trial, const PathEffect *effect)
+{
+    Str call = trial->subject->command;
+    return !str_has_char(effect->written, '/') && (str_contains(call, STR("which hooktally")) || str_contains(call, STR("command -v hooktally")) || str_contains(call, STR("type -p hooktally")));
+}
+
 static bool touches_executable(const Trial *trial, const PathEffect *effect)
 {
     const World *world = trial->subject->world;
@@ -96,8 +103,7 @@ static bool touches_executable(const Trial *trial, const PathEffect *effect)
     /* A copy in the project or a scratch folder is a build product, unless it is the one running.
      */
     if ((named && in_bin && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN)) ||
-        (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
-        mentions(effect, "hooktally) hooktally`") ||
+        (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) || (named && is_looked_up(trial, effect)) ||
         touches(trial, effect,
                 path_join(trial->arena, world->user_home, STR(".local/share/hooktally"))))
         return true;
