@@ -78,10 +78,15 @@ size_t str_find_char(Str s, char c)
 
 size_t str_find_last_char(Str s, char c)
 {
-    for (size_t i = s.len; i > 0; i--)
-        if (s.ptr[i - 1] == c)
-            return i - 1;
+#ifdef __GLIBC__
+    const char *found = s.len ? memrchr(s.ptr, c, s.len) : NULL;
+    return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
+#else
+    while (s.len > 0)
+        if (s.ptr[--s.len] == c)
+            return s.len;
     return STR_NOT_FOUND;
+#endif
 }
 
 bool str_contains(Str s, Str needle)

@@ -12,16 +12,6 @@ typedef struct {
     Str opening; /* the line's first bytes, in `chunk` */
 } LastLine;
 
-static const char *last_line_feed(Str text)
-{
-#ifdef __GLIBC__
-    return memrchr(text.ptr, '\n', text.len);
-#else
-    size_t at = str_find_last_char(text, '\n');
-    return at == STR_NOT_FOUND ? NULL : text.ptr + at;
-#endif
-}
-
 /* Reads backwards from `end` to the start of the line that ends there. */
 static bool read_line_before(int fd, int64_t end, LastLine *line)
 {
@@ -34,11 +24,11 @@ static bool read_line_before(int fd, int64_t end, LastLine *line)
             return false;
         if (first)
             line->ends_well = str_ends(text, STR("}\n"));
-        const char *feed = last_line_feed(str_take(text, text.len - first));
-        line->opening = feed ? str_between(feed + 1, text.ptr + text.len) : text;
+        size_t feed = str_find_last_char(str_take(text, text.len - first), '\n');
+        line->opening = feed == STR_NOT_FOUND ? text : str_skip(text, feed + 1);
         line->has_hole = line->has_hole || str_has_char(line->opening, '\0');
         line->start -= (int64_t)line->opening.len;
-        if (feed)
+        if (feed != STR_NOT_FOUND)
             break;
     }
     if ((int64_t)line->opening.len == end - line->start)

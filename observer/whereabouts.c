@@ -46,6 +46,7 @@ void whereabouts_write(const Event *event, const Repo *repo, Buf *body)
     json_put_some(body, "worktree", repo->worktree);
     json_put_some(body, "repository", repo_remote(body->arena, repo));
     write_ci(body);
+    json_put_some(body, "review", environment("HOOKTALLY_REVIEW_TICKET"));
     json_open_object(body, "versions");
     json_put_text(body, "hooktally", HOOKTALLY_VERSION);
     json_put_some(body, "host", event->host_version);
