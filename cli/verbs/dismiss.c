@@ -41,8 +41,7 @@ static bool record_dismissals(const Invocation *invocation, Home *home, const Co
 {
     Arena *arena = invocation->arena;
     Ledger ledger;
-    if (!home_load_key(home, true, error) ||
-        !ledger_open(&ledger, arena, home, concerns->session->stored.id, LOCK_WAIT_MS, error))
+    if (!ledger_open(&ledger, arena, home, concerns->session->stored.id, LOCK_WAIT_MS, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         Draft draft = context_draft(arena, "dismissal", NULL);

@@ -1,0 +1,10 @@
+/* page.html, style.css and the scripts of this folder, which mk/report.mk puts in the executable.
+ */
+#ifndef CLI_REPORT_ASSETS_H
+#define CLI_REPORT_ASSETS_H
+
+#include "base/str.h"
+
+extern const Str report_page, report_style, report_script;
+
+#endif

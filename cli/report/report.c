@@ -1,0 +1,217 @@
+#include "cli/report/report.h"
+
+#include <inttypes.h>
+#include <openssl/evp.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "cli/progress.h"
+#include "cli/report/assets.h"
+#include "cli/views/agents.h"
+#include "cli/views/concerns.h"
+#include "cli/views/story.h"
+#include "cli/views/verification.h"
+#include "cli/words.h"
+#include "ledger/excerpt.h"
+
+#define ACTIVITY_STEP_MS (15 * MINUTE_MS)
+
+#define HEAD_LEFT_OUT "v session host prev body_sha256 policy entry part provenance"
+#define BODY_LEFT_OUT "salt world input_digest paths output text payload transcript redacted"
+
+typedef struct {
+    FILE *out;
+    size_t text_limit;
+    int64_t records; /* written so far, of this session */
+    Map activity;    /* its calls, by the start of the step that they fall in */
+} Writer;
+
+/* Whether a JSON string can go into the page as it is spelled. */
+static bool is_harmless(Str token)
+{
+    for (size_t i = 0; i < token.len; i++) {
+        unsigned char c = (unsigned char)token.ptr[i];
+        if (c == '<' || c >= 0x7F || (c == '\\' && !str_has_char(STR("nt\"\\"), token.ptr[++i])))
+            return false;
+    }
+    return true;
+}
+
+static Str for_the_page(const Writer *writer, Str text, Arena *scratch)
+{
+    Str kept = utf8_take(text, writer->text_limit);
+    Buf plain = buf_new(scratch);
+    for (size_t at; (at = str_find(kept, STR("\r\n"))) != STR_NOT_FOUND;
+         kept = str_skip(kept, at + 1))
+        buf_add(&plain, str_take(kept, at));
+    buf_add(&plain, kept);
+    if (text.len > writer->text_limit)
+        buf_format(&plain, "\n[… %s in all, which `hooktally report --full` keeps]",
+                   words_size(scratch, (int64_t)text.len).ptr);
+    return text_visible(scratch, buf_str(&plain));
+}
+
+/* Writes the one value in `json`, fit to stand inside a script element. */
+static void embed(const Writer *writer, const Buf *json, Arena *scratch)
+{
+    Buf out = buf_new(scratch);
+    Json token;
+    for (Str rest = buf_str(json); json_next_token(&rest, &token);) {
+        if (token.ptr[0] != '"' ||
+            (token.len <= writer->text_limit && is_harmless(json_source(token))))
+            buf_add(&out, json_source(token));
+        else
+            json_quote(&out, for_the_page(writer, json_string(scratch, token), scratch));
+    }
+    for (Str rest = buf_str(&out); rest.len;) {
+        Str run = str_take(rest, str_find_char(rest, '<'));
+        fwrite(run.ptr, 1, run.len, writer->out);
+        fputs(run.len < rest.len ? "\\u003c" : "", writer->out);
+        rest = str_skip(rest, run.len + 1);
+    }
+}
+
+static void put_members(Buf *out, const char *key, Json object, const char *left_out)
+{
+    json_open_object(out, key);
+    for (JsonCursor at = json_each(object); json_kind(object) == JSON_OBJECT && json_next(&at);) {
+        if (str_in(json_raw_string(at.key), left_out))
+            continue;
+        json_put_key(out, json_string(out->arena, at.key));
+        json_put_raw(out, NULL, at.value);
+    }
+    json_close_object(out);
+}
+
+static void write_record(void *context, const Record *record, Arena *scratch)
+{
+    Writer *writer = context;
+    Buf head = buf_new(scratch), json = buf_new(scratch);
+    buf_add(&head, record->head);
+    buf_add_char(&head, '}');
+    Json body = record_body(record);
+    json_open_object(&json, NULL);
+    put_members(&json, "head", json_written(&head), HEAD_LEFT_OUT);
+    put_members(&json, "body", body, BODY_LEFT_OUT);
+    json_put_str(&json, "hash", record->hash);
+    if (excerpt_is_erased(record))
+        json_put_bool(&json, "erased", true);
+    if (record_is(record, "call")) {
+        json_put_str(&json, "text",
+                     excerpt_subject(scratch, record->tool, json_get(body, "input")));
+        int64_t step = record_time_ms(record) / ACTIVITY_STEP_MS * ACTIVITY_STEP_MS;
+        map_put(&writer->activity, arena_format(scratch, "%" PRId64, step))->number++;
+    } else {
+        json_put_some(&json, "text", excerpt_text(scratch, record));
+    }
+    json_close_object(&json);
+    fputs(writer->records++ ? ",\n" : "", writer->out);
+    embed(writer, &json, scratch);
+}
+
+static bool put_outline(Buf *out, const Summary *session, Error *error)
+{
+    ConcernList concerns = {0};
+    AgentList agents;
+    Story story;
+    if (!concerns_read(out->arena, session, &concerns, error) ||
+        !agents_read(out->arena, session, &agents, error) ||
+        !story_read(out->arena, session, &story, error))
+        return false;
+    view_put_summary(out, session);
+    json_put_str(out, "folder", summary_folder(session));
+    story_put(out, &story);
+    ChainCheck check = verify_session(out->arena, &session->stored);
+    verification_put(out, &check);
+    concerns_sort(&concerns);
+    json_open_array(out, "concerns");
+    for (size_t i = 0; i < concerns.count; i++)
+        concern_put(out, &concerns.items[i]);
+    json_close_array(out);
+    json_open_array(out, "tree");
+    for (size_t i = 0; i < agents.count; i++)
+        agent_put(out, session, agents.items[i]);
+    json_close_array(out);
+    return true;
+}
+
+/* Two elements: the records, which the page parses only when it shows them, and an outline. */
+static bool write_session(Writer *writer, const Summary *session, Arena *arena, Error *error)
+{
+    writer->records = 0;
+    writer->activity = map_new(arena);
+    fputs("<script type=\"application/json\" class=\"records\">[", writer->out);
+    Buf outline = buf_new(arena);
+    json_open_object(&outline, NULL);
+    if (!view_records(&session->stored, write_record, writer, error) ||
+        !put_outline(&outline, session, error))
+        return false;
+    json_open_object(&outline, "activity");
+    for (size_t i = 0; i < writer->activity.entries.count; i++) {
+        json_put_key(&outline, writer->activity.entries.items[i].key);
+        json_put_int(&outline, NULL, writer->activity.entries.items[i].number);
+    }
+    json_close_object(&outline);
+    json_close_object(&outline);
+    fputs("]</script>\n<script type=\"application/json\" class=\"outline\">", writer->out);
+    embed(writer, &outline, arena);
+    fputs("</script>\n", writer->out);
+    return true;
+}
+
+static bool write_sessions(Writer *writer, const SummaryList *sessions, Error *error)
+{
+    Arena arena = {0};
+    Progress progress = progress_start("Writing the report", (int64_t)sessions->count);
+    bool written = true;
+    for (size_t i = 0; written && i < sessions->count; i++, arena_reset(&arena)) {
+        progress_show(&progress, (int64_t)i);
+        written = write_session(writer, &sessions->items[i], &arena, error);
+    }
+    progress_clear(&progress);
+    arena_free(&arena);
+    return written;
+}
+
+static void write_source_hash(FILE *out, Str source)
+{
+    Digest digest = sha256(source);
+    unsigned char base64[2 * DIGEST_SIZE];
+    EVP_EncodeBlock(base64, digest.bytes, DIGEST_SIZE);
+    fprintf(out, "'sha256-%s'", (const char *)base64);
+}
+
+/* What stands for {{name}} in page.html. */
+static bool fill(Writer *writer, Str name, const SummaryList *sessions, Error *error)
+{
+    Str source = str_starts(name, STR("style")) ? report_style : report_script;
+    Timestamp now = timestamp_format(clock_now_ms());
+    if (str_is(name, "sessions"))
+        return write_sessions(writer, sessions, error);
+    if (str_is(name, "version"))
+        fputs(HOOKTALLY_VERSION, writer->out);
+    else if (str_is(name, "time"))
+        fprintf(writer->out, "%.10s at %.5s UTC", now.text, now.text + sizeof "2026-12-25");
+    else if (str_ends(name, STR("-hash")))
+        write_source_hash(writer->out, source);
+    else
+        fwrite(source.ptr, 1, source.len, writer->out);
+    return true;
+}
+
+bool report_write(FILE *out, const SummaryList *sessions, bool whole_texts, Error *error)
+{
+    Writer writer = {.out = out, .text_limit = whole_texts ? SIZE_MAX : REPORT_TEXT_LIMIT};
+    for (Str rest = report_page; rest.len;) {
+        Str markup = str_take(rest, str_find(rest, STR("{{")));
+        fwrite(markup.ptr, 1, markup.len, out);
+        rest = str_skip(rest, markup.len + 2);
+        Str name = str_take(rest, str_find(rest, STR("}}")));
+        rest = str_skip(rest, name.len + 2);
+        if (name.len && !fill(&writer, name, sessions, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,99 @@
+/* One session's page: who and where, whether it verifies, what needs a look, and the list. */
+/* global el, badge, section, capped, recordLink, plural, dateAndTime, span, lastName, loadItems,
+   relative, gradeOf, fateOf, listOf, reviewerFinding, timeline, RecordList */
+/* exported sessionPage, concernRow */
+
+const SHOWN_AT_FIRST = 5;
+
+function sessionHeading(session) {
+  const place = [lastName(session.project), session.branch].filter(Boolean).join(' on ');
+  const person = [session.user, session.machine].filter(Boolean).join('@');
+  const took = session.started && span(Date.parse(session.ended) - Date.parse(session.started));
+  const facts = [place, person, session.host, session.model, dateAndTime(session.started), took,
+    plural(session.calls, 'call')];
+  const opening = session.items.find(({record}) => record.head.origin === 'human');
+  return el('div.heading',
+    el('p.dim', 'Session ', el('code', session.session)),
+    el('h1', session.prompt && opening ? opening.record.text.slice(0, 300) : 'No prompt recorded'),
+    el('p.dim', facts.filter(Boolean).join(' · ')));
+}
+
+function verificationStrip(session) {
+  const check = session.verification;
+  const item = (tone, title, ...detail) =>
+    el(`div.check.${tone}`, el('strong', title), el('span.dim', detail));
+  const unanchored = item('', 'Anchors not checked', 'Its owner could have rewritten it');
+  if (check.state !== 'intact') {
+    return el('div.checks', {id: 'verification'},
+      item('bad', check.state === 'tampered' ? 'Tampered' : 'Could not be verified', check.problem,
+        ' ', check.bad_record && recordLink(session, check.bad_record, 'Go to the record')));
+  }
+  const lacks = [!check.closed && 'not closed', check.gaps > 0 && plural(check.gaps, 'gap'),
+    check.ungated > 0 && `${plural(check.ungated, 'call')} not gated`].filter(Boolean);
+  const gone = check.erased + check.withheld;
+  const how = check.erased ? 'erased' : 'left out';
+  return el('div.checks', {id: 'verification'},
+    item('good', 'Intact',
+      `${plural(check.records, 'record')}, ${check.sealed.toLocaleString('en')} sealed`),
+    unanchored,
+    lacks.length ? item('', 'Not complete', lacks.join(', ')) :
+      item('good', 'Complete', 'Closed, every call gated'),
+    gone ? item('flag', 'Not whole', `${plural(gone, 'record')} ${how}`) :
+      item('good', 'Whole', 'Nothing erased'));
+}
+
+function concernRow(session, concern, note = fateOf(concern)) {
+  const subject = concern.finding ? concern.reason : relative(session, concern.subject);
+  return el('li', recordLink(session, concern.about,
+    badge(gradeOf(concern), concern.dismissed ? '' : undefined),
+    el('span.rule', listOf(concern.rules)[0]),
+    el(concern.finding ? 'span.cut' : 'code.cut', {title: concern.reason || ''}, subject),
+    el('span.dim', note)));
+}
+
+function concernsCard(session) {
+  const concerns = [...session.concerns].sort((a, b) => a.dismissed - b.dismissed);
+  return el('div.card', section('flags', 'Needs a look', concerns.length === 0 ?
+    el('p.dim', 'Nothing was denied, held or flagged.') :
+    capped(concerns, SHOWN_AT_FIRST, (concern) => concernRow(session, concern))));
+}
+
+function changesCard(session) {
+  const row = (change) => el('li', recordLink(session, change.seq, change.commit ?
+    [el('code.dim', change.commit.slice(0, 7)), el('span.cut', change.title || 'a commit')] :
+    [el('code.cut', {title: change.path}, relative(session, change.path)), el('span.dim',
+      change.access === 'delete' ? 'deleted' : change.times > 1 && `×${change.times}`)]));
+  const changes = [...session.changed, ...session.commits];
+  return el('div.card', section('changes', 'Changed', changes.length === 0 ?
+    el('p.dim', 'No call named a file to change.') : capped(changes, SHOWN_AT_FIRST, row)));
+}
+
+function reviewCard(session) {
+  const verdict = ({record: {head, body, erased}}) => {
+    const home = head.subject ? null : session;
+    const unsupported = listOf(body.unsupported);
+    return el('div.verdict',
+      el('p', erased ? '(erased)' : String(body.summary || ''), ' ',
+        el('span.dim', `${body.model || 'A model'} read records ${head.from} to ${head.to}`,
+          head.subject && ` of session ${head.subject}`, '.')),
+      listOf(body.findings).map((finding) => reviewerFinding(home, finding, true)),
+      unsupported.length > 0 && el('details.unsupported',
+        el('summary', `${plural(unsupported.length, 'unsupported finding')}: a quote is not there`),
+        unsupported.map((finding) => reviewerFinding(home, finding, false))));
+  };
+  const verdicts = session.items.filter((item) => item.kind === 'verdict');
+  return verdicts.length > 0 &&
+    el('div.card', section('review', 'Reviewer', verdicts.map(verdict)));
+}
+
+function sessionPage(session) {
+  loadItems(session);
+  const list = new RecordList(session);
+  const chooseAgent = (agent) => {
+    list.setFilters({agent: list.controls.agent.value === agent ? '' : agent});
+  };
+  const element = el('div', sessionHeading(session), verificationStrip(session),
+    el('div.pair', concernsCard(session), changesCard(session)), reviewCard(session),
+    timeline(session, chooseAgent), list.element);
+  return {element, list, title: session.session};
+}

@@ -1,0 +1,119 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/report/report.h"
+#include "cli/views/view.h"
+#include "cli/words.h"
+
+#define DEFAULT_FILE "hooktally-report.html"
+
+static bool check_target(const Invocation *invocation, Str path, const SummaryList *sessions,
+                         Error *error)
+{
+    Arena *arena = invocation->arena;
+    struct stat target, source;
+    if (stat(path.ptr, &target) != 0)
+        return true;
+    Str real = path_real(arena, path_resolve(arena, path_current(arena), path));
+    bool is_record = path_within(real, path_real(arena, select_home(invocation))) &&
+                     !str_ends(path, STR(".html"));
+    for (size_t i = 0; !is_record && i < sessions->count; i++)
+        is_record = stat(sessions->items[i].stored.path.ptr, &source) == 0 &&
+                    source.st_dev == target.st_dev && source.st_ino == target.st_ino;
+    return !is_record || fail(error, "%s is part of the record; give -o another file", path.ptr);
+}
+
+/* The report holds what the ledgers hold, so it is as private as they are. */
+static bool write_file(Str path, const SummaryList *sessions, bool whole_texts, int64_t *size,
+                       Error *error)
+{
+    int fd = open(path.ptr, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!out) {
+        error_set_errno(error, "cannot write %s", path.ptr);
+        fd_close(&fd);
+        return false;
+    }
+    bool written = report_write(out, sessions, whole_texts, error);
+    *size = ftello(out);
+    bool failed = ferror(out);
+    if ((fclose(out) != 0 || failed) && written)
+        written = fail_errno(error, "cannot write %s", path.ptr);
+    struct stat status;
+    if (!written && lstat(path.ptr, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path.ptr);
+    return written;
+}
+
+static void announce(const Invocation *invocation, Str path, const SummaryList *sessions,
+                     int64_t size)
+{
+    Arena *arena = invocation->arena;
+    if (!option_given(invocation, "json")) {
+        printf("Wrote %s: %s, %s.\n", styled(arena, STYLE_NAME, text_visible(arena, path)),
+               words_count(arena, (int64_t)sessions->count, "session").ptr,
+               words_size(arena, size).ptr);
+        return;
+    }
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    json_put_str(&out, "file", path);
+    json_put_int(&out, "sessions", (int64_t)sessions->count);
+    json_put_int(&out, "bytes", size);
+    json_close_object(&out);
+    print_json_line(buf_str(&out));
+}
+
+static int run(Invocation *invocation)
+{
+    Error error;
+    Selection selection;
+    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_LAST, &selection, &error))
+        return trouble(&error);
+    const SummaryList *sessions = &selection.sessions;
+    if (sessions->count == 0)
+        return trouble_saying(selection.stored ? "no session matches" : "no sessions are recorded");
+    Str path =
+        option_given(invocation, "output") ? option_value(invocation, "output") : STR(DEFAULT_FILE);
+    bool whole_texts = option_given(invocation, "full");
+    terminal_on_closed_pipe(EXIT_FINE);
+    if (str_in(path, "- /dev/stdout"))
+        return report_write(stdout, sessions, whole_texts, &error)
+                   ? view_status(&selection, EXIT_FINE)
+                   : trouble(&error);
+    int64_t size = 0;
+    if (!check_target(invocation, path, sessions, &error) ||
+        !write_file(path, sessions, whole_texts, &size, &error))
+        return trouble(&error);
+    announce(invocation, path, sessions, size);
+    return view_status(&selection, EXIT_FINE);
+}
+
+const Verb verb_report = {
+    .name = "report",
+    .group = GROUP_READ,
+    .operands = "[SESSION...]",
+    .summary = "write sessions as one HTML file that needs no network",
+    .description =
+        "Writes a page with a timeline of the agents, every call with its decision, diff "
+        "and result, the source of each argument, flags, the reviewer's findings and "
+        "the verification state. Several sessions also get an overview. With no SESSION "
+        "it chooses as `log` does. The page holds the sessions' text, so share it with "
+        "care.",
+    .options =
+        (const Option[]){{"output", "FILE", "instead of " DEFAULT_FILE "; - for stdout", 'o'},
+                         {"full", NULL, "keep texts over 16 kB whole", 0},
+                         {"all", NULL, "every session", 'a'},
+                         OPTIONS_FILTER,
+                         OPTION_FROM,
+                         OPTION_JSON,
+                         {0}},
+    .examples = (const Example[]){{"hooktally report -o last.html", "the latest session here"},
+                                  {"hooktally report --since 7d -o week.html", "the last week"},
+                                  {"hooktally report audit.tar -o audit.html", "all of a bundle"},
+                                  {0}},
+    .run = run};

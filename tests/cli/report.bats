@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+# The report as a file. tests/outside/report.bats opens it in a browser.
+load ../support/common
+load ../support/reading
+
+setup() {
+    common_setup
+    two_sessions
+}
+
+outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$2"; }
+
+@test "the report is one private file, of the last session unless told otherwise" {
+    run -0 hooktally report
+    contains "$output" 'Wrote hooktally-report.html: 1 session'
+    same "$(stat -c %a hooktally-report.html)" 600
+    same "$(outlines hooktally-report.html '[.user,.verification.state,(.concerns|length)]')" \
+        '["ana","intact",6]'
+    run -1 grep -E 'https?:|src=|url\(|@import' hooktally-report.html
+    hooktally report --all -o - >all.html
+    same "$(outlines all.html .user | xargs)" 'ana ben'
+    same "$(hooktally report "$OLD" -o old.html --json | jq .bytes)" "$(wc -c <old.html)"
+}
+
+@test "no markup or control of an agent's is in the file" {
+    hooktally report "$BUSY" -o plain.html
+    hostile_session
+    hooktally report hostile -o hostile.html
+    same "$(tr -cd '<' <hostile.html | wc -c)" "$(tr -cd '<' <plain.html | wc -c)"
+    run -1 env LC_ALL=C.UTF-8 grep -P '[\x{0}-\x{8}\x{b}-\x{1f}\x{9b}\x{202e}\x{2066}]' hostile.html
+    contains "$(outlines hostile.html .user)" '</script><img'
+    contains "$(outlines hostile.html .user)" '\x1b[2J\u009b31m\u202egnp.exe'
+}
+
+@test "a long text is cut and says so, unless --full" {
+    { opening long 0s ana "$PROJECT" main && ran main c Bash '{}' "\"$(seq -s ' ' 9000) END\""; } |
+        scribe
+    lacks "$(hooktally report long -o -)" '9000 END'
+    contains "$(hooktally report long -o -)" '44 kB in all'
+    contains "$(hooktally report long -o - --full)" '9000 END'
+}
+
+@test "a tampered session is still reported, as tampered" {
+    sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
+    hooktally report -o report.html
+    same "$(outlines report.html '.verification | [.state,.bad_record]')" '["tampered",5]'
+}
+
+@test "it never overwrites the record, and names what went wrong" {
+    run -2 hooktally report -o "$(ledger "$OLD")"
+    contains "$output" 'part of the record'
+    same "$(wc -l <"$(ledger "$OLD")")" 3
+    run -2 hooktally report -o missing/report.html
+    contains "$output" 'cannot write missing/report.html: No such file'
+    run -2 bash -c "trap '' XFSZ; ulimit -f 8; hooktally report -o cut.html"
+    contains "$output" 'File too large'
+    [[ ! -e cut.html ]]
+    run -2 hooktally report --user nobody
+    contains "$output" 'no session matches'
+}
