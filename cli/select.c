@@ -8,6 +8,7 @@
 #include "cli/catalog.h"
 #include "cli/context.h"
 #include "cli/terminal.h"
+#include "ledger/store.h"
 
 enum { CANDIDATES_NAMED = 4 };
 
@@ -85,10 +86,13 @@ static bool open_source(Chooser *chooser, Error *error)
 {
     if (chooser->opened)
         return true;
-    chooser->opened =
-        chooser->where.len
-            ? source_open(chooser->arena, chooser->where, &chooser->source, error)
-            : source_open_home(chooser->arena, chooser->home, &chooser->source, error);
+    Arena *arena = chooser->arena;
+    Str local = {0};
+    if (chooser->where.len == 0)
+        chooser->opened = source_open_home(arena, chooser->home, &chooser->source, error);
+    else
+        chooser->opened = store_fetch_bundles(arena, chooser->where, &local, error) &&
+                          source_open(arena, local, &chooser->source, error);
     if (chooser->opened)
         report_unreadable(chooser, &chooser->source.unreadable);
     return chooser->opened;
@@ -193,7 +197,9 @@ static bool find_named(Chooser *chooser, Str name, SummaryList *found, Error *er
     *found = (SummaryList){0};
     if (find_session(chooser, name, LIST_PUSH(chooser->arena, found), error))
         return true;
-    if (str_is(name, "last") || !file_exists(arena_cstr(chooser->arena, name)))
+    bool is_place = file_exists(arena_cstr(chooser->arena, name)) ||
+                    store_kind(chooser->arena, name) == STORE_S3;
+    if (str_is(name, "last") || !is_place)
         return false;
     Chooser elsewhere = chooser_at(chooser->invocation, arena_copy(chooser->arena, name));
     bool opened = read_all(&elsewhere, found, error);

@@ -1,8 +1,9 @@
 /* Which sessions a verb is asked about.
  *
  * SESSION is an id, a unique prefix of one, `last` (this worktree's latest), or the path of a
- * bundle, a folder of bundles, a home or a ledger file. Put whichever of the options below you
- * want in the verb's table; they are read here. Nothing is written but the home's cache. */
+ * bundle, a folder or S3 prefix of bundles, a home or a ledger file. Put whichever of the options
+ * below you want in the verb's table; they are read here. Nothing is written but the home's cache.
+ */
 #ifndef CLI_SELECT_H
 #define CLI_SELECT_H
 
@@ -10,7 +11,7 @@
 #include "cli/verb.h"
 
 /* clang-format off */
-#define OPTION_FROM {"from", "WHERE", "read a bundle, or a folder of them, instead of the home", 0}
+#define OPTION_FROM {"from", "WHERE", "read a bundle, or a folder or S3 prefix of them", 0}
 #define OPTION_SINCE {"since", "WHEN", "from this age or UTC date on, such as 2h or 2026-12-25", 0}
 #define OPTION_UNTIL {"until", "WHEN", "before this age or UTC date", 0}
 #define OPTION_PROJECT {"project", "NAME", "in this project: its name, or a folder such as .", 0}

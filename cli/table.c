@@ -78,31 +78,27 @@ static bool shrink(const Table *table, Widths *widths, size_t room, bool any_col
     return true;
 }
 
-static bool drop_spare_column(const Table *table, Widths *widths)
+static bool can_fit(const Table *table, Widths widths, size_t room)
 {
-    size_t sparest = 0;
-    int highest = 0;
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (widths->of[i] && table->columns[i].spare > highest) {
-            highest = table->columns[i].spare;
-            sparest = i;
-        }
-    }
-    if (highest)
-        widths->of[sparest] = 0;
-    return highest > 0;
+    return shrink(table, &widths, room, false);
 }
 
+/* Spare columns are let in, the least spare first, as long as they can be made to fit. */
 static Widths fitted_widths(const Table *table, size_t room)
 {
-    Widths wanted = natural_widths(table), fitted;
-    do {
-        fitted = wanted;
-        if (shrink(table, &fitted, room, false))
-            return fitted;
-    } while (drop_spare_column(table, &wanted));
-    shrink(table, &fitted, room, true);
-    return fitted;
+    Widths natural = natural_widths(table), widths = {0};
+    for (int spare = 0; spare < TABLE_MOST_COLUMNS; spare++) {
+        for (size_t i = 0; i < table->column_count; i++) {
+            if (table->columns[i].spare != spare)
+                continue;
+            widths.of[i] = natural.of[i];
+            if (spare && !can_fit(table, widths, room))
+                widths.of[i] = 0;
+        }
+    }
+    if (!shrink(table, &widths, room, false))
+        shrink(table, &widths, room, true);
+    return widths;
 }
 
 static void print_row(const Table *table, const Widths *widths, const Cell *cells, Arena *scratch)

@@ -18,7 +18,7 @@ typedef struct {
     const char *title; /* with no titles at all, there is no heading */
     size_t least;      /* the width it may be cut to; 0 for a column that is kept whole */
     size_t most;       /* it is cut to this however much room there is; 0 for no limit */
-    int spare;         /* the highest goes first; 0 stays */
+    int spare;         /* under TABLE_MOST_COLUMNS: the highest goes first; 0 stays */
     bool right;        /* aligned to the right */
     bool keep_end;     /* cut from the front, as a path is */
 } Column;

@@ -69,10 +69,12 @@ void view_print_line(size_t indent, Style style, Str text)
 Str view_command(const Invocation *invocation, const char *verb, const Summary *session, Str more)
 {
     Arena *arena = invocation->arena;
-    Str label = select_label(session), archive = session->stored.archive->path;
+    Str label = select_label(session);
+    Str archive = option_given(invocation, "from") ? option_value(invocation, "from")
+                                                   : session->stored.archive->path;
     Buf command = buf_new(arena);
     buf_format(&command, "hooktally %s", verb);
-    if (option_given(invocation, "from") || !str_eq(archive, select_home(invocation)))
+    if (!str_eq(archive, select_home(invocation)))
         buf_format(&command, " --from %s", text_shell_quote(arena, archive).ptr);
     const char *gap = more.len ? " " : "", *name = text_shell_quote(arena, label).ptr;
     if (str_starts(label, STR("-")))

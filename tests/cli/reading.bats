@@ -216,7 +216,7 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
 # Enough bytes to make the cache worth writing.
 bulky_session() {
     local text
-    text=\"$(seq -s ' ' 30000)\"
+    text=\"$(printf 'word %.0s' {1..35000})\"
     { opening bulky 20d cy /srv/logs main && for _ in {1..7}; do ran main c Bash '{}' "$text"; done; } |
         scribe
 }

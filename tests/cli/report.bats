@@ -33,11 +33,14 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
 }
 
 @test "a long text is cut and says so, unless --full" {
-    { opening long 0s ana "$PROJECT" main && ran main c Bash '{}' "\"$(seq -s ' ' 9000) END\""; } |
-        scribe
-    lacks "$(hooktally report long -o -)" '9000 END'
-    contains "$(hooktally report long -o -)" '44 kB in all'
-    contains "$(hooktally report long -o - --full)" '9000 END'
+    {
+        opening long 0s ana "$PROJECT" main
+        ran main c Bash '{}' "\"$(printf 'word %.0s' {1..9000})the end\""
+    } | scribe
+    hooktally report long -o cut.html
+    run -1 grep -q 'word the end' cut.html
+    grep -q '45 kB in all' cut.html
+    hooktally report long -o - --full | grep -q 'word the end'
 }
 
 @test "a tampered session is still reported, as tampered" {

@@ -38,7 +38,8 @@ on_terminal() { SHELL=/bin/sh script -qec "$1" /dev/null | tr -d '\r'; }
             ((widest > 10 && widest <= columns)) || same "$view: $widest" "at most $columns"
         done
     done
-    same "$(on_terminal 'stty cols 50; NO_COLOR=1 hooktally sessions' | wc -L)" 50
+    widest=$(on_terminal 'stty cols 70; NO_COLOR=1 hooktally sessions' | wc -L)
+    ((widest > 60 && widest <= 70))
 }
 
 @test "ids are shortened on a terminal, unless two would be the same" {
