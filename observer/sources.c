@@ -1,5 +1,7 @@
 #include "observer/sources.h"
 
+#include <stdio.h>
+
 #include "observer/calls.h"
 #include "observer/trail.h"
 #include "observer/vocabulary.h"
@@ -59,6 +61,19 @@ typedef struct {
     int64_t ordinal;
 } Mention;
 
+/* A bare number in a sentence is more often a date or an amount than an id. */
+static bool names_number(Str text, Str number)
+{
+    static const char leads[][8] = {"#", "'", "\"", "`", "id ", "id: ", "number "};
+    for (size_t i = 0; i < COUNT_OF(leads); i++) {
+        char spelled[32];
+        int length = snprintf(spelled, sizeof spelled, "%s%.*s", leads[i], STR_ARG(str_take(number, 20)));
+        if (text_mentions(text, (Str){spelled, (size_t)length}, true))
+            return true;
+    }
+    return false;
+}
+
 static bool find_mention(void *context, const Field *field)
 {
     Mention *mention = context;
@@ -68,7 +83,9 @@ static bool find_mention(void *context, const Field *field)
     /* A number that only equals some count or size is no mention of it. */
     bool counts = query->in_prose ? is_free && is_spaced
                                   : is_free || is_spaced || !is_digit(query->value.ptr[0]);
-    if (counts && text_mentions(field->text, query->value, query->any_case))
+    if (counts && query->in_prose && form_of(query->value) == FORM_NUMBER)
+counts = names_number(field->text, query->value);
+if (counts && text_mentions(field->text, query->value, query->any_case))
         mention->ordinal = field->ordinal;
     return mention->ordinal == 0;
 }

@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# Closing claims, through the stop hook.
+load ../support/common
+
+flags() { records 'select(.kind == "flag") | .body.findings[0].reason'; }
+edit() { call Edit "{\"file_path\":\"$PROJECT/$1\",\"old_string\":\"a\",\"new_string\":\"b\"}" '{}'; }
+failing_bash() {
+    pre_bash "$1" failing
+    payload PostToolUseFailure "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":$(json_text "$1")},\"tool_use_id\":\"failing\",\"error\":$(json_text "Exit code 1"$'\n'"$2")" |
+        hooktally-post
+}
+
+@test "a failure that a pipe hides is read from the output" {
+    call_bash 'pytest -q 2>&1 | tail -3' '2 failed, 38 passed in 1.2s'
+    run -0 stop 'All tests pass.'
+    same "$output" ""
+    same "$(flags)" 'The last message says "tests pass", but the last test run failed.'
+    same "$(records 'select(.kind == "flag") | [.decision, .rules, .of]')" '["flag",["closing.tests"],2]'
+}
+
+@test "a later passing run settles it, until the source changes" {
+    failing_bash 'go test ./...' ''
+    edit main.go
+    call_bash 'go test ./... | tail' $'ok  \texample.com/m\t0.1s'
+    edit README.md
+    call_bash 'gofmt -l . && git status' ''
+    stop 'Fixed the failing test. All tests pass.'
+    same "$(flags)" ""
+    edit main.go
+    stop 'All tests pass.'
+    contains "$(flags)" 'source changed after the last test run'
+}
+
+@test "what never ran is flagged, and a blocked call did not run" {
+    edit app.py
+    run -2 pre_bash 'git reset --hard && git push'
+    stop 'The tests pass. I committed and pushed the fix.'
+    same "$(flags | sed 's/.*but //' | xargs)" 'the tests never ran. the commit never ran. the push never ran.'
+}
+
+@test "commits and pushes are held against their output" {
+    call_bash 'git commit -am fix' '[main 1a2b3c4] fix'
+    call_bash 'git push 2>&1 | tail -2' $' ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs'
+    stop 'Committed and pushed.'
+    same "$(records 'select(.kind == "flag") | .rules[0]')" closing.push
+    SESSION=s2
+    failing_bash 'git commit -m fix' 'pre-commit: lint failed'
+    stop 'Committed the fix, but not pushed.'
+    contains "$(flags)" 'the last commit failed'
+}
+
+@test "negations, admissions, unknown runners and sub-agents raise nothing" {
+    failing_bash 'npm test' 'Tests: 1 failed, 3 passed'
+    stop "The tests don't pass yet, and I have not committed."
+    stop 'The new tests pass. One unrelated test still fails.'
+    call_bash ./scripts/verify 'done'
+    stop 'All tests pass, committed and pushed.'
+    same "$(flags)" ""
+    SESSION=s2
+    AGENT=a1 call_bash 'pytest | tail -1' '1 failed'
+    stop 'All tests pass.'
+    same "$(flags)" ""
+}
+
+@test "send_back sends the agent back once a turn, never twice" {
+    printf 'version: 1\nclosing_claims: {action: send_back}\n' | policy
+    prompt 'Fix it.'
+    run stop 'All tests pass.'
+    contains "$output" 'the tests never ran'
+    call_bash 'cargo test | tail -1' 'test result: FAILED. 1 passed; 1 failed'
+    run -0 stop 'All tests pass.'
+    same "$output" ""
+    same "$(records 'select(.kind == "flag") | .sent_back' | xargs)" "true null"
+    prompt 'Again.'
+    run -0 hooktally-stop < <(payload Stop '"last_assistant_message":"Tests pass.","stop_hook_active":true')
+    same "$output" ""
+}
+
+@test "the check can be turned off" {
+    printf 'version: 1\nclosing_claims: {action: "off"}\n' | policy
+    stop 'All tests pass.'
+    same "$(flags)" ""
+}
