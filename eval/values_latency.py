@@ -59,7 +59,7 @@ def main() -> None:
             measure(place, fill(place, f"values{listings}", listings))
         samples = measure(place, beside_floor(rounds(place)))
         check_tags(place)
-    targets = {label: 2.0 for label in samples if label.startswith(("pre", "post"))}
+    targets = {label: 1.5 if label.startswith("pre") else 2.0 for label in samples}
     report(f"By observed values ({hardware()})", samples, targets)
 
 
