@@ -1,0 +1,119 @@
+/* Transcripts in a host-neutral form.
+ *
+ * A transcript is a file of JSON lines (or, from an older Gemini CLI, one JSON document). Each line
+ * gives one or more entries. Reading never fails: what cannot be read is an entry of its own. */
+#ifndef HOSTS_TRANSCRIPT_H
+#define HOSTS_TRANSCRIPT_H
+
+#include "base/lines.h"
+#include "hosts/event.h"
+
+enum { TRANSCRIPT_LINE_LIMIT = 128 << 20 };
+
+/* What a file is. A field that it does not reveal is empty. */
+typedef struct {
+    Host host;
+    Str path;         /* NUL-terminated */
+    Str session;      /* the root session, also for a sub-agent's file */
+    Str agent;        /* "main", or the sub-agent whose file it is */
+    bool is_document; /* rewritten as a whole, so there is no position to resume from */
+
+    Str cwd, branch, head, repository, version, model;
+    Str copied_from; /* a session that its first entries name as their origin */
+    int64_t started_ms, last_ms;
+
+    Str thread;        /* Codex: the file's own id; Gemini: the hash of its folder */
+    int64_t own_start; /* Codex: lines with a lower ordinal repeat the parent's */
+} Transcript;
+
+typedef enum {
+    ENTRY_BOOKKEEPING, /* nothing that the model said or saw */
+    ENTRY_PROMPT,
+    ENTRY_TEXT,
+    ENTRY_REASONING,
+    ENTRY_CONTEXT, /* text that the host put before the model */
+    ENTRY_SUMMARY, /* what stands for the history after a compaction */
+    ENTRY_CALL,
+    ENTRY_RESULT,
+    ENTRY_LINK, /* says only where a sub-agent came from */
+    ENTRY_FORK, /* says that the session continues `parent` */
+    ENTRY_UNKNOWN,
+    ENTRY_CORRUPT
+} EntryKind;
+
+typedef enum { RAN_UNKNOWN, RAN_YES, RAN_NO } Ran;
+
+typedef struct {
+    Str agent, parent, call, type, description;
+    const char *basis;
+} AgentLink;
+
+typedef struct {
+    EntryKind kind;
+    Str type;       /* the host's word for it */
+    Str id;         /* the host's id for the line; may be empty */
+    int part;       /* tells apart the entries with one id */
+    int64_t offset; /* of its line */
+    Str source;     /* the JSON that it came from */
+    int64_t time_ms;
+    Str cwd, model;
+    Str reply; /* the model's reply that it belongs to, where the host tells */
+
+    Str agent;         /* empty for a sub-agent that the entry does not name */
+    const char *basis; /* "file", "entry" or "chain" */
+    Str follows;       /* with no agent: the id of that agent's previous entry, if it has one */
+
+    Str text;
+    PromptOrigin origin;
+
+    ToolCall call; /* of a result, only the id */
+    bool hookless; /* the host never shows this call to a hook */
+
+    Json response; /* the host's own form: see tool_result_from() */
+    ResultStatus status;
+    Ran ran;
+    const char *authority; /* who let it run or refused: user, rule, mode, hook or host */
+    bool rewritten;        /* the host says that it ran with another input */
+    Str spill;             /* the name of the side file that holds the whole output */
+
+    AgentLink link; /* on a link or a result */
+    Str parent;     /* on a fork */
+} Entry;
+
+typedef LIST(Entry) Entries;
+
+/* Finds out from a file's first lines whose it is and what it is about. False, with the code
+ * EINVAL, if it is no host's transcript. Everything is copied into `arena`. */
+bool transcript_describe(Arena *arena, Str path, Transcript *transcript, Error *error);
+/* The same for a file whose host is known, reading no more than transcript_read_line() needs. */
+bool transcript_attach(Arena *arena, Host host, Str path, Transcript *transcript, Error *error);
+
+/* Adds the line's entries, which point into its text. A blank line has none. */
+void transcript_read_line(Arena *arena, Transcript *transcript, const Line *line, Entries *entries);
+/* Whether a last line that lacks its LF is whole all the same. */
+bool transcript_line_is_whole(Str text);
+
+/* The files of sub-agents that the layout puts under a session's main file. */
+StrList transcript_children(Arena *arena, const Transcript *main, Str session);
+/* Where one sub-agent's file is, in any layout; empty if there is none. */
+Str transcript_of_agent(Arena *arena, const Transcript *any, Str agent);
+/* What the host keeps beside a sub-agent's file about its origin; `agent` is empty if nothing. */
+AgentLink transcript_agent_link(Arena *arena, const Transcript *transcript);
+/* The path of a result's side file, which is only ever looked for in the session's own folder. */
+Str transcript_spill_path(Arena *arena, const Transcript *transcript, Str name);
+/* The folders in which the hosts keep their history, whether or not they exist. */
+StrList transcript_history_folders(Arena *arena);
+
+/* Whether a fork starts with a copy of its parent's entries, under the same ids. */
+static inline bool transcript_forks_copy(Host host)
+{
+    return host == HOST_CLAUDE;
+}
+
+/* Whether hooks get calls without the ids that the transcript gives them. */
+static inline bool transcript_ids_are_its_own(Host host)
+{
+    return host == HOST_GEMINI || host == HOST_COPILOT;
+}
+
+#endif
