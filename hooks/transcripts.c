@@ -1,8 +1,33 @@
 #include "hooks/transcripts.h"
 
+#include "observer/ingest.h"
+#include "policy/past.h"
+
+/* Some tens of milliseconds' work, and far more than a turn usually adds. */
+enum { MOST_BYTES_IN_A_HOOK = 4 << 20 };
+
+/* Whatever such a session's transcript comes to hold, a hook will have had the chance to see. */
+static bool is_fresh_start(const Event *event)
+{
+    return event->kind == EVENT_SESSION_START && str_in(event->cause, "startup clear new");
+}
+
 bool transcripts_catch_up(HookRun *run, Error *error)
 {
-    (void)run;
-    (void)error;
-    return true;
+    const Event *event = &run->event;
+    if (is_fresh_start(event) || event->kind == EVENT_AGENT_START)
+        return true;
+    Ingest ingest = {.arena = run->arena,
+                     .home = run->home,
+                     .session = event->session,
+                     .judge = PAST_JUDGE(run->policy),
+                     .budget = MOST_BYTES_IN_A_HOOK,
+                     .ended = event->kind == EVENT_SESSION_END,
+                     .revisit = event->kind == EVENT_SESSION_END || !event->transcript.len,
+                     .coming_prompt = event->kind == EVENT_PROMPT ? event->text : STR("")};
+    ingest_add_path(&ingest, event->host, event->transcript);
+    ingest_add_path(&ingest, event->host, event->agent_transcript);
+    bool done = ingest_run(&ingest, error);
+    run->wants_worker |= ingest.unfinished;
+    return done;
 }

@@ -8,7 +8,7 @@
 
 enum { MOST_SALVAGE_TRIES = 16 };
 
-Entry *reading_add(Reading *reading, EntryKind kind)
+Entry *reading_add(Reading *reading, TranscriptEntryKind kind)
 {
     Entry *entry = LIST_PUSH(reading->arena, reading->entries);
     *entry = reading->common;
@@ -17,7 +17,7 @@ Entry *reading_add(Reading *reading, EntryKind kind)
     return entry;
 }
 
-Entry *reading_add_text(Reading *reading, EntryKind kind, Str text)
+Entry *reading_add_text(Reading *reading, TranscriptEntryKind kind, Str text)
 {
     Entry *entry = reading_add(reading, str_trim(text).len ? kind : ENTRY_BOOKKEEPING);
     entry->text = text;

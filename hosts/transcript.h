@@ -36,10 +36,10 @@ typedef enum {
     ENTRY_CALL,
     ENTRY_RESULT,
     ENTRY_LINK, /* says only where a sub-agent came from */
-    ENTRY_FORK, /* says that the session continues `parent` */
+    ENTRY_FORK, /* says that the session continues another */
     ENTRY_UNKNOWN,
     ENTRY_CORRUPT
-} EntryKind;
+} TranscriptEntryKind;
 
 typedef enum { RAN_UNKNOWN, RAN_YES, RAN_NO } Ran;
 
@@ -49,7 +49,7 @@ typedef struct {
 } AgentLink;
 
 typedef struct {
-    EntryKind kind;
+    TranscriptEntryKind kind;
     Str type;       /* the host's word for it */
     Str id;         /* the host's id for the line; may be empty */
     int part;       /* tells apart the entries with one id */
@@ -76,8 +76,8 @@ typedef struct {
     bool rewritten;        /* the host says that it ran with another input */
     Str spill;             /* the name of the side file that holds the whole output */
 
-    AgentLink link; /* on a link or a result */
-    Str parent;     /* on a fork */
+    AgentLink link;     /* on a link or a result */
+    Str origin_session; /* on a fork its parent; else the session that it says it is a copy from */
 } Entry;
 
 typedef LIST(Entry) Entries;

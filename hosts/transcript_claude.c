@@ -21,7 +21,7 @@
 typedef struct {
     Json type, uuid, parent, sidechain, agent, timestamp, cwd, message, meta, summary, origin;
     Json result, permission, denial, executed, attachment, rendered, subtype, content, data;
-    Json spawning_call, api_error;
+    Json spawning_call, api_error, asked_in, forked_from;
 } ClaudeLine;
 
 static ClaudeLine pick_line(Json object)
@@ -34,7 +34,7 @@ static ClaudeLine pick_line(Json object)
               "type uuid parentUuid isSidechain agentId timestamp cwd message isMeta "
               "isCompactSummary origin toolUseResult permissionDecision toolDenialKind "
               "executedInput attachment rendered subtype content data parentToolUseID "
-              "isApiErrorMessage",
+              "isApiErrorMessage requestSessionId forkedFrom",
               picked.members);
     return picked.line;
 }
@@ -256,6 +256,8 @@ void claude_read(Reading *reading, Json object)
     reading->common.id = json_string(reading->arena, line.uuid);
     reading->common.time_ms = reading_time(line.timestamp);
     reading->common.cwd = json_string(reading->arena, line.cwd);
+    reading->common.origin_session = json_raw_string(
+        json_exists(line.asked_in) ? line.asked_in : json_get(line.forked_from, "sessionId"));
     read_agent(reading, &line);
     if (str_in(type, "user assistant"))
         read_message(reading, &line);

@@ -208,7 +208,7 @@ static void read_meta(Reading *reading, Json meta)
                         .description = get(reading, meta, "agent_path"),
                         .basis = "meta"};
     else if (forked.len)
-        reading_add(reading, ENTRY_FORK)->parent = forked;
+        reading_add(reading, ENTRY_FORK)->origin_session = forked;
 }
 
 void codex_read(Reading *reading, Json object)

@@ -13,9 +13,9 @@ typedef struct {
 } Reading;
 
 /* Adds an entry with the next part number. The address holds until the next one is added. */
-Entry *reading_add(Reading *reading, EntryKind kind);
+Entry *reading_add(Reading *reading, TranscriptEntryKind kind);
 /* The same with a text; blank text makes it bookkeeping. */
-Entry *reading_add_text(Reading *reading, EntryKind kind, Str text);
+Entry *reading_add_text(Reading *reading, TranscriptEntryKind kind, Str text);
 /* What a user-role message says: a prompt, or context if the host wrote it. */
 Entry *reading_add_prompt(Reading *reading, Str text, PromptOrigin origin);
 Entry *reading_add_call(Reading *reading, Str id, Str host_tool, Json input);
