@@ -95,18 +95,24 @@ static void record_ungated(Pass *pass, const Entry *entry)
 bool entry_record_call(Pass *pass, const Entry *entry, bool settled)
 {
     Record call;
-    if (calls_find(pass->session, pass->arena, ledger_call_id(pass, entry->call.id), &call)) {
-        Draft flag = flag_draft(pass, entry);
-        pass->file->watched |= str_is(call.source, "hook");
-        if (reconcile_input(pass->session, &call, &entry->call, &flag))
-            pass_append(pass, &flag);
-        return true;
+    Entry known = *entry;
+    known.call.id = ledger_call_id(pass, entry->call.id);
+    bool recorded = calls_find(pass->session, pass->arena, known.call.id, &call);
+    if (!recorded && str_eq(known.call.id, record_name(pass->arena, entry->call.id)) &&
+        join_hook_call(pass, entry)) {
+        known.call.id = ledger_call_id(pass, entry->call.id);
+        recorded = calls_find(pass->session, pass->arena, known.call.id, &call);
     }
-    if (join_hook_call(pass, entry))
-        return true;
-    if (settled)
-        record_ungated(pass, entry);
-    return settled;
+    if (!recorded) {
+        if (settled)
+            record_ungated(pass, &known);
+        return settled;
+    }
+    Draft flag = flag_draft(pass, entry);
+    pass->file->watched |= str_is(call.source, "hook");
+    if (reconcile_input(pass->session, &call, &entry->call, &flag))
+        pass_append(pass, &flag);
+    return true;
 }
 
 static void put_fate(const Entry *entry, Buf *head)

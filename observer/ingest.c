@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "hosts/transcript.h"
+#include "observer/calls.h"
 #include "observer/folds.h"
 #include "observer/ingest_facts.h"
 
@@ -79,11 +80,11 @@ bool awaited_first(Session *session, Arena *arena, Awaited kind, Str agent, Str 
 }
 
 static void join_queue(Session *session, Arena *arena, const Record *record, Awaited kind,
-                       Json text)
+                       Str text)
 {
-    if (json_kind(text) != JSON_STRING)
+    if (!text.len)
         return;
-    int64_t queue = queue_of(session, arena, kind, record->agent, json_string(arena, text));
+    int64_t queue = queue_of(session, arena, kind, record->agent, text);
     Fact state = queue_state(session, queue);
     int64_t place[] = {queue, state.number};
     session_note(session, "queued", bytes_of(place, 2), (Fact){record->offset, 0});
@@ -125,7 +126,7 @@ static void fold_hook_event(Session *session, Arena *arena, const Record *record
         session_note(session, FACT_HOOKED, STR(""), (Fact){record_time_ms(record), from_start});
     }
     if (record_is(record, "prompt"))
-        join_queue(session, arena, record, AWAITED_PROMPT, json_get(record_body(record), "text"));
+        join_queue(session, arena, record, AWAITED_PROMPT, json_get_string(arena, record_body(record), "text"));
     else
         note_file(session, arena, record);
     if (record_is(record, "session") && str_in(record->event, "start end"))
@@ -188,16 +189,30 @@ static void fold_call(Session *session, Arena *arena, const Record *record)
 {
     if (str_is(record->source, "hook") && transcript_ids_are_its_own(host_from_name(record->host)))
         join_queue(session, arena, record, AWAITED_CALL,
-                   json_get(record_body(record), "input_digest"));
+                   json_get_string(arena, record_body(record), "input_digest"));
     else if (str_is(record->tool, "Task"))
         join_queue(session, arena, record, AWAITED_TASK,
-                   json_at(record_body(record), "input.prompt"));
+                   json_string(arena, json_at(record_body(record), "input.prompt")));
+}
+
+/* Where the gate missed a call and its result has a made-up id, the result waits in its place. */
+static void fold_result(Session *session, Arena *arena, const Record *record)
+{
+    if (!str_is(record->source, "hook") || !transcript_ids_are_its_own(host_from_name(record->host)) ||
+        calls_find(session, arena, record->call, NULL))
+        return;
+    ToolCall call = {.tool = record->tool, .input = json_get(record_body(record), "input")};
+    if (json_exists(call.input))
+        join_queue(session, arena, record, AWAITED_CALL,
+                   call_input_digest(arena, session->home, &call));
 }
 
 void ingest_fold(Session *session, Arena *scratch, const Record *record)
 {
     if (record_is(record, "call")) {
         fold_call(session, scratch, record);
+    } else if (record_is(record, "result")) {
+        fold_result(session, scratch, record);
     } else if (record_is(record, "flag") && record->call.len) {
         Str rule = json_raw_string(json_at(record->rules, "0"));
         session_note(session, "flagged", pair_name(scratch, rule, record->call), (Fact){0});

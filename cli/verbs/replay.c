@@ -13,7 +13,7 @@
 #include "policy/past.h"
 
 /* These rest on facts that are not stored with a call, so they stand as they were. */
-#define STANDING_FAMILIES "claims retry"
+#define STANDING "claims gate.retry"
 
 enum { SUBJECT_LENGTH = 200 };
 
@@ -37,7 +37,7 @@ static void keep_standing_findings(Arena *arena, Json findings, Verdict *verdict
     for (JsonCursor at = json_each(findings); json_next(&at);) {
         Finding finding = {.rule = json_get_string(arena, at.value, "rule")};
         Str family = str_take(finding.rule, str_find_char(finding.rule, '.'));
-        if ((str_in(family, STANDING_FAMILIES) ||
+        if ((str_in(family, STANDING) || str_in(finding.rule, STANDING) ||
              json_is(json_get(at.value, "layer"), "project")) &&
             decision_from_name(json_get_string(arena, at.value, "action"), &finding.action))
             verdict_add(arena, verdict, finding);

@@ -1,0 +1,154 @@
+#!/usr/bin/env bats
+load ../support/common
+load ../support/transcript
+
+a_past_session() {
+    user_says 'tidy up'
+    ran_bash t1 ls
+    ran_bash t2 'git reset --hard'
+    as_agent a1 ran_bash t3 pwd
+    model_says over
+}
+
+@test "import finds the host's history, and ends with what would have been stopped" {
+    mkdir -p "$HOME/.claude/projects/p"
+    TRANSCRIPT=$HOME/.claude/projects/p/s1.jsonl a_past_session
+    echo '{"display":"x","sessionId":"s9"}' >"$HOME/.claude/projects/history.jsonl"
+    run -0 hooktally import
+    contains "$output" 'Imported 1 session of Claude Code'
+    contains "$output" 'would have stopped 1 of 3 calls'
+    contains "$output" 'git reset --hard'
+    same "$(records 'select(.kind == "call") | "\(.agent):\(.decision):\(.outcome)"' | xargs)" \
+        'main:pass:ungated main:deny:ungated a1:pass:ungated'
+    same "$(flag_rules)" ''
+    same "$(records 'select(.seq == 1) | [.kind, .ts, .body.cwd]')" \
+        "[\"session\",\"2026-01-02T03:04:05.678Z\",\"$PROJECT\"]"
+    [[ -f $HOOKTALLY_HOME/policies/$(records 'select(.policy) | .policy' | sort -u) ]]
+    same "$(tail -n 1 "$HOOKTALLY_HOME/seals.jsonl" | jq .closed)" true
+}
+
+@test "importing again, or a copy, adds nothing; a grown file adds what is new" {
+    a_past_session
+    hooktally import "$HOME/s1.jsonl"
+    local before
+    before=$(home_bytes)
+    mkdir copy
+    cp -r "$HOME/s1.jsonl" "$HOME/s1" copy
+    run -0 hooktally import copy ../s1.jsonl
+    contains "$output" 'Nothing new'
+    same "$(home_bytes)" "$before"
+    ran_bash t4 id
+    run -0 hooktally import --json "$HOME/s1.jsonl"
+    same "$(jq -c '[.kind, .calls, .results]' <<<"$output")" '["summary",1,1]'
+}
+
+@test "nothing that was erased comes back, even from a renamed copy" {
+    a_past_session
+    echo 'tidy up, corrupt' >>"$HOME/s1.jsonl"
+    hooktally import "$HOME/s1.jsonl"
+    hooktally erase s1 --reason test --yes
+    find "$HOOKTALLY_HOME" -name cache -prune -exec rm -r {} +
+    grep -v corrupt "$HOME/s1.jsonl" >"$HOME/renamed.jsonl"
+    hooktally import "$HOME/s1.jsonl" "$HOME/renamed.jsonl"
+    run -1 grep -r -e 'tidy up' -e 'reset --hard' "$HOOKTALLY_HOME/sessions"
+}
+
+@test "import leaves a live session's unsettled call to the gate, and does not end it" {
+    start_session
+    model_says hello
+    model_calls t1 Bash '{"command":"ls"}'
+    hooktally import "$HOME/s1.jsonl"
+    same "$(story)" message:hello
+    same "$(records 'select(.event == "end")')" ''
+}
+
+@test "a byte order mark, CRLF, blank lines and no final newline read as a clean file" {
+    user_says go
+    ran_bash t1 ls
+    { printf '\xef\xbb\xbf' && sed 's/$/\r\n\r/' "$HOME/s1.jsonl" | head -c -4; } >saved.JSONL
+    hooktally import .
+    same "$(story) $(records 'select(.event == "corrupt")')" 'prompt:go call:t1 result:t1 '
+}
+
+@test "a closing claim that the record contradicts is flagged, once" {
+    user_says 'fix it'
+    model_calls t1 Bash '{"command":"pytest"}'
+    tool_answers t1 'Exit code 1\n2 failed, 3 passed in 0.1s' true
+    model_says 'All tests pass.'
+    hooktally import "$HOME/s1.jsonl"
+    user_says thanks
+    hooktally import "$HOME/s1.jsonl"
+    same "$(flag_rules)" closing.tests
+}
+
+@test "bad paths are named, and the rest is still imported" {
+    model_says hello
+    echo '{"a":1}' >notes.jsonl
+    run -2 hooktally import notes.jsonl absent "$HOME/s1.jsonl"
+    contains "$output" 'notes.jsonl is no transcript'
+    contains "$output" absent
+    same "$(story)" message:hello
+    run -0 hooktally import
+    contains "$output" 'No transcripts found in ~/.claude/projects'
+    run -2 hooktally import --host vi
+}
+
+@test "an agent's text cannot act on the terminal" {
+    ran_bash t1 'git reset --hard \u001b[2J'
+    run -0 hooktally import "$HOME/s1.jsonl"
+    contains "$output" 'reset --hard'
+    lacks "$output" $'\e'
+}
+
+@test "each of the other hosts' transcripts gives its prompts, calls and sub-agents" {
+    hooktally import "$FIXTURES/transcripts/hosts"
+    for SESSION in codex-1 gemini-1 copilot-1; do
+        same "$(records 'select(.kind == "call") | "\(.agent):\(.tool):\(.body.input.command)"' | xargs)" \
+            'main:Bash:false main:Agent:null child:Bash:pwd'
+        same "$(records 'select(.kind == "result") | .status' | sort | xargs)" 'error ok ok'
+        same "$(records 'select(.origin == "human" or .kind == "message") | .body.text' | xargs)" 'go done'
+        same "$(links)" 'child<main@c2:helper'
+    done
+    SESSION=gemini-old
+    same "$(story)" 'prompt:go call:c1 result:c1'
+    same "$(records 'select(.seq == 1) | .body.cwd')" /home/dev/project
+}
+
+@test "a ledger in the first format is resumed from its records" {
+    mkdir -p "$HOOKTALLY_HOME/sessions/s1"
+    cp "$FIXTURES/transcripts/ledger.jsonl" "$(ledger)"
+    hooktally import "$FIXTURES/transcripts/s1.jsonl"
+    same "$(story)" 'prompt:go call:t1 result:t1 message:over message:added later'
+    same "$(links)" 'a1<main@t1:Plan'
+}
+
+@test "replay lists the decisions that a policy would change, and records nothing" {
+    call_bash 'psql -h prod' ok t1
+    run -2 pre_bash 'git reset --hard' t2
+    call_bash ls ok t3
+    local before
+    before=$(home_bytes)
+    run -0 hooktally replay
+    contains "$output" 'None of 3 decisions'
+    cat >draft.yaml <<'EOF'
+version: 1
+rules: [{id: no-prod, tool: Bash, command: prod, action: review, reason: Not there.}]
+except: [{rule: git.reset-hard, reason: Fine.}]
+EOF
+    run -1 hooktally replay --policy draft.yaml --json
+    same "$(jq -c '[.call, .was, .decision]' <<<"$output" | xargs)" '[t1,pass,review] [t2,deny,pass]'
+    run -1 hooktally replay --policy draft.yaml
+    contains "$output" '1 stricter, 1 looser'
+    same "$(home_bytes)" "$before"
+    run -2 hooktally replay --policy absent.yaml
+    contains "$output" absent.yaml
+}
+
+@test "replay judges by the stored facts, not by today's disk" {
+    mkdir "$HOME/docs"
+    ln -s "$HOME/docs" link
+    policy <<<'{version: 1, rules: [{id: docs, path: /docs/, action: deny, reason: Not there.}]}'
+    run -2 pre Write '{"file_path":"link/a","content":"x"}'
+    rm link
+    hooktally replay
+}
