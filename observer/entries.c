@@ -1,7 +1,6 @@
 /* Turning a transcript's entries into records. Calls and results are in entry_calls.c. */
 #include "hosts/result.h"
 #include "ledger/redact.h"
-#include "observer/closing.h"
 #include "observer/ingest_pass.h"
 
 /* An entry that we cannot read is kept as it is up to this size, and else as digest and length. */
@@ -41,33 +40,6 @@ Record pass_append(Pass *pass, Draft *draft)
     return record;
 }
 
-static void flag_closing_claims(Pass *pass, const Record *message)
-{
-    Str text = json_get_string(pass->arena, record_body(message), "text");
-    Contradictions found = closing_contradictions(pass->session, pass->arena, text);
-    for (size_t i = 0; i < found.count; i++) {
-        Draft flag = pass_draft(pass, "flag", NULL);
-        flag.agent = STR("main");
-        flag.time_ms = record_time_ms(message);
-        closing_describe(&flag, &found.items[i]);
-        pass_append(pass, &flag);
-    }
-}
-
-void turn_record_end(Pass *pass)
-{
-    Record message;
-    if (pass->hooked || !pass->ingest->importing || !fact_holds(pass->session, FACT_REPLY) ||
-        !session_fact_record(pass->session, pass->arena, FACT_REPLY, STR(""), &message))
-        return;
-    if (pass->ingest->judge.checks_closing_claims)
-        flag_closing_claims(pass, &message);
-    Draft stop = pass_draft(pass, "session", "stop");
-    stop.agent = STR("main");
-    stop.time_ms = record_time_ms(&message);
-    pass_append(pass, &stop);
-}
-
 static bool join_hook_prompt(Pass *pass, const Entry *entry)
 {
     Record prompt;
@@ -91,7 +63,7 @@ static bool record_prompt(Pass *pass, const Entry *entry)
     if (coming.len && str_eq(coming, str_trim(entry->text)))
         return false;
     if (str_is(entry->agent, "main"))
-        turn_record_end(pass);
+        imported_record_stop(pass);
     Draft prompt = entry_draft(pass, entry, "prompt", NULL);
     json_put_str(&prompt.head, "origin", prompt_origin_name(entry->origin));
     json_put_str(&prompt.body, "text", entry->text);

@@ -79,8 +79,7 @@ bool awaited_first(Session *session, Arena *arena, Awaited kind, Str agent, Str 
            session_fact_record(session, arena, "queued", bytes_of(place, 2), record);
 }
 
-static void join_queue(Session *session, Arena *arena, const Record *record, Awaited kind,
-                       Str text)
+static void join_queue(Session *session, Arena *arena, const Record *record, Awaited kind, Str text)
 {
     if (!text.len)
         return;
@@ -126,7 +125,8 @@ static void fold_hook_event(Session *session, Arena *arena, const Record *record
         session_note(session, FACT_HOOKED, STR(""), (Fact){record_time_ms(record), from_start});
     }
     if (record_is(record, "prompt"))
-        join_queue(session, arena, record, AWAITED_PROMPT, json_get_string(arena, record_body(record), "text"));
+        join_queue(session, arena, record, AWAITED_PROMPT,
+                   json_get_string(arena, record_body(record), "text"));
     else
         note_file(session, arena, record);
     if (record_is(record, "session") && str_in(record->event, "start end"))
@@ -198,7 +198,8 @@ static void fold_call(Session *session, Arena *arena, const Record *record)
 /* Where the gate missed a call and its result has a made-up id, the result waits in its place. */
 static void fold_result(Session *session, Arena *arena, const Record *record)
 {
-    if (!str_is(record->source, "hook") || !transcript_ids_are_its_own(host_from_name(record->host)) ||
+    if (!str_is(record->source, "hook") ||
+        !transcript_ids_are_its_own(host_from_name(record->host)) ||
         calls_find(session, arena, record->call, NULL))
         return;
     ToolCall call = {.tool = record->tool, .input = json_get(record_body(record), "input")};

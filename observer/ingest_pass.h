@@ -60,8 +60,14 @@ Draft entry_draft(Pass *pass, const Entry *entry, const char *kind, const char *
 Record pass_append(Pass *pass, Draft *draft);
 /* Records the entry unless it is recorded. False if it has to wait. */
 bool entry_record(Pass *pass, Entry *entry, bool settled);
-/* In a session that no hook saw: marks the end of a turn, and checks its closing claims. */
-void turn_record_end(Pass *pass);
+
+/* observer/imported.c */
+
+void imported_record_start(Pass *pass);
+/* If a turn of a session that no hook saw has just ended: says so, and checks its closing claims.
+ */
+void imported_record_stop(Pass *pass);
+void imported_record_end(Pass *pass);
 
 /* observer/entry_calls.c */
 

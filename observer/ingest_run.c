@@ -3,8 +3,6 @@
 
 #include "base/clock.h"
 #include "base/path.h"
-#include "base/places.h"
-#include "base/version.h"
 #include "observer/ingest_pass.h"
 
 enum {
@@ -126,28 +124,6 @@ static bool survey(Run *run)
     return true;
 }
 
-static void record_opening(Pass *pass)
-{
-    const Transcript *transcript = &pass->file->transcript;
-    Draft start = pass_draft(pass, "session", "start");
-    start.agent = STR("main");
-    start.time_ms = transcript->started_ms;
-    json_put_some(&start.body, "user", user_name(pass->arena));
-    json_put_some(&start.body, "machine", machine_name(pass->arena));
-    json_put_some(&start.body, "cwd", transcript->cwd);
-    json_put_some(&start.body, "repository", transcript->repository);
-    json_put_some(&start.body, "branch", transcript->branch);
-    json_put_some(&start.body, "head", transcript->head);
-    json_open_object(&start.body, "versions");
-    json_put_text(&start.body, "hooktally", HOOKTALLY_VERSION);
-    json_put_some(&start.body, "host", transcript->version);
-    json_close_object(&start.body);
-    json_put_some(&start.body, "model", transcript->model);
-    json_put_text(&start.body, "cause", "import");
-    json_put_str(&start.body, "transcript", transcript->path);
-    pass_append(pass, &start);
-}
-
 static Pass pass_of(Reading *reading, Session *session)
 {
     return (Pass){.ingest = reading->run->ingest,
@@ -191,7 +167,7 @@ static Step record_batch(Reading *reading, Pass *pass, Batch *batch)
     int64_t end = batch->to;
     pass->time_ms = first_time_in(batch, pass->time_ms);
     if (session_is_empty(pass->session))
-        record_opening(pass);
+        imported_record_start(pass);
     agent_record_link(pass, transcript_agent_link(pass->arena, transcript), transcript->agent);
     for (size_t i = 0; i < batch->entries.count; i++) {
         if (!entry_record(pass, &batch->entries.items[i], batch->settled[i]))
@@ -372,19 +348,6 @@ static void read_file(Run *run, IngestFile *file)
     arena_free(&reading.entry_memory);
 }
 
-static void record_ending(Pass *pass)
-{
-    const Ingest *ingest = pass->ingest;
-    for (size_t i = 0; i < ingest->files.count; i++)
-        if (ingest->files.items[i]->transcript.last_ms > pass->time_ms)
-            pass->time_ms = ingest->files.items[i]->transcript.last_ms;
-    turn_record_end(pass);
-    Draft end = pass_draft(pass, "session", "end");
-    end.agent = STR("main");
-    json_put_text(&end.body, "cause", "import");
-    pass_append(pass, &end);
-}
-
 /* A hook seals when it writes its own record; the worker and import have to do it here. */
 static void seal(Run *run)
 {
@@ -395,7 +358,7 @@ static void seal(Run *run)
     Pass pass = pass_of(&reading, session);
     bool closes = !pass.hooked && run->ingest->importing && !run->failed;
     if (closes)
-        record_ending(&pass);
+        imported_record_end(&pass);
     if (!commit(&pass, closes || fact_holds(session, FACT_ENDED) ? SEAL_CLOSED : SEAL_NOW,
                 &reading.error))
         note_failure(run, &reading.error);
