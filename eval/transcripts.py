@@ -62,7 +62,8 @@ def bench_import(place: Path) -> None:
     print(f"\n{size / 1e6:.0f} MB in {len(paths)} transcripts; {timing.hardware()}")
     print(f"{'':14} seconds  CPU s   MiB  of jq's time")
     for label, (seconds, cpu, peak) in rows.items():
-        print(f"{label:14} {seconds:7.2f} {cpu:6.2f} {peak:5.1f} {seconds / rows['jq -c .'][0]:6.2f}")
+        share = seconds / rows["jq -c ."][0]
+        print(f"{label:14} {seconds:7.2f} {cpu:6.2f} {peak:5.1f} {share:6.2f}")
     met = rows["import"][0] <= rows["jq -c ."][0] and rows["import"][2] < 64
     print("target, as fast as jq and under 64 MiB:", "met" if met else "MISSED")
 
@@ -98,7 +99,7 @@ def bench_stop(place: Path) -> None:
             stdout=subprocess.DEVNULL,
             check=True,
         )
-    samples = defaultdict(list)
+    samples: dict[str, list[timing.Sample]] = defaultdict(list)
     for extra in range(TURNS):
         for name, turns in lengths.items():
             with (place / f"s{turns}.jsonl").open("a") as file:

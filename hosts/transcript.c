@@ -1,6 +1,4 @@
 /* Lines into JSON objects, and the helpers that the hosts' readers share. */
-#include <string.h>
-
 #include "base/buf.h"
 #include "base/clock.h"
 #include "hosts/tools.h"
@@ -110,7 +108,7 @@ static size_t salvage_start(Str text)
         if (found == STR_NOT_FOUND)
             break;
         at += found;
-        if (memchr(":,[", text.ptr[at - 1], 3))
+        if (str_has_char(STR(":,["), text.ptr[at - 1]))
             continue;
         Json object;
         if (json_parse(str_skip(text, at), &object, NULL))

@@ -109,7 +109,7 @@ a_past_session() {
         same "$(records 'select(.origin == "human" or .kind == "message") | .body.text' | xargs)" 'go done'
         same "$(links)" 'child<main@c2:helper'
     done
-    SESSION=gemini-old
+    export SESSION=gemini-old
     same "$(story)" 'prompt:go call:c1 result:c1'
     same "$(records 'select(.seq == 1) | .body.cwd')" /home/dev/project
 }

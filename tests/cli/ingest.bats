@@ -70,8 +70,7 @@ load ../support/transcript
 
 @test "corrupt, glued, repeated and unknown lines do not stop ingest" {
     model_says one
-    ENTRIES=0 model_says one
-    ENTRIES=1
+    entry assistant '"message":{"content":"one"}' && sed -i '$s/s1-2/s1-1/' "$(transcript_path)"
     printf 'not json\n\n[1]\n{"type":"new-fangled","x":1}{"type":"mode"}\n{"type":"assistant","uu' \
         >>"$(transcript_path)"
     model_says two
