@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/http.h"
 #include "base/path.h"
 #include "base/places.h"
 #include "cli/words.h"
@@ -150,17 +149,13 @@ static int64_t waiting_since_ms(Arena *arena, const Home *home, int64_t covered)
     return since_ms;
 }
 
-static Str shown(Arena *arena, Str where)
-{
-    return str_contains(where, STR("://")) ? http_url_shown(arena, where) : where;
-}
-
 static AnchorStatus status_of(Arena *arena, const Home *home, const Policy *policy, Str where)
 {
     AnchorState state = state_read(arena, home, where);
     int64_t since_ms = waiting_since_ms(arena, home, state.size);
     bool late = since_ms && clock_now_ms() - since_ms > 2 * interval_ms(policy);
-    AnchorStatus status = {shown(arena, where), late || state.failure.len, state.written_ms, {0}};
+    AnchorStatus status = {
+        store_shown(arena, where), late || state.failure.len, state.written_ms, {0}};
     Buf words = buf_new(arena);
     buf_format(&words, "%s: ", status.overdue ? "overdue" : state.written_ms ? "fresh" : "waiting");
     if (state.written_ms)
@@ -185,10 +180,11 @@ AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy)
     Str store = anchors_bundle_store(arena, policy), outbox = home_path(home, arena, OUTBOX_FOLDER);
     Str failure = {0};
     if (store.len && folder_list(arena, outbox.ptr, &waiting, NULL) && waiting.count)
-        file_read(arena, path_join(arena, outbox, waiting.items[0]).ptr, STATE_LIMIT, &failure, NULL);
+        file_read(arena, path_join(arena, outbox, waiting.items[0]).ptr, STATE_LIMIT, &failure,
+                  NULL);
     if (failure.len)
         *LIST_PUSH(arena, &statuses) = (AnchorStatus){
-            shown(arena, store), true, 0,
+            store_shown(arena, store), true, 0,
             arena_format(arena, "overdue: %s not been sent; %s",
                          words_count(arena, (int64_t)waiting.count, "bundle has|bundles have").ptr,
                          failure.ptr)};

@@ -5,6 +5,8 @@
 #include "cli/context.h"
 #include "ledger/checkpoint.h"
 
+#define OUTBOX_FOLDER "outbox"
+
 /* The policy's `audit.anchor`. */
 StrList anchors_named(Arena *arena, const Policy *policy);
 /* The policy's `audit.key`; empty for the home's own. */
@@ -30,8 +32,10 @@ typedef LIST(AnchorStatus) AnchorStatusList;
  * there. It reads only the home. */
 AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy);
 
-/* The folder of a home where a closed session has a file, named as its own folder is, until its
- * bundle has been stored. The file holds the last failure. */
-#define OUTBOX_FOLDER "outbox"
+/* A closed session has a file in the outbox until its bundle is stored. It holds the last failure.
+ */
+Str outbox_path(Arena *arena, const Home *home, Str session);
+/* Puts `closed`, unless it is empty, in the outbox, and sends all that wait there. */
+bool bundles_send_due(Arena *arena, Home *home, const Policy *policy, Str closed, Error *error);
 
 #endif

@@ -69,11 +69,13 @@ static void say_intact(AuditReport *report)
     else if (total->records == 0)
         SAY(report, INTACT, "No records were found, so nothing was verified.");
     else if (audit->archive->kind == ARCHIVE_LEDGER)
-        SAY(report, INTACT, "Every record matches its hash and follows the one before. A ledger "
-                            "alone has no seals, so records cut from its end would not show.");
+        SAY(report, INTACT,
+            "Every record matches its hash and follows the one before. A ledger "
+            "alone has no seals, so records cut from its end would not show.");
     else
-        SAY(report, INTACT, "Every record matches its hash and follows the one before, and every "
-                            "seal agrees.");
+        SAY(report, INTACT,
+            "Every record matches its hash and follows the one before, and every "
+            "seal agrees.");
     if (report->holds[INTACT] && audit->archive->kind != ARCHIVE_LEDGER &&
         total->sealed < total->records)
         SAY(report, INTACT, "%s not sealed yet.",
@@ -95,7 +97,8 @@ static void say_key(AuditReport *report)
     if (audit->self_asserted)
         SAY(report, ANCHORED,
             "The key of %.*s is self-asserted: it was found only beside the data. Give --key or "
-            "--roster to say whose it must be.", STR_ARG(origin));
+            "--roster to say whose it must be.",
+            STR_ARG(origin));
     else
         SAY(report, ANCHORED, "The signatures are by the trusted key of %.*s.", STR_ARG(origin));
 }
@@ -108,13 +111,15 @@ static void say_coverage(AuditReport *report)
     if (audit->anchors.held == 0) {
         SAY(report, ANCHORED,
             "No anchor in %s vouches for these records, so their owner could have rewritten them "
-            "all.", stores);
+            "all.",
+            stores);
         return;
     }
     SAY(report, ANCHORED, "%s in %s %s the seals. The latest, stored %s, covers %s.",
         count(report, audit->anchors.held, "anchor"), stores,
         audit->anchors.held == 1 ? "agrees with" : "agree with",
-        timestamp_format(audit->anchors.latest_ms).text, count(report, audit->total.anchored, "record"));
+        timestamp_format(audit->anchors.latest_ms).text,
+        count(report, audit->total.anchored, "record"));
     if (after)
         SAY(report, ANCHORED, "%s after it, and could have been rewritten.",
             count(report, after, "record came|records came"));
@@ -125,8 +130,9 @@ static void say_anchored(AuditReport *report)
     const Audit *audit = report->audit;
     const AnchorSet *anchors = report->anchors;
     if (!anchors)
-        SAY(report, ANCHORED, "No anchor was checked, so the owner of these files could have "
-                              "rewritten them all. See `hooktally anchor --help`.");
+        SAY(report, ANCHORED,
+            "No anchor was checked, so the owner of these files could have "
+            "rewritten them all. See `hooktally anchor --help`.");
     else if (audit->problems.count)
         SAY(report, ANCHORED, "No anchor can vouch for a record that is not intact.");
     else
@@ -144,16 +150,18 @@ static void say_anchored(AuditReport *report)
         SAY(report, ANCHORED, "Someone deleted %s; the versions that remain were checked.",
             count(report, anchors->deleted, "anchor"));
     if (anchors->writable && audit->archive->kind == ARCHIVE_HOME)
-        SAY(report, ANCHORED, "This account can write to where the anchors are kept. They prove "
-                              "little if the agent can too.");
+        SAY(report, ANCHORED,
+            "This account can write to where the anchors are kept. They prove "
+            "little if the agent can too.");
 }
 
 static void say_complete(AuditReport *report)
 {
     const Audit *audit = report->audit;
     if (report->holds[COMPLETE])
-        SAY(report, COMPLETE, "Every session is closed, an enforcing gate saw every call, and no "
-                              "transcript has a gap.");
+        SAY(report, COMPLETE,
+            "Every session is closed, an enforcing gate saw every call, and no "
+            "transcript has a gap.");
     if (audit->open)
         SAY(report, COMPLETE, "%s not closed: still running, or ended by a crash.",
             count(report, audit->open, "session is|sessions are"));
@@ -228,7 +236,9 @@ static void print_wrapped(Str text, size_t room)
 
 static const char *kind_of(const Archive *archive)
 {
-    return json_exists(archive->manifest) ? "bundle" : archive->kind == ARCHIVE_HOME ? "home" : "ledger";
+    return json_exists(archive->manifest)  ? "bundle"
+           : archive->kind == ARCHIVE_HOME ? "home"
+                                           : "ledger";
 }
 
 static void print_heading(const AuditReport *report)
@@ -252,8 +262,10 @@ void audit_report_print(const AuditReport *report)
     for (Property property = INTACT; property < PROPERTY_COUNT; property++) {
         bool holds = report->holds[property];
         print_styled(STYLE_BOLD, "%-10s", property_names[property]);
-        print_styled(holds ? STYLE_GOOD : property == INTACT ? STYLE_BAD : STYLE_FLAG, "%-5s",
-                     holds ? "yes" : "no");
+        print_styled(holds                ? STYLE_GOOD
+                     : property == INTACT ? STYLE_BAD
+                                          : STYLE_FLAG,
+                     "%-5s", holds ? "yes" : "no");
         for (size_t i = 0; i < report->sentences[property].count; i++) {
             printf("%*s", i ? INDENT : 0, "");
             print_wrapped(

@@ -24,7 +24,8 @@ static bool holds(const Machine *machine, Property property)
     case ANCHORED: return machine->anchor_count > 0 && total->anchored == total->records;
     case COMPLETE:
         return total->records > 0 && machine->open + machine->unbundled + total->ungated +
-                                             total->gaps + machine->missing_policies == 0;
+                                             total->gaps + machine->missing_policies ==
+                                         0;
     case WHOLE: return total->records > 0 && total->erased + total->withheld == 0;
     default: return true;
     }
@@ -57,7 +58,9 @@ static void print_problems(Arena *arena, const ProblemList *problems, size_t lim
 {
     for (size_t i = 0; i < problems->count && i < limit; i++) {
         const Problem *problem = &problems->items[i];
-        const char *word = problem->state == CHAIN_UNREADABLE ? "unreadable" : forked ? "forked" : "tampered";
+        const char *word = problem->state == CHAIN_UNREADABLE ? "unreadable"
+                           : forked                           ? "forked"
+                                                              : "tampered";
         print_finding(arena, STYLE_BAD, word, problem_words(arena, problem));
     }
 }
@@ -102,8 +105,10 @@ static void print_property(const FleetSummary *summary, Property property, Str w
 {
     print_styled(STYLE_BOLD, "%-10s", property_names[property]);
     bool held = summary->holds[property];
-    print_styled(held ? STYLE_GOOD : property == INTACT ? STYLE_BAD : STYLE_FLAG, "%-5s",
-                 held ? "yes" : "no");
+    print_styled(held                 ? STYLE_GOOD
+                 : property == INTACT ? STYLE_BAD
+                                      : STYLE_FLAG,
+                 "%-5s", held ? "yes" : "no");
     printf("%s\n", words.ptr);
 }
 
@@ -117,24 +122,29 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
            COUNT(all.anchor_count, "anchor"), COUNT(all.archives.count, "bundle"),
            COUNT(all.sessions, "session"), COUNT(total->records, "record"));
     print_property(&summary, INTACT,
-                   all.anchor_count + total->records == 0 ? STR("No records or anchors could be verified.")
-                   : summary.holds[INTACT] ? STR("Every signature holds, and each machine's anchors and bundles agree.")
-                                           : STR("The findings are below."));
+                   all.anchor_count + total->records == 0
+                       ? STR("No records or anchors could be verified.")
+                   : summary.holds[INTACT]
+                       ? STR("Every signature holds, and each machine's anchors and bundles agree.")
+                       : STR("The findings are below."));
     print_property(&summary, ANCHORED,
                    arena_format(arena, "Anchors cover %s; %s after them.",
                                 COUNT(total->anchored, "bundled record"),
                                 COUNT(total->records - total->anchored, "came|came")));
     print_property(&summary, COMPLETE,
-                   arena_format(arena, "%s in no bundle, %s, %s, %s.", COUNT(all.unbundled, "sealed session"),
+                   arena_format(arena, "%s in no bundle, %s, %s, %s.",
+                                COUNT(all.unbundled, "sealed session"),
                                 COUNT(all.open, "not closed|not closed"),
                                 COUNT(total->ungated, "ungated call"), COUNT(total->gaps, "gap")));
     print_property(&summary, WHOLE,
                    arena_format(arena, "%s erased, %s.", COUNT(total->erased, "body|bodies"),
                                 COUNT(total->withheld, "left out|left out")));
     if (rules->roster->keys.count == 0)
-        printf("\nThe keys are self-asserted, and a machine that sent nothing cannot be missed: give --roster.\n");
+        printf("\nThe keys are self-asserted, and a machine that sent nothing cannot be missed: "
+               "give --roster.\n");
     if (rules->policies.count == 0)
-        printf("%sPolicies were not compared: give --policy.\n", rules->roster->keys.count ? "\n" : "");
+        printf("%sPolicies were not compared: give --policy.\n",
+               rules->roster->keys.count ? "\n" : "");
     for (size_t i = 0; i < fleet->machines.count; i++)
         if (is_troubled(&fleet->machines.items[i]))
             print_machine(arena, &fleet->machines.items[i], rules->roster->keys.count > 0);

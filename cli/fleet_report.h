@@ -1,4 +1,5 @@
-/* A Fleet in words, naming the machines that need a look, or as a JSON line for each and a summary. */
+/* A Fleet in words, naming the machines that need a look, or as a JSON line for each and a summary.
+ */
 #ifndef CLI_FLEET_REPORT_H
 #define CLI_FLEET_REPORT_H
 

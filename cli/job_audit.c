@@ -1,8 +1,49 @@
+#include "base/clock.h"
+#include "base/file.h"
+#include "cli/anchoring.h"
 #include "cli/jobs.h"
+#include "cli/retention.h"
 
+/* Pruning looks at every session, so while one runs it is done at most hourly. */
+static bool pruning_is_due(const Job *job)
+{
+    Str stamp = home_path(job->home, job->arena, "pruned");
+    struct stat status;
+    if (!job->closed && stat(stamp.ptr, &status) == 0 &&
+        clock_now_ms() - file_modified_ms(&status) < HOUR_MS)
+        return false;
+    file_replace(stamp.ptr, STR(""), 0600, SYNC_NONE, NULL);
+    return true;
+}
+
+static bool prune(const Job *job, Error *error)
+{
+    Limits limits = retention_limits(job->policy);
+    if ((limits.max_age_ms < 0 && limits.max_bytes < 0) || policy_problem(job->policy).len ||
+        !pruning_is_due(job))
+        return true;
+    /* The reviewer has still to read this session. */
+    limits.spared = job->session;
+    limits.unattended = true;
+    EraseAct act = {"prune", STR("policy"), limits_words(job->arena, limits)};
+    Pruning pruning;
+    bool done = pruning_plan(job->arena, job->home, limits, &pruning, error) &&
+                erase_apply(job->home, &pruning.plans, act, error);
+    return done && (pruning.refused.count == 0 || fail(error, "%s", pruning.refused.items[0].ptr));
+}
+
+/* Pruning and bundling add seals, so the anchor comes last and covers them. */
 bool job_audit(const Job *job, Error *error)
 {
-    (void)job;
-    (void)error;
-    return true;
+    Error causes[3];
+    bool done[3];
+    done[0] = prune(job, &causes[0]);
+    done[1] = bundles_send_due(job->arena, job->home, job->policy,
+                               job->closed ? job->session : STR(""), &causes[1]);
+    done[2] = anchors_send_due(job->arena, job->home, job->policy, job->closed, &causes[2]);
+    Buf failures = buf_new(job->arena);
+    for (size_t i = 0; i < COUNT_OF(done); i++)
+        if (!done[i])
+            buf_format(&failures, "%s%s", failures.len ? "; " : "", causes[i].message);
+    return failures.len == 0 || fail(error, "%s", buf_str(&failures).ptr);
 }

@@ -1,4 +1,5 @@
-/* Anchors: checkpoints kept in a store, as "<log's folder>/<size>-<start of its digest>.checkpoint". */
+/* Anchors: checkpoints kept in a store, as "<log's folder>/<size>-<start of its
+ * digest>.checkpoint". */
 #ifndef LEDGER_ANCHORS_H
 #define LEDGER_ANCHORS_H
 

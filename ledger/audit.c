@@ -35,7 +35,8 @@ static void report_chain(Audit *audit, const ChainCheck *check, Str session, Str
 
 static Str ledger_name(Arena *arena, Str id)
 {
-    return arena_format(arena, "sessions/%.*s/" LEDGER_FILE, STR_ARG(session_folder_name(arena, id)));
+    return arena_format(arena, "sessions/%.*s/" LEDGER_FILE,
+                        STR_ARG(session_folder_name(arena, id)));
 }
 
 static void report_deleted(Audit *audit, Str id, Str digest, SealList seals)
@@ -91,7 +92,8 @@ static void find_deleted(Audit *audit, Str only)
 static int compare_largest_first(const void *first, const void *second)
 {
     const StoredSession *a = first, *b = second;
-    return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : str_compare(a->id, b->id);
+    return a->size != b->size ? (a->size < b->size) - (a->size > b->size)
+                              : str_compare(a->id, b->id);
 }
 
 static void list_sessions(Audit *audit, Str only)
@@ -148,7 +150,8 @@ static void check_policies(Audit *audit)
         Str file = path_join(audit->arena, STR("policies"), names.items[i]), text;
         Error error;
         if (!archive_read(audit->archive, &scratch, file, POLICY_LIMIT, &text, &error))
-            audit_problem(audit, "read-failed", file, "%s", error.message)->state = CHAIN_UNREADABLE;
+            audit_problem(audit, "read-failed", file, "%s", error.message)->state =
+                CHAIN_UNREADABLE;
         else if (!digest_eq(named, sha256(text)))
             audit_problem(audit, "policy-changed", file,
                           "it does not match the digest that names it: the snapshot was edited");

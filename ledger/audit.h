@@ -47,7 +47,8 @@ typedef struct {
 
 /* `trusted` may hold no keys. */
 Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted);
-/* `anchors` is NULL if none were sought. `only`, unless empty, is the id of the one session wanted. */
+/* `anchors` is NULL if none were sought. `only`, unless empty, is the id of the one session wanted.
+ */
 void audit_run(Audit *audit, const AnchorSet *anchors, Str only);
 
 /* The worst of the problems. */

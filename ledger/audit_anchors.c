@@ -60,11 +60,12 @@ Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted)
 static bool signature_is_good(Audit *audit, NoteState signature, Str file, Str origin)
 {
     if (signature == NOTE_BAD_SIGNATURE)
-        audit_problem(audit, "bad-signature", file, "its signature is false: it was edited or forged");
+        audit_problem(audit, "bad-signature", file,
+                      "its signature is false: it was edited or forged");
     else if (signature == NOTE_UNKNOWN_SIGNER)
-        audit_problem(audit, "unknown-key", file, "it is signed as %.*s by a key that is %s",
-                      STR_ARG(origin),
-                      audit->self_asserted ? "not in " PUBLIC_KEYS_FILE : "not one of those trusted");
+        audit_problem(
+            audit, "unknown-key", file, "it is signed as %.*s by a key that is %s", STR_ARG(origin),
+            audit->self_asserted ? "not in " PUBLIC_KEYS_FILE : "not one of those trusted");
     return signature == NOTE_SIGNED;
 }
 
@@ -76,11 +77,13 @@ static bool seals_agree(Audit *audit, const Checkpoint *checkpoint, Str file, bo
     if (checkpoint->size <= seals->tree.size)
         audit_problem(audit, is_anchor ? "anchor-mismatch" : "checkpoint-mismatch", file,
                       "the first %" PRId64 " lines of " SEALS_FILE
-                      " are not the ones that it signs: history was rewritten", checkpoint->size);
+                      " are not the ones that it signs: history was rewritten",
+                      checkpoint->size);
     else if (seals->check.state == CHAIN_INTACT)
         audit_problem(audit, is_anchor ? "rolled-back" : "seals-truncated", file,
                       "it signs %" PRId64 " lines of " SEALS_FILE ", which has only %" PRId64
-                      ": history was %s", checkpoint->size, seals->tree.size,
+                      ": history was %s",
+                      checkpoint->size, seals->tree.size,
                       is_anchor ? "rolled back or truncated" : "truncated");
     return false;
 }

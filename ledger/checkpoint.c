@@ -201,14 +201,13 @@ static bool sign_locked(Arena *arena, Home *home, Str key_file, Checkpoint *chec
     Str path = home_path(home, arena, CHECKPOINT_FILE), last;
     size = size < seals->tree.size ? size : seals->tree.size;
     SigningKey key;
-    bool done = extends_last_checkpoint(arena, path, seals, &last, error) &&
-                (size > 0 ||
-                 fail(error, "nothing has been sealed in %s yet", home->path.ptr)) &&
-                load_key(arena, home, key_file, &key, error) &&
-                checkpoint_make(arena, &key, size, merkle_root(&seals->tree, size), checkpoint,
-                                error) &&
-                (str_eq(last, checkpoint->bytes) ||
-                 file_replace(path.ptr, checkpoint->bytes, 0600, SYNC_FULL, error));
+    bool done =
+        extends_last_checkpoint(arena, path, seals, &last, error) &&
+        (size > 0 || fail(error, "nothing has been sealed in %s yet", home->path.ptr)) &&
+        load_key(arena, home, key_file, &key, error) &&
+        checkpoint_make(arena, &key, size, merkle_root(&seals->tree, size), checkpoint, error) &&
+        (str_eq(last, checkpoint->bytes) ||
+         file_replace(path.ptr, checkpoint->bytes, 0600, SYNC_FULL, error));
     signing_key_wipe(&key);
     arena_free(&scratch);
     return done;

@@ -36,7 +36,8 @@ bool checkpoint_sign(Arena *arena, Home *home, Str key_file, Checkpoint *checkpo
 /* The public half of the key that checkpoint_sign() would use. */
 bool checkpoint_key(Arena *arena, Home *home, Str key_file, PublicKey *key, Error *error);
 
-/* What the origins of all logs ever begun in this folder, by this user on this machine, start with. */
+/* What the origins of all logs ever begun in this folder, by this user on this machine, start with.
+ */
 Str origin_place_of_home(Arena *arena, Str home);
 /* The same from an origin; empty if an administrator chose it. */
 Str origin_place(Str origin);

@@ -130,17 +130,21 @@ static void compare_anchors(Visit *visit)
         if (before->checkpoint.size == size &&
             !digest_eq(before->checkpoint.root, anchor->checkpoint.root))
             anchor_problem(visit, "forked", anchor,
-                           arena_format(&visit->scratch, "it and %.*s sign two different histories of %" PRId64 " seals",
+                           arena_format(&visit->scratch,
+                                        "it and %.*s sign two different histories of %" PRId64
+                                        " seals",
                                         STR_ARG(before->name), size));
         else if (anchor->remote && latest && latest->checkpoint.size < size &&
                  latest->time_ms - CLOCK_SKEW_MS > anchor->time_ms)
             anchor_problem(visit, "rolled-back", latest,
-                           arena_format(&visit->scratch, "it signs fewer seals than the earlier %.*s",
+                           arena_format(&visit->scratch,
+                                        "it signs fewer seals than the earlier %.*s",
                                         STR_ARG(anchor->name)));
         if (anchor->remote && (!latest || anchor->time_ms > latest->time_ms))
             latest = anchor;
         machine->anchor_count += !anchor->in_bundle;
-        machine->heard_ms = anchor->time_ms > machine->heard_ms ? anchor->time_ms : machine->heard_ms;
+        machine->heard_ms =
+            anchor->time_ms > machine->heard_ms ? anchor->time_ms : machine->heard_ms;
     }
 }
 
@@ -228,7 +232,8 @@ static void check_machine(void *context, size_t index, Worker worker)
         drop_unsigned(&visit);
         compare_anchors(&visit);
         check_archives(&visit);
-        machine->silent = machine->heard_ms == 0 || machine->heard_ms < survey->rules->silent_before_ms;
+        machine->silent =
+            machine->heard_ms == 0 || machine->heard_ms < survey->rules->silent_before_ms;
     }
     arena_free(&visit.scratch);
 }

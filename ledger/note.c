@@ -85,7 +85,8 @@ static bool split_key(Arena *arena, Str text, Str *name, unsigned char material[
 bool public_key_parse(Arena *arena, Str text, PublicKey *key, Error *error)
 {
     if (str_starts(text, STR(PRIVATE_MARK)))
-        return fail(error, "that is a private key; `hooktally anchor --print-key` gives the public one");
+        return fail(error,
+                    "that is a private key; `hooktally anchor --print-key` gives the public one");
     if (!split_key(arena, text, &key->name, key->bytes))
         return fail(error, "not an Ed25519 verifier key, which reads NAME+ID+BASE64");
     compute_id(key);
@@ -137,7 +138,8 @@ bool signing_key_parse(Arena *arena, Str text, Str name, SigningKey *key, Error 
     bool is_note_key = str_eat(&rest, STR(PRIVATE_MARK));
     if (is_note_key ? !split_key(arena, rest, &key->public.name, key->seed)
                     : !whole.len || !read_pem(whole, key->seed))
-        return fail(error, "not an Ed25519 private key, in PEM or as " PRIVATE_MARK "NAME+ID+BASE64");
+        return fail(error,
+                    "not an Ed25519 private key, in PEM or as " PRIVATE_MARK "NAME+ID+BASE64");
     key->public.name = arena_copy(arena, key->public.name);
     return derive_public(key, error) &&
            (!is_note_key || str_eq(signing_key_text(arena, key), whole) ||
@@ -157,8 +159,8 @@ bool note_sign(Arena *arena, Str text, const SigningKey *key, Str *note, Error *
     EVP_PKEY *pair = private_key(key);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     bool done = pair && context && EVP_DigestSignInit(context, NULL, NULL, NULL, pair) == 1 &&
-                EVP_DigestSign(context, signature + ID_SIZE, &size,
-                               (const unsigned char *)text.ptr, text.len) == 1;
+                EVP_DigestSign(context, signature + ID_SIZE, &size, (const unsigned char *)text.ptr,
+                               text.len) == 1;
     EVP_MD_CTX_free(context);
     EVP_PKEY_free(pair);
     if (!done)
@@ -183,7 +185,8 @@ static bool is_note_text(Str bytes)
 static bool split_signature(Arena *scratch, Str line, Str *name, Str *signature)
 {
     return str_eat(&line, STR(SIGNATURE_MARK)) && str_next(&line, ' ', name) &&
-           is_key_name(*name) && base64_decode(scratch, line, signature) && signature->len > ID_SIZE;
+           is_key_name(*name) && base64_decode(scratch, line, signature) &&
+           signature->len > ID_SIZE;
 }
 
 bool note_parse(Arena *scratch, Str bytes, Note *note, Error *error)
@@ -208,7 +211,8 @@ static bool signature_holds(const PublicKey *key, Str text, Str signature)
     start_openssl();
     EVP_PKEY *public = EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, NULL, key->bytes, KEY_SIZE);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
-    bool holds = public && context && EVP_DigestVerifyInit(context, NULL, NULL, NULL, public) == 1 &&
+    bool holds = public && context &&
+                 EVP_DigestVerifyInit(context, NULL, NULL, NULL, public) == 1 &&
                  EVP_DigestVerify(context, (const unsigned char *)signature.ptr, signature.len,
                                   (const unsigned char *)text.ptr, text.len) == 1;
     EVP_MD_CTX_free(context);

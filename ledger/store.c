@@ -57,16 +57,23 @@ StoreKind store_kind(Arena *arena, Str where)
     return is_bare_repository(arena, where) ? STORE_GIT : STORE_FOLDER;
 }
 
+Str store_shown(Arena *arena, Str where)
+{
+    return str_contains(where, STR("://")) ? http_url_shown(arena, where)
+                                           : arena_copy(arena, where);
+}
+
 bool store_open(Arena *arena, Str where, Store *store, Error *error)
 {
     *store = (Store){.arena = arena, .kind = store_kind(arena, where)};
     bool is_url = str_contains(where, STR("://"));
-    store->shown = is_url ? http_url_shown(arena, where) : arena_copy(arena, where);
+    store->shown = store_shown(arena, where);
     if (where.len == 0)
         return fail(error, "the name of the store is empty");
     bool local = str_eat(&where, STR("file://")) || !is_url;
     if (store->kind == STORE_FOLDER && !local)
-        return fail(error, "%s is not a folder, a git remote or an s3:// address", store->shown.ptr);
+        return fail(error, "%s is not a folder, a git remote or an s3:// address",
+                    store->shown.ptr);
     if (store->kind == STORE_GIT)
         str_eat(&where, STR("git+"));
     store->address = str_eat(&where, STR("~/")) ? path_join(arena, place_user_home(arena), where)

@@ -23,12 +23,14 @@ typedef struct {
     Arena *arena;
     StoreKind kind;
     Str address;
-    Str shown;       /* without any password */
+    Str shown;
     int64_t deleted; /* objects that listing found to have been deleted, though a version remains */
     S3Bucket *bucket;
 } Store;
 
 StoreKind store_kind(Arena *arena, Str where);
+/* `where` without any password. */
+Str store_shown(Arena *arena, Str where);
 /* Touches nothing yet. */
 bool store_open(Arena *arena, Str where, Store *store, Error *error);
 void store_close(Store *store);

@@ -59,20 +59,22 @@ static bool commit_and_push(Git *git, Str name, Str content, Error *error)
     Str pattern = arena_format(arena, "+%s*:%s*", branch.ptr, branch.ptr);
     if (!git_run(git, "fetch -q --no-tags --prune", pattern, STR(""), error) ||
         !git_run(git, "cat-file --batch", STR(""),
-                 arena_format(arena, "%s:%.*s\n%s\n", branch.ptr, STR_ARG(name), branch.ptr), error))
+                 arena_format(arena, "%s:%.*s\n%s\n", branch.ptr, STR_ARG(name), branch.ptr),
+                 error))
         return false;
     Str answers = git->output, first;
     if (str_next(&answers, '\n', &first) && !str_ends(first, STR(" missing")))
-        return str_starts(answers, content) || fail(error, "%s holds %.*s already, with other content",
-                                                    git->store->shown.ptr, STR_ARG(name));
+        return str_starts(answers, content) ||
+               fail(error, "%s holds %.*s already, with other content", git->store->shown.ptr,
+                    STR_ARG(name));
     bool is_new = str_ends(answers, STR(" missing\n")) && str_starts(answers, branch);
-    Str stream = arena_format(
-        arena,
-        "commit %s\ncommitter hooktally <hooktally@localhost> %" PRId64 " +0000\n"
-        "data 14\nAdd an anchor\n%sM 644 inline %.*s\ndata %zu\n%.*s\n",
-        branch.ptr, clock_now_ms() / SECOND_MS,
-        is_new ? "" : arena_format(arena, "from %s^0\n", branch.ptr).ptr, STR_ARG(name),
-        content.len, STR_ARG(content));
+    Str stream =
+        arena_format(arena,
+                     "commit %s\ncommitter hooktally <hooktally@localhost> %" PRId64 " +0000\n"
+                     "data 14\nAdd an anchor\n%sM 644 inline %.*s\ndata %zu\n%.*s\n",
+                     branch.ptr, clock_now_ms() / SECOND_MS,
+                     is_new ? "" : arena_format(arena, "from %s^0\n", branch.ptr).ptr,
+                     STR_ARG(name), content.len, STR_ARG(content));
     return git_run(git, "fast-import --quiet", STR(""), stream, error) &&
            git_run(git, "push -q --no-verify --no-signed", branch, STR(""), error);
 }
@@ -95,7 +97,8 @@ static void read_history(Store *store, Str log, Str suffix, StoreObjectList *obj
     int64_t seconds = 0;
     for (Str line; str_next(&log, '\n', &line);) {
         Str change, blob = {0};
-        if (str_to_int(line, &seconds) || !str_next(&line, '\t', &change) || !str_ends(line, suffix))
+        if (str_to_int(line, &seconds) || !str_next(&line, '\t', &change) ||
+            !str_ends(line, suffix))
             continue;
         for (int field = 0; field < 4; field++)
             str_next(&change, ' ', &blob);
@@ -115,8 +118,10 @@ bool git_list(Store *store, Str suffix, StoreObjectList *objects, Error *error)
     Git git;
     if (!git_start(&git, store, error) ||
         !git_run(&git, "fetch -q --no-tags", STR("+" BRANCHES "*:" BRANCHES "*"), STR(""), error) ||
-        !git_run(&git, "log --all --root -m --raw --no-abbrev --no-renames --no-color "
-                       "--no-show-signature --format=%ct", STR(""), STR(""), error))
+        !git_run(&git,
+                 "log --all --root -m --raw --no-abbrev --no-renames --no-color "
+                 "--no-show-signature --format=%ct",
+                 STR(""), STR(""), error))
         return false;
     Buf blobs = buf_new(store->arena);
     read_history(store, git.output, suffix, objects, &blobs);

@@ -40,10 +40,9 @@ bool s3_open(Store *store, Error *error)
     Arena *arena = store->arena;
     S3Bucket *bucket = store->bucket = ARENA_NEW(arena, S3Bucket);
     Str region = first_set("AWS_REGION", "AWS_DEFAULT_REGION");
-    bucket->signing = (HttpSigning){region.len ? region : STR("us-east-1"), STR("s3"),
-                                    environment("AWS_ACCESS_KEY_ID"),
-                                    environment("AWS_SECRET_ACCESS_KEY"),
-                                    environment("AWS_SESSION_TOKEN")};
+    bucket->signing = (HttpSigning){
+        region.len ? region : STR("us-east-1"), STR("s3"), environment("AWS_ACCESS_KEY_ID"),
+        environment("AWS_SECRET_ACCESS_KEY"), environment("AWS_SESSION_TOKEN")};
     Str rest = store->address, name = {0};
     Str endpoint = without_final_slashes(first_set("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"));
     if (!str_eat(&rest, STR("s3://"))) {
@@ -62,9 +61,11 @@ bool s3_open(Store *store, Error *error)
     if (endpoint.len)
         bucket->url = arena_format(arena, "%.*s/%.*s", STR_ARG(endpoint), STR_ARG(name));
     else if (str_has_char(name, '.')) /* Amazon's certificate does not cover such a host name. */
-        bucket->url = arena_format(arena, "https://s3.%s.amazonaws.com/%.*s", region.ptr, STR_ARG(name));
+        bucket->url =
+            arena_format(arena, "https://s3.%s.amazonaws.com/%.*s", region.ptr, STR_ARG(name));
     else
-        bucket->url = arena_format(arena, "https://%.*s.s3.%s.amazonaws.com", STR_ARG(name), region.ptr);
+        bucket->url =
+            arena_format(arena, "https://%.*s.s3.%s.amazonaws.com", STR_ARG(name), region.ptr);
     return (bucket->signing.key_id.len && bucket->signing.secret.len) ||
            fail(error, "%s needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment",
                 store->shown.ptr);
@@ -94,7 +95,8 @@ static bool next_element(Arena *arena, Str *rest, const char *name, Str *inside)
 
 static Str element_text(Arena *arena, Str xml, const char *name)
 {
-    static const char entities[][8] = {"&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;", "\"&#34;", "'&#39;"};
+    static const char entities[][8] = {"&&amp;",  "<&lt;",   ">&gt;", "\"&quot;",
+                                       "'&apos;", "\"&#34;", "'&#39;"};
     Str inside = {0};
     Buf text = buf_new(arena);
     for (next_element(arena, &xml, name, &inside); inside.len;) {
@@ -166,7 +168,8 @@ bool s3_put(Store *store, Str name, Str content, PutKind kind, Error *error)
     Arena *arena = store->arena;
     Worker worker = {0, arena};
     StoreObject object = {.name = name};
-    HttpRequest request = {.method = "PUT", .url = object_url(store, arena, &object), .body = content};
+    HttpRequest request = {
+        .method = "PUT", .url = object_url(store, arena, &object), .body = content};
     http_add_header(arena, &request.headers, "If-None-Match", STR("*"));
     http_add_header(arena, &request.headers, "Content-Type",
                     kind == PUT_PUBLIC ? STR("text/plain") : STR("application/x-tar"));
@@ -185,7 +188,8 @@ bool s3_put(Store *store, Str name, Str content, PutKind kind, Error *error)
     if (!exchange(store, worker, (HttpRequest){.url = request.url}, &response, error))
         return response.status == 403;
     return str_eq(response.body, content) ||
-           fail(error, "%s holds %.*s already, with other content", store->shown.ptr, STR_ARG(name));
+           fail(error, "%s holds %.*s already, with other content", store->shown.ptr,
+                STR_ARG(name));
 }
 
 static void read_page(Store *store, Arena *scratch, Str page, Str suffix, StoreObjectList *objects)

@@ -1,12 +1,16 @@
 #include "ledger/tar.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 
 enum { LONG_HEADER_LIMIT = 64 << 10 };
+#define LARGEST_NUMBER UINT64_C(077777777777)
 
 typedef struct {
     char name[100], mode[8], user[8], group[8], size[12], modified[12], checksum[8], type;
@@ -43,6 +47,8 @@ static int64_t checksum_of(Header header)
         sum += ((const unsigned char *)&header)[i];
     return sum;
 }
+
+static const char zeros[2 * TAR_BLOCK];
 
 static bool is_header(const Header *header)
 {
@@ -118,7 +124,6 @@ static bool is_plain_name(Str name)
 /* Unpackers differ on whether they read past the end marker, so nothing may follow it. */
 static bool only_zeros_follow(int fd, int64_t offset, int64_t size)
 {
-    static const char zeros[TAR_BLOCK];
     char block[TAR_BLOCK];
     for (; offset < size; offset += TAR_BLOCK)
         if (!fd_read_at(fd, block, sizeof block, offset) || memcmp(block, zeros, sizeof block) != 0)
@@ -156,4 +161,60 @@ bool tar_list(Arena *arena, int fd, int64_t size, TarMemberList *members, Error 
             extension = (Extension){.size = -1};
         offset = member.start + padded(length);
     }
+}
+
+static Header make_header(Str name, char type, int mode, int64_t size, int64_t modified_ms)
+{
+    Header header = {.user = "0000000",
+                     .group = "0000000",
+                     .type = type,
+                     .magic = "ustar",
+                     .version = {'0', '0'}};
+    memcpy(header.name, name.ptr, str_take(name, sizeof header.name).len);
+    snprintf(header.mode, sizeof header.mode, "%07o", (unsigned)mode & 0777);
+    snprintf(header.size, sizeof header.size, "%011" PRIo64, (uint64_t)size & LARGEST_NUMBER);
+    snprintf(header.modified, sizeof header.modified, "%011" PRIo64,
+             (uint64_t)(modified_ms / SECOND_MS) & LARGEST_NUMBER);
+    snprintf(header.checksum, sizeof header.checksum, "%07o",
+             (unsigned)checksum_of(header) & 0777777);
+    return header;
+}
+
+static bool write_padding(int fd, int64_t size)
+{
+    return fd_write(fd, (Str){zeros, (size_t)(padded(size) - size)});
+}
+
+static bool write_long_name(Arena *arena, int fd, Str name)
+{
+    /* The length counts its own digits: three, for any name that a file system allows. */
+    Str text = arena_format(arena, "%zu path=%.*s\n", name.len + sizeof "123 path=", STR_ARG(name));
+    Header header = make_header(STR("PaxHeader"), 'x', 0644, (int64_t)text.len, 0);
+    return fd_write(fd, (Str){(const char *)&header, sizeof header}) && fd_write(fd, text) &&
+           write_padding(fd, (int64_t)text.len);
+}
+
+bool tar_begin_member(Arena *arena, int fd, Str name, int64_t modified_ms, TarMember *member)
+{
+    if ((name.len > sizeof((Header){0}.name) && !write_long_name(arena, fd, name)) ||
+        !fd_write(fd, (Str){zeros, TAR_BLOCK}))
+        return false;
+    *member =
+        (TarMember){.name = name, .start = lseek(fd, 0, SEEK_CUR), .modified_ms = modified_ms};
+    return member->start >= 0;
+}
+
+bool tar_end_member(int fd, TarMember *member, int mode)
+{
+    member->end = lseek(fd, 0, SEEK_CUR);
+    int64_t size = member->end - member->start;
+    Header header = make_header(member->name, '0', mode, size, member->modified_ms);
+    errno = EFBIG;
+    return (uint64_t)size <= LARGEST_NUMBER && write_padding(fd, size) &&
+           fd_write_at(fd, (Str){(const char *)&header, sizeof header}, member->start - TAR_BLOCK);
+}
+
+bool tar_finish(int fd)
+{
+    return fd_write(fd, (Str){zeros, sizeof zeros});
 }

@@ -2,7 +2,7 @@
 #ifndef LEDGER_TAR_H
 #define LEDGER_TAR_H
 
-#include "base/buf.h"
+#include "base/arena.h"
 #include "base/error.h"
 
 enum { TAR_BLOCK = 512 };
@@ -17,5 +17,12 @@ bool tar_is_archive(int fd);
 /* The regular files, in order. Links and the like are refused, and so is a name that is not plain:
  * unpacking must give the very files that were read here. */
 bool tar_list(Arena *arena, int fd, int64_t size, TarMemberList *members, Error *error);
+
+/* Writing to a regular file, where it stands. A member's size need not be known beforehand: begin
+ * it, write its bytes to the descriptor, and end it. These leave the cause of a failure in errno.
+ */
+bool tar_begin_member(Arena *arena, int fd, Str name, int64_t modified_ms, TarMember *member);
+bool tar_end_member(int fd, TarMember *member, int mode);
+bool tar_finish(int fd);
 
 #endif

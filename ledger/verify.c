@@ -78,7 +78,8 @@ static ChainCheck check_once(Arena *arena, const StoredSession *session, SealLis
                        .any_session = alone,
                        .digests_only = session->digests_only,
                        .erasures_sealed = alone ? INT64_MAX : seals_reach(seals)};
-    Walk walk = walk_start(arena, &check, (Extent){session->path, session->start, session->end}, rules);
+    Walk walk =
+        walk_start(arena, &check, (Extent){session->path, session->start, session->end}, rules);
     size_t next = 0;
     for (Record record; walk_next(&walk, &record);) {
         note_coverage(arena, &check, &record);

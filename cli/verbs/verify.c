@@ -89,8 +89,9 @@ static bool open_place(Request *request, Str where, Error *error)
         return false;
     const Source *source = &request->source;
     Str first = source->archives.count ? source->archives.items[0]->path : STR("");
-    bool is_one = kind == STORE_FOLDER &&
-                  (str_eq(first, where) || str_eq(first, path_join(arena, where, STR(LEDGER_FILE))));
+    bool is_one =
+        kind == STORE_FOLDER &&
+        (str_eq(first, where) || str_eq(first, path_join(arena, where, STR(LEDGER_FILE))));
     if (is_one)
         look_for_seals(request);
     else if (!str_list_has(&request->stores, where))
@@ -108,8 +109,10 @@ static bool choose_target(Request *request, Error *error)
     StoredSession session;
     if (invocation->operands.count && name.len == 0)
         return fail(error, "the name of the session or file is empty");
-    bool is_session = name.len && (str_is(name, "last") || source_find(arena, home, name, &session));
-    if (name.len && !is_session && (file_exists(name.ptr) || store_kind(arena, name) != STORE_FOLDER))
+    bool is_session =
+        name.len && (str_is(name, "last") || source_find(arena, home, name, &session));
+    if (name.len && !is_session &&
+        (file_exists(name.ptr) || store_kind(arena, name) != STORE_FOLDER))
         return open_place(request, name, error);
     if (home.len == 0)
         return fail(error, "there is no folder for the ledger; set HOME or HOOKTALLY_HOME");
@@ -120,11 +123,13 @@ static bool choose_target(Request *request, Error *error)
     bool found = select_one(invocation, name, &session, error);
     request->only = found ? session.id : name;
     /* A session that is gone, and that the seals remember, is a finding and not a typing error. */
-    return found ||
-           seal_table_find(seal_table_load_one(arena, request->source.archives.items[0], name), name).count;
+    return found || seal_table_find(
+                        seal_table_load_one(arena, request->source.archives.items[0], name), name)
+                        .count;
 }
 
-static bool fetch_anchors(Request *request, const LogNames *wanted, AnchorSet *anchors, Error *error)
+static bool fetch_anchors(Request *request, const LogNames *wanted, AnchorSet *anchors,
+                          Error *error)
 {
     for (size_t i = 0; i < request->stores.count; i++)
         if (!anchors_fetch(request->arena, request->stores.items[i], wanted, anchors, error))
@@ -138,7 +143,8 @@ static int exit_status(const Request *request, const bool holds[PROPERTY_COUNT])
         if (!request->required[property] || holds[property])
             continue;
         if (property != INTACT)
-            trouble_saying("the record is not %s, which --require asks for", property_names[property]);
+            trouble_saying("the record is not %s, which --require asks for",
+                           property_names[property]);
         return EXIT_FOUND;
     }
     return EXIT_FINE;
@@ -161,7 +167,8 @@ static int verify_one(Request *request)
     AnchorSet set = {0};
     const AnchorSet *anchors = request->stores.count ? &set : NULL;
     Error error;
-    if (audit.archive->kind == ARCHIVE_LEDGER && (anchors || option_given(request->invocation, "key")))
+    if (audit.archive->kind == ARCHIVE_LEDGER &&
+        (anchors || option_given(request->invocation, "key")))
         return trouble_saying("keys and anchors vouch for seals, and a ledger alone has none; "
                               "verify its home or a bundle");
     if (!fetch_anchors(request, &audit.logs, &set, &error))
@@ -180,10 +187,11 @@ static int verify_one(Request *request)
     /* Anchors that were asked for and are not there may be anchors that were removed. */
     bool unanchored = anchors && audit.anchors.held + audit.anchors.later == 0;
     bool not_signed = option_given(request->invocation, "key") && !audit.checkpoint_holds &&
-                     audit.anchors.held == 0;
+                      audit.anchors.held == 0;
     int status = exit_status(request, report.holds);
     if (status == EXIT_FINE && (unanchored || not_signed))
-        trouble_saying(unanchored ? "no anchor of this record was found" : "nothing here is signed by that key");
+        trouble_saying(unanchored ? "no anchor of this record was found"
+                                  : "nothing here is signed by that key");
     return unanchored || not_signed ? EXIT_FOUND : status;
 }
 
@@ -229,7 +237,8 @@ static int run(Invocation *invocation)
     if (!read_requirements(&request, &error) || !choose_target(&request, &error) ||
         !read_keys(&request, &error))
         return trouble(&error);
-    if (!request.is_fleet && (option_given(invocation, "silent") || option_given(invocation, "policy")))
+    if (!request.is_fleet &&
+        (option_given(invocation, "silent") || option_given(invocation, "policy")))
         return trouble_saying("--silent and --policy are for a fleet's folder or s3:// prefix");
     return request.is_fleet ? verify_fleet(&request) : verify_one(&request);
 }
@@ -262,9 +271,11 @@ const Verb verb_verify = {
     .examples =
         (const Example[]){
             {"hooktally verify", "check everything on this machine"},
-            {"hooktally verify --anchor /mnt/audit --require anchored", "and that anchors cover it"},
+            {"hooktally verify --anchor /mnt/audit --require anchored",
+             "and that anchors cover it"},
             {"hooktally verify march.tar --key ana.pub", "check a bundle, offline"},
-            {"hooktally verify s3://audit/agents --roster roster --policy policy.yaml", "check a fleet"},
+            {"hooktally verify s3://audit/agents --roster roster --policy policy.yaml",
+             "check a fleet"},
             {0}},
     .run = run,
 };

@@ -1,0 +1,115 @@
+#include <stdio.h>
+
+#include "base/places.h"
+#include "cli/context.h"
+#include "cli/retention.h"
+#include "cli/terminal.h"
+#include "cli/words.h"
+#include "policy/value.h"
+
+static bool read_limits(const Invocation *invocation, const Policy *policy, Limits *limits,
+                        Error *error)
+{
+    Str size = option_value(invocation, "max-size");
+    bool has_size = option_given(invocation, "max-size");
+    *limits = has_size || option_given(invocation, "older-than")
+                  ? (Limits){.max_age_ms = -1, .max_bytes = -1}
+                  : retention_limits(policy);
+    Buf bytes = buf_new(invocation->arena);
+    if (has_size && !value_read(key_find(STR("retention"), STR("max_size")), size, &bytes, error))
+        return fail_within(error, "--max-size");
+    limits->max_bytes = json_int(json_written(&bytes), limits->max_bytes);
+    return option_duration(invocation, "older-than", &limits->max_age_ms, error) &&
+           (limits->max_age_ms >= 0 || limits->max_bytes >= 0 ||
+            fail(error, "give --older-than or --max-size, or set retention in the policy"));
+}
+
+static Str describe(Arena *arena, const Pruning *pruning)
+{
+    return arena_format(arena, "%s (%s) from %s",
+                        words_count(arena, pruning->bodies, "body|bodies").ptr,
+                        words_size(arena, pruning->bytes).ptr,
+                        words_count(arena, (int64_t)pruning->plans.count, "session").ptr);
+}
+
+static void print_result(Invocation *invocation, const Pruning *pruning, Limits limits)
+{
+    Arena *arena = invocation->arena;
+    bool dry = option_given(invocation, "dry-run");
+    if (option_given(invocation, "json")) {
+        Buf out = buf_new(arena);
+        json_open_object(&out, NULL);
+        json_put_bool(&out, "dry_run", dry);
+        json_put_int(&out, "bodies", pruning->bodies);
+        json_put_int(&out, "bytes", pruning->bytes);
+        json_open_array(&out, "sessions");
+        for (size_t i = 0; i < pruning->plans.count; i++)
+            json_put_str(&out, NULL, pruning->plans.items[i].session);
+        json_close_array(&out);
+        json_close_object(&out);
+        puts(buf_str(&out).ptr);
+        return;
+    }
+    if (pruning->plans.count)
+        printf("%s %s.\n", dry ? "Would drop" : "Dropped", describe(arena, pruning).ptr);
+    else
+        puts("Nothing to prune.");
+    if (limits.max_bytes >= 0 && pruning->bytes_after > limits.max_bytes)
+        printf("The ledgers still hold %s: heads always stay, so that the chains verify.\n",
+               words_size(arena, pruning->bytes_after).ptr);
+}
+
+static bool prune(Invocation *invocation, Home *home, Limits limits, Pruning *pruning, Error *error)
+{
+    Arena *arena = invocation->arena;
+    if (!pruning_plan(arena, home, limits, pruning, error))
+        return false;
+    if (pruning->plans.count == 0 || option_given(invocation, "dry-run"))
+        return true;
+    Str reason = option_value(invocation, "reason");
+    EraseAct act = {"prune", user_name(arena), reason.len ? reason : limits_words(arena, limits)};
+    Str question = arena_format(arena, "Drop %s, for good?", describe(arena, pruning).ptr);
+    return terminal_confirm(invocation, question, error) &&
+           erase_apply(home, &pruning->plans, act, error);
+}
+
+static int run(Invocation *invocation)
+{
+    Context context = context_open(invocation->arena, STR(""));
+    Limits limits;
+    Pruning pruning;
+    Error error;
+    if (!retention_allows(context.policy, "prune", &error) ||
+        !read_limits(invocation, context.policy, &limits, &error) ||
+        !prune(invocation, context.home, limits, &pruning, &error))
+        return trouble(&error);
+    print_result(invocation, &pruning, limits);
+    for (size_t i = 0; i < pruning.refused.count; i++)
+        trouble_saying("%s", pruning.refused.items[i].ptr);
+    return pruning.refused.count ? EXIT_FOUND : EXIT_FINE;
+}
+
+const Verb verb_prune = {
+    .name = "prune",
+    .group = GROUP_AUDIT,
+    .summary = "drop the bodies of old sessions",
+    .description =
+        "Drops what people and agents wrote from whole sessions, the longest idle first, and "
+        "records that it did. The heads stay, so every chain still verifies and still shows each "
+        "call's tool and decision. With no limit given it uses the policy's `retention`, which "
+        "also "
+        "applies by itself as sessions end.",
+    .options =
+        (const Option[]){{"older-than", "SPAN", "sessions idle for this long, such as 90d", 0},
+                         {"max-size", "SIZE", "until the ledgers fit in this, such as 2GB", 0},
+                         {"reason", "TEXT", "why, for the record", 0},
+                         {"dry-run", NULL, "only say what would go", 'n'},
+                         OPTION_YES,
+                         OPTION_JSON,
+                         {0}},
+    .examples =
+        (const Example[]){{"hooktally prune --older-than 90d", "keep a quarter's content"},
+                          {"hooktally prune --max-size 2GB --dry-run", "see what that would cost"},
+                          {0}},
+    .run = run,
+};

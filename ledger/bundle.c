@@ -1,0 +1,186 @@
+#include "ledger/bundle.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "base/version.h"
+#include "ledger/copy.h"
+#include "ledger/ledger.h"
+#include "ledger/reader.h"
+#include "ledger/seals.h"
+#include "ledger/settle.h"
+#include "ledger/tar.h"
+
+enum { SMALL_FILE_LIMIT = 64 << 20 };
+
+extern const char check_chain_script[];
+
+typedef struct {
+    Arena *arena;
+    Home *home;
+    const BundleRequest *request;
+    int fd;
+    int64_t created_ms;
+    Checkpoint checkpoint;
+    Map policies; /* the digests that the sessions name */
+} Writer;
+
+static bool cannot_write(Error *error)
+{
+    return fail_errno(error, "cannot write the bundle");
+}
+
+static bool add_text(Writer *writer, const char *name, Str text, int mode, Error *error)
+{
+    TarMember member;
+    return (tar_begin_member(writer->arena, writer->fd, str_from(name), writer->created_ms,
+                             &member) &&
+            fd_write(writer->fd, text) && tar_end_member(writer->fd, &member, mode)) ||
+           cannot_write(error);
+}
+
+static bool add_home_file(Writer *writer, const char *name, Error *error)
+{
+    Arena scratch = {0};
+    Str text;
+    bool added = file_read(&scratch, home_path(writer->home, &scratch, name).ptr, SMALL_FILE_LIMIT,
+                           &text, error) &&
+                 add_text(writer, name, text, 0600, error);
+    arena_free(&scratch);
+    return added;
+}
+
+static bool add_chain(Writer *writer, Str name, bool heads_only, int64_t most_lines, Error *error)
+{
+    static const Range every_line = {1, INT64_MAX};
+    struct stat status;
+    Str path = home_path(writer->home, writer->arena, name.ptr);
+    ChainCopy copy = {.from = file_open_regular(path.ptr, &status, error),
+                      .to = writer->fd,
+                      .end = LINES_TO_END,
+                      .most_lines = most_lines,
+                      .drop = &every_line,
+                      .drop_count = heads_only};
+    if (copy.from < 0)
+        return false;
+    TarMember member;
+    bool added =
+        tar_begin_member(writer->arena, writer->fd, name, file_modified_ms(&status), &member) &&
+        chain_copy(&copy) && tar_end_member(writer->fd, &member, 0600);
+    fd_close(&copy.from);
+    return added || fail_errno(error, "cannot copy %s into the bundle", path.ptr);
+}
+
+static bool add_session(Writer *writer, const StoredSession *session, Error *error)
+{
+    Str name = arena_format(writer->arena, "sessions/%.*s/" LEDGER_FILE,
+                            STR_ARG(session_folder_name(writer->arena, session->id)));
+    RecordReader reader;
+    if (!add_chain(writer, name, writer->request->digests_only, 0, error) ||
+        !reader_open(&reader, session->path.ptr, 0, LINES_TO_END, error))
+        return false;
+    for (Record record; reader_next(&reader, &record);) {
+        Str digest =
+            record.decision.len ? json_raw_string(record_head(&record, "policy")) : STR("");
+        if (digest_from_hex(digest, &(Digest){{0}}))
+            map_put(&writer->policies, digest);
+    }
+    reader_close(&reader);
+    return true;
+}
+
+static Str manifest(const Writer *writer)
+{
+    Arena *arena = writer->arena;
+    const StoredSessionList *sessions = &writer->request->sessions;
+    const SealTable *seals = seal_table_load(arena, archive_of_home(arena, writer->home->path));
+    int64_t left_out = 0;
+    for (size_t i = 0; i < seals->sessions.entries.count; i++) {
+        const SealList *list = seals->sessions.entries.items[i].value;
+        left_out += list->items[0].seq <= writer->checkpoint.size;
+    }
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    json_put_int(&out, "v", 1);
+    json_put_text(&out, "hooktally", HOOKTALLY_VERSION);
+    json_put_text(&out, "created", timestamp_format(writer->created_ms).text);
+    json_put_str(&out, "origin", writer->checkpoint.origin);
+    json_put_str(&out, "machine",
+                 arena_format(arena, "%s@%s", user_name(arena).ptr, machine_name(arena).ptr));
+    json_put_bool(&out, "digests_only", writer->request->digests_only);
+    json_open_array(&out, "sessions");
+    for (size_t i = 0; i < sessions->count; i++) {
+        json_open_object(&out, NULL);
+        json_put_str(&out, "id", sessions->items[i].id);
+        json_close_object(&out);
+        left_out -= seal_table_find(seals, sessions->items[i].id).count > 0;
+    }
+    json_close_array(&out);
+    json_put_int(&out, "left_out", left_out);
+    json_close_object(&out);
+    buf_add_char(&out, '\n');
+    return buf_str(&out);
+}
+
+/* The seals go first, so that every ledger copied after them has at least what they vouch for. */
+static bool add_members(Writer *writer, Error *error)
+{
+    const StoredSessionList *sessions = &writer->request->sessions;
+    bool added = add_text(writer, MANIFEST_FILE, manifest(writer), 0600, error) &&
+                 add_text(writer, "check-chain.sh", str_from(check_chain_script), 0700, error) &&
+                 add_text(writer, CHECKPOINT_FILE, writer->checkpoint.bytes, 0600, error) &&
+                 add_home_file(writer, PUBLIC_KEYS_FILE, error) &&
+                 add_chain(writer, STR(SEALS_FILE), true, writer->checkpoint.size, error);
+    for (size_t i = 0; added && i < sessions->count; i++)
+        added = add_session(writer, &sessions->items[i], error);
+    for (size_t i = 0; added && i < writer->policies.entries.count; i++) {
+        Str digest = writer->policies.entries.items[i].key;
+        added = !home_has_policy(writer->home, digest) ||
+                add_home_file(writer, path_join(writer->arena, STR("policies"), digest).ptr, error);
+    }
+    return added &&
+           ((tar_finish(writer->fd) && fd_sync(writer->fd, SYNC_FULL)) || cannot_write(error));
+}
+
+static bool write_and_check(Writer writer, Str path, Audit *audit, Error *error)
+{
+    const BundleRequest *request = writer.request;
+    writer.policies = map_new(writer.arena);
+    writer.created_ms = clock_now_ms();
+    if (ftruncate(writer.fd, 0) != 0 || lseek(writer.fd, 0, SEEK_SET) != 0)
+        return cannot_write(error);
+    Source source;
+    if (!sessions_settle(writer.home, &request->sessions, error) ||
+        !checkpoint_sign(writer.arena, writer.home, request->key_file, &writer.checkpoint, error) ||
+        !add_members(&writer, error) || !source_open_archives(writer.arena, path, &source, error))
+        return false;
+    Roster none = roster_new(writer.arena);
+    *audit = audit_begin(writer.arena, source.archives.items[0], &none);
+    audit_run(audit, NULL, STR(""));
+    return true;
+}
+
+bool bundle_write(Arena *arena, Home *home, const BundleRequest *request, Str path, Audit *audit,
+                  Error *error)
+{
+    Str draft = arena_format(arena, "%.*s.XXXXXX", STR_ARG(path));
+    Writer writer = {.arena = arena, .home = home, .request = request};
+    writer.fd = mkostemp((char *)draft.ptr, O_CLOEXEC);
+    if (writer.fd < 0)
+        return fail_errno(error, "cannot write %.*s", STR_ARG(path));
+    bool written = write_and_check(writer, draft, audit, error);
+    /* An erasure between the copying of the seals and of a ledger would look like tampering. */
+    if (written && audit->problems.count)
+        written = write_and_check(writer, draft, audit, error);
+    fd_close(&writer.fd);
+    path = arena_copy(arena, path);
+    written = written &&
+              (rename(draft.ptr, path.ptr) == 0 || fail_errno(error, "cannot write %s", path.ptr));
+    unlink(draft.ptr);
+    return written && folder_sync_parent(path.ptr, error);
+}
