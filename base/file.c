@@ -184,15 +184,26 @@ bool file_create(const char *path, Str content, mode_t mode, Durability durabili
     return write_then(link, path, content, mode, durability, error);
 }
 
+/* Backs off at first, then polls ever more often the longer it has waited, so that under load the
+ * oldest waiter is the likeliest to win and none starves. */
+static int64_t pause_after_us(int64_t waited_ms, int64_t last_us)
+{
+    int64_t longest_us = 150 + 400000 / (100 + waited_ms);
+    return last_us * 2 < longest_us ? last_us * 2 : longest_us;
+}
+
 static bool poll_lock(int fd, int64_t wait_ms)
 {
-    int64_t deadline = clock_steady_ms() + wait_ms;
+    int64_t started_ms = 0;
     for (int64_t pause_us = 50; flock(fd, LOCK_EX | LOCK_NB) != 0;) {
-        if ((errno != EWOULDBLOCK && errno != EINTR) || clock_steady_ms() >= deadline)
+        if (errno != EWOULDBLOCK && errno != EINTR)
             return false;
+        int64_t now_ms = clock_steady_ms();
+        started_ms = started_ms ? started_ms : now_ms;
+        if (now_ms - started_ms >= wait_ms)
+            return false;
+        pause_us = pause_after_us(now_ms - started_ms, pause_us);
         clock_sleep_us(pause_us);
-        if (pause_us < 1600)
-            pause_us *= 2;
     }
     return true;
 }

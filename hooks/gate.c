@@ -131,10 +131,9 @@ static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *
     HookRun *run = gate->run;
     Decision own = enforced ? enforced->action : DECISION_PASS;
     Decision fallback = policy_unrecorded(run->policy);
-    Str problem = arena_format(run->arena,
-                               "hooktally could not record this call: %s. Make room or "
-                               "repair the folder; `hooktally doctor` shows how.",
-                               text_line(run->arena, str_from(cause->message), LONGEST_ADVICE).ptr);
+    Str problem = arena_format(
+        run->arena, "hooktally could not record this call: %s. `hooktally doctor` gives the cure.",
+        text_line(run->arena, str_from(cause->message), LONGEST_ADVICE).ptr);
     run->reply.notice = problem;
     if (own == DECISION_DENY || (own < DECISION_REVIEW && fallback < DECISION_REVIEW))
         return;
