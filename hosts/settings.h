@@ -17,6 +17,8 @@ bool settings_hold_hooks(Str text);
 /* Whether the text switches hooks off, or ours alone, or moves our state or policy:
  * `"disableAllHooks": true`, `hooks = false`, HOOKTALLY_POLICY in `env`, and their like. */
 bool settings_disable_hooks(Str text);
+/* The key that does so, NUL-terminated; empty if none does. */
+Str settings_off_switch(Arena *arena, Str text);
 /* Whether going from `before` to `after` removes, narrows or disables a hook of ours. Pass an
  * edit's old and new text, or a file's old and new content; an empty `after` is its deletion. */
 bool settings_change_weakens(Arena *arena, Str before, Str after);

@@ -43,28 +43,40 @@ static bool registers(const Assignment *at)
            (str_in(at->key, "command exec bash") && settings_hook_name(at->value).len);
 }
 
-/* Counts the values, a list's items among them, for which `test` holds. */
-static size_t count_assignments(Str text, bool (*test)(const Assignment *))
+/* The keys of the values, a list's items among them, for which `test` holds. */
+static StrList find_keys(Arena *arena, Str text, bool (*test)(const Assignment *))
 {
-    Arena scratch = {0};
+    StrList keys = {0};
     Assignment at = {0};
-    size_t count = 0;
     Str last = {0}, token;
     for (text = str_without_bom(text); settings_next_token(&text, &token); last = token) {
         if (str_in(token, ": ="))
-            at.key = token_text(&scratch, last);
+            at.key = token_text(arena, last);
         else if (str_is(token, "{") && str_in(last, ": ="))
             at.section = at.key;
         else if (str_is(last, "[") && is_letter(token.ptr[0]))
             at.section = token;
-        at.value = token_text(&scratch, token);
+        at.value = token_text(arena, token);
         Str ahead = text, next = {0};
         settings_next_token(&ahead, &next);
         if (str_in(last, ": = [ ,") && !str_in(next, ": =") && test(&at))
-            count++;
+            str_list_add(arena, &keys, at.key);
     }
+    return keys;
+}
+
+static size_t count_assignments(Str text, bool (*test)(const Assignment *))
+{
+    Arena scratch = {0};
+    size_t count = find_keys(&scratch, text, test).count;
     arena_free(&scratch);
     return count;
+}
+
+Str settings_off_switch(Arena *arena, Str text)
+{
+    StrList keys = find_keys(arena, text, disables);
+    return keys.count ? arena_copy(arena, keys.items[0]) : STR("");
 }
 
 bool settings_hold_hooks(Str text)
