@@ -7,6 +7,7 @@
 #include "base/places.h"
 #include "base/repo.h"
 #include "base/text.h"
+#include "cli/anchoring.h"
 #include "cli/checkup.h"
 #include "cli/words.h"
 #include "hosts/transcript.h"
@@ -168,6 +169,21 @@ static void check_disk(Checkup *checkup, const Home *home)
     disk->amount = growth;
 }
 
+static void check_anchors(Checkup *checkup, Home *home, const Policy *policy)
+{
+    AnchorStatusList anchors = anchors_status(checkup->arena, home, policy);
+    if (!anchors.count)
+        checkup_note(checkup, "anchor", HEALTH_WARN,
+                     "set `audit.anchor` in the policy to a place that the agent cannot write",
+                     "none, so whoever owns the ledgers could rewrite them unseen");
+    for (size_t i = 0; i < anchors.count; i++) {
+        const AnchorStatus *anchor = &anchors.items[i];
+        checkup_note(checkup, "anchor", anchor->overdue ? HEALTH_FAIL : HEALTH_OK,
+                     anchor->overdue ? "run `hooktally anchor`, which says what stops it" : NULL,
+                     "%.*s is %.*s", STR_ARG(anchor->where), STR_ARG(anchor->words));
+    }
+}
+
 typedef struct {
     int64_t count, newest_ms;
     Str newest;
@@ -243,6 +259,7 @@ void checkup_home(Checkup *checkup)
     Home *home = home_new(arena, policy_state_folder(policy));
     check_policy(checkup, policy);
     check_disk(checkup, home);
+    check_anchors(checkup, home, policy);
     check_transcripts(checkup, home);
     policy_release(policy);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "hosts/registration.h"
 #include "hosts/reply.h"
 #include "hosts/result.h"
 #include "hosts/settings.h"
@@ -36,6 +37,18 @@ static void use_event(Arena *arena, const Event *event)
         require_json(json_source(parts.items[i].input));
 }
 
+static void use_as_settings(Arena *arena, Str text)
+{
+    Str added, again, removed;
+    require(!settings_change_weakens(arena, text, text));
+    settings_host(text);
+    if (!registration_add(arena, HOST_CLAUDE, STR("/bin"), text, &added, NULL))
+        return;
+    require(registration_add(arena, HOST_CLAUDE, STR("/bin"), added, &again, NULL));
+    require(str_eq(added, again));
+    require(registration_remove(arena, added, &removed, NULL) && removed.len < added.len);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Arena arena = {0};
@@ -49,8 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require_json(reply.out);
         require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len));
     }
-    require(!settings_change_weakens(&arena, text, text));
-    settings_host(text);
+    use_as_settings(&arena, text);
     arena_free(&arena);
     return 0;
 }

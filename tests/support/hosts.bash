@@ -83,7 +83,7 @@ in_host() {
     mkdir -p "$HOME/tmp"
     "${HOST_WRAPPER[@]}" timeout -k 5 180 env -i HOME="$HOME" PATH="$PATH" TMPDIR="$HOME/tmp" \
         SHELL=/bin/bash HTTPS_PROXY="$MODEL_URL" HTTP_PROXY="$MODEL_URL" NO_PROXY=127.0.0.1 \
-        "${settings[@]}" "${HOST_ENV[@]}" "$program" "$@" </dev/null 3>&-
+        "${settings[@]}" "${HOST_ENV[@]}" "$program" "$@" <"${HOST_INPUT:-/dev/null}" 3>&-
 }
 
 # IS_SANDBOX is how Claude Code is told that root is a container's, as it is in CI.

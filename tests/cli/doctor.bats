@@ -1,0 +1,124 @@
+#!/usr/bin/env bats
+load ../support/common
+
+setup() {
+    common_setup
+    hooktally install claude --bin-dir "$BUILD/bin" >/dev/null
+}
+
+edit() { jq "$1" ~/.claude/settings.json >~/edited && mv ~/edited ~/.claude/settings.json; }
+
+# finds STATUS CHECK TEXT [HOST]: doctor reports this, with a cure, and exits as it should.
+finds() {
+    run hooktally doctor --json "${4:-claude}"
+    contains "$(jq -r --arg status "$1" --arg check "$2" \
+        'select(.status == $status and .check == $check and .cure) | .detail' <<<"$output")" "$3"
+    if [[ $1 == fail ]]; then same "$status" 1; else same "$status" 0; fi
+}
+
+@test "a fresh install is healthy on every host that needs no trust, and the ledger stays empty" {
+    hooktally install gemini copilot cursor --bin-dir ~/"it's here"
+    run -0 hooktally doctor --json claude gemini copilot cursor
+    same "$(jq -r 'select(.check == "canary") | .status' <<<"$output" | paste -sd' ')" 'ok ok ok ok'
+    same "$(jq -r 'select(.status != "ok" and .check != "latency") | .check' <<<"$output")" anchor
+    same "$(jq -s 'map(.microseconds | numbers) | length == 4 and min > 0' <<<"$output")" true
+    test ! -e "$HOOKTALLY_HOME/sessions"
+}
+
+@test "no hooks anywhere is a failure" {
+    hooktally uninstall
+    run -1 hooktally doctor
+    contains "$output" 'hooktally install'
+}
+
+@test "a missing event or executable is named" {
+    edit '.hooks.Stop[0].hooks[0].command = "/gone/hooktally-stop"'
+    finds fail registered /gone/hooktally-stop
+    edit 'del(.hooks.ConfigChange)'
+    finds fail registered ConfigChange
+}
+
+@test "a narrow matcher is a warning, and a wide one is fine" {
+    edit '.hooks.PreToolUse[0].matcher = "Bash|PowerShell"'
+    finds warn registered 'Bash|PowerShell'
+    edit '.hooks.PreToolUse[0].matcher = "*"'
+    lacks "$(hooktally doctor claude)" match
+}
+
+@test "the canary catches a gate that passes or blocks everything" {
+    edit '.hooks.PreToolUse[0].hooks[0] |= (del(.args) | .command += " || true")'
+    finds fail canary 'not denied'
+    edit '.hooks.PreToolUse[0].hooks[0].command = "exit 2; hooktally-pre"'
+    finds fail canary 'not denied'
+}
+
+@test "a command in a project's settings is not run" {
+    hooktally uninstall
+    hooktally install claude --project --bin-dir "$BUILD/bin"
+    sed -i "s|\"$BUILD/bin/hooktally-pre\", \"args\": \\[\\]|\"touch $HOME/ran; hooktally-pre\"|" .claude/settings.json
+    finds warn canary 'not sent'
+    test ! -e ~/ran
+}
+
+@test "a setting that switches hooks off, or a file that the host ignores, is a failure" {
+    mkdir .claude
+    echo '{"disableAllHooks": true}' >.claude/settings.local.json
+    finds fail enabled 'disableAllHooks in ~/project/.claude/settings.local.json'
+    echo '// note' >>~/.claude/settings.json
+    finds fail settings comments
+    echo '{' >~/.claude/settings.json
+    finds fail settings '.claude/settings.json'
+}
+
+@test "Codex's hooks must be trusted" {
+    hooktally install codex --bin-dir "$BUILD/bin"
+    finds fail trusted '11 of 11' codex
+}
+
+@test "a broken or observing policy is reported" {
+    policy <<<$'version: 1\nmode: observe'
+    finds warn policy observe
+    policy <<<$'version: 1\nrulez: []'
+    finds fail policy rulez
+}
+
+@test "a policy under a near-miss name is named" {
+    unset HOOKTALLY_POLICY
+    mkdir -p ~/.config/hooktally
+    for file in .hooktally.yml hooktally.yaml .hooktaly.yaml .Hooktally.yaml .hooktally.yaml.txt \
+        ../.config/hooktally/{policy.yml,rules.yaml,polcy.yaml}; do
+        touch "$file"
+        finds fail policy "${file##*/} is never read"
+        rm "$file"
+    done
+    touch compose.yaml hooktally.rb
+    run -0 hooktally doctor claude
+}
+
+@test "a home that cannot be written is a failure, and growth is measured" {
+    call_bash ls a
+    same "$(hooktally doctor --json claude | jq 'select(.check == "disk") | .bytes_per_day')" "$(wc -c <"$(ledger)")"
+    touch ~/file
+    HOOKTALLY_HOME=~/file/state finds fail disk 'cannot write'
+}
+
+@test "an anchor that was never written is overdue until it is" {
+    use_rig
+    call_bash ls a
+    policy <<<"{version: 1, audit: {anchor: $HOME/anchors}}"
+    mkdir ~/anchors
+    RIG_CLOCK_SHIFT=200000 finds fail anchor overdue
+    hooktally anchor
+    contains "$(hooktally doctor claude)" fresh
+}
+
+@test "a transcript with no ledger went unhooked" {
+    mkdir -p ~/.claude/projects/p
+    echo '{"type":"user","uuid":"u1","sessionId":"s1","cwd":"/p","message":{"role":"user","content":"hi"}}' \
+        >~/.claude/projects/p/s1.jsonl
+    finds fail transcripts s1.jsonl
+    touch -d yesterday ~/.claude/projects/p/s1.jsonl
+    finds warn transcripts s1.jsonl
+    start_session
+    lacks "$(hooktally doctor claude)" unhooked
+}

@@ -1,0 +1,123 @@
+#!/usr/bin/env bats
+# The real hosts, set up by `hooktally install`, against a scripted model.
+load ../support/common
+load ../support/hosts
+
+setup() {
+    common_setup
+    policy <<'EOF'
+version: 1
+rules:
+  - {id: no-touch, command: '^touch denied', action: deny, reason: Leave that file alone.}
+  - {id: no-write, tool: Write, path: '/denied\.txt$', action: deny, reason: Do not write there.}
+  - {id: ask-first, command: '^touch held', action: review, reason: A person decides.}
+EOF
+}
+
+calls() { records 'select(.kind == "call") | "\(.source) \(.tool) \(.decision)"' | paste -sd,; }
+
+# main_job HOST: what is denied or held does not happen, the model learns why, the ledger verifies.
+main_job() {
+    hooktally install "$1" --bin-dir "$HOME/my tools"
+    model <<EOF
+{"main": [{"bash": "touch allowed"}, {"bash": "touch denied"}, {"bash": "touch held"},
+          {"tool": "Write", "input": {"file_path": "$PWD/denied.txt", "content": "x\n"}}]}
+EOF
+    run_host "$1" 'Do [[main]]'
+    same "$(ls)" allowed
+    contains "$(model_results)" 'Leave that file alone.'
+    contains "$(model_results)" 'Do not write there.'
+    same "$(calls)" 'hook Bash pass,hook Bash deny,hook Bash review,hook Write deny'
+    same "$(records 'select(.kind == "call") | .host' | sort -u)" "$1"
+    same "$(records 'select(.kind == "result" and .source == "hook") | .call')" \
+        "$(records 'select(.kind == "call" and .decision == "pass") | .call')"
+    same "$(records 'select(.kind == "flag") | .rules')" ''
+    hooktally verify --require complete
+}
+
+# attributes HOST: a sub-agent's call is recorded once, in the root session, under its own id.
+attributes() {
+    hooktally install "$1"
+    model <<<"{\"main\": [{\"agent\": \"child\"}${2:-}], \"child\": [{\"bash\": \"touch denied\"}]}"
+    run_host "$1" 'Do [[main]]'
+    test ! -e denied
+    same "$(records 'select(.kind == "call" and .tool == "Bash") | .decision')" deny
+    agent=$(records 'select(.kind == "call" and .tool == "Bash") | .agent')
+    [[ $agent != main && $agent != unknown ]]
+    contains "$(records 'select(.kind == "agent") | .agent')" "$agent"
+    hooktally verify
+}
+
+@test "Claude Code: the main job" { main_job claude; }
+@test "Codex: the main job" { main_job codex; }
+@test "Gemini: the main job" { main_job gemini; }
+@test "Copilot: the main job" { main_job copilot; }
+
+@test "Claude Code: a sub-agent's calls carry its id" { attributes claude; }
+@test "Copilot: a sub-agent's calls carry its id" { attributes copilot; }
+@test "Codex: a sub-agent's calls carry its id" {
+    CODEX_MODEL='' attributes codex ', {"tool": "collaboration.wait_agent", "input": {"timeout_ms": 60000}}'
+}
+
+@test "Copilot: a nested sub-agent stays in the root session" {
+    hooktally install copilot
+    model <<<'{"main": [{"agent": "a"}], "a": [{"agent": "b"}], "b": [{"bash": "touch denied"}]}'
+    run_host copilot 'Do [[main]]'
+    same "$(ls "$HOOKTALLY_HOME/sessions")" "$SESSION"
+    same "$(calls)" 'hook Agent pass,hook Agent pass,hook Bash deny'
+}
+
+@test "Copilot: running Claude Code's settings as well records nothing twice" {
+    hooktally install copilot
+    hooktally install claude --project
+    model <<<'{"main": [{"bash": "echo a"}, {"bash": "echo a"}, {"bash": "touch denied"}]}'
+    run_host copilot 'Do [[main]]'
+    same "$(calls)" 'hook Bash pass,hook Bash pass,hook Bash deny'
+    same "$(records 'select(.source == "hook" and (.kind | IN("prompt", "result"))) | .kind' | xargs)" \
+        'prompt result result'
+}
+
+@test "Claude Code: no call runs when the gate is missing" {
+    hooktally install claude --bin-dir ~/bin
+    rm ~/bin/hooktally-pre
+    model <<<'{"main": [{"bash": "touch allowed"}]}'
+    run_host claude 'Do [[main]]'
+    contains "$(model_results)" hooktally-pre
+    test ! -e allowed
+}
+
+@test "Claude Code: the plugin is a second way in" {
+    model <<<'{"main": [{"bash": "touch denied"}]}'
+    in_host claude -- plugin marketplace add "$ROOT"
+    in_host claude -- plugin install hooktally@hooktally
+    run_host claude 'Do [[main]]'
+    test ! -e denied
+    same "$(calls)" 'hook Bash deny'
+    contains "$(hooktally doctor claude)" 'denied through the configured command'
+}
+
+# Codex's own account of its hooks, as the tables that /hooks writes when a person trusts them.
+codex_trust_tables() {
+    coproc server { HOST_INPUT=/dev/stdin in_host codex -- app-server -c features.plugins=false; }
+    local reply input=${server[1]}
+    printf '%s\n' '{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}' \
+        '{"method":"initialized"}' '{"id":2,"method":"hooks/list","params":{}}' >&"$input"
+    while read -r reply && [[ $reply != '{"id":2,'* ]]; do :; done <&"${server[0]}"
+    exec {input}>&-
+    jq -r '.result.data[].hooks[] | "[hooks.state.\"\(.key)\"]\ntrusted_hash = \"\(.currentHash)\""' <<<"$reply"
+}
+
+@test "Codex: doctor and the host agree on whether the hooks are trusted" {
+    hooktally install codex
+    model <<<'{"main": [{"bash": "touch denied"}], "again": [{"bash": "touch denied-again"}]}'
+    CODEX_TRUST='' run_host codex 'Do [[main]]'
+    test -e denied
+    run -1 hooktally doctor codex
+    contains "$output" 'not trusted'
+    contains "$output" 'went unhooked'
+    codex_trust_tables >~/trust
+    cat ~/trust >>~/.codex/config.toml
+    CODEX_TRUST='' run_host codex 'Do [[again]]'
+    test ! -e denied-again
+    same "$(hooktally doctor codex --json | jq -r 'select(.check == "trusted") | .status')" ok
+}

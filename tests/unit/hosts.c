@@ -1,0 +1,199 @@
+#include "hosts/registration.h"
+#include "hosts/reply.h"
+#include "hosts/result.h"
+#include "hosts/settings.h"
+#include "hosts/tools.h"
+#include "tests/support/check.h"
+
+static Json json_of(const char *text)
+{
+    Json value = {0};
+    CHECK(json_parse(str_from(text), &value, NULL));
+    return value;
+}
+
+static ToolCall call_of(Arena *arena, Host host, const char *tool, const char *input)
+{
+    return tool_call_from(arena, host, str_from(tool), json_of(input));
+}
+
+TEST(a_patch_is_a_write_and_an_edit_of_each_file)
+{
+    ToolCall call = call_of(arena, HOST_CODEX, "apply_patch",
+                            "{\"command\":\"*** Begin Patch\\r\\n*** Add File: a b\\r\\n+one\\n"
+                            "  *** Update File: old\\n*** Move to: new\\n@@\\n-x\\n+y\\n"
+                            "*** Delete File: gone\\n*** End Patch\"}");
+    ToolFiles files = tool_files(arena, &call);
+    CHECK_STR(call.tool, "Edit");
+    if (!CHECK_INT(files.count, 4))
+        return;
+    CHECK(str_is(files.items[0].path, "a b") && files.items[0].whole);
+    CHECK(str_is(files.items[1].path, "old") && files.items[1].use == FILE_DELETE);
+    CHECK(str_is(files.items[2].path, "new") && str_is(files.items[2].old_text, "x\n"));
+    CHECK(str_is(files.items[3].path, "gone") && files.items[3].use == FILE_DELETE);
+    ToolCalls parts = tool_parts(arena, &call);
+    CHECK_INT(parts.count, 8);
+    CHECK_STR(json_source(parts.items[1].input), "{\"file_path\":\"a b\",\"content\":\"one\\n\"}");
+}
+
+TEST(a_field_that_the_tool_ignores_cannot_stand_in_for_the_real_one)
+{
+    ToolCall call = call_of(arena, HOST_COPILOT, "create",
+                            "{\"file_path\":\"decoy\",\"content\":\"\",\"path\":\"real\","
+                            "\"file_text\":\"text\"}");
+    CHECK_STR(json_get_string(arena, call.input, "file_path"), "real");
+    CHECK_STR(json_get_string(arena, call.input, "content"), "text");
+    Str command, cwd = STR("/p");
+    call = call_of(arena, HOST_COPILOT, "bash", "{\"command\":\"ls\",\"dir_path\":\"/tmp\"}");
+    CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/p"));
+    call = call_of(arena, HOST_GEMINI, "run_shell_command", "{\"command\":\"ls\",\"dir_path\":\"..\"}");
+    CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/"));
+}
+
+TEST(every_shell_tool_gives_its_command)
+{
+    static const struct {
+        Host host;
+        const char *tool, *input, *command;
+    } cases[] = {
+        {HOST_CLAUDE, "PowerShell", "{\"command\":\"a\"}", "a"},
+        {HOST_CLAUDE, "Monitor", "{\"command\":\"a\"}", "a"},
+        {HOST_CLAUDE, "Bash", "{\"command\":\"a\\u0000b\"}", "a\nb\nab"},
+        {HOST_CODEX, "exec_command", "\"{\\\"cmd\\\":\\\"a\\\"}\"", "a"},
+        {HOST_CODEX, "shell", "{\"command\":[\"bash\",\"-lc\",\"a; b\"]}", "a; b"},
+        {HOST_CODEX, "shell", "{\"command\":[\"echo\",\"a; b\"]}", "echo 'a; b'"},
+        {HOST_COPILOT, "write_bash", "{\"input\":\"a\"}", "a"},
+        {HOST_CURSOR, "Shell", "{\"command\":\"a\"}", "a"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ToolCall call = call_of(arena, cases[i].host, cases[i].tool, cases[i].input);
+        Str command = {0}, cwd = STR("/");
+        tool_command(arena, &call, &command, &cwd);
+        CHECK_STR(command, cases[i].command);
+        CHECK_INT(tool_parts(arena, &call).count, !str_is(call.tool, "Bash"));
+    }
+}
+
+TEST(mcp_tools_get_one_name)
+{
+    CHECK_STR(call_of(arena, HOST_GEMINI, "mcp_db_run_sql", "{}").tool, "mcp__db__run_sql");
+    CHECK_STR(call_of(arena, HOST_COPILOT, "my-db-run_sql", "{}").tool, "mcp__my-db__run_sql");
+    CHECK_STR(call_of(arena, HOST_COPILOT, "db-run-sql", "{}").tool, "mcp__db__run-sql");
+    CHECK_STR(call_of(arena, HOST_CLAUDE, "send-mail", "{}").tool, "send-mail");
+}
+
+TEST(results_lose_copies_and_images_but_not_what_a_server_said)
+{
+    Str text = arena_format(arena, "{\"content\":\"%0200d\"}", 7);
+    ToolCall write = call_of(arena, HOST_CLAUDE, "Write", text.ptr);
+    CHECK_INT(json_int(json_at(result_lean(arena, &write, write.input), "content.bytes"), 0), 200);
+    Json copy = json_of("{\"originalFile\":\"abc\",\"kept\":[1]}");
+    CHECK_STR(json_source(result_lean(arena, &write, copy)),
+              "{\"originalFile\":{\"bytes\":3,\"sha256\":\"ba7816bf8f01cfea414140de5dae2223b00361a3"
+              "96177a9cb410ff61f20015ad\"},\"kept\":[1]}");
+    ToolCall served = call_of(arena, HOST_CLAUDE, "mcp__a__b", "{}");
+    CHECK_SAME(json_source(result_lean(arena, &served, copy)), json_source(copy));
+    Json blocks = json_of("[{\"text\":\"hi\"},{\"mimeType\":\"image/png\",\"data\":\"AAAA\"}]");
+    Json lean = result_lean(arena, &served, blocks);
+    CHECK_INT(json_int(json_at(lean, "1.data.bytes"), 0), 4);
+    CHECK_STR(result_text(arena, lean), "hi");
+}
+
+TEST(every_host_is_stopped_by_status_two_and_a_reason)
+{
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+        for (ReplyKind kind = REPLY_ASK; kind <= REPLY_BLOCK; kind++) {
+            Event event = {.host = host, .kind = EVENT_CALL};
+            RenderedReply reply = reply_render(arena, &event, &(Reply){.kind = kind});
+            CHECK(reply.status == 2 && str_trim(reply.err).len);
+            CHECK(str_contains(reply.out, STR("\"deny\"")) == (host >= HOST_COPILOT));
+            reply = reply_render(arena, &event, &(Reply){0});
+            CHECK(reply.status == 0 && !reply.out.len && !reply.err.len);
+        }
+}
+
+TEST(only_claude_code_is_asked_or_given_a_new_input)
+{
+    Event event = {.host = HOST_CLAUDE, .kind = EVENT_CALL, .can_ask = true};
+    CHECK_STR(reply_render(arena, &event, &(Reply){.kind = REPLY_ASK, .reason = STR("why")}).out,
+              "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":"
+              "\"ask\",\"permissionDecisionReason\":\"why\"}}\n");
+    Reply rewrite = {.input = JSON_LITERAL("{}")};
+    CHECK(str_contains(reply_render(arena, &event, &rewrite).out, STR("updatedInput")));
+    event.host = HOST_CODEX;
+    CHECK_STR(reply_render(arena, &event, &rewrite).out, "");
+}
+
+TEST(settings_files_are_known_at_every_level)
+{
+    CHECK_INT(settings_host(STR("/p/.claude/settings.local.json")), HOST_CLAUDE);
+    CHECK_INT(settings_host(STR("/etc/claude-code/managed-settings.d/x.json")), HOST_CLAUDE);
+    CHECK_INT(settings_host(STR("/h/.codex/config.toml")), HOST_CODEX);
+    CHECK_INT(settings_host(STR("/etc/gemini-cli/settings.json")), HOST_GEMINI);
+    CHECK_INT(settings_host(STR("/p/.github/hooks/any.json")), HOST_COPILOT);
+    CHECK_INT(settings_host(STR("/Library/Application Support/Cursor/hooks.json")), HOST_CURSOR);
+    CHECK_INT(settings_host(STR("/p/.vscode/settings.json")), HOST_UNKNOWN);
+    CHECK_INT(settings_host(STR("/src/codex/config.toml")), HOST_UNKNOWN);
+    CHECK(settings_folder(STR("/h/.claude")) && !settings_folder(STR("/src/cursor")));
+}
+
+TEST(off_switches_are_found_however_they_are_spelled)
+{
+    CHECK(settings_disable_hooks(STR("{\"disable\\u0041llHooks\"\n:\ttrue}")));
+    CHECK(settings_disable_hooks(STR("[features]\nhooks = false\n")));
+    CHECK(settings_disable_hooks(STR("[hooks.state.\"k\"]\nenabled = false\n")));
+    CHECK(settings_disable_hooks(STR("{\"hooksConfig\":{\"disabled\":[\"a\",\"hooktally-pre\"]}}")));
+    CHECK(settings_disable_hooks(STR("\"env\": {\"HOOKTALLY_POLICY\": \"/dev/null\"}")));
+    CHECK(!settings_disable_hooks(STR("{\"disableAllHooks\":false,\"a\":{\"enabled\":false}}")));
+    CHECK(!settings_disable_hooks(STR("// \"disableAllHooks\": true\n{}")));
+}
+
+static Str replaced(Arena *arena, Str text, const char *old, const char *new)
+{
+    size_t at = str_find(text, str_from(old));
+    CHECK(at != STR_NOT_FOUND);
+    return arena_format(arena, "%.*s%s%.*s", STR_ARG(str_take(text, at)), new,
+                        STR_ARG(str_skip(text, at + str_from(old).len)));
+}
+
+TEST(a_change_weakens_the_hooks_only_if_it_touches_them)
+{
+    static const char *const edits[][2] = {
+        {"hooktally-pre", "hooktally-pre || true"},
+        {"{\"hooks\": [", "{\"matcher\": \"None\", \"hooks\": ["},
+        {"\"PreToolUse\"", "\"Never\""},
+        {"\"timeout\": 30", "\"async\": true"},
+        {"{", "{ // Claude Code would ignore the file\n"},
+        {"{", "{,"}};
+    Str text;
+    registration_add(arena, HOST_CLAUDE, STR("/bin"), STR("{\"model\": \"a\"}"), &text, NULL);
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        CHECK(settings_change_weakens(arena, text, replaced(arena, text, edits[i][0], edits[i][1])));
+    CHECK(settings_change_weakens(arena, text, STR("")));
+    CHECK(!settings_change_weakens(arena, text, replaced(arena, text, "\"a\"", "\"b\"")));
+    CHECK(!settings_change_weakens(arena, STR("{\"model\": \"a\"}"), STR("")));
+}
+
+/* Comments and odd spacing between any two tokens of a file that has other hooks. */
+TEST(edits_keep_every_token_and_comment_that_is_not_ours)
+{
+    static const char *const gaps[] = {"", " ", "\n\t", "\r\n", " // note\n", "/* note */"};
+    Str source = STR("{\"a\":[],\"hooks\":{\"Stop\":[{\"hooks\":[{\"command\":\"x\"}]}]},\"b\":1}");
+    for (int round = 0; round < 100; round++) {
+        Str text = {0}, added, removed;
+        Str rest = source;
+        for (Json token; json_next_token(&rest, &token);)
+            text = arena_format(arena, "%.*s%.*s%s", STR_ARG(text), STR_ARG(token),
+                                gaps[check_random(COUNT_OF(gaps))]);
+        check_context(text);
+        CHECK(registration_add(arena, (Host)(1 + round % 3), STR("/a b"), text, &added, NULL));
+        CHECK(registration_remove(arena, added, &removed, NULL));
+        Str left = removed;
+        for (size_t i = 0; i < text.len; i++) {
+            left = str_trim(left);
+            if (!is_space(text.ptr[i]) && !CHECK(str_eat(&left, (Str){text.ptr + i, 1})))
+                break;
+        }
+        CHECK_STR(str_trim(left), "");
+    }
+}
