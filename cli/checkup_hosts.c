@@ -5,6 +5,7 @@
 #include "cli/checkup.h"
 #include "cli/words.h"
 #include "hosts/codex_trust.h"
+#include "hosts/pin.h"
 #include "hosts/settings.h"
 
 typedef struct {
@@ -185,20 +186,32 @@ static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const H
                      "the gate lacks \"onFailure\": \"block\", so a call runs if the gate cannot");
 }
 
+/* Whether the administrator's hooks stay on whatever this key says in another file. */
+static bool outranks(const Checkup *checkup, const SettingsFile *chief, Str key)
+{
+    Str pin = chief->text;
+    if (checkup->host == HOST_CODEX &&
+        !file_read(checkup->arena, CODEX_PIN_FILE, SETTINGS_LIMIT, &pin, NULL))
+        return false;
+    if (checkup->host == HOST_CODEX || checkup->host == HOST_GEMINI)
+        return !str_is(key, "disabled") && pin_holds(checkup->arena, checkup->host, pin);
+    return true;
+}
+
 static void check_enabled(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief)
 {
     size_t before = checkup->diagnoses.count;
-    /* These two keep the administrator's hooks whatever other files say. */
-    bool immune = chief->scope == SCOPE_MANAGED &&
-                  (checkup->host == HOST_CLAUDE || checkup->host == HOST_COPILOT);
+
     for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
         Str key = settings_off_switch(checkup->arena, file->text);
         const char *path = setup_shown(checkup->arena, file->path);
-        bool spares = chief->scope == SCOPE_MANAGED && str_contains(key, STR("anaged"));
+        bool spares = chief->scope == SCOPE_MANAGED &&
+                      (str_in(key, "allowManagedHooksOnly allow_managed_hooks_only") ||
+                       (file != chief && outranks(checkup, chief, key)));
         if (str_starts(key, STR("HOOKTALLY_")))
             checkup_note(checkup, "enabled", HEALTH_WARN, "set it in your shell instead",
                          "%s sets %s for the hooks alone", path, key.ptr);
-        else if (key.len && !spares && (!immune || file == chief))
+        else if (key.len && !spares)
             checkup_note(checkup, "enabled", HEALTH_FAIL,
                          arena_format(checkup->arena, "remove %s from that file", key.ptr).ptr,
                          "%s in %s switches hooks off", key.ptr, path);

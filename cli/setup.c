@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "hosts/pin.h"
 #include "hosts/settings.h"
 
 static Str named_file(const Invocation *invocation)
@@ -99,7 +100,11 @@ static bool add_file(SetupPlan *plan, Host host, Str path, Error *error)
     *change =
         (SettingsChange){.host = host,
                          .path = path,
+                         .takes_hooks = !str_ends(path, STR(CODEX_PIN_FILE)),
+
                          .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
+    change->takes_pin =
+        !change->takes_hooks || (host == HOST_GEMINI && plan->scope == SCOPE_MANAGED);
     change->exists = file_read(plan->arena, path.ptr, SETTINGS_LIMIT, &change->before, error);
     change->after = change->before;
     return change->exists || error->code == ENOENT;
@@ -124,7 +129,11 @@ bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error
         if ((hosts & HOST_BIT(host)) && !add_file(plan, host, path, error))
             return false;
     }
-    return true;
+    if (plan->scope != SCOPE_MANAGED || !(hosts & HOST_BIT(HOST_CODEX)) ||
+        named_file(invocation).len)
+        return true;
+    return add_file(plan, HOST_CODEX,
+                    arena_format(arena, "%.*s" CODEX_PIN_FILE, STR_ARG(plan->root)), error);
 }
 
 bool setup_alters(const SettingsChange *change)

@@ -23,8 +23,9 @@
 
 typedef struct {
     Host host;
-    Str path;   /* as the host names it */
-    Str backup; /* beside it */
+    Str path;                    /* as the host names it */
+    Str backup;                  /* beside it */
+    bool takes_hooks, takes_pin; /* see hosts/pin.h */
     bool exists;
     Str before, after;
     bool removes; /* the file is to go */

@@ -1,11 +1,14 @@
 #include "hosts/event.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/json_write.h"
 #include "base/path.h"
 #include "base/places.h"
 #include "hosts/payload.h"
+#include "hosts/registration.h"
 #include "hosts/result.h"
 #include "hosts/tools.h"
 
@@ -63,6 +66,27 @@ static bool hides_agent(Arena *arena, const Event *event)
            (event->host == HOST_GEMINI && !gemini_is_alone(arena, event));
 }
 
+static Str copilot_sessions(Arena *arena)
+{
+    return path_join(arena, registration_host_folder(arena, HOST_COPILOT), STR("session-state"));
+}
+
+/* Inside a nested sub-agent Copilot names only other sub-agents. The root session is the one that
+ * has a folder, locked by the process that started this hook. */
+static Str copilot_root(Arena *arena, Str named)
+{
+    Str sessions = copilot_sessions(arena);
+    StrList ids = {0};
+    if (!folder_exists(path_join(arena, sessions, named).ptr))
+        folder_list(arena, sessions.ptr, &ids, NULL);
+    for (size_t i = 0; i < ids.count; i++)
+        if (file_exists(arena_format(arena, "%s/%s/inuse.%d.lock", sessions.ptr, ids.items[i].ptr,
+                                     (int)getppid())
+                            .ptr))
+            return ids.items[i];
+    return named;
+}
+
 static void read_agent(Arena *arena, const Payload *payload, Event *event)
 {
     Json session =
@@ -75,6 +99,8 @@ static void read_agent(Arena *arena, const Payload *payload, Event *event)
     event->parent_agent = read_id(arena, payload->parent_agent);
     if (event->parent_agent.len && str_eq(event->session, event->agent))
         event->session = event->parent_agent;
+    if (event->host == HOST_COPILOT && event->parent_agent.len)
+        event->session = copilot_root(arena, event->session);
     if (str_eq(event->parent_agent, event->session))
         event->parent_agent = STR("main");
     if (!event->agent.len)
@@ -108,7 +134,9 @@ static Str claude_version(Arena *arena)
 static void read_setting(Arena *arena, const Payload *payload, Event *event)
 {
     event->host_version = event->host == HOST_CLAUDE ? claude_version(arena)
-                                                     : json_string(arena, payload->cursor_version);
+                          : event->host == HOST_COPILOT
+                              ? environment("COPILOT_CLI_BINARY_VERSION")
+                              : json_string(arena, payload->cursor_version);
     event->model = json_string(arena, payload->model);
     event->permission_mode = json_string(arena, payload->permission_mode);
     event->skill = str_is(event->host_event, "PreSkillShellCommand");

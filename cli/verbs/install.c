@@ -9,6 +9,7 @@
 #include "cli/line_diff.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "hosts/pin.h"
 #include "hosts/settings.h"
 
 static Str choose_folder(const SetupPlan *plan)
@@ -24,10 +25,12 @@ static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
 {
     for (size_t i = 0; i < plan->changes.count; i++) {
         SettingsChange *change = &plan->changes.items[i];
-        if (!registration_add(plan->arena, change->host, folder, change->before, &change->after,
-                              error))
+        if (change->takes_hooks && !registration_add(plan->arena, change->host, folder,
+                                                     change->before, &change->after, error))
             return fail_within(error, "nothing was changed, since %s does not parse",
                                change->path.ptr);
+        if (change->takes_pin)
+            change->after = pin_add(plan->arena, change->host, change->after);
     }
     return true;
 }
@@ -41,7 +44,12 @@ static bool needs_backup(const SettingsChange *change)
 
 static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
 {
-    const char *obstacle = settings_unreadable(change->host, change->after);
+    if (change->takes_pin && !pin_holds(plan->arena, change->host, change->after))
+        print_styled(STYLE_FLAG, "  Users can switch hooks off until you set %s there.\n",
+                     change->host == HOST_CODEX ? "hooks = true under [features]"
+                                                : "hooksConfig.enabled to true");
+    const char *obstacle =
+        change->takes_hooks ? settings_unreadable(change->host, change->after) : NULL;
     if (obstacle)
         print_styled(STYLE_BAD,
                      "  %s ignores a file with %s: no hook runs until you remove that.\n",
@@ -70,7 +78,10 @@ static bool apply(const SetupPlan *plan, Str folder, Error *error)
         if (alters && !setup_write(plan, change, back_up, error))
             return false;
         printf("%s: hooks %s in %s\n", host_title(change->host),
-               alters ? "installed" : "already installed", setup_shown(arena, change->path));
+               !change->takes_hooks ? "required"
+               : alters             ? "installed"
+                                    : "already installed",
+               setup_shown(arena, change->path));
         if (back_up)
             printf("  The file as it was: %s\n", setup_shown(arena, change->backup));
         print_cautions(plan, change);

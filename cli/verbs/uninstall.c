@@ -4,29 +4,39 @@
 #include "base/file.h"
 #include "cli/line_diff.h"
 #include "cli/setup.h"
+#include "hosts/pin.h"
 #include "hosts/settings.h"
 
-/* Whether installing into `original` and uninstalling again gives `stripped`. If so, the file has
- * not been changed since, and `original` has its very bytes. */
-static bool came_from(Arena *arena, Host host, Str original, Str stripped)
+static bool strip(Arena *arena, const SettingsChange *change, Str *text, Error *error)
 {
-    Str text;
-    return !settings_hold_hooks(original) &&
-           registration_add(arena, host, STR("/"), original, &text, NULL) &&
-           registration_remove(arena, text, &text, NULL) && str_eq(text, stripped);
+    if (change->takes_pin && (!change->takes_hooks || settings_hold_hooks(*text)))
+        *text = pin_remove(arena, change->host, *text);
+    return !change->takes_hooks || registration_remove(arena, *text, text, error);
+}
+
+/* Whether installing into `original` and uninstalling again gives what the file is about to be. If
+ * so, nobody has changed it since, and `original` has its very bytes. */
+static bool came_from(Arena *arena, const SettingsChange *change, Str original)
+{
+    Str text = original;
+    if (settings_hold_hooks(original) ||
+        (change->takes_hooks &&
+         !registration_add(arena, change->host, STR("/"), text, &text, NULL)))
+        return false;
+    return strip(arena, change, &text, NULL) && str_eq(text, change->after);
 }
 
 static bool plan_change(Arena *arena, SettingsChange *change, Error *error)
 {
-    if (!registration_remove(arena, change->before, &change->after, error))
+    if (!strip(arena, change, &change->after, error))
         return fail_within(error, "nothing was changed, since %s does not parse", change->path.ptr);
     Str original;
     if (!setup_alters(change))
         return true;
     if (file_read(arena, change->backup.ptr, SETTINGS_LIMIT, &original, NULL) &&
-        came_from(arena, change->host, original, change->after))
+        came_from(arena, change, original))
         change->after = original;
-    else if (came_from(arena, change->host, STR(""), change->after))
+    else if (came_from(arena, change, STR("")))
         change->removes = true;
     return true;
 }
@@ -59,7 +69,7 @@ static int run(Invocation *invocation)
     for (size_t i = 0; i < plan.changes.count; i++) {
         SettingsChange *change = &plan.changes.items[i];
         /* Another host's broken file is no reason to keep these hooks. */
-        bool concerned = plan.changes.count == 1 || settings_hook_name(change->before).len;
+        bool concerned = plan.changes.count == 1 || str_contains(change->before, STR("hooktally"));
         if (concerned && !plan_change(plan.arena, change, &error))
             return trouble(&error);
         any |= setup_alters(change);
