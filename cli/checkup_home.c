@@ -12,7 +12,7 @@
 #include "cli/words.h"
 #include "hosts/transcript.h"
 #include "ledger/home.h"
-#include "policy/policy.h"
+#include "policy/examples.h"
 
 enum { RECENT_DAYS = 7, LOW_SPACE = 256 << 20, LOW_SPACE_DAYS = 30, HISTORY_DEPTH = 4 };
 
@@ -103,6 +103,10 @@ static void check_policy(Checkup *checkup, const Policy *policy)
                      "valid, but in observe mode, so its rules stop nothing");
     else
         checkup_note(checkup, "policy", HEALTH_OK, NULL, "valid and enforced");
+    StrList warnings = policy_warnings(checkup->arena, policy, clock_now_ms());
+    for (size_t i = 0; i < warnings.count; i++)
+        checkup_note(checkup, "policy", HEALTH_WARN, "correct or remove it", "%.*s",
+                     STR_ARG(warnings.items[i]));
     check_unread_policies(checkup);
 }
 

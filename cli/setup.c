@@ -12,6 +12,7 @@
 #include "cli/words.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"
+#include "policy/protect.h"
 
 static Str named_file(const Invocation *invocation)
 {
@@ -157,7 +158,8 @@ static bool write_like(const char *path, Str content, const struct stat *model, 
     return true;
 }
 
-bool setup_write(const SetupPlan *plan, const SettingsChange *change, bool back_up, Error *error)
+static bool write_change(const SetupPlan *plan, const SettingsChange *change, bool back_up,
+                         Error *error)
 {
     Str real = path_real(plan->arena, change->path);
     if (change->removes)
@@ -170,4 +172,22 @@ bool setup_write(const SetupPlan *plan, const SettingsChange *change, bool back_
     return folder_make(arena_cstr(plan->arena, path_parent(real)), private ? 0700 : 0755, error) &&
            (!back_up || write_like(change->backup.ptr, change->before, &model, error)) &&
            write_like(real.ptr, change->after, &model, error);
+}
+
+/* A live session would otherwise take the change for the agent's, and refuse it. */
+static void tell_self_protection(Arena *arena, Str file)
+{
+    Policy *policy = policy_load(arena, &(PolicyRequest){.read_only = true});
+    if (folder_exists(policy_state_folder(policy).ptr))
+        protect_note_settings(arena, policy_state_folder(policy), file);
+    policy_release(policy);
+}
+
+bool setup_write(const SetupPlan *plan, const SettingsChange *change, bool back_up, Error *error)
+{
+    if (!write_change(plan, change, back_up, error))
+        return false;
+    if (change->host == HOST_CLAUDE && plan->scope != SCOPE_MANAGED)
+        tell_self_protection(plan->arena, change->path);
+    return true;
 }

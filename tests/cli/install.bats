@@ -143,3 +143,15 @@ EOF
     same "$(completes install --dr)" --dry-run
     same "$(completes install --host co)" 'codex copilot'
 }
+
+@test "the CI recipe fails when nothing was recorded, and verifies a run that was" {
+    mkdir ~/anchors
+    run -1 "$ROOT/packaging/ci/finish" ~/anchors ~/run.tar
+    contains "$output" 'nothing was recorded'
+    start_session
+    call_bash ls a
+    stop
+    end_session
+    REQUIRE=anchored run -0 "$ROOT/packaging/ci/finish" ~/anchors ~/run.tar
+    hooktally verify ~/run.tar
+}
