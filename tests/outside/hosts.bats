@@ -25,8 +25,8 @@ main_job() {
 EOF
     run_host "$1" 'Do [[main]]'
     same "$(ls)" allowed
-    contains "$(model_results)" 'Leave that file alone.'
-    contains "$(model_results)" 'Do not write there.'
+    contains "$(model_results)" 'Leave that file alone'
+    contains "$(model_results)" 'Do not write there'
     same "$(calls)" 'hook Bash pass,hook Bash deny,hook Bash review,hook Write deny'
     same "$(records 'select(.kind == "call") | .host' | sort -u)" "$1"
     same "$(records 'select(.kind == "result" and .source == "hook") | .call')" \
