@@ -29,7 +29,8 @@ numbers = itertools.count(1)
 def texts_of(content):
     if isinstance(content, str):
         return [content]
-    return [part["text"] for part in content or [] if isinstance(part, dict) and "text" in part]
+    return [part[key] for part in content or [] for key in ("text", "encrypted_content")
+            if isinstance(part, dict) and key in part]
 
 
 def renamed(fields, **names):
