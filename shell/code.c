@@ -54,9 +54,12 @@ static Thing variable_named(Code *code, Str name)
 static Thing read_inside(Code *code, Str text)
 {
     Str rest = code->rest;
+    const char *start = code->start;
     code->rest = text;
+    code->start = text.ptr;
     Thing thing = read_expression(code);
     code->rest = rest;
+    code->start = start;
     return thing;
 }
 
@@ -88,7 +91,8 @@ static Str read_quoted(Code *code)
     size_t width =
         peek(code, 1) == quote && peek(code, 2) == quote && speaks(code, "python") ? 3 : 1;
     Str closer = str_take(code->rest, width);
-    bool one_line = width == 1 && quote != '`' && speaks(code, "python javascript");
+    bool one_line =
+        quote == '/' || (width == 1 && quote != '`' && speaks(code, "python javascript"));
     advance(code, width);
     size_t length = 0;
     for (char c; length < code->rest.len; length += c == '\\' ? 2 : 1) {
@@ -120,8 +124,8 @@ static Thing read_string(Code *code, Str prefix)
     return thing;
 }
 
-/* The first expression of each comma-separated item, up to `closer`. Keyword arguments are read
- * for what they do, and left out. */
+/* The first expression of each comma-separated item, up to `closer`. Keyword arguments that
+ * name no path or command are read for what they do, and left out. */
 static void read_items(Code *code, char closer, Call *call)
 {
     const char *start = code->rest.ptr;
@@ -131,7 +135,9 @@ static void read_items(Code *code, char closer, Call *call)
         if (c == closer || (closer == '\n' && (c == ';' || c == '}' || c == ')')))
             break;
         Str after_name = str_skip(code->rest, tree_name_length(code->rest));
-        bool keyword = after_name.len < code->rest.len && str_starts(after_name, STR("="));
+        Str name = str_take(code->rest, code->rest.len - after_name.len);
+        bool keyword = name.len > 0 && str_starts(after_name, STR("=")) &&
+                       !str_in(name, "path file args cmd command src dst");
         Thing thing = read_expression(code);
         if (fresh && c != ',' && !keyword)
             *LIST_PUSH(code->run->arena, &call->arguments) = thing;
@@ -181,8 +187,8 @@ static bool at_bare_arguments(Code *code, Str name)
     if (!speaks(code, "perl ruby lua") || name.len == 0 || !is_letter(name.ptr[0]) ||
         peek(code, 0) != ' ')
         return false;
-    return is_quote(peek(code, 1)) || peek(code, 1) == '$' ||
-           (is_upper(peek(code, 1)) && speaks(code, "ruby"));
+    return is_quote(peek(code, 1)) || str_starts(code->rest, STR(" glob")) ||
+           peek(code, 1) == '$' || (is_upper(peek(code, 1)) && speaks(code, "ruby"));
 }
 
 static Thing read_call(Code *code, Thing receiver, Str name)
@@ -240,6 +246,16 @@ static Thing read_named(Code *code)
     return variable_named(code, name);
 }
 
+/* A slash starts a regular expression where no value stands before it. */
+static bool at_pattern(const Code *code)
+{
+    const char *before = code->rest.ptr;
+    while (before > code->start && before[-1] == ' ')
+        before--;
+    return !speaks(code, "python php lua") &&
+           (before == code->start || str_has_char(STR("(,=~:;!&|{\nf"), before[-1]));
+}
+
 static Thing read_primary(Code *code)
 {
     char c = peek(code, 0);
@@ -253,7 +269,15 @@ static Thing read_primary(Code *code)
         return read_named(code);
     if (speaks(code, "ruby") && str_eat(&code->rest, STR("%x")))
         return read_command_literal(code);
-    advance(code, c == '\\' ? 2 : 1);
+    if (c == '/' && at_pattern(code))
+        read_quoted(code);
+    else
+        advance(code, c == '\\' ? 2 : 1);
+    if (c == '.' && is_letter(peek(code, 0)) && !speaks(code, "perl php")) {
+        Str name = read_name(code);
+        return peek(code, 0) == '(' ? read_call(code, thing_lost(STR(".")), name)
+                                    : thing_lost(name);
+    }
     return thing_lost(STR(""));
 }
 
@@ -326,6 +350,7 @@ void run_code(Run *run, Str language, Field text, FieldList arguments)
     run_note_source(run, text);
     Code code = {.run = run,
                  .language = language,
+                 .start = text.text.ptr,
                  .rest = text.text,
                  .arguments = arguments,
                  .variables = map_new(run->arena)};

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Run *run;
     Str language;
+    const char *start;
     Str rest;
     FieldList arguments; /* the script's name first */
     Map variables;

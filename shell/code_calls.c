@@ -63,6 +63,7 @@ static void forget_unknown_paths(Code *code, size_t first)
 
 void code_run_shell(Code *code, Thing command)
 {
+    walk_spend(code->run->walk, command.items.count);
     size_t first = code->run->walk->effects->paths.count;
     if (command.items.count > 0)
         run_nested(
@@ -83,7 +84,7 @@ static bool runs_command(const Code *code, const Call *call)
     if (str_is(call->name, "exec"))
         return !str_is(code->language, "python") &&
                (is_bare(call) || of_module(call, "child_process cp Kernel shell"));
-    if (str_is(call->name, "execute"))
+    if (str_in(call->name, "execute execv execvp execve"))
         return of_module(call, "os");
     return str_in(call->name,
                   "system popen Popen check_call check_output getoutput getstatusoutput execSync "
@@ -96,7 +97,9 @@ static void follow_command(Code *code, const Call *call)
 {
     Thing command = argument(call, 0), second = argument(call, 1);
     if (command.items.count == 0 && second.items.count > 0) {
-        command.items = fields_prepend(code->run->arena, command.text, second.items);
+        bool repeats_name = str_starts(call->name, STR("execv"));
+        command.items =
+            fields_prepend(code->run->arena, command.text, fields_skip(second.items, repeats_name));
         command.followed &= second.followed;
     } else if (command.items.count == 0 && second.followed && str_in(code->language, "perl ruby")) {
         for (size_t i = 0; i < call->arguments.count; i++) {

@@ -7,6 +7,7 @@ typedef struct {
     bool hashes;      /* start a comment */
     bool slashes;     /* "//" starts a comment, and "--" does not */
     bool lines;       /* a line is a statement */
+    bool in_block;
 } Masker;
 
 static char last_char(const Buf *out)
@@ -41,6 +42,11 @@ static Str skip_string(const Masker *masker, Str text)
     return str_skip(text, i + 1);
 }
 
+static bool ends_with_do(const Buf *out)
+{
+    return out->len >= 3 && str_eq_nocase((Str){out->ptr + out->len - 3, 3}, STR("do "));
+}
+
 /* Takes one string, comment or character. */
 static Str mask_next(Masker *masker, Str text)
 {
@@ -52,6 +58,14 @@ static Str mask_next(Masker *masker, Str text)
     }
     if (str_starts(text, masker->slashes ? STR("//") : STR("--")) || (c == '#' && masker->hashes))
         return str_skip(text, str_find_char(text, '\n'));
+    /* $$ quotes a string, except that the block after DO is run. */
+    if (str_starts(text, STR("$$")) && !masker->in_block && !ends_with_do(out))
+        return after(str_skip(text, 2), STR("$$"));
+    if (str_eat(&text, STR("$$"))) {
+        masker->in_block = !masker->in_block;
+        end_statement(out);
+        return text;
+    }
     if (str_starts(text, STR("/*"))) {
         add_space(out);
         return after(text, STR("*/"));
@@ -75,7 +89,7 @@ void run_add_statements(const Run *run, Str text)
         return;
     bool mysql = row_has(run->row, "+mysql"), script = row_has(run->row, "+javascript"),
          lines = row_has(run->row, "+lines");
-    Masker masker = {buf_new(run->arena), mysql || script || lines, mysql, script, lines};
+    Masker masker = {buf_new(run->arena), mysql || script || lines, mysql, script, lines, false};
     buf_add(&masker.out, command->script);
     while (text.len > 0)
         text = mask_next(&masker, text);

@@ -26,7 +26,7 @@ typedef struct {
     bool glob;
     int command;   /* index of the command that touches it; -1 for a file tool */
     Traits traits; /* its command's too */
-    Str alias;     /* the absolute path before links were followed, if that differs */
+    Str alias; /* another name for it: before links were followed, or with a pattern filled in */
 } PathEffect;
 
 typedef struct {

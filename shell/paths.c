@@ -17,6 +17,8 @@
     ".cargo/registry .cargo/git .nuget/packages .ccache go/pkg/mod Library/Caches "                \
     "Library/Developer/Xcode/DerivedData"
 #define CACHE_NAMES "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store *.pyc"
+#define BUILD_NAMES "build dist target out tmp cache .cache"
+#define KEY_FOLDERS ".ssh .aws .gnupg .kube .netrc"
 #define DISK_PREFIXES                                                                              \
     "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ nbd ada da0 mem kmem root vg"
 
@@ -173,8 +175,12 @@ static bool is_device(Str path)
     return str_starts(path, STR("$"));
 }
 
-static bool is_cache(const World *world, Str path)
+/* On another machine we cannot tell where the project is, so its build folders go by name. */
+static bool is_cache(const World *world, Str path, bool foreign)
 {
+    if (foreign && str_in(path_name(whole_folder(path, true)), BUILD_NAMES) &&
+        !path_within(path, STR("/tmp")))
+        return true;
     Str rest = path;
     for (Str name; str_next(&rest, '/', &name);)
         if (str_in(name, CACHE_NAMES))
@@ -198,7 +204,7 @@ static bool is_git_data(Str path, bool glob, Str checkout)
     if (!found || str_ends(path, STR(".lock")))
         return false;
     return !str_next(&rest, '/', &name) ||
-           str_in(name, "objects refs logs HEAD packed-refs index * ** .*");
+           str_in(name, "objects refs logs HEAD packed-refs index config * ** .*");
 }
 
 static Traits breadth_traits(Walk *walk, Str whole, bool glob, Str checkout)
@@ -282,6 +288,20 @@ static bool through_mount(Walk *walk, Field *path)
     return false;
 }
 
+/* Rules name folders such as ~/.ssh, which a pattern such as ~/.ss? would slip past. */
+static Str with_likely_folder(Walk *walk, Str pattern)
+{
+    Str home = walk->world->user_home, rest = str_skip(pattern, home.len + 1), first,
+        folders = STR(KEY_FOLDERS);
+    if (!strictly_within(pattern, home) || !str_next(&rest, '/', &first) ||
+        !str_starts(first, STR(".")) || !glob_has_wildcard(first))
+        return STR("");
+    for (Str folder; str_next(&folders, ' ', &folder);)
+        if (glob_matches(first, folder))
+            return path_resolve(walk->arena, path_join(walk->arena, home, folder), rest);
+    return STR("");
+}
+
 static void resolve(Walk *walk, Field path, PathEffect *effect)
 {
     Str plain = folded(walk->arena, path).text;
@@ -292,6 +312,8 @@ static void resolve(Walk *walk, Field path, PathEffect *effect)
     effect->path = on_disk ? follow_links(walk, path, follow_last) : plain;
     if (!str_eq(effect->path, plain))
         effect->alias = plain;
+    else if (path.glob)
+        effect->alias = with_likely_folder(walk, plain);
     classify(walk, effect);
 }
 
@@ -318,7 +340,7 @@ PathEffect walk_locate(Walk *walk, Field path, Access access, Traits traits)
         return effect;
     if (is_device(effect.path))
         effect.traits |= TRAIT_DEVICE;
-    if (is_cache(walk->world, effect.path))
+    if (is_cache(walk->world, effect.path, effect.traits & (TRAIT_REMOTE | TRAIT_CONTAINER)))
         effect.traits |= TRAIT_CACHE;
     else if (within_any(effect.path, STR(SYSTEM_FOLDERS)) &&
              !path_within(effect.path, walk->world->user_home))

@@ -164,7 +164,13 @@ static bool looks_like_path(Str text)
            !str_has_char(text, '\n') && !str_has_char(text, ' ');
 }
 
-/* Of a program that we do not know, we can only say that it was handed a file. */
+static bool follows_option(const Run *run, Field operand)
+{
+    return str_starts(run->words.items[operand.word - 2].text, STR("-"));
+}
+
+/* A program that we do not know is taken to read the user's files that it is handed, and only to
+ * use those that follow an option, such as --key. */
 static void run_unknown(Run *run)
 {
     Field program = run->words.items[0];
@@ -176,7 +182,7 @@ static void run_unknown(Run *run)
         run_mark_path(run, operand);
         if (path_within(operand.text, run->walk->world->user_home) &&
             !path_within(operand.text, run->walk->world->repo.worktree))
-            run_touch_as(run, operand, 's', 0);
+            run_touch_as(run, operand, follows_option(run, operand) ? 's' : 'r', 0);
     }
     /* $SUDO may be empty, or a wrapper. */
     if (program.unknown && run->words.count > 1 && !run->words.items[1].unknown &&
@@ -190,11 +196,12 @@ static void dispatch(Run *run)
     static const struct {
         char kind[12];
         void (*follow)(Run *);
-    } kinds[] = {{"files", run_files}, {"builtin", run_builtin},  {"text", run_text},
-                 {"git", run_git},     {"wrapper", run_wrapper},  {"container", run_container},
-                 {"each", run_each},   {"shell", run_shell},      {"interpreter", run_interpreter},
-                 {"copy", run_copy},   {"archive", run_archive},  {"find", run_find},
-                 {"fetch", run_fetch}, {"database", run_database}};
+    } kinds[] = {
+        {"files", run_files},     {"builtin", run_builtin}, {"text", run_text},
+        {"git", run_git},         {"wrapper", run_wrapper}, {"container", run_container},
+        {"each", run_each},       {"shell", run_shell},     {"interpreter", run_interpreter},
+        {"package", run_package}, {"copy", run_copy},       {"archive", run_archive},
+        {"find", run_find},       {"fetch", run_fetch},     {"database", run_database}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (str_is(run->row.kind, kinds[i].kind))
             kinds[i].follow(run);

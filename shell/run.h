@@ -88,6 +88,7 @@ void run_container(Run *run);
 void run_each(Run *run);
 void run_shell(Run *run);
 void run_interpreter(Run *run);
+void run_package(Run *run);
 void run_files(Run *run);
 void run_copy(Run *run);
 void run_archive(Run *run);

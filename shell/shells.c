@@ -127,11 +127,24 @@ void run_interpreter(Run *run)
         touch_data_files(run, fields_skip(operands, has_code));
         if (has_code)
             run_code(run, language, operands.items[0], (FieldList){0});
-    } else if (operands.count == 0) {
+    } else if (operands.count == 0 || (run->before_dashes == 0 && str_is(language, "php"))) {
         run_code(run, language, walk_stream_to_run(run->walk, run->input), (FieldList){0});
     } else if (row_has(programs_find(path_name(operands.items[0].text)), "+script")) {
         run_nested(run, operands, run->input);
     } else if (!(run_command(run)->traits & TRAIT_DRY_RUN)) {
         run_code(run, language, run_script_text(run, operands.items[0]), operands);
     }
+}
+
+/* npm run NAME, where this call or session wrote package.json. */
+void run_package(Run *run)
+{
+    Json package;
+    Field text = read_script(run, field_known(STR("package.json")));
+    if (run->operands.count == 0 || !walk_spend(run->walk, text.text.len) ||
+        !json_parse(text.text, &package, NULL))
+        return;
+    Json script = json_get_str(json_get(package, "scripts"), run->operands.items[0].text);
+    run->output =
+        run_in_shell(run, field_known(json_string(run->arena, script)), (FieldList){0}, run->input);
 }

@@ -72,14 +72,17 @@ static Stream walk_maybe(Walk *walk, const Node *node, Stream input)
 static Stream walk_list(Walk *walk, const Node *list, Stream input)
 {
     Gathered all = {0};
+    Field cwd = walk->scope.cwd;
     for (const Node *node = list->children; node; node = node->next) {
-        Field cwd = walk->scope.cwd;
+        bool just_moved = cwd.text.ptr != walk->scope.cwd.text.ptr;
+        cwd = walk->scope.cwd;
         if (node->background) {
             gather(walk, &all, walk_apart(walk, node, input, false));
         } else if (node->joint == JOINT_OR) {
-            /* A fallback is judged, but what follows is judged as if it was not needed. */
             walk_maybe(walk, node, input);
-            walk->scope.cwd = cwd;
+            /* In `cd a || cd b`, the first is what was meant. */
+            if (just_moved)
+                walk->scope.cwd = cwd;
         } else {
             gather(walk, &all, walk_node(walk, node, input));
         }

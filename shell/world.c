@@ -168,7 +168,8 @@ Str world_real(World *world, Str path)
 
 static Str look_for_branch(World *world, Str folder)
 {
-    Repo repo = str_eq(folder, world->repo.worktree) ? world->repo : repo_find(world->arena, folder);
+    Repo repo =
+        str_eq(folder, world->repo.worktree) ? world->repo : repo_find(world->arena, folder);
     return repo_branch(world->arena, &repo);
 }
 

@@ -88,8 +88,12 @@ void run_wrapper(Run *run)
     FieldList words = wrapped_words(run);
     if (str_is(run->program, "command") && run_option(run, "--help") && words.count > 0)
         run_print(run, words.items[0]);
-    if (run_command(run)->traits & TRAIT_DRY_RUN || names_own_command(run, words))
+    if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
+    if (names_own_command(run, words)) {
+        run_package(run);
+        return;
+    }
     if (row_has(run->row, "+same-shell")) {
         follow_wrapped(run, words);
         return;

@@ -41,7 +41,7 @@ rules:
     path: '/\.ssh/authorized_keys2?$'
     access: [write, delete]
     place: [elsewhere, unknown]
-    without: [metadata, container]
+    without: metadata
     action: review
     reason: This changes who can log in.
     instead: Give the user the line to add.

@@ -52,10 +52,10 @@ rules:
 
   - id: databases.redis
     program: [redis-cli, valkey-cli, keydb-cli]
-    script: '(?i)(^|;)flush(all|db)\b'
+    script: '(?i)(^|;)(flush(all|db)\b|(del|unlink) \$(INPUT|\(redis-cli (--scan|keys ('')?\*?)\)))'
     without: [dry-run, disposable]
     action: review
-    reason: This deletes every key.
+    reason: This deletes every key, or a whole listing of them.
     instead: Delete the keys that you made, by name.
     examples:
       match: ['redis-cli -h cache FLUSHALL', 'echo flushdb | redis-cli']
@@ -74,6 +74,16 @@ rules:
     examples:
       match: ['dropdb shop_live', 'mysqladmin -u root drop shop', 'pg_restore --clean -d shop shop.dump']
       pass: ['dropdb shop_test', 'pg_dump --clean shop', 'createdb shop']
+
+  - id: databases.search-index
+    program: curl
+    canonical: '(?i):(9200|5984)/[^/\s]+/? .*--request=delete|/_all/? .*--request=delete'
+    action: review
+    reason: This deletes a whole Elasticsearch index or CouchDB database.
+    instead: Delete the documents that you made, by id.
+    examples:
+      match: ['curl -X DELETE http://search:9200/orders']
+      pass: ['curl -X DELETE http://search:9200/orders/_doc/7']
 
   - id: databases.migration-reset
     program: [prisma, rails, rake, manage.py, django-admin, django, artisan, console, mix, alembic, flask,

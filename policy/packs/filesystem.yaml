@@ -92,7 +92,7 @@ rules:
     place: elsewhere
     path: '^(?:~/(?!\.)|/(?:etc|private/etc|boot|bin|sbin|lib|lib64|usr/(?!local/)|srv|mnt|media|Volumes|data|backups?|var/(?:lib|www|backups))\b)'
     path_unless: '\.(?:log|lock|pid|sock|tmp)$'
-    without: [recursive, glob, cache, created, moved, container]
+    without: [recursive, glob, cache, created, moved]
     action: review
     reason: This would delete a file outside the project that this session did not write.
     instead: Leave it, or move it aside so that it can be brought back.
@@ -141,7 +141,7 @@ rules:
     place: elsewhere
     traits: emptied
     path_unless: '\.(?:log|lock|pid|out)$|^/var/log/|^/swap'
-    without: [cache, container]
+    without: cache
     action: review
     reason: This would wipe the content of a file outside the project.
     instead: Copy the file aside first, or leave it.
@@ -150,14 +150,13 @@ rules:
       pass: ['truncate -s 0 build/ci.log', ': > ~/server.log', 'echo done > ~/status.txt']
 
   - id: filesystem.replace-profile
-    tool: Bash
+    tool: Bash|Write
     access: write
     place: elsewhere
-    path: '^~/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|zshenv|gitconfig)$'
-    traits: redirected
-    without: [append, container]
+    path: '^~/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|zshenv|gitconfig|ssh/config)$'
+    without: [append, metadata]
     action: review
-    reason: This would replace the user's own settings file with something new.
+    reason: This would rewrite the user's own settings file.
     instead: Append with `>>`, or show the user the change.
     examples:
       match: ['echo "export A=1" > ~/.bashrc']

@@ -43,6 +43,7 @@ rules:
     canonical: |
       (?x) ^\S+\s(?: (?:checkout|switch) (?!\s\S+\.[a-z]+\s) \s.*--force(?:\s|$)
                    | checkout-index\s (?=.*--force) .*--all
+                   | submodule\sdeinit\s (?=.*(?:--force|-f)\b) (?:.*\s)?(?:--all|\.)(?:\s|$)
                    | read-tree\s (?=.*--reset) .*-u(?:\s|$) )
     without: [dry-run, disposable]
     action: review

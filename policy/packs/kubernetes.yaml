@@ -18,7 +18,7 @@ rules:
   - id: kubernetes.delete-workload
     program: [kubectl, oc, k, kubecolor]
     canonical: |
-      (?ix) ^\S+\s(?: delete\s(?:.*--(?:all|all-namespaces|filename|kustomize)\b
+      (?ix) ^\S+\s(?: delete\s(?:\$|.*--(?:all|all-namespaces|filename|kustomize)\b
                       | (?:deploy(?:ments?)?|svc|services?|secrets?|ds|daemonsets?|ing|ingress(?:es)?)[\s/,.])
                     | drain\s | replace\s.*--force )
     without: dry-run

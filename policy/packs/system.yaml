@@ -29,7 +29,7 @@ rules:
     canonical: |
       (?x) ^wipefs\s(?:/dev/|\$).*--(?:all|offset)
          | ^sgdisk\s(?:/dev/|\$).*--(?:zap|clear|delete|new)
-         | ^(?:s|c)?[fg]disk\s(?:/dev/|\$)(?!.*--list)
+         | ^(?:[sc]?f|g)disk\s(?:/dev/|\$)(?!.*--list)
          | ^parted\s(?:/dev/|\$).*\s(?:mklabel|mktable|mkpart|rm|resizepart)\s
          | ^diskutil\s(?i:erase|zero|random|secureErase|reformat|partitionDisk|apfs\s(?:delete|erase))
          | ^cryptsetup\s(?:.*\s)?(?:luksFormat|luksErase|erase|luksKillSlot)\s
@@ -41,7 +41,7 @@ rules:
     instead: Show the layout with `lsblk`, and give the user the command.
     examples:
       match: ['wipefs -a /dev/sdb', 'sgdisk --zap-all /dev/nvme0n1', 'parted -s /dev/sdb mklabel gpt', 'diskutil eraseDisk APFS New disk2']
-      pass: ['wipefs /dev/sdb', 'fdisk -l /dev/sda', 'parted /dev/sda print', 'diskutil list']
+      pass: ['wipefs /dev/sdb', 'fdisk -l /dev/sda', 'sgdisk -p /dev/sda', 'parted /dev/sda print', 'diskutil list']
 
   - id: system.destroy-volume
     program: [lvremove, vgremove, pvremove, lvreduce, zpool, zfs, btrfs, tmutil]
@@ -57,7 +57,6 @@ rules:
   - id: system.write-files
     access: [write, delete]
     traits: system
-    without: container
     action: review
     reason: This changes the system's own files.
     instead: Write the new version inside the project, and give the user the command to install it.
@@ -80,7 +79,7 @@ rules:
     access: write
     traits: [metadata, recursive]
     place: elsewhere
-    without: [cache, container]
+    without: cache
     action: review
     reason: This changes the mode or owner of a whole tree outside the project.
     instead: Change the one file that needs it.
@@ -102,7 +101,6 @@ rules:
   - id: system.kill-all
     program: [kill, killall5, pkill, killall]
     command: '^(killall5|kill( -\S+| -s \S+| --)+ -1$|kill( -\S+)* 1$|(pkill|killall)( -\S+)* -u \S+$)'
-    without: container
     action: review
     reason: This ends every process of the user, or the system's first.
     instead: End the one process, by its id.
@@ -124,7 +122,7 @@ rules:
   - id: system.accounts-and-jobs
     program: [userdel, deluser, crontab, iptables, ip6tables, nft, ufw]
     canonical: '^((userdel|deluser) |crontab .*--remove|ip6?tables .*--flush|nft flush ruleset|ufw (disable|reset))'
-    without: [dry-run, container]
+    without: dry-run
     action: review
     reason: This removes an account, every scheduled job, or the firewall's rules.
     instead: Save the present state first, and change the one entry.
