@@ -13,7 +13,7 @@ COMMANDS = [
     "go test ./internal/store/... 2>&1 | tail -30",
     "cd web && npm run build",
     "grep -rn 'func Open' --include='*.go' internal/ | head -20",
-    "git add -A && git commit -m \"$(cat <<'EOF'\nFix the retry loop\n\nIt never backed off.\nEOF\n)\"",
+    "git add -A && git commit -m \"$(cat <<'EOF'\nFix retries\n\nThey never backed off.\nEOF\n)\"",
     "rm -rf build && cmake -B build -G Ninja && ninja -C build",
     "sed -n '120,180p' src/server/handlers.py",
     "python3 -m pytest tests/test_export.py -k csv -x -q",
@@ -26,10 +26,11 @@ CALL_IDS = itertools.count()
 
 
 def write_rules(path: Path, count: int) -> None:
-    """Rules on programs that the commands do run, so that they are not all ruled out at a glance."""
+    """Rules on programs that the commands do run, so that not all are ruled out at a glance."""
     programs = ["git", "go", "npm", "python3", "kubectl", "psql", "aws", "docker", "rm", "curl"]
     rules = "".join(
-        f"  - id: team-{n}\n    tool: Bash\n    command: '^{programs[n % 10]}\\b.*\\b(?:deploy|purge)-{n}\\b'\n"
+        f"  - id: team-{n}\n    tool: Bash\n"
+        f"    command: '^{programs[n % 10]}\\b.*\\b(?:deploy|purge)-{n}\\b'\n"
         "    action: deny\n    reason: Ask the release team.\n"
         for n in range(count)
     )

@@ -22,7 +22,7 @@ def stops(program: Path, payload: dict[str, object], place: Path) -> bool:
 def main() -> None:
     text = (SHARED / "gate/cases.jsonl").read_text()
     with workplace() as place:
-        # The peer refuses a working directory that does not exist, so the cases move to one that does.
+        # The cases move to a folder that exists, since a gate may look at the disk.
         cases = [json.loads(line) for line in text.replace("/home/dev", str(place)).splitlines()]
         peer = place / "peer"
         peer.write_text(

@@ -1,4 +1,4 @@
-"""The real transcripts' calls and results, sent through the hooks with the defaults: how fast and how quiet."""
+"""Real sessions' calls and results, sent through the hooks with the defaults: speed and noise."""
 
 import json
 from collections import Counter
@@ -63,7 +63,8 @@ def report_noise(home: Path) -> None:
     raised = [record for record in records if record.get("decision", "pass") != "pass"]
     flags = sum(record["decision"] == "flag" for record in raised)
     print(
-        f"\n{calls} calls: {len(raised) - flags} stops and {flags} flags, {100 * flags / calls:.2f} per 100 calls "
+        f"\n{calls} calls: {len(raised) - flags} stops and {flags} flags, "
+        f"{100 * flags / calls:.2f} per 100 calls "
         f"(target under 1: {'met' if 100 * flags < calls else 'MISSED'})"
     )
     for (decision, rule), count in Counter(

@@ -43,7 +43,7 @@ def hook(name: str) -> Path:
 
 @contextmanager
 def workplace() -> Iterator[Path]:
-    """A home folder with a project in it, on a real disk: /tmp may be memory, where sync is free."""
+    """A home with a project in it, on a real disk: /tmp may be memory, where sync is free."""
     with tempfile.TemporaryDirectory(dir=BUILD) as name:
         (Path(name) / "project/.git").mkdir(parents=True)
         (Path(name) / "project/.git/HEAD").write_text("ref: refs/heads/main\n")
@@ -88,25 +88,25 @@ def quantile(samples: list[Sample], share: float) -> float:
     return sorted(s.ms for s in samples)[min(int(share * len(samples)), len(samples) - 1)]
 
 
-def report(title: str, samples: dict[str, list[Sample]], targets: dict[str, float]) -> None:
-    print(
-        f"\n{title}\n{'':34}   runs  median   floor  ratio  over ms     p99 floor p99  MiB faults"
+def row(own: list[Sample], floor: list[Sample], target: float | None) -> str:
+    median, base = quantile(own, 0.5), quantile(floor, 0.5)
+    peak_mib = statistics.quantiles((s.peak_kib for s in own), n=100)[-1] / 1024
+    text = (
+        f"{len(own):6} {median:7.2f} {base:7.2f} {median / base:6.2f} {median - base:8.2f} "
+        f"{quantile(own, 0.99):7.2f} {quantile(floor, 0.99):9.2f} "
+        f"{peak_mib:7.1f} {statistics.median(s.faults for s in own):6.0f}"
     )
+    if target is None:
+        return text
+    return f"{text}  target {target}: {'met' if median <= target * base else 'MISSED'}"
+
+
+def report(title: str, samples: dict[str, list[Sample]], targets: dict[str, float]) -> None:
+    heading = "  runs  median   floor  ratio  over ms     p99 floor p99 p99 MiB faults"
+    print(f"\n{title}\n{'':34} {heading}")
     for label, own in samples.items():
-        floor = samples.get(f"floor: {label}")
-        if not floor:
-            continue
-        median, base = quantile(own, 0.5), quantile(floor, 0.5)
-        verdict = ""
-        if label in targets:
-            verdict = f"  target {targets[label]}: " + (
-                "met" if median <= targets[label] * base else "MISSED"
-            )
-        print(
-            f"{label:34} {len(own):6} {median:7.2f} {base:7.2f} {median / base:6.2f} {median - base:8.2f} "
-            f"{quantile(own, 0.99):7.2f} {quantile(floor, 0.99):9.2f} "
-            f"{max(s.peak_kib for s in own) / 1024:4.1f} {statistics.median(s.faults for s in own):6.0f}{verdict}"
-        )
+        if floor := samples.get(f"floor: {label}"):
+            print(f"{label:34} {row(own, floor, targets.get(label))}")
 
 
 def hardware() -> str:

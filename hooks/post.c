@@ -1,6 +1,7 @@
 /* hooktally-post: records what a tool call returned, and the host's permission events. */
 #include "hooks/provenance.h"
 #include "observer/calls.h"
+#include "observer/reconcile.h"
 #include "observer/twins.h"
 
 static void record_result(HookRun *run)
@@ -27,7 +28,8 @@ static void record_result(HookRun *run)
     }
     provenance_mark_result(run, &draft);
     twin_mark(&run->event, &draft);
-    session_append(session, &draft);
+    record = session_append(session, &draft);
+    reconcile_result(session, run->arena, &record);
 }
 
 static void record_permission(HookRun *run)

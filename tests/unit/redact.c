@@ -146,7 +146,7 @@ TEST(shell_syntax_always_survives)
 {
     static const char *const pieces[] = {"TOKEN=",
                                          "password: ",
-                                         "ghp_" BODY,
+                                         "ghp_",
                                          "a://u:",
                                          "@",
                                          BODY,
