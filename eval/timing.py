@@ -113,4 +113,5 @@ def hardware() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
     models = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
-    return f"{os.cpu_count()} cores, {models[0] if models else platform.machine()}, {platform.system()}"
+    model = models[0] if models else platform.machine()
+    return f"{os.cpu_count()} cores, {model}, {platform.system()}"

@@ -112,6 +112,25 @@ static bool is_card_number(Str digits)
     return issued && passes_luhn(digits);
 }
 
+static bool is_group(Str text)
+{
+    int64_t number = 0;
+    return text.len == 4 && is_digit(text.ptr[0]) && str_to_int(text, &number);
+}
+
+/* Four numbers out of a longer row, of ports or years, are no card. */
+static bool stands_alone(Str text, Str number)
+{
+    Str before = str_between(text.ptr, number.ptr);
+    Str after = str_skip(text, before.len + number.len);
+    if (secrets_run(str_take(after, 1), "_-").len)
+        return false;
+    bool row_before = before.len >= 5 && str_ends(before, STR(" ")) &&
+                      is_group(str_take(str_skip(before, before.len - 5), 4));
+    bool row_after = str_eat(&after, STR(" ")) && is_group(str_take(after, 4));
+    return !str_has_char(number, ' ') || !(row_before || row_after);
+}
+
 /* Fifteen or sixteen digits, whole or in groups of at least four. */
 static void find_card(SecretSearch *search, Str text)
 {
@@ -128,8 +147,7 @@ static void find_card(SecretSearch *search, Str text)
             group = 0;
         }
     }
-    if (secrets_run(str_take(str_skip(text, end), 1), "_-").len == 0 &&
-        is_card_number((Str){digits, count}))
+    if (is_card_number((Str){digits, count}) && stands_alone(search->text, str_take(text, end)))
         secrets_add(search, str_take(text, end), "card");
 }
 

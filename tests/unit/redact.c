@@ -94,6 +94,7 @@ TEST(code_and_commands_are_left_alone)
         "if token == other_value1 { Token::new() }",
         "pip install sk-learn-pipeline-example-package",
         "commit 4f2a9c1e0b7d4c3aa1f09e8d7c6b5a4f3e2d1c0b at 1798188466616",
+        "4110 4111 1111 1111 1111, 4111 1111 1111 1111 1112",
         "4111 1111 1111 1112 and 0.4111111111111111",
         "git@host:a/b ssh://git@host/a https://host:8080/a@b https://u:$PASS@host",
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
