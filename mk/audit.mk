@@ -6,3 +6,12 @@ $(BUILD)/generated/check_chain.c: ledger/check-chain.sh
 	@mkdir -p $(@D)
 	@{ echo 'const char check_chain_script[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; \
 		echo '0};'; } >$@
+
+BENCHES += bench-verify bench-fleet
+
+.PHONY: bench-verify bench-fleet
+bench-verify: all
+	@BUILD=$(BUILD) python3 eval/verify_speed.py home
+
+bench-fleet: all $(BUILD)/tests/tools/fill_fleet
+	@BUILD=$(BUILD) python3 eval/verify_speed.py fleet

@@ -91,6 +91,11 @@ load ../support/audit
     run -2 hooktally anchor "$HOME/missing.git"
 }
 
+@test "a put to S3 is create-only, carries the checksums that Amazon wants, and outlasts a conflict" {
+    play
+    same "$(python3 "$ROOT/tests/support/mock_s3.py" hooktally anchor s3://bucket/prefix)" '409 200'
+}
+
 @test "policy anchors and ships at a session's end, and retries what was unreachable" {
     touch "$HOME/store"
     policy <<<$'version: 1\naudit: {anchor: ~/store/all, bundles: ~/store/all}'
