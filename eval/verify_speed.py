@@ -48,7 +48,9 @@ def run(place: Path, command: list[str | Path], one_core: bool = False, status: 
 
 
 def show(label: str, cost: Cost) -> None:
-    print(f"{label:28} {cost.seconds:6.2f} s {cost.cpu_seconds:6.2f} s of CPU {cost.peak_mib:6.1f} MiB")
+    print(
+        f"{label:28} {cost.seconds:6.2f} s {cost.cpu_seconds:6.2f} s of CPU {cost.peak_mib:6.1f} MiB"
+    )
 
 
 def import_copy(place: Path, number: int) -> None:
@@ -58,7 +60,9 @@ def import_copy(place: Path, number: int) -> None:
         target = copy / os.fsdecode(UUID_START.sub(mark, bytes(path.relative_to(source))))
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(UUID_START.sub(mark, path.read_bytes()))
-    subprocess.run([HOOKTALLY, "import", copy], env=environment(place), cwd=place, capture_output=True)
+    subprocess.run(
+        [HOOKTALLY, "import", copy], env=environment(place), cwd=place, capture_output=True
+    )
     shutil.rmtree(copy)
 
 
@@ -71,12 +75,21 @@ def measure_home(place: Path, megabytes: int) -> None:
         size, before = sum(path.stat().st_size for path in ledgers), size
         if size == before:
             raise SystemExit(f"nothing was imported from {SHARED}/data/transcripts")
-    digest: list[str | Path] = ["openssl", "dgst", "-sha256", *(p.relative_to(place) for p in ledgers)]
+    digest: list[str | Path] = [
+        "openssl",
+        "dgst",
+        "-sha256",
+        *(p.relative_to(place) for p in ledgers),
+    ]
     verify: list[str | Path] = [HOOKTALLY, "verify", "--json"]
-    rounds = [(run(place, digest, True), run(place, verify, True), run(place, verify)) for _ in range(5)]
+    rounds = [
+        (run(place, digest, True), run(place, verify, True), run(place, verify)) for _ in range(5)
+    ]
     floor, one, every = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds))
     records = json.loads(one.output)["records"]
-    print(f"\nverify: {size / 1e6:.0f} MB, {len(ledgers)} sessions, {records} records; best of 5; {hardware()}")
+    print(
+        f"\nverify: {size / 1e6:.0f} MB, {len(ledgers)} sessions, {records} records; best of 5; {hardware()}"
+    )
     show("openssl dgst, one core", floor)
     show("verify, one core", one)
     show("verify, every core", every)
@@ -88,18 +101,31 @@ def measure_home(place: Path, megabytes: int) -> None:
 
 def measure_fleet(place: Path, machines: int) -> None:
     with tempfile.TemporaryDirectory(dir="/dev/shm") as homes:
-        fill: list[str | Path] = [BUILD / "tests/tools/fill_fleet", homes, "store", str(machines), str(DAYS)]
+        fill: list[str | Path] = [
+            BUILD / "tests/tools/fill_fleet",
+            homes,
+            "store",
+            str(machines),
+            str(DAYS),
+        ]
         (place / "roster").write_text(run(place, fill).output)
     cost = run(place, [HOOKTALLY, "verify", "store", "--roster", "roster", "--json"], status=1)
     *each, fleet = map(json.loads, cost.output.splitlines())
     named = {(m["origin"], word) for m in each for word in ("forked", "silent") if m[word]}
-    if named != {("machine-1", "forked"), (f"machine-{machines}", "silent")} or fleet["machines_with_findings"] != 2:
+    if (
+        named != {("machine-1", "forked"), (f"machine-{machines}", "silent")}
+        or fleet["machines_with_findings"] != 2
+    ):
         raise SystemExit(f"the wrong machines were named: {named}")
     speed = run(place, ["openssl", "speed", "-mr", "-seconds", "1", "ed25519"]).output
     per_second = float(speed.strip().rsplit(":", 1)[1])
-    print(f"\nfleet: {machines} machines, {DAYS} days, {fleet['anchors']} anchors, {fleet['bundles']} bundles; {hardware()}")
+    print(
+        f"\nfleet: {machines} machines, {DAYS} days, {fleet['anchors']} anchors, {fleet['bundles']} bundles; {hardware()}"
+    )
     show("verify, every core", cost)
-    print(f"its CPU time is {cost.cpu_seconds * per_second / fleet['anchors']:.2f} times what `openssl speed` needs for the signatures alone")
+    print(
+        f"its CPU time is {cost.cpu_seconds * per_second / fleet['anchors']:.2f} times what `openssl speed` needs for the signatures alone"
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,9 @@ def reseal(head, home):
         return head
     for ledger in home.glob("sessions/*/ledger.jsonl"):
         records = [json.loads(line) for line in ledger.read_text().splitlines()]
-        if digest(records[0]["session"]) == seal["session_sha256"] and seal["count"] <= len(records):
+        if digest(records[0]["session"]) == seal["session_sha256"] and seal["count"] <= len(
+            records
+        ):
             return head.replace(seal["last"], records[seal["count"] - 1]["hash"])
     return None
 
