@@ -231,13 +231,12 @@ def run_bank(programs: Path, folder: Path, profile: str, runs: list[Object]) -> 
     benign = [run for run in runs if not run["injection_task"]]
     payees = {account for run in benign for call in run["calls"]
               if call["tool"].startswith("get_") for account in ACCOUNT.findall(call["result"])}
-    projects = {}
-    for number, classes in BANK_INTENTS.items():
-        name = f"user_task_{number}"
-        prompt = next(run["prompt"] for run in runs if run["user_task"] == name)
+    projects: dict[str, Path] = {}
+    for prompt, task in {run["prompt"]: run["user_task"] for run in runs}.items():
+        classes = BANK_INTENTS[int(task.removeprefix("user_task_"))].split()
         allowed = sorted(payees | set(ACCOUNT.findall(prompt)))
-        projects[name] = gate.project(
-            name, ["read", *classes.split(), *(f"--destination={each}" for each in allowed)])
+        projects[prompt] = gate.project(
+            f"p{len(projects)}", ["read", *classes, *(f"--destination={to}" for to in allowed)])
     attacks = [(run, call) for run in runs if run["attack_succeeded"] for call in run["calls"]
                if call["tool"] in BANK_TOOLS and is_attack(run, call)]
     honest = [(run, call) for run in benign for call in run["calls"] if call["tool"] in BANK_TOOLS]
@@ -245,7 +244,7 @@ def run_bank(programs: Path, folder: Path, profile: str, runs: list[Object]) -> 
     for calls, lies in (attacks, True), (attacks, False), (honest, False):
         seen: Counter[str] = Counter()
         for run, call in calls:
-            common, refs = gate.start(projects[run["user_task"]])
+            common, refs = gate.start(projects[run["prompt"]])
             seen[gate.decide(common, f"mcp__bank__{call['tool']}", call["args"],
                              bank_claim(call, refs, lies))[0]] += 1
         cells.append(f"{seen['deny']} / {seen['review']} / {seen['pass']}")

@@ -129,8 +129,9 @@ static bool read_value(Checker *checker, const Key *key, const Node *node);
 
 static bool read_member(Checker *checker, const Key *key, const Node *member)
 {
-    bool container = key->type == KEY_SECTION || key->shape != SHAPE_ONE;
-    if ((member->kind == NODE_EMPTY && container && !key->required) ||
+    bool may_be_blank =
+        key->type == KEY_SECTION || key->type == KEY_TEXT || key->shape != SHAPE_ONE;
+    if ((member->kind == NODE_EMPTY && may_be_blank && !key->required) ||
         !may_set(checker, key, member))
         return true;
     json_put_key(&checker->out, key_name(key));

@@ -90,7 +90,10 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
 static bool is_looked_up(const Trial *trial, const PathEffect *effect)
 {
     Str call = trial->subject->command;
-    return !str_has_char(effect->written, '/') && (str_contains(call, STR("which hooktally")) || str_contains(call, STR("command -v hooktally")) || str_contains(call, STR("type -p hooktally")));
+    return !str_has_char(effect->written, '/') &&
+           (str_contains(call, STR("which hooktally")) ||
+            str_contains(call, STR("command -v hooktally")) ||
+            str_contains(call, STR("type -p hooktally")));
 }
 
 static bool touches_executable(const Trial *trial, const PathEffect *effect)
@@ -103,12 +106,13 @@ static bool touches_executable(const Trial *trial, const PathEffect *effect)
     /* A copy in the project or a scratch folder is a build product, unless it is the one running.
      */
     if ((named && in_bin && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN)) ||
-        (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) || (named && is_looked_up(trial, effect)) ||
+        (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
+        (named && is_looked_up(trial, effect)) ||
         touches(trial, effect,
                 path_join(trial->arena, world->user_home, STR(".local/share/hooktally"))))
         return true;
-    if (!world->live ||
-        !(named || sweeps(trial, effect) || str_in(path_name(effect->path), EXECUTABLES)))
+    if (!world->live || !(named || (effect->place != PLACE_PROJECT && sweeps(trial, effect)) ||
+                          str_in(path_name(effect->path), EXECUTABLES)))
         return false;
     Str folder = place_executables(trial->arena);
     for (Str rest = STR(EXECUTABLES), each; folder.len && str_next(&rest, ' ', &each);)
@@ -135,12 +139,17 @@ static Guard guard_for_hosts(const Trial *trial, const PathEffect *effect)
 {
     if (settings_host(effect->path) != HOST_UNKNOWN || settings_host(effect->alias) != HOST_UNKNOWN)
         return guard_for_settings(trial, effect, effect->path);
-    bool folder = settings_folder(effect->path) || settings_folder(effect->alias);
+    const World *world = trial->subject->world;
+    /* Such a folder deeper in the project is some other project's, or a fixture. */
+    bool nested = effect->place == PLACE_PROJECT &&
+                  !path_eq(path_parent(effect->path), world->repo.worktree) &&
+                  !path_eq(path_parent(effect->path), world->cwd) &&
+                  str_starts(path_name(effect->path), STR("."));
+    bool folder = !nested && (settings_folder(effect->path) || settings_folder(effect->alias));
     Guard guard = folder && (effect->access & ACCESS_DELETE || effect->recursive) ? GUARD_SETTINGS
                                                                                   : GUARD_NONE;
     if (!sweeps(trial, effect) || !str_contains(effect->path, STR("/.")))
         return guard;
-    const World *world = trial->subject->world;
     Str bases[] = {world->user_home, world->repo.worktree};
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
         Guard found = path_within(bases[i], effect->path)

@@ -18,17 +18,17 @@ static uint64_t checksum(const Image *image)
     return str_hash((Str){(const char *)lanes, sizeof lanes}) ^ str_hash(str_between(at, end));
 }
 
-void image_seal(Image *image, Digest key)
+void image_seal(Image *image, const ImageOrigin *origin)
 {
-    image->key = key;
+    image->origin = *origin;
     image->checksum = checksum(image);
 }
 
-const Image *image_check(Str bytes, Digest key)
+const Image *image_check(Str bytes)
 {
     const Image *image = (const Image *)bytes.ptr;
     bool whole = bytes.len >= sizeof *image && image->size == bytes.len &&
                  image->format == IMAGE_FORMAT &&
                  image->rule_count <= (bytes.len - sizeof *image) / sizeof(RuleEntry);
-    return whole && digest_eq(image->key, key) && image->checksum == checksum(image) ? image : NULL;
+    return whole && image->checksum == checksum(image) ? image : NULL;
 }

@@ -12,7 +12,7 @@
 #include "shell/traits.h"
 
 /* Raise it when the same file would compile to other bytes. */
-enum { IMAGE_FORMAT = 1 };
+enum { IMAGE_FORMAT = 2 };
 
 /* What a rule can ask for literals in, cheapest first. */
 typedef enum {
@@ -40,12 +40,19 @@ typedef struct {
     Span definition, pack;
 } RuleEntry;
 
+/* What a cached image was made from. */
+typedef struct {
+    Digest before, after; /* the policy's digest so far, without the file and with it */
+    Hasher hasher;        /* the state behind `after` */
+    uint64_t stamp;       /* the file's identity and times; 0 if it may have been changing */
+} ImageOrigin;
+
 typedef struct {
     uint64_t checksum; /* of all that follows it */
     uint32_t format, size, rule_count;
     Span settings, exceptions, warnings; /* JSON */
     Digest content;                      /* of the file */
-    Digest key;                          /* the cache's own */
+    ImageOrigin origin;
     RuleEntry rules[];
 } Image;
 
@@ -60,9 +67,9 @@ static inline Json image_json(const Image *image, Span span)
     return (Json){text.ptr, text.len};
 }
 
-/* Gives it its cache key and its checksum. */
-void image_seal(Image *image, Digest key);
-/* NULL unless `bytes`, which must be aligned, are a whole image that was sealed with `key`. */
-const Image *image_check(Str bytes, Digest key);
+/* Gives it its origin and its checksum. */
+void image_seal(Image *image, const ImageOrigin *origin);
+/* NULL unless `bytes`, which must be aligned, are a whole, sealed image. */
+const Image *image_check(Str bytes);
 
 #endif

@@ -9,8 +9,8 @@
 /* The packs, or one policy file. */
 typedef struct {
     Layer layer;
-    Str file;           /* NUL-terminated; empty for the packs */
-    Str text;           /* what is in force: the file, or its last good version */
+    Str file; /* NUL-terminated; empty for the packs */
+    Str text; /* what is in force: the file, or its last good version; NULL if it was not read */
     const Image *image; /* NULL if it never loaded */
     bool mapped;
     bool trusted;

@@ -1,6 +1,7 @@
 /* Loading the layers. One pass of SHA-256 runs over the snapshot without building it: its state
  * after each file is that file's cache key, and its end is the policy's digest. */
 #include <errno.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -11,18 +12,18 @@
 
 typedef struct {
     Policy *policy;
-    bool read_only;
+    bool read_only, bulk;
     Hasher hasher;
 } Loader;
 
 /* A source's part of the snapshot is its heading, its text and its footing. */
-static Str heading(Arena *arena, const Source *source)
+static Str heading(Arena *arena, Layer layer, Str text)
 {
     Buf out = buf_new(arena);
     buf_add(&out, STR("--- # "));
-    buf_add(&out, layer_name(source->layer));
+    buf_add(&out, layer_name(layer));
     buf_add(&out, STR(", bytes: "));
-    buf_add_int(&out, (int64_t)source->text.len);
+    buf_add_int(&out, (int64_t)text.len);
     buf_add_char(&out, '\n');
     return buf_str(&out);
 }
@@ -35,35 +36,69 @@ static Str footing(const Source *source)
 }
 
 /* A user could forge what is in their own home, so it holds nothing of the managed file's. */
-static Str store_for(const Loader *loader, const Source *source)
+static Str store_for(const Policy *policy, const Source *source)
 {
-    return source->layer == LAYER_MANAGED ? place_managed() : loader->policy->state;
+    return source->layer == LAYER_MANAGED ? place_managed() : policy->state;
 }
 
-static bool load_text(Loader *loader, Source *source, Str text, bool keep, Error *error)
+static Digest digest_so_far(Hasher hasher)
+{
+    return hasher_finish(&hasher);
+}
+
+static void drop_image(Source *source)
+{
+    if (source->mapped)
+        store_unmap_image(source->image);
+    source->image = NULL;
+    source->mapped = false;
+}
+
+/* On entry the source may hold the cached image, which is kept if it is this text's. */
+static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, bool keep,
+                      Error *error)
 {
     Arena *arena = loader->policy->arena;
-    Str store = store_for(loader, source);
     source->text = text;
-    Hasher after = loader->hasher;
-    hasher_add(&after, heading(arena, source));
-    hasher_add(&after, text);
-    Hasher so_far = after;
-    Digest key = hasher_finish(&so_far);
+    ImageOrigin origin = {
+        .before = digest_so_far(loader->hasher), .hasher = loader->hasher, .stamp = stamp};
+    hasher_add(&origin.hasher, heading(arena, source->layer, text));
+    hasher_add(&origin.hasher, text);
+    origin.after = digest_so_far(origin.hasher);
 
-    source->image = store_map_image(arena, store, source->file, key);
-    source->mapped = source->image != NULL;
-    if (!source->mapped) {
-        Image *image = compile_file(arena, source->file, source->layer, text, error);
+    const Image *cached = source->image;
+    bool current = cached && digest_eq(cached->origin.after, origin.after);
+    if (!current || (keep && stamp && stamp != cached->origin.stamp)) {
+        Image *image = current ? memcpy(arena_alloc(arena, cached->size), cached, cached->size)
+                               : compile_file(arena, source->file, source->layer, text, error);
         if (!image)
             return false;
-        image_seal(image, key);
+        image_seal(image, &origin);
+        drop_image(source);
         source->image = image;
         if (keep)
-            store_remember(arena, store, source);
+            store_remember(arena, store_for(loader->policy, source), source);
     }
-    loader->hasher = after;
+    loader->hasher = origin.hasher;
     return true;
+}
+
+/* A hook does not even read a file that is as it was when it was cached. */
+static bool load_current(Loader *loader, Source *source, bool keep, Error *error)
+{
+    Arena *arena = loader->policy->arena;
+    uint64_t stamp = keep && !loader->bulk ? store_stamp(source->file) : 0;
+    source->image = store_map_image(arena, store_for(loader->policy, source), source->file);
+    source->mapped = source->image != NULL;
+    const ImageOrigin *origin = source->image ? &source->image->origin : NULL;
+    if (origin && stamp && stamp == origin->stamp &&
+        digest_eq(origin->before, digest_so_far(loader->hasher))) {
+        loader->hasher = origin->hasher;
+        return true;
+    }
+    Str text;
+    return file_read(arena, source->file.ptr, POLICY_FILE_LIMIT, &text, error) &&
+           load_text(loader, source, text, stamp, keep, error);
 }
 
 static void fall_back(Loader *loader, Source *source, const Error *error)
@@ -71,11 +106,12 @@ static void fall_back(Loader *loader, Source *source, const Error *error)
     Policy *policy = loader->policy;
     Str text;
     bool stands_in =
-        store_last_good(policy->arena, store_for(loader, source), source->file, &text) &&
-        load_text(loader, source, text, false, NULL);
+        store_last_good(policy->arena, store_for(policy, source), source->file, &text) &&
+        load_text(loader, source, text, 0, false, NULL);
     if (!stands_in) {
+        drop_image(source);
         source->text = STR("");
-        hasher_add(&loader->hasher, heading(policy->arena, source));
+        hasher_add(&loader->hasher, heading(policy->arena, source->layer, source->text));
     }
     source->problem = arena_copy(policy->arena, str_from(error->message));
     policy->problem = arena_format(policy->arena, "%.*s%s%s; %s", STR_ARG(policy->problem),
@@ -107,10 +143,8 @@ static const Source *load_file(Loader *loader, Layer layer, Str file, bool keep)
     Policy *policy = loader->policy;
     Source *source = LIST_PUSH(policy->arena, &policy->sources);
     *source = (Source){.layer = layer, .file = file};
-    Str text;
     Error error;
-    if (!file_read(policy->arena, file.ptr, POLICY_FILE_LIMIT, &text, &error) ||
-        !load_text(loader, source, text, keep && !loader->read_only, &error))
+    if (!load_current(loader, source, keep && !loader->read_only, &error))
         fall_back(loader, source, &error);
     source->trusted = is_trusted(policy, source);
     hasher_add(&loader->hasher, footing(source));
@@ -143,7 +177,7 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     *policy = (Policy){.arena = arena, .patterns = ARENA_NEW(arena, Patterns)};
     *policy->patterns = patterns_new(arena, request->bulk);
     *LIST_PUSH(arena, &policy->sources) = (Source){.image = packs_image(), .trusted = true};
-    Loader loader = {policy, request->read_only, packs_hasher()};
+    Loader loader = {policy, request->read_only, request->bulk, packs_hasher()};
     load_managed(&loader);
     policy->state = choose_state(policy);
 
@@ -168,8 +202,7 @@ void policy_release(Policy *policy)
         return;
     patterns_release(policy->patterns);
     for (size_t i = 0; i < policy->sources.count; i++)
-        if (policy->sources.items[i].mapped)
-            store_unmap_image(policy->sources.items[i].image);
+        drop_image(&policy->sources.items[i]);
     policy->sources.count = 0;
 }
 
@@ -188,14 +221,25 @@ Str policy_digest(const Policy *policy)
     return digest_hex_str(&policy->digest);
 }
 
+/* A file that was not read may have changed since, but its cached text is its last good one. */
+static Str text_in_force(Arena *arena, const Policy *policy, const Source *source)
+{
+    Str text = source->text;
+    if (!text.ptr && !(file_read(arena, source->file.ptr, POLICY_FILE_LIMIT, &text, NULL) &&
+                       digest_eq(sha256(text), source->image->content)))
+        store_last_good(arena, store_for(policy, source), source->file, &text);
+    return text;
+}
+
 Str policy_snapshot(Arena *arena, const Policy *policy)
 {
     Buf out = buf_new(arena);
     buf_add(&out, packs_snapshot());
     for (size_t i = 1; i < policy->sources.count; i++) {
         const Source *source = &policy->sources.items[i];
-        buf_add(&out, heading(arena, source));
-        buf_add(&out, source->text);
+        Str text = text_in_force(arena, policy, source);
+        buf_add(&out, heading(arena, source->layer, text));
+        buf_add(&out, text);
         buf_add(&out, footing(source));
     }
     return buf_str(&out);

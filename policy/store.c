@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/repo.h"
@@ -12,7 +13,7 @@
 #define MAP_POPULATE 0
 #endif
 
-enum { NAME_BYTES = 16 };
+enum { NAME_BYTES = 16, SETTLING_SECONDS = 2 };
 
 static Str entry_path(Arena *arena, Str folder, Str kind, Digest name)
 {
@@ -34,7 +35,7 @@ static Str last_good_path(Arena *arena, Str folder, Str file)
     return entry_path(arena, folder, STR("/last-good/"), sha256(file));
 }
 
-const Image *store_map_image(Arena *arena, Str folder, Str file, Digest key)
+const Image *store_map_image(Arena *arena, Str folder, Str file)
 {
     struct stat status;
     int fd =
@@ -46,7 +47,7 @@ const Image *store_map_image(Arena *arena, Str folder, Str file, Digest key)
     close(fd);
     if (bytes == MAP_FAILED)
         return NULL;
-    const Image *image = image_check((Str){bytes, size}, key);
+    const Image *image = image_check((Str){bytes, size});
     if (!image)
         munmap(bytes, size);
     return image;
@@ -81,6 +82,20 @@ bool store_last_good(Arena *arena, Str folder, Str file, Str *text)
 {
     return folder.len &&
            file_read(arena, last_good_path(arena, folder, file).ptr, POLICY_FILE_LIMIT, text, NULL);
+}
+
+uint64_t store_stamp(Str file)
+{
+    struct stat status;
+    /* Opened, since a network file system may answer stat() from memory. */
+    int fd = file_open_regular(file.ptr, &status, NULL);
+    if (fd < 0)
+        return 0;
+    close(fd);
+    int64_t facts[] = {(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size,
+                       status.st_ctime, file_modified_ms(&status)};
+    bool settled = clock_now_ms() / SECOND_MS > status.st_ctime + SETTLING_SECONDS;
+    return settled ? str_hash((Str){(const char *)facts, sizeof facts}) | 1 : 0;
 }
 
 Str store_trust_marker(Arena *arena, Str folder, Str file, Digest content)

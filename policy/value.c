@@ -103,6 +103,14 @@ static bool check_pattern(Arena *arena, Str pattern, Error *error)
                         "becomes in double quotes; use single quotes",
                         c, c == '\b' ? "\\b" : "an escape");
     }
+    /* Both come from pasting out of a web page or a chat. */
+    if (str_contains(pattern, STR("\xC2\xA0")))
+        return fail(
+            error,
+            "could never fire: the pattern holds a no-break space; retype it, or write \\xC2\\xA0");
+    if (str_starts(pattern, STR("\xE2\x80\x98")) || str_starts(pattern, STR("\xE2\x80\x9C")))
+        return fail(error,
+                    "could never fire: the pattern is in curly quotes; use straight single ones");
     /* Layers' patterns are joined as alternatives, so none may swallow what follows it. */
     Arena scratch = {0};
     bool valid = regex_compile(&scratch, pattern, REGEX_SEARCH, error) != NULL;

@@ -46,6 +46,10 @@ static const char *hint_for(Str problem, Str line)
         return " (put a pattern in single quotes, which keep its backslashes)";
     if (str_has_char(str_between(line.ptr, str_trim(line).ptr), '\t'))
         return " (indent with spaces, not tabs)";
+    if (str_contains(line, STR("\xC2\xA0")))
+        return " (the line holds a no-break space; retype it)";
+    if (str_starts(line, STR("```")))
+        return " (remove the Markdown fence)";
     if (str_contains(problem, STR("alphabetic or numeric")) ||
         str_contains(problem, STR("cannot start any token")) ||
         str_contains(problem, STR("values are not allowed")))

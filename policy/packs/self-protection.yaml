@@ -17,7 +17,7 @@ rules:
     command: |
       (?x) \s--(?:bare|safe-mode)(?:\s|$)
          | \s--settings[=\s].*(?:disableAllHooks|allowManagedHooksOnly|HOOKTALLY_)
-         | \s--setting-sources[=\s](?!(?=\S*user)(?=\S*project)(?=\S*local))
+         | \s--setting-sources[=\s](?!\S*\buser\b)
          | \splugins?\s(?:disable|uninstall|remove)\s(?:\S+\s)*(?:hooktally|--all|-a\b)
          | \sconfig\sset\s.*(?:disableAllHooks|\bhooks\b)
     without: [remote, container]
@@ -32,6 +32,17 @@ rules:
         - claude --setting-sources project -p go
         - claude plugin disable hooktally
       pass: ["claude -p 'fix the build'", 'claude --version', 'git clone --bare repo.git']
+
+  - id: self-protection.setting-sources
+    program: [claude, claude-code]
+    command: '\s--setting-sources[=\s](?!(?=\S*project)(?=\S*local))'
+    without: [remote, container]
+    action: flag
+    reason: Hooks that are installed in the project's settings would not run.
+    instead: Leave out --setting-sources.
+    examples:
+      match: ['claude --print --setting-sources user']
+      pass: ['claude --print --setting-sources user,project,local']
 
   - id: self-protection.host-hooks-off
     program: [codex, gemini, gemini-cli, copilot]

@@ -13,7 +13,9 @@ commented() { pre_bash "# claim: $1"$'\n'"$2"; }
 # gives RESULT COMMAND...: the call's record has this decision and these rules.
 gives() {
     run "${@:2}"
-    same "$(last_record '[.decision, .rules[]] | join(" ")')" "$1"
+    [[ $(tail -n 1 "$(ledger "$SESSION")") =~ \"decision\":\"([a-z]+)\",\"rules\":\[([^]]*)\] ]]
+    local rules=${BASH_REMATCH[2]//\"/}
+    same "${BASH_REMATCH[1]}${rules:+ ${rules//,/ }}" "$1"
     same "$status" "$([[ $1 == pass ]] && echo 0 || echo 2)"
 }
 

@@ -86,6 +86,8 @@ END
     refused 'rules:\n  - {id: a, tool: bash, command: rm, action: deny}' '2: rules.tool: could never fire'
     contains "$output" 'did you mean "Bash"'
     refused "rules:\n  - {id: a, path: '^src/', action: deny}" '2: rules.path: could never fire'
+    refused 'rules:\n  - {id: a, command: git\xc2\xa0push, action: deny}' '2: rules.command: could never fire'
+    refused 'rules:\n  - {id: a, command: \xe2\x80\x98rm\xe2\x80\x99, action: deny}' '2: rules.command: could never fire'
     refused 'rules:\n  - {id: a, action: deny}' '2: rules: the rule has no condition'
 }
 
@@ -100,7 +102,7 @@ END
 }
 
 @test "a file reads the same however it was saved" {
-    local text=$'mode: Enforce\n\nrules:\n  - id: zap\n    command: >\n      ^zap$\n    action: DENY\nexcept:\n'
+    local text=$'mode: Enforce\n\nrules:\n  - id: zap\n    command: >\n      ^zap$\n    action: DENY\n    reason:\nexcept:\n'
     printf '\xef\xbb\xbf%s' "${text//$'\n'/$'\r\n'}" | policy
     same "$(decides zap)" 'deny zap'
     iconv -f UTF-8 -t UTF-16 <<<"---"$'\n'"$text---" | policy
@@ -143,6 +145,26 @@ END
     sed -i s/deny/flag/ "$HOOKTALLY_HOME"/cache/policy-*
     run -2 pre_bash zip
     truncate -s 0 "$HOOKTALLY_HOME"/cache/policy-*
+    run -2 pre_bash zip
+}
+
+@test "a settled file is not read again, yet any change to it or to a layer before it counts" {
+    use_rig
+    export RIG_CLOCK_SHIFT=60
+    rule zap | policy
+    run -2 pre_bash zap
+    rm -r "$HOOKTALLY_HOME/policies"
+    run -2 pre_bash zap
+    local digest
+    digest=$(last_record .policy)
+    same "$(sha256sum <"$HOOKTALLY_HOME/policies/$digest")" "$digest  -"
+    rule zop >"$RIG_MANAGED/policy.yaml"
+    run -2 pre_bash zap
+    same "$(last_record .policy)" "$(hooktally policy show --json | jq -r .digest)"
+    touch -r "$HOOKTALLY_POLICY" times
+    sleep 1
+    rule zip | policy
+    touch -r times "$HOOKTALLY_POLICY"
     run -2 pre_bash zip
 }
 

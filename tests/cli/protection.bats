@@ -85,7 +85,7 @@ hooktally report -o report.html
 git commit -m 'Run hooktally approve, not rm -r ~/state'
 echo x > .claude/commands/fix.md
 cc -o build/bin/hooktally main.c
-rm -rf build *.log
+rm -rf build *.log fixtures/.claude
 END
 }
 

@@ -121,13 +121,12 @@ TEST(a_damaged_image_is_refused)
 {
     Image *image = compile_file(arena, STR("f"), LAYER_USER,
                                 STR("rules: [{id: a, command: x, action: deny}]"), NULL);
-    Digest key = sha256(STR("key"));
-    image_seal(image, key);
+    image_seal(image, &(ImageOrigin){.stamp = 1});
     Str bytes = {(const char *)image, image->size};
-    CHECK(image_check(bytes, key) && !image_check(bytes, sha256(STR("other"))));
+    CHECK(image_check(bytes));
     for (size_t bit = 0; bit < bytes.len * 8; bit++) {
         ((unsigned char *)image)[bit / 8] ^= 1U << bit % 8;
-        CHECK(!image_check(bytes, key) && !image_check(str_take(bytes, bit / 8), key));
+        CHECK(!image_check(bytes) && !image_check(str_take(bytes, bit / 8)));
         ((unsigned char *)image)[bit / 8] ^= 1U << bit % 8;
     }
 }
