@@ -45,7 +45,7 @@ Str select_short_id(Str id)
     if (id.len != 36 || id.ptr[8] != '-' || id.ptr[13] != '-')
         return id;
     bool starts_with_time = id.ptr[14] == '7';
-    return str_take(id, starts_with_time ? 18 : 8);
+    return str_take(id, starts_with_time ? 13 : 8);
 }
 
 Str select_label(const Summary *summary)

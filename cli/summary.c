@@ -45,12 +45,22 @@ static void take_session(Pass *pass, const Record *record)
         summary->numbers.closed = str_is(record->event, "end");
 }
 
+/* Many sessions open with a bare command of the host's, such as "/clear". */
+static bool says_something(Str prompt)
+{
+    return prompt.len && (prompt.ptr[0] != '/' || str_has_char(prompt, ' '));
+}
+
 static void take_title(Pass *pass, const Record *record)
 {
-    if (pass->summary->title.len || !json_is(record_head(record, "origin"), "human"))
+    Str *title = &pass->summary->title;
+    if (says_something(*title) || !json_is(record_head(record, "origin"), "human"))
         return;
     Str text = str_trim(json_get_string(&pass->scratch, record_body(record), "text"));
-    pass->summary->title = arena_copy(pass->arena, utf8_take(text, TITLE_LIMIT));
+    if (title->len == 0 || says_something(text)) {
+        *title = arena_copy(pass->arena, utf8_take(text, TITLE_LIMIT));
+        pass->summary->numbers.title_seq = record->seq;
+    }
 }
 
 static void take_activity(Pass *pass, const Record *record, int64_t time_ms)

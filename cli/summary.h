@@ -15,6 +15,7 @@ typedef struct {
     int64_t unreadable;            /* lines */
     int64_t closed;                /* 1 if the last thing that happened was its end */
     int64_t is_review;             /* 1 if it only holds verdicts on another machine's session */
+    int64_t title_seq;
     /* How far the pass got, so that the next can go on from there. */
     int64_t last_offset, next_offset;
     uint64_t last_hash;
@@ -28,7 +29,7 @@ typedef struct {
     Str host, model, user, machine;
     Str project, worktree, cwd, repository;
     Str branches;  /* each that it was seen on, a line each, the latest last */
-    Str title;     /* the start of the user's first prompt */
+    Str title;     /* the start of the user's first prompt that says something */
     Str agent_ids; /* a line each */
 } Summary;
 typedef LIST(Summary) SummaryList;

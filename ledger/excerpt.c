@@ -13,7 +13,7 @@ enum { DEEPEST = 8 };
 /* What a file tool's result repeats of its call. */
 #define FILE_ECHOES                                                                                \
     "filePath oldString newString originalFile originalFileContents structuredPatch edits "        \
-    "numLines startLine totalLines replaceAll"
+    "numLines startLine totalLines replaceAll type bytes sha256"
 
 static void add_line(Buf *out, Str label, Str text)
 {

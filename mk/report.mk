@@ -16,3 +16,8 @@ $(BUILD)/generated/report_assets.c: cli/report/page.html cli/report/style.css $(
 		$(call embed,report_page,cli/report/page.html); \
 		$(call embed,report_style,cli/report/style.css); \
 		$(call embed,report_script,$(REPORT_SCRIPTS)); } >$@
+
+BENCHES += bench-reading
+.PHONY: bench-reading
+bench-reading: all
+	@BUILD=$(BUILD) python3 eval/reading.py

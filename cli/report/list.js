@@ -64,8 +64,12 @@ class RecordList {
     const chunk = this.chunks[index];
     if (!chunk || chunk.firstChild) return;
     this.watcher.unobserve(chunk);
-    const items = this.shown.slice(index * CHUNK, (index + 1) * CHUNK);
-    chunk.append(...items.map((item) => itemRow(this.session, item)));
+    const dayAt = (place) => new Date(this.shown[Math.max(place, 0)].time).toDateString();
+    const end = Math.min((index + 1) * CHUNK, this.shown.length);
+    for (let place = index * CHUNK; place < end; place++) {
+      const row = chunk.appendChild(itemRow(this.session, this.shown[place]));
+      if (dayAt(place) !== dayAt(place - 1)) row.dataset.day = dayAt(place);
+    }
     chunk.style.height = '';
   }
 

@@ -31,7 +31,8 @@ function relative(session, path = '') {
 function agentName(session, id) {
   const agent = session.agentsById.get(id);
   if (!agent || id === 'main' || id === 'unknown') return id;
-  return agent.type ? `${agent.type} ${id.slice(0, 4)}` : id.slice(0, 8);
+  const role = agent.task || agent.type;
+  return role ? `${id.slice(0, 4)} ${role.slice(0, 60)}` : id.slice(0, 8);
 }
 
 function isBookkeeping({head, body, text}) {

@@ -81,7 +81,7 @@ function sessionRow(session) {
   const count = (number, tone) => number > 0 && badge(String(number), tone);
   const {state} = session.verification;
   return el('tr',
-    el('td.dim', dateAndTime(session.started)),
+    el('td.dim', dateAndTime(session.ended)),
     el('td.wide', el('a', {href: `#${session.index}`}, session.prompt || session.session)),
     el('td', lastName(session.project)), el('td.dim', session.user),
     el('td.number', session.calls.toLocaleString('en')),
@@ -101,7 +101,7 @@ function sessionsTable(sessions) {
   return el('section', {id: 'sessions'},
     el('div.toolbar', el('input', {id: 'search', type: 'search', 'aria-label': 'Search', input,
       placeholder: 'Search by prompt, project, person, branch or rule  /'})),
-    el('table', el('thead', el('tr', ['Started', 'Session', 'Project', 'User'].map((name) =>
+    el('table', el('thead', el('tr', ['Active', 'Session', 'Project', 'User'].map((name) =>
       el('th', name)), el('th.number', 'Calls'), el('th.number', 'Flags'))), el('tbody', rows)));
 }
 

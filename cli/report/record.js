@@ -16,8 +16,8 @@ function lineOf(session, {kind, record: {head, body, text = '', erased}}) {
   if (erased) return session.verification.withheld ? '(left out of this bundle)' : '(erased)';
   if (kind === 'call') return relative(session, text);
   if (['prompt', 'message', 'result', 'flag'].includes(kind)) return text;
-  const isLifecycle = kind === 'session' || kind === 'agent';
-  const about = isLifecycle ? body.type || body.cause : body.summary || body.reason || text;
+  if (kind === 'agent') return `${head.event === 'stop' ? 'stop' : 'start'} ${body.type || ''}`;
+  const about = kind === 'session' ? body.cause || body.text : body.summary || body.reason || text;
   return [head.event, head.of && `record ${head.of}`, body.by && `by ${body.by}`, about]
     .filter(Boolean).join(' · ');
 }
@@ -48,10 +48,11 @@ function reviewerFinding(session, finding, supported) {
     el('p', String(finding.explanation)), listOf(finding.evidence).map(evidence));
 }
 
-function inputBlocks({tool, record: {body}}) {
+function inputBlocks({tool, record: {body, text}}) {
   const input = body.input || {};
   const {fields, blocks} = diffsOf(tool, input);
-  const rest = Object.entries(input).filter(([name]) => !fields.includes(name));
+  const rest = Object.entries(input).filter(([name, value]) =>
+    !fields.includes(name) && !(name === 'file_path' && value === text && text.length < 80));
   const shown = (value) => typeof value === 'string' ? value : JSON.stringify(value, null, 2);
   return [
     rest.length > 0 &&

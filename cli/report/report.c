@@ -19,7 +19,7 @@
 #define ACTIVITY_STEP_MS (15 * MINUTE_MS)
 
 #define HEAD_LEFT_OUT "v session host prev body_sha256 policy entry part provenance"
-#define BODY_LEFT_OUT "salt world input_digest paths output text payload transcript redacted"
+#define BODY_LEFT_OUT "salt world input_digest paths output payload transcript redacted"
 
 typedef struct {
     FILE *out;
@@ -94,7 +94,9 @@ static void write_record(void *context, const Record *record, Arena *scratch)
     Json body = record_body(record);
     json_open_object(&json, NULL);
     put_members(&json, "head", json_written(&head), HEAD_LEFT_OUT);
-    put_members(&json, "body", body, BODY_LEFT_OUT);
+    /* A session's record keeps its text apart, to tell a last message from mere fields. */
+    put_members(&json, "body", body,
+                record_is(record, "session") ? BODY_LEFT_OUT : BODY_LEFT_OUT " text");
     json_put_str(&json, "hash", record->hash);
     if (excerpt_is_erased(record))
         json_put_bool(&json, "erased", true);
@@ -122,6 +124,7 @@ static bool put_outline(Buf *out, const Summary *session, Error *error)
         return false;
     view_put_summary(out, session);
     json_put_str(out, "folder", summary_folder(session));
+    json_put_int(out, "prompt_seq", session->numbers.title_seq);
     story_put(out, &story);
     ChainCheck check = verify_session(out->arena, &session->stored);
     verification_put(out, &check);

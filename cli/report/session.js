@@ -11,10 +11,10 @@ function sessionHeading(session) {
   const took = session.started && span(Date.parse(session.ended) - Date.parse(session.started));
   const facts = [place, person, session.host, session.model, dateAndTime(session.started), took,
     plural(session.calls, 'call')];
-  const opening = session.items.find(({record}) => record.head.origin === 'human');
+  const opening = session.prompt && session.bySeq.get(session.prompt_seq);
   return el('div.heading',
     el('p.dim', 'Session ', el('code', session.session)),
-    el('h1', session.prompt && opening ? opening.record.text.slice(0, 300) : 'No prompt recorded'),
+    el('h1', opening ? String(opening.record.text).slice(0, 300) : 'No prompt recorded'),
     el('p.dim', facts.filter(Boolean).join(' · ')));
 }
 
@@ -74,8 +74,8 @@ function reviewCard(session) {
     const unsupported = listOf(body.unsupported);
     return el('div.verdict',
       el('p', erased ? '(erased)' : String(body.summary || ''), ' ',
-        el('span.dim', `${body.model || 'A model'} read records ${head.from} to ${head.to}`,
-          head.subject && ` of session ${head.subject}`, '.')),
+        el('span.dim', `Records ${head.from} to ${head.to}`,
+          head.subject && ` of session ${head.subject}`, body.model && ` · model: ${body.model}`)),
       listOf(body.findings).map((finding) => reviewerFinding(home, finding, true)),
       unsupported.length > 0 && el('details.unsupported',
         el('summary', `${plural(unsupported.length, 'unsupported finding')}: a quote is not there`),

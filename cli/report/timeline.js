@@ -60,7 +60,8 @@ function lane(session, agent, slots, chooseAgent) {
   return el('div.lane',
     el('button.quiet', {
       type: 'button', click: () => chooseAgent(agent.agent),
-      title: [agent.agent, agent.task, plural(agent.calls, 'call')].filter(Boolean).join('\n'),
+      title: [agent.agent, agent.type, agent.task, plural(agent.calls, 'call')]
+        .filter(Boolean).join('\n'),
       style: {paddingLeft: `${Math.min(agent.depth, 4) * 12}px`},
     }, agentName(session, agent.agent)),
     el('div.track', el('div.life', {style: {left: percent(first), width: percent(last - first)}}),

@@ -56,7 +56,7 @@ static void print_record(Log *log, const Summary *session, const Record *record,
         if (log->printer.session != session) {
             fputs(log->printed ? "\n" : "", stdout);
             entry_print_heading(session, scratch);
-            log->printer = (EntryPrinter){.session = session};
+            log->printer = entry_printer(session);
         }
         entry_print(&log->printer, record, log->full || in_focus, scratch);
     }

@@ -57,7 +57,7 @@ static void print_table(Arena *arena, const SummaryList *sessions)
                                      {"HELD", .right = true},
                                      {"FLAG", .right = true},
                                      {"FOUND", .right = true, .spare = 5},
-                                     {"PROMPT", .least = 18, .most = 100, .spare = 1}};
+                                     {"PROMPT", .least = 27, .most = 100, .spare = 1}};
     bool many_users = false, many_hosts = false;
     for (size_t i = 1; i < sessions->count; i++) {
         many_users = many_users || !str_eq(sessions->items[i].user, sessions->items[0].user);

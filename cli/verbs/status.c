@@ -68,7 +68,7 @@ static size_t print_title(const char *title, size_t count, size_t most)
 
 static void print_changes(Arena *arena, const Status *status)
 {
-    static const Column columns[] = {{.least = 16, .keep_end = true}, {.spare = 1}};
+    static const Column columns[] = {{.least = 16, .most = 66, .keep_end = true}, {.spare = 1}};
     ChangeList changes = story_changes(arena, &status->story);
     Table table = table_new(arena, columns, COUNT_OF(columns));
     table.indent = INDENT;
@@ -129,9 +129,10 @@ static void print_status(const Invocation *invocation, const Status *status)
     print_concerns(arena, "Stopped", &status->stopped);
     print_concerns(arena, "Needs a look", &status->noted);
     putchar('\n');
-    view_print_line(
-        0, intact ? STYLE_GOOD : STYLE_BAD,
-        arena_format(arena, "Record %.*s", STR_ARG(verify_summary(arena, &status->check))));
+    view_print_line(0, intact ? STYLE_GOOD : STYLE_BAD,
+                    arena_format(arena, "Record %.*s%s",
+                                 STR_ARG(verify_summary(arena, &status->check)),
+                                 intact ? " (anchors not checked)" : ""));
     const char *verb = !intact                                       ? "verify"
                        : status->stopped.count + status->noted.count ? "flags"
                                                                      : "log";

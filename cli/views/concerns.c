@@ -6,6 +6,9 @@
 #include "base/text.h"
 #include "ledger/excerpt.h"
 
+/* Of a longer call, the part that the rule matched says more than the start. */
+enum { SHORT_CALL = 120 };
+
 #define BYPASS_RULES "transcript.ran-blocked transcript.input-changed"
 
 typedef struct {
@@ -77,8 +80,9 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
     concern->subject = kept_string(gathering, scratch, json_get(finding, "subject"));
     if (concern->subject.len == 0 && !record_is(record, "call"))
         concern->subject = kept_string(gathering, scratch, json_get(finding, "detail"));
-    if (concern->subject.len == 0 || record_is(record, "call"))
-        concern->subject = arena_copy(gathering->arena, excerpt_summary(scratch, record));
+    Str whole = excerpt_summary(scratch, record);
+    if (concern->subject.len == 0 || (record_is(record, "call") && whole.len <= SHORT_CALL))
+        concern->subject = arena_copy(gathering->arena, whole);
     if (excerpt_is_erased(record))
         concern->subject = STR("(erased)");
     if (str_is(record->outcome, "approved"))

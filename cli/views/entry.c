@@ -9,13 +9,7 @@
 #include "hosts/arguments.h"
 #include "ledger/excerpt.h"
 
-enum {
-    LABEL_WIDTH = 9,
-    AGENT_WIDTH = 8,
-    ROOM_FOR_TIME = 70,
-    ROOM_FOR_AGENT = 50,
-    PIPED_LIMIT = 200
-};
+enum { LABEL_WIDTH = 9, ROOM_FOR_TIME = 70, ROOM_FOR_AGENT = 50, PIPED_LIMIT = 200 };
 
 typedef struct {
     Str label; /* who or what: "user", "Bash" */
@@ -25,6 +19,15 @@ typedef struct {
     Str text;
     Style text_style;
 } Entry;
+
+EntryPrinter entry_printer(const Summary *session)
+{
+    EntryPrinter printer = {.session = session};
+    for (Str rest = session->agent_ids, id; str_next(&rest, '\n', &id);)
+        if (!str_is(id, "main") && view_agent(id).len > printer.agent_width)
+            printer.agent_width = view_agent(id).len;
+    return printer;
+}
 
 void entry_print_heading(const Summary *session, Arena *scratch)
 {
@@ -135,26 +138,26 @@ static size_t print_field(Arena *scratch, Style style, Str text, size_t width)
     return used + padding + 1;
 }
 
-static size_t print_margin(const Summary *session, const Record *record, Arena *scratch)
+static size_t print_margin(const EntryPrinter *printer, const Record *record, Arena *scratch)
 {
-    int digits = snprintf(NULL, 0, "%" PRId64, session->numbers.records);
+    int digits = snprintf(NULL, 0, "%" PRId64, printer->session->numbers.records);
     Str seq = arena_format(scratch, "%*" PRId64 " ", digits < 3 ? 3 : digits, record->seq);
     size_t used = print_field(scratch, STYLE_DIM, seq, 0);
     if (terminal_width() >= ROOM_FOR_TIME)
         used += print_field(scratch, STYLE_DIM, words_clock(scratch, record_time_ms(record)), 9);
     bool is_main = str_is(record->agent, "main") || str_is(record->source, "cli");
-    if (terminal_width() >= ROOM_FOR_AGENT && (session->numbers.agents > 1 || !is_main)) {
+    if (terminal_width() >= ROOM_FOR_AGENT && (printer->agent_width || !is_main)) {
         Str agent = is_main ? STR("") : text_visible(scratch, view_agent(record->agent));
-        used += print_field(scratch, STYLE_HELD, agent, AGENT_WIDTH + 1);
+        used += print_field(scratch, STYLE_HELD, agent, printer->agent_width + 1);
     }
     return used;
 }
 
 /* Returns the column where the label starts. */
-static size_t print_line(const Summary *session, const Record *record, const Entry *entry,
+static size_t print_line(const EntryPrinter *printer, const Record *record, const Entry *entry,
                          Arena *scratch)
 {
-    size_t width = terminal_width(), margin = print_margin(session, record, scratch), used = margin;
+    size_t width = terminal_width(), margin = print_margin(printer, record, scratch), used = margin;
     Str label = columns_fit(scratch, text_visible(scratch, entry->label), (width - used) / 2);
     used +=
         print_field(scratch, entry->label_style, label, width < ROOM_FOR_AGENT ? 0 : LABEL_WIDTH);
@@ -233,9 +236,29 @@ static void print_contents(const Record *record, size_t indent, Arena *scratch)
     print_sources(json_get(body, "arguments"), indent, scratch);
 }
 
+/* The record of the call that a result answers, unless that was the last thing printed; else 0. */
+static int64_t distant_call(EntryPrinter *printer, const Record *record)
+{
+    uint64_t hash = str_hash(record->call);
+    int64_t above = printer->last_seq;
+    printer->last_seq = record->seq;
+    if (record_is(record, "call")) {
+        size_t place = printer->call_count++ % CALLS_REMEMBERED;
+        printer->calls[place].hash = hash;
+        printer->calls[place].seq = record->seq;
+    }
+    for (size_t i = 0; record_is(record, "result") && i < CALLS_REMEMBERED; i++)
+        if (printer->calls[i].hash == hash && printer->calls[i].seq != above)
+            return printer->calls[i].seq;
+    return 0;
+}
+
 void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *scratch)
 {
     Entry entry = entry_of(printer->session, record, scratch);
+    int64_t call = distant_call(printer, record);
+    if (call)
+        entry.label = arena_format(scratch, "%s %" PRId64, entry.label.ptr, call);
     if (excerpt_is_erased(record)) {
         entry.text = printer->session->stored.digests_only ? STR("(left out)") : STR("(erased)");
         entry.text_style = STYLE_DIM;
@@ -245,7 +268,7 @@ void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *
         entry.mark_style = style_of_decision(record->decision);
     }
     print_date_if_new(printer, record_time_ms(record), scratch);
-    size_t indent = print_line(printer->session, record, &entry, scratch) + 2;
+    size_t indent = print_line(printer, record, &entry, scratch) + 2;
     if (!record_is(record, "approval"))
         print_grounds(record, indent, full, scratch);
     if (full)

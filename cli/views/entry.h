@@ -4,12 +4,21 @@
 
 #include "cli/views/view.h"
 
-/* Start each session with {.session = summary}. */
+enum { CALLS_REMEMBERED = 64 };
+
 typedef struct {
     const Summary *session;
-    char date[16]; /* of the last entry, so that a new day gets a line */
+    size_t agent_width; /* 0 if there is only the main agent */
+    char date[16];      /* of the last entry, so that a new day gets a line */
+    int64_t last_seq;
+    struct {
+        uint64_t hash;
+        int64_t seq;
+    } calls[CALLS_REMEMBERED]; /* so that a result can name a call that is not just above it */
+    size_t call_count;
 } EntryPrinter;
 
+EntryPrinter entry_printer(const Summary *session);
 void entry_print_heading(const Summary *session, Arena *scratch);
 /* Whether it only keeps the ledger's books, and says nothing of what the agent did. */
 bool entry_is_bookkeeping(const Record *record);

@@ -1,0 +1,127 @@
+"""How long the reading verbs take with 10,000 sessions, and a 20,000-record report to open."""
+
+import hashlib
+import json
+import os
+import statistics
+import subprocess
+import time
+import uuid
+from datetime import datetime, timezone
+from pathlib import Path
+
+from timing import BUILD, ROOT, environment, hardware, workplace
+
+SESSIONS = 10_000
+RECENT = 30
+RUNS = 9
+OUTPUT = "a line of what a command printed, fifty bytes long\n" * 20
+
+Members = dict[str, object]
+
+
+def compact(value: Members) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def records(number: int, calls: int, project: Path) -> list[tuple[Members, Members]]:
+    """A prompt, then calls with their results. Every third session has a denial."""
+    place: Members = {"project": str(project), "worktree": str(project), "branch": f"topic-{number}"}
+    made: list[tuple[Members, Members]] = [
+        ({"kind": "session", "event": "start"}, {"user": f"user{number % 40}", **place}),
+        ({"kind": "prompt", "origin": "human"}, {"text": f"Make the tests of part {number} pass"}),
+    ]
+    for call in range(calls):
+        head: Members = {"kind": "call", "tool": "Bash", "call": f"c{call}", "decision": "pass"}
+        if call == 0 and number % 3 == 0:
+            head |= {"decision": "deny", "outcome": "blocked", "rules": ["git.reset-hard"]}
+        made.append((head, {"input": {"command": f"make part-{call}"}}))
+        result: Members = {"kind": "result", "tool": "Bash", "call": f"c{call}", "status": "ok"}
+        made.append((result, {"output": {"stdout": OUTPUT}}))
+    return made
+
+
+def write_session(home: Path, number: int, calls: int, days_ago: float) -> None:
+    """Straight from docs/ledger.md, unsealed: syncing 10,000 ledgers would take minutes."""
+    session = str(uuid.UUID(digest(str(number))[:32], version=4))
+    start = time.time() - days_ago * 86400 - 2 * calls
+    previous, lines = "0" * 64, []
+    for seq, (members, content) in enumerate(records(number, calls, home.parent / "project"), 1):
+        when = datetime.fromtimestamp(start + seq, timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.000Z")
+        body = compact({"salt": "0" * 32, **content})
+        first: Members = {"v": 1, "seq": seq, "ts": when, "session": session, "agent": "main"}
+        head = compact({**first, **members, "body_sha256": digest(body), "prev": previous})[:-1]
+        previous = digest(head)
+        lines.append(f'{head},"hash":"{previous}","body":{body}}}\n')
+    ledger = home / "sessions" / session / "ledger.jsonl"
+    ledger.parent.mkdir(parents=True)
+    ledger.write_text("".join(lines))
+    os.utime(ledger, (start + len(lines), start + len(lines)))
+
+
+def fill(home: Path, sessions: int, calls: int) -> None:
+    """The last day is the same in every home; only what lies behind it differs."""
+    for number in range(sessions):
+        if number < RECENT:
+            write_session(home, number, 100, number / (RECENT + 1))
+        else:
+            write_session(home, number, calls, 2 + number / RECENT)
+
+
+def milliseconds(home: Path, command: list[str]) -> float:
+    variables = {**environment(home.parent), "HOOKTALLY_HOME": str(home), "COLUMNS": "120"}
+    began = time.perf_counter()
+    done = subprocess.run(
+        command, env=variables, cwd=home.parent / "project", stdout=subprocess.DEVNULL, check=False
+    )
+    if done.returncode > 1:
+        raise SystemExit(f"{command} exited with {done.returncode}")
+    return (time.perf_counter() - began) * 1000
+
+
+def verb(words: str) -> list[str]:
+    return [str(BUILD / "bin/hooktally"), *words.split()]
+
+
+def time_verbs(place: Path) -> None:
+    homes = {"1,000 short": (1000, 2), "1,000 long": (1000, 50), "10,000 short": (SESSIONS, 2)}
+    print(f"\nReading verbs, median ms of {RUNS}, by the sessions stored ({hardware()})")
+    print(f"{'':28}" + "".join(f"{name:>14}" for name in homes))
+    for name, (sessions, calls) in homes.items():
+        fill(place / name, sessions, calls)
+    first = [milliseconds(place / name, verb("sessions")) for name in homes]
+    print(f"{'sessions, once, no cache':28}" + "".join(f"{ms:14.1f}" for ms in first))
+    commands = {"floor: stat every ledger": ["sh", "-c", 'find "$HOOKTALLY_HOME" -name "*.jsonl" -empty']}
+    for words in ("sessions", "sessions -n 20", "sessions --json", "flags --since 1d", "status"):
+        commands[words] = verb(words)
+    for label, command in commands.items():
+        rounds = [[milliseconds(place / name, command) for name in homes] for _ in range(RUNS)]
+        medians = [statistics.median(column) for column in zip(*rounds)]
+        print(f"{label:28}" + "".join(f"{ms:14.1f}" for ms in medians))
+
+
+def time_report(place: Path) -> None:
+    home = place / "one"
+    write_session(home, 0, 9_999, 0)
+    written = milliseconds(home, verb(f"report -o {place}/long.html"))
+    size = (place / "long.html").stat().st_size / 1e6
+    print(f"\nA report of 20,000 records: {size:.0f} MB, written in {written:.0f} ms", flush=True)
+    script = (
+        "source tests/support/tools.bash; source tests/support/reading.bash; "
+        'NODE_PATH=$(browser_driver) node eval/report_open.js "$1"'
+    )
+    subprocess.run(["bash", "-c", script, "-", place / "long.html"], cwd=ROOT, check=True)
+
+
+def main() -> None:
+    with workplace() as place:
+        time_verbs(place)
+        time_report(place)
+
+
+if __name__ == "__main__":
+    main()
