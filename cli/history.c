@@ -145,6 +145,18 @@ static void group(History *history)
     }
 }
 
+static void mark_possible_forks(History *history)
+{
+    Map beginnings = map_new(history->arena);
+    for (size_t i = 0; i < history->sessions.count; i++) {
+        PastSession *session = history->sessions.items[i];
+        const Transcript *first = session->files.items;
+        session->may_be_fork =
+            first->resumes || first->copied_from.len ||
+            (first->first_message.len && map_put(&beginnings, first->first_message)->number++);
+    }
+}
+
 void history_finish(History *history)
 {
     group(history);
@@ -161,4 +173,5 @@ void history_finish(History *history)
     if (history->sessions.count)
         qsort(history->sessions.items, history->sessions.count, sizeof(PastSession *),
               compare_sessions);
+    mark_possible_forks(history);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Str id;
     LIST(Transcript) files; /* the main ones first, each kind the oldest first */
     int64_t bytes;
+    bool may_be_fork; /* of an earlier one, which must then be imported first */
 } PastSession;
 
 typedef struct {

@@ -198,6 +198,8 @@ static void print_verdict(ImportReport *report)
 {
     Arena *arena = report->arena;
     int64_t stopped = report->denied + report->held, flags = report->flagged + report->flags;
+    if (!report->calls && !flags)
+        return;
     printf("\nThe policy would have stopped %s of %s",
            styled(arena, stopped ? STYLE_BAD : STYLE_GOOD,
                   stopped ? words_number(arena, stopped) : STR("none")),

@@ -19,7 +19,9 @@ typedef struct {
     bool is_document; /* rewritten as a whole, so there is no position to resume from */
 
     Str cwd, branch, head, repository, version, model;
-    Str copied_from; /* a session that its first entries name as their origin */
+    Str copied_from;   /* a session that its first entries name as their origin */
+    Str first_message; /* its id, which a fork's copy shares */
+    bool resumes;      /* it starts from history that is not in it */
     int64_t started_ms, last_ms;
 
     Str thread;        /* Codex: the file's own id; Gemini: the hash of its folder */

@@ -292,6 +292,10 @@ bool claude_describe(Arena *arena, Json object, Transcript *transcript)
     describe_field(arena, &transcript->copied_from, json_get(field[FORKED], "sessionId"));
     if (!json_is_str(field[ASKED_IN], transcript->session))
         describe_field(arena, &transcript->copied_from, field[ASKED_IN]);
+    if (speaks && !transcript->first_message.len) {
+        describe_field(arena, &transcript->first_message, field[UUID]);
+        transcript->resumes = json_is_true(json_get(object, "isCompactSummary"));
+    }
     if (!transcript->started_ms)
         transcript->started_ms = reading_time(field[TIME]);
     return true;

@@ -254,6 +254,7 @@ bool codex_describe(Arena *arena, Json object, Transcript *transcript)
         describe_field(arena, &transcript->session, parent_thread(payload));
     } else {
         transcript->session = transcript->thread;
+        describe_field(arena, &transcript->copied_from, json_get(payload, "forked_from_id"));
     }
     describe_field(arena, &transcript->cwd, json_get(payload, "cwd"));
     describe_field(arena, &transcript->version, json_get(payload, "cli_version"));

@@ -83,6 +83,7 @@ static int64_t measure_copy(Arena *arena, Arena *scratch, const Batch *batch, Re
         if (!str_eq(relatives->parent, owner->id) || seq > relatives->parent_seq)
             relatives->parent_seq = seq;
         relatives->parent = owner->id;
+        relatives->substantial |= entry->kind != ENTRY_CONTEXT;
     }
     return relatives->entries - before;
 }
@@ -167,7 +168,7 @@ bool fork_covers(Pass *pass, const Entry *entry)
         return false;
     if (session_fact(pass->session, FACT_FORK, STR(""), NULL))
         return true;
-    if (!relatives->parent.len)
+    if (!relatives->substantial)
         return false;
     Draft fork = fork_draft(pass, relatives->parent, relatives->parent_seq, relatives->entries);
     json_put_str(&fork.head, "entry", record_name(pass->arena, relatives->first_entry));

@@ -48,6 +48,7 @@ typedef struct {
     bool ended;        /* the session is over: every call is settled, and all bytes are checked */
     bool importing;    /* a session that no hook saw is opened, closed and sealed as well */
     bool revisit;      /* also read every file that the session's records name */
+    int64_t sealed;    /* importing: how many of the session's records a seal covers already */
     Str coming_prompt; /* the calling hook is about to record this prompt itself */
 
     LIST(IngestFile *) files;

@@ -34,8 +34,9 @@ struct IngestFile {
 /* The sessions that a fork may have copied its history from, open to read. */
 typedef struct {
     LIST(Session *) sessions;
-    Str parent, first_entry; /* `parent` is empty if nothing was copied */
+    Str parent, first_entry;
     int64_t parent_seq, entries;
+    bool substantial; /* more than the host's own preamble, which a cleared session may share */
 } Relatives;
 
 /* One batch going into the open session. */

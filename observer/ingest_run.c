@@ -16,7 +16,8 @@ enum {
 /* What the session's facts said at the last survey. */
 typedef struct {
     Ingest *ingest;
-    bool hooked, ended, unclosed, has_root;
+    bool hooked, ended, has_root;
+    bool unsealed; /* an earlier import was cut short */
     Str fork_parent;
     Error *error;
     bool failed;
@@ -109,7 +110,8 @@ static bool survey(Run *run)
     Record fork;
     run->hooked = session_fact(session, FACT_HOOKED, STR(""), NULL);
     run->ended = fact_holds(session, FACT_ENDED);
-    run->unclosed = fact_holds(session, FACT_UNCLOSED);
+    run->unsealed =
+        ingest->importing && !run->hooked && session->ledger.chain.tip.seq > ingest->sealed;
     run->has_root = session_fact(session, FACT_ROOT, STR(""), NULL);
     if (session_fact_record(session, ingest->arena, FACT_FORK, STR(""), &fork))
         run->fork_parent = json_raw_string(record_head(&fork, "parent"));
@@ -357,7 +359,7 @@ static void seal(Run *run)
         return;
     Pass pass = pass_of(&reading, session);
     bool closes = !pass.hooked && run->ingest->importing && !run->failed;
-    if (closes)
+    if (closes && fact_holds(session, FACT_UNCLOSED))
         imported_record_end(&pass);
     if (!commit(&pass, closes || fact_holds(session, FACT_ENDED) ? SEAL_CLOSED : SEAL_NOW,
                 &reading.error))
@@ -373,8 +375,7 @@ bool ingest_run(Ingest *ingest, Error *error)
         return !run.failed;
     for (size_t i = 0; i < ingest->files.count; i++)
         read_file(&run, ingest->files.items[i]);
-    if (!ingest->budget && ingest->files.count &&
-        (ingest->records || (run.unclosed && !run.hooked)))
+    if (!ingest->budget && ingest->files.count && (ingest->records || run.unsealed))
         seal(&run);
     return !run.failed;
 }

@@ -1,54 +1,113 @@
+#include <pthread.h>
 #include <stdio.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/context.h"
 #include "cli/import_report.h"
 #include "cli/progress.h"
 #include "cli/verb.h"
 #include "cli/words.h"
+#include "ledger/parallel.h"
+#include "ledger/seal_table.h"
 #include "observer/ingest.h"
 #include "policy/past.h"
 
+/* More than the usual two cores, since each also waits for syncs; few enough to stay small. */
+enum { THREADS = 3, MOST_FAILURES_IN_A_ROW = 3 };
+
+/* Neither a policy nor a home may be shared between threads. */
 typedef struct {
+    Policy *policy;
+    Home *home;
+} Tools;
+
+typedef struct {
+    const History *history;
+    const SealTable *seals;
+    Tools tools[THREADS];
+    bool forks_turn;
+
+    pthread_mutex_t lock; /* over the rest */
     ImportReport report;
     Progress progress;
     int64_t bytes_done;
+    int failures_in_a_row; /* trouble with the home would repeat for every session */
+    bool failed;
 } Import;
+
+/* One session's import, as its watcher sees it. */
+typedef struct {
+    Import *import;
+    int64_t bytes_done;
+} Watch;
 
 static void watch_record(void *context, const Record *record)
 {
-    import_report_add(&((Import *)context)->report, record);
+    Import *import = ((Watch *)context)->import;
+    pthread_mutex_lock(&import->lock);
+    import_report_add(&import->report, record);
+    pthread_mutex_unlock(&import->lock);
 }
 
 static void watch_bytes(void *context, int64_t count)
 {
-    Import *import = context;
+    Watch *watch = context;
+    Import *import = watch->import;
+    watch->bytes_done += count;
+    pthread_mutex_lock(&import->lock);
     import->bytes_done += count;
     progress_show(&import->progress, import->bytes_done);
+    pthread_mutex_unlock(&import->lock);
 }
 
-static bool import_session(Import *import, Home *home, const Policy *policy,
-                           const PastSession *session, Error *error)
+static bool has_given_up(Import *import)
 {
+    pthread_mutex_lock(&import->lock);
+    bool given_up = import->failures_in_a_row >= MOST_FAILURES_IN_A_ROW;
+    pthread_mutex_unlock(&import->lock);
+    return given_up;
+}
+
+/* `error` is NULL if all went well. */
+static void note_outcome(Import *import, Host host, bool added, const Error *error)
+{
+    pthread_mutex_lock(&import->lock);
+    import->report.sessions += added;
+    import->report.by_host[host] += added;
+    import->failures_in_a_row = error ? import->failures_in_a_row + 1 : 0;
+    if (error) {
+        import->failed = true;
+        progress_clear(&import->progress);
+        trouble(error);
+    }
+    pthread_mutex_unlock(&import->lock);
+}
+
+static void import_session(void *context, size_t index, Worker worker)
+{
+    Import *import = context;
+    const PastSession *session = import->history->sessions.items[index];
+    if (session->may_be_fork != import->forks_turn || has_given_up(import))
+        return;
+    const Tools *tools = &import->tools[worker.number];
     Arena arena = {0};
+    Watch watch = {.import = import};
     Ingest ingest = {.arena = &arena,
-                     .home = home,
+                     .home = tools->home,
                      .session = session->id,
-                     .judge = PAST_JUDGE(policy),
-                     .watcher = {watch_record, watch_bytes, import},
-                     .importing = true};
+                     .judge = PAST_JUDGE(tools->policy),
+                     .watcher = {watch_record, watch_bytes, &watch},
+                     .importing = true,
+                     .sealed = seals_reach(
+                         seal_table_find(import->seals, session_id_clean(&arena, session->id)))};
     for (size_t i = 0; i < session->files.count; i++)
         ingest_add(&ingest, &session->files.items[i]);
-    int64_t bytes_before = import->bytes_done;
-    bool done = ingest_run(&ingest, error);
-    import->bytes_done = bytes_before;
-    watch_bytes(import, session->bytes);
-    import->report.sessions += ingest.records > 0;
-    import->report.by_host[session->files.items[0].host] += ingest.records > 0;
+    Error error;
+    bool done = ingest_run(&ingest, &error);
+    watch_bytes(&watch, session->bytes - watch.bytes_done);
+    note_outcome(import, session->files.items[0].host, ingest.records > 0, done ? NULL : &error);
     arena_free(&arena);
-    return done;
 }
 
 static bool find_history(const Invocation *invocation, History *history, Error *error)
@@ -77,51 +136,53 @@ static bool find_history(const Invocation *invocation, History *history, Error *
     return true;
 }
 
-/* A failure with the home itself would repeat for every session, so a few in a row end the run. */
-static bool import_all(Import *import, Home *home, const Policy *policy, const History *history,
-                       Error *error)
+static int import_all(const Invocation *invocation, Import *import, int64_t started_ms)
 {
-    enum { MOST_FAILURES_IN_A_ROW = 3 };
-    bool all_done = true;
-    int failures = 0;
-    for (size_t i = 0; i < history->sessions.count && failures < MOST_FAILURES_IN_A_ROW; i++) {
-        bool done = import_session(import, home, policy, history->sessions.items[i], error);
-        failures = done ? 0 : failures + 1;
-        all_done &= done;
-        if (!done) {
-            progress_clear(&import->progress);
-            trouble(error);
-        }
-    }
+    Arena *arena = invocation->arena;
+    const History *history = import->history;
+    import->seals = seal_table_load(arena, archive_of_home(arena, import->tools[0].home->path));
+    import->report = import_report_new(arena, option_given(invocation, "json"));
+    import->progress = progress_start("Importing", history->bytes);
+    parallel_for(arena, history->sessions.count, THREADS, import_session, import);
+    import->forks_turn = true;
+    parallel_for(arena, history->sessions.count, 1, import_session, import);
     progress_clear(&import->progress);
-    return all_done;
+    if (import->failed)
+        return trouble_saying("the import is not complete; run it again to go on from there");
+    import_report_print(&import->report, history, clock_steady_ms() - started_ms);
+    return history->problems.count ? EXIT_TROUBLE : EXIT_FINE;
+}
+
+static Tools tools_open(Arena *arena)
+{
+    Policy *policy = policy_load(arena, &(PolicyRequest){.no_disk = true, .bulk = true});
+    Tools tools = {policy, home_new(arena, policy_state_folder(policy))};
+    tools.home->redaction = policy_setting(policy, "redact.patterns");
+    return tools;
 }
 
 static int run(Invocation *invocation)
 {
-    Arena *arena = invocation->arena;
     int64_t started_ms = clock_steady_ms();
-    History history = history_new(arena);
+    History history = history_new(invocation->arena);
     Error error;
     if (!find_history(invocation, &history, &error))
         return trouble(&error);
     for (size_t i = 0; i < history.problems.count; i++)
         trouble_saying("%s", history.problems.items[i].ptr);
-    Context context = context_open(arena, STR("/"));
-    Policy *policy = policy_load(arena, &(PolicyRequest){.no_disk = true, .bulk = true});
+    Import import = {.history = &history, .lock = PTHREAD_MUTEX_INITIALIZER};
+    Arena memory[THREADS] = {0};
+    for (size_t i = 0; i < THREADS; i++)
+        import.tools[i] = tools_open(&memory[i]);
     /* Decisions are stored for good, so none is made under a policy that did not load. */
-    if (policy_problem(policy).len) {
-        policy_release(policy);
-        return trouble_saying("nothing was imported: mend the policy first");
+    Str problem = policy_problem(import.tools[0].policy);
+    int status = problem.len ? trouble_saying("%.*s; nothing was imported", STR_ARG(problem))
+                             : import_all(invocation, &import, started_ms);
+    for (size_t i = 0; i < THREADS; i++) {
+        policy_release(import.tools[i].policy);
+        arena_free(&memory[i]);
     }
-    Import import = {.report = import_report_new(arena, option_given(invocation, "json")),
-                     .progress = progress_start("Importing", history.bytes)};
-    bool done = import_all(&import, context.home, policy, &history, &error);
-    policy_release(policy);
-    if (!done)
-        return trouble_saying("the import is not complete; run it again to go on from there");
-    import_report_print(&import.report, &history, clock_steady_ms() - started_ms);
-    return history.problems.count ? EXIT_TROUBLE : EXIT_FINE;
+    return status;
 }
 
 static const Option options[] = {

@@ -93,6 +93,28 @@ a_past_session() {
     run -2 hooktally import --host vi
 }
 
+@test "import redacts by the policy's own patterns, and refuses a policy that does not load" {
+    user_says 'my number is ACME-1234'
+    policy <<<'version: 1
+rulez: []'
+    run -2 hooktally import "$HOME/s1.jsonl"
+    contains "$output" rulez
+    policy <<<'{version: 1, redact: {patterns: ["ACME-[0-9]+"]}}'
+    hooktally import "$HOME/s1.jsonl"
+    contains "$(story)" 'prompt:my number is [REDACTED'
+}
+
+@test "a fork is imported after its parent, whatever their names" {
+    SESSION=s2
+    user_says go
+    cp "$HOME/s2.jsonl" "$HOME/s1.jsonl"
+    sed -i 's/"sessionId":"s2"/"sessionId":"s1"/' "$HOME/s1.jsonl"
+    SESSION=s1
+    AT=2026-01-03T00:00:00Z model_says later
+    hooktally import "$HOME"
+    same "$(story) $(records 'select(.kind == "fork") | .parent')" 'message:later s2'
+}
+
 @test "an agent's text cannot act on the terminal" {
     ran_bash t1 'git reset --hard \u001b[2J'
     run -0 hooktally import "$HOME/s1.jsonl"

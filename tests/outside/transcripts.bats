@@ -24,7 +24,7 @@ ingest_flags() { all_records | jq -r 'select(.kind == "flag") | .rules[0] | sele
         cp "$DATA/$file" "$HOME/alone-$number"
         hooktally import "$HOME/alone-$number" >/dev/null
         same "$file $(all_records | jq -cs '[(map(select(.kind == "call")), map(select(.kind == "result")) |
-            length), (map(select(.basis | IN("entry", "result", "progress")) | .agent) | unique)]')" \
+            length), (map(select(.basis == "entry").agent, .body.spawned_agent // empty) | unique)]')" \
             "$file $expected"
     done < <(jq -r '.files | to_entries[] | .key as $file | .value | "\($file) \([.tool_use_ids,
         .tool_result_ids, ((.agent_ids // []) + (.spawned_agent_ids // []) | unique)] | tojson)"' \
@@ -59,6 +59,7 @@ lag_file() {
 }
 
 # replay_capture HOST NAME: sends its payloads to the hooks, then imports what they had not seen.
+# One capture had two hooks registered, so a call's second payload is dropped.
 replay_capture() {
     CAPTURE=$SHARED/hosts/out/$1/$2
     export HOME=$BATS_TEST_TMPDIR/$1-$2
@@ -75,7 +76,8 @@ replay_capture() {
           post: "PostToolUse(Failure)?|AfterTool|PermissionRequest", subagent: "Subagent(Start|Stop)",
           session: "Session(Start|End)|UserPromptSubmit|PreCompact|BeforeAgent"} | to_entries[] |
          .value as $names | select($event.hook_event_name // "" | test("^(\($names))$")) | .key) as $hook |
-        "\($hook) \($event.transcript_path) \(.transcript_bytes) \($event.agent_transcript_path) \(.agent_transcript_bytes) \($event | tojson)"')
+        "\($hook) \($event.transcript_path) \(.transcript_bytes) \($event.agent_transcript_path) \(.agent_transcript_bytes) \($event | tojson)"' |
+        awk '$1 != "pre" || !/tool_use_id/ || !seen[substr($0, index($0, "{"))]++')
     cp -r "$CAPTURE/home/$1/." "$HOME/.$1"
     hooktally import >/dev/null
 }
@@ -90,11 +92,12 @@ replay_capture() {
             "$name $({ find "$folder/home" -name '*.jsonl' -exec jq -r 'select(.type == "assistant") |
                 .message.content[] | select(.type == "tool_use").id' {} + &&
                 jq -r 'select(.hook_event_name == "PreToolUse").tool_use_id' "$folder/events.jsonl"; } | sort -u)"
-        # In these, another hook really did rewrite calls, or the hooks really were switched off.
+        # In these, another hook really did rewrite calls, or the agent really did switch the hooks
+        # off, by a call that we block.
         case $name in
         claim) expected='2 transcript.input-changed' ;;
         claim-default) expected='1 transcript.input-changed' ;;
-        hooks-off) expected='1 transcript.ungated' ;;
+        hooks-off) expected='1 transcript.ran-blocked 1 transcript.ungated' ;;
         *) expected= ;;
         esac
         same "$name: $(ingest_flags | uniq -c | xargs)" "$name: $expected"
