@@ -32,7 +32,7 @@ as_user() { TMPDIR=$HOME/tmp "${HOST_WRAPPER[@]}" "$@"; }
 clone_make() {
     mkdir -p "$CLONE/build"
     cp -R "$BUILD/bin" "$CLONE/build"
-    make -s -C "$CLONE" -o all MAKE='make -o all' "$@"
+    make -s -C "$CLONE" -o all BUILD=build MAKE='make -o all' "$@"
 }
 
 # does_the_main_job HOOKTALLY
