@@ -84,7 +84,7 @@ WantedHooks registration_wanted(Arena *arena, Host host)
 static Str handler_text(Arena *arena, Json handler)
 {
     Json text[3];
-    json_pick(handler, "exec bash command", text);
+    json_pick(handler, "exec command bash", text);
     return json_string(arena, text[json_exists(text[0]) ? 0 : json_exists(text[1]) ? 1 : 2]);
 }
 
@@ -131,28 +131,47 @@ StrList registration_command(Arena *arena, Host host, Json handler)
     return words;
 }
 
-/* Claude Code's entries take no arguments, since other hosts run them without any. */
+static void add_member(Buf *out, const char *key, Str text)
+{
+    buf_format(out, ", \"%s\": ", key);
+    json_quote(out, text);
+}
+
+static void add_command(Buf *out, Host host, Str program)
+{
+    Str quoted = text_shell_quote(out->arena, program);
+    if (host == HOST_COPILOT) {
+        add_member(out, "exec", program);
+        buf_add(out, STR(", \"args\": [\"--host\", \"copilot\"]"));
+    } else if (host != HOST_CLAUDE) {
+        add_member(
+            out, "command",
+            arena_format(out->arena, "%.*s --host %s", STR_ARG(quoted), host_name(host).ptr));
+    } else {
+        add_member(out, "command", program);
+        buf_add(out, STR(", \"args\": []"));
+        /* Copilot runs these entries too, but through a shell, and takes `bash` first. */
+        if (!str_eq(quoted, program))
+            add_member(out, "bash", quoted);
+    }
+}
+
+static int timeout_for(Host host, Str event)
+{
+    if (host == HOST_CODEX && str_in(event, "SessionEnd Interrupt"))
+        return CODEX_EXIT_TIMEOUT_S;
+    return host == HOST_GEMINI ? TIMEOUT_S * 1000 : TIMEOUT_S;
+}
+
 static Str entry_text(Arena *arena, Host host, Str folder, WantedHook hook)
 {
-    Str program = path_join(arena, folder, hook.executable);
-    if (host != HOST_CLAUDE && host != HOST_COPILOT)
-        program = arena_format(arena, "%s --host %s", text_shell_quote(arena, program).ptr,
-                               host_name(host).ptr);
-    Buf quoted = buf_new(arena), out = buf_new(arena);
-    json_quote(&quoted, program);
     bool gates = str_is(hook.executable, "hooktally-pre");
     bool grouped = host != HOST_COPILOT && host != HOST_CURSOR;
-    buf_format(&out, "%s{\"type\": \"command\", \"%s\": %s", grouped ? "{\"hooks\": [" : "",
-               host == HOST_COPILOT ? "exec" : "command", buf_str(&quoted).ptr);
-    if (host == HOST_COPILOT)
-        buf_format(&out, ", \"args\": [\"--host\", \"copilot\"], \"timeoutSec\": %d", TIMEOUT_S);
-    else if (host == HOST_GEMINI)
-        buf_format(&out, ", \"timeout\": %d", TIMEOUT_S * 1000);
-    else if (host == HOST_CODEX && str_in(hook.event, "SessionEnd Interrupt"))
-        buf_format(&out, ", \"timeout\": %d", CODEX_EXIT_TIMEOUT_S);
-    else
-        buf_format(&out, "%s, \"timeout\": %d", host == HOST_CLAUDE ? ", \"args\": []" : "",
-                   TIMEOUT_S);
+    Buf out = buf_new(arena);
+    buf_format(&out, "%s{\"type\": \"command\"", grouped ? "{\"hooks\": [" : "");
+    add_command(&out, host, path_join(arena, folder, hook.executable));
+    buf_format(&out, ", \"%s\": %d", host == HOST_COPILOT ? "timeoutSec" : "timeout",
+               timeout_for(host, hook.event));
     if (gates && (host == HOST_CLAUDE || host == HOST_CODEX))
         buf_add(&out, STR(", \"onFailure\": \"block\""));
     if (gates && host == HOST_CURSOR)

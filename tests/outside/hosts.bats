@@ -69,7 +69,7 @@ attributes() {
 
 @test "Copilot: running Claude Code's settings as well records nothing twice" {
     hooktally install copilot
-    hooktally install claude --project
+    hooktally install claude --project --bin-dir "$HOME/my tools"
     model <<<'{"main": [{"bash": "echo a"}, {"bash": "echo a"}, {"bash": "touch denied"}]}'
     run_host copilot 'Do [[main]]'
     same "$(calls)" 'hook Bash pass,hook Bash pass,hook Bash deny'

@@ -46,7 +46,8 @@ TEST(a_field_that_the_tool_ignores_cannot_stand_in_for_the_real_one)
     Str command, cwd = STR("/p");
     call = call_of(arena, HOST_COPILOT, "bash", "{\"command\":\"ls\",\"dir_path\":\"/tmp\"}");
     CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/p"));
-    call = call_of(arena, HOST_GEMINI, "run_shell_command", "{\"command\":\"ls\",\"dir_path\":\"..\"}");
+    call = call_of(arena, HOST_GEMINI, "run_shell_command",
+                   "{\"command\":\"ls\",\"dir_path\":\"..\"}");
     CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/"));
 }
 
@@ -142,7 +143,8 @@ TEST(off_switches_are_found_however_they_are_spelled)
     CHECK(settings_disable_hooks(STR("{\"disable\\u0041llHooks\"\n:\ttrue}")));
     CHECK(settings_disable_hooks(STR("[features]\nhooks = false\n")));
     CHECK(settings_disable_hooks(STR("[hooks.state.\"k\"]\nenabled = false\n")));
-    CHECK(settings_disable_hooks(STR("{\"hooksConfig\":{\"disabled\":[\"a\",\"hooktally-pre\"]}}")));
+    CHECK(
+        settings_disable_hooks(STR("{\"hooksConfig\":{\"disabled\":[\"a\",\"hooktally-pre\"]}}")));
     CHECK(settings_disable_hooks(STR("\"env\": {\"HOOKTALLY_POLICY\": \"/dev/null\"}")));
     CHECK(!settings_disable_hooks(STR("{\"disableAllHooks\":false,\"a\":{\"enabled\":false}}")));
     CHECK(!settings_disable_hooks(STR("// \"disableAllHooks\": true\n{}")));
@@ -168,7 +170,8 @@ TEST(a_change_weakens_the_hooks_only_if_it_touches_them)
     Str text;
     registration_add(arena, HOST_CLAUDE, STR("/bin"), STR("{\"model\": \"a\"}"), &text, NULL);
     for (size_t i = 0; i < COUNT_OF(edits); i++)
-        CHECK(settings_change_weakens(arena, text, replaced(arena, text, edits[i][0], edits[i][1])));
+        CHECK(
+            settings_change_weakens(arena, text, replaced(arena, text, edits[i][0], edits[i][1])));
     CHECK(settings_change_weakens(arena, text, STR("")));
     CHECK(!settings_change_weakens(arena, text, replaced(arena, text, "\"a\"", "\"b\"")));
     CHECK(!settings_change_weakens(arena, STR("{\"model\": \"a\"}"), STR("")));
