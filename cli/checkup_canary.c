@@ -10,6 +10,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "cli/checkup.h"
+#include "ledger/work.h"
 
 enum { TIMED_CALLS = 9, SLOW_US = 100000, WAIT_MS = 30000 };
 
@@ -115,6 +116,9 @@ void checkup_canary(Checkup *checkup, Json handler)
                               .timeout_ms = WAIT_MS};
     int64_t median_us;
     Error error;
+    /* With the worker's lock taken, no anchor that the managed policy names hears of this home. */
+    Home *home = home_new(arena, path_join(arena, request.folder, STR("state")));
+    int lock = folder_make(home->path.ptr, 0700, NULL) ? work_lock(home) : -1;
     if (exercise(checkup, request, &median_us, &error)) {
         checkup_note(checkup, "canary", HEALTH_OK, NULL, "denied through the configured command");
         note_speed(checkup, median_us);
@@ -123,4 +127,5 @@ void checkup_canary(Checkup *checkup, Json handler)
                      error.message);
     }
     folder_remove(folder.ptr, NULL);
+    fd_close(&lock);
 }

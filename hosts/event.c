@@ -56,14 +56,16 @@ static bool gemini_is_alone(Arena *arena, const Event *event)
            !folder_exists(path_join(arena, path_parent(event->transcript), event->session).ptr);
 }
 
-static bool hides_agent(Arena *arena, const Event *event)
+static bool hides_agent(Arena *arena, const Payload *payload, const Event *event)
 {
     if (event->kind == EVENT_AGENT_START || event->kind == EVENT_AGENT_STOP)
         return true;
     if (event->kind != EVENT_CALL && event->kind != EVENT_RESULT)
         return false;
-    return event->host == HOST_CURSOR ||
-           (event->host == HOST_GEMINI && !gemini_is_alone(arena, event));
+    /* Gemini's sub-agents cannot start their own. */
+    if (event->host == HOST_GEMINI)
+        return !json_is(payload->tool, "invoke_agent") && !gemini_is_alone(arena, event);
+    return event->host == HOST_CURSOR;
 }
 
 static Str copilot_sessions(Arena *arena)
@@ -104,7 +106,7 @@ static void read_agent(Arena *arena, const Payload *payload, Event *event)
     if (str_eq(event->parent_agent, event->session))
         event->parent_agent = STR("main");
     if (!event->agent.len)
-        event->agent = hides_agent(arena, event) ? STR("unknown") : STR("main");
+        event->agent = hides_agent(arena, payload, event) ? STR("unknown") : STR("main");
     if (event->kind == EVENT_AGENT_START)
         event->spawning_call = read_id(arena, payload->call);
 }

@@ -101,12 +101,17 @@ Host payload_host(const Payload *payload)
     return is_copilot(payload, transcript) ? HOST_COPILOT : HOST_CLAUDE;
 }
 
+#define CALL_EVENTS                                                                                \
+    "PreToolUse PreSkillShellCommand BeforeTool beforeShellExecution "                             \
+    "beforeMCPExecution beforeReadFile"
+#define RESULT_EVENTS                                                                              \
+    "PostToolUse PostToolUseFailure AfterTool afterShellExecution "                                \
+    "afterMCPExecution afterFileEdit"
+
 static const char event_names[][112] = {
     [EVENT_NOISE] = "MessageDisplay PostToolBatch BeforeModel AfterModel BeforeToolSelection",
-    [EVENT_CALL] = "PreToolUse PreSkillShellCommand BeforeTool beforeShellExecution "
-                   "beforeMCPExecution beforeReadFile",
-    [EVENT_RESULT] = "PostToolUse PostToolUseFailure AfterTool afterShellExecution "
-                     "afterMCPExecution afterFileEdit",
+    [EVENT_CALL] = CALL_EVENTS,
+    [EVENT_RESULT] = RESULT_EVENTS,
     [EVENT_PERMISSION] = "PermissionRequest PermissionDenied",
     [EVENT_STOP] = "Stop AfterAgent agentStop",
     [EVENT_STOP_FAILURE] = "StopFailure ErrorOccurred",

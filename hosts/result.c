@@ -129,6 +129,43 @@ static bool ends_in_failure(Json text, Str label)
     return failed;
 }
 
+/* Codex's transcripts put a few lines of bookkeeping before a command's output. */
+static Json without_codex_header(Arena *arena, Json response, int64_t *exit_code)
+{
+    enum { LONGEST_HEADER = 256 };
+    const Str mark = STR("\\nOutput:\\n");
+    Str text = json_raw_string(response);
+    size_t end = str_find(str_take(text, LONGEST_HEADER), mark);
+    if (end == STR_NOT_FOUND || !str_contains(str_take(text, end), STR("Wall time: ")) ||
+        !str_in(str_take(text, str_find_char(text, ' ')), "Chunk Exit Wall"))
+        return response;
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    Str rest = json_string(arena, response), line;
+    while (str_next(&rest, '\n', &line) && !str_is(line, "Output:"))
+        if (str_eat(&line, STR("Exit code: ")) || str_eat(&line, STR("Process exited with code ")))
+            str_to_int(line, exit_code);
+        else if (str_starts(line, STR("Process running")))
+            json_put_str(&out, "state", line);
+    json_put_str(&out, "stdout", rest);
+    if (*exit_code >= 0)
+        json_put_int(&out, "exit_code", *exit_code);
+    json_close_object(&out);
+    return json_written(&out);
+}
+
+static Json without_gemini_tags(Arena *arena, Json response)
+{
+    const Str closing = STR("\n</untrusted_context>");
+    Str text = json_string(arena, response);
+    if (!str_eat(&text, STR("<untrusted_context>\n")) || !str_ends(text, closing))
+        return response;
+    str_eat(&text, STR("Output: "));
+    Buf out = buf_new(arena);
+    json_quote(&out, str_take(text, text.len - closing.len));
+    return json_written(&out);
+}
+
 static Json either(Json first, Json second)
 {
     return json_exists(first) ? first : second;
@@ -148,13 +185,19 @@ ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json 
         response = either(field[SEEN], response);
         failed |= json_kind(field[ERROR]) == JSON_OBJECT ||
                   (shell && ends_in_failure(response, STR("\\nExit Code: ")));
+        response = shell ? without_gemini_tags(arena, response) : response;
+    } else if (host == HOST_CODEX) {
+        int64_t exit_code = -1;
+        response = without_codex_header(arena, response, &exit_code);
+        failed |= exit_code > 0;
+        result.status_untold = shell && exit_code < 0;
     } else if (host == HOST_COPILOT) {
         Json type = either(field[TYPE], field[TYPE_2]);
         response = either(field[TEXT], either(field[TEXT_2], response));
         failed |= (json_exists(type) && !json_is(type, "success")) ||
                   (shell && ends_in_failure(response, STR(" with exit code ")));
     }
-    result.status_untold = shell && host == HOST_CODEX;
+
     result.status = json_is_true(field[INTERRUPTED]) ? RESULT_INTERRUPTED
                     : failed                         ? RESULT_ERROR
                                                      : RESULT_OK;

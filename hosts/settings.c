@@ -122,6 +122,19 @@ bool settings_next_token(Str *rest, Str *token)
     return false;
 }
 
+/* The scanner counts bytes, and editors show lines. */
+static size_t line_of_fault(Str text, const Error *error)
+{
+    Str number = str_from(error->message);
+    int64_t byte = 1;
+    if (str_eat(&number, STR("bad JSON at byte ")))
+        str_to_int(str_take(number, str_find_char(number, ':')), &byte);
+    size_t line = 1;
+    for (size_t i = 0; i < text.len && (int64_t)i < byte - 1; i++)
+        line += text.ptr[i] == '\n';
+    return line;
+}
+
 bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error)
 {
     char *copy = arena_alloc(arena, text.len + 1);
@@ -140,7 +153,7 @@ bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error
     if (str_starts(text, STR("\xFF\xFE")) || str_starts(text, STR("\xFE\xFF")))
         return fail(error, "it is UTF-16, which no host reads; save it as UTF-8");
     if (str_trim(*plain).len && !json_parse_unambiguous(*plain, root, error))
-        return false;
+        return error && fail_within(error, "line %zu", line_of_fault(text, error));
     return json_kind(*root) == JSON_OBJECT || fail(error, "it holds no JSON object");
 }
 
@@ -159,10 +172,11 @@ Str settings_hook_name(Str command)
 {
     const Str prefix = STR("hooktally-");
     for (size_t at; (at = str_find(command, prefix)) != STR_NOT_FOUND;) {
+        bool inside_word = at && is_word_character(command.ptr[at - 1]);
         command = str_skip(command, at);
         Str name = str_take(command, token_length(command));
         command = str_skip(command, name.len);
-        if (str_in(str_skip(name, prefix.len), "pre post stop subagent session") &&
+        if (!inside_word && str_in(str_skip(name, prefix.len), "pre post stop subagent session") &&
             !str_starts(command, STR("/")) && !str_starts(command, STR(".")))
             return name;
     }

@@ -112,6 +112,15 @@ finds() {
     contains "$(hooktally doctor claude)" fresh
 }
 
+@test "the canary reaches no anchor that the managed policy names" {
+    use_rig
+    hooktally install claude --bin-dir "$BUILD/rig"
+    mkdir ~/anchors
+    echo "{version: 1, audit: {anchor: $HOME/anchors}}" >"$RIG_MANAGED/policy.yaml"
+    contains "$(hooktally doctor claude)" 'denied through'
+    same "$(ls ~/anchors)" ''
+}
+
 @test "a transcript with no ledger went unhooked" {
     mkdir -p ~/.claude/projects/p
     echo '{"type":"user","uuid":"u1","sessionId":"s1","cwd":"/p","message":{"role":"user","content":"hi"}}' \

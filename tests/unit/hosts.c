@@ -100,6 +100,19 @@ TEST(results_lose_copies_and_images_but_not_what_a_server_said)
     CHECK_STR(result_text(arena, lean), "hi");
 }
 
+TEST(a_command_s_output_loses_the_host_s_wrapping)
+{
+    ToolCall call = call_of(arena, HOST_CLAUDE, "Bash", "{}");
+    Json text =
+        json_of("\"Chunk ID: a\\nWall time: 1 s\\nProcess exited with code 2\\nOutput:\\nno\"");
+    ToolResult result = tool_result_from(arena, HOST_CODEX, &call, text);
+    CHECK_STR(json_source(result.output), "{\"stdout\":\"no\",\"exit_code\":2}");
+    CHECK(result.status == RESULT_ERROR && !result.status_untold);
+    CHECK(tool_result_from(arena, HOST_CODEX, &call, json_of("\"no\"")).status_untold);
+    text = json_of("\"<untrusted_context>\\nOutput: no\\n</untrusted_context>\"");
+    CHECK_STR(json_source(tool_result_from(arena, HOST_GEMINI, &call, text).output), "\"no\"");
+}
+
 TEST(every_host_is_stopped_by_status_two_and_a_reason)
 {
     for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
