@@ -6,15 +6,19 @@
 #include "ledger/seals.h"
 #include "ledger/walk.h"
 
-static bool add_seal(Arena *arena, SealTable *table, const Record *record)
+static bool add_seal(Arena *arena, SealTable *table, const Record *record,
+                     const HeadMembers *members)
 {
-    Json values[3];
-    json_pick((Json){record->line.ptr, record->line.len}, "session_sha256 count last", values);
-    Seal seal = {record->seq, json_int(values[1], 0), record_time_ms(record), {{0}}};
-    if (seal.count < 1 || !digest_from_hex(json_raw_string(values[2]), &seal.last))
+    Seal seal = {record->seq,
+                 json_int(head_member(record, members, "count"), 0),
+                 record_time_ms(record),
+                 {{0}}};
+    if (seal.count < 1 ||
+        !digest_from_hex(json_raw_string(head_member(record, members, "last")), &seal.last))
         return check_fault(arena, &table->check, record->seq, "malformed",
                            "it is a seal that names no record");
-    MapEntry *entry = map_put(&table->sessions, json_raw_string(values[0]));
+    MapEntry *entry =
+        map_put(&table->sessions, json_raw_string(head_member(record, members, "session_sha256")));
     if (!entry->value)
         entry->value = ARENA_NEW(arena, SealList);
     SealList *seals = entry->value;
@@ -60,7 +64,7 @@ static SealTable *load_once(Arena *arena, const Archive *archive)
     for (Record record; walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
         merkle_add(&table->tree, arena, digest_bytes(&hash));
         if (record_is(&record, "seal"))
-            add_seal(arena, table, &record);
+            add_seal(arena, table, &record, &walk.members);
     }
     walk_finish(&walk);
     return sorted(table);
@@ -88,10 +92,10 @@ SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session
         Record record;
         Digest stated;
         if (str_contains(line.text, digest_hex_str(&name)))
-            sound = record_parse(line.text, &record, NULL) &&
-                    digest_from_hex(record.hash, &stated) &&
-                    digest_eq(stated, sha256(record.head)) &&
-                    (!record_is(&record, "seal") || add_seal(arena, table, &record));
+            sound =
+                record_parse(line.text, &record, NULL) && digest_from_hex(record.hash, &stated) &&
+                digest_eq(stated, sha256(record.head)) &&
+                (!record_is(&record, "seal") || add_seal(arena, table, &record, &(HeadMembers){0}));
     }
     sound = sound && !lines.failure;
     lines_close(&lines);

@@ -11,16 +11,16 @@
 /* Up to this size, checking every seal is as quick as picking out one session's. */
 enum { SMALL_SEALS = 1 << 20, MOST_POLICIES_NOTED = 256 };
 
-static void note_call(Arena *arena, ChainCheck *check, const Record *record)
+static void note_call(Arena *arena, ChainCheck *check, const Record *record,
+                      const HeadMembers *members)
 {
-    enum { POLICY, MODE, RAN, HOOKLESS, COUNT };
-    Json head[COUNT];
-    json_pick((Json){record->line.ptr, record->line.len}, "policy mode ran hookless", head);
-    bool could_be_gated = !str_is(json_source(head[RAN]), "false") && !json_is_true(head[HOOKLESS]);
-    if ((str_is(record->outcome, "ungated") && could_be_gated) ||
-        str_is(record->outcome, "observed") || json_exists(head[MODE]))
-        check->ungated++;
-    Str policy = json_raw_string(head[POLICY]);
+    bool enforced =
+        !str_eq(record->outcome, STR("observed")) && !head_member(record, members, "mode").len;
+    if (str_eq(record->outcome, STR("ungated")))
+        enforced = str_is(json_source(head_member(record, members, "ran")), "false") ||
+                   json_is_true(head_member(record, members, "hookless"));
+    check->ungated += !enforced;
+    Str policy = json_raw_string(head_member(record, members, "policy"));
     if (policy.len == 0)
         return;
     if (!str_eq(policy, check->policy)) {
@@ -31,10 +31,11 @@ static void note_call(Arena *arena, ChainCheck *check, const Record *record)
     check->policy_ms = record_time_ms(record);
 }
 
-static void note_coverage(Arena *arena, ChainCheck *check, const Record *record)
+static void note_coverage(Arena *arena, ChainCheck *check, const Record *record,
+                          const HeadMembers *members)
 {
     if (str_eq(record->kind, STR("call"))) {
-        note_call(arena, check, record);
+        note_call(arena, check, record, members);
         /* A late look at the transcript adds to a session without opening it again. */
         check->closed = check->closed && !str_is(record->source, "hook");
     } else if (str_eq(record->kind, STR("session")) && str_in(record->event, "start end")) {
@@ -82,7 +83,7 @@ static ChainCheck check_once(Arena *arena, const StoredSession *session, SealLis
         walk_start(arena, &check, (Extent){session->path, session->start, session->end}, rules);
     size_t next = 0;
     for (Record record; walk_next(&walk, &record);) {
-        note_coverage(arena, &check, &record);
+        note_coverage(arena, &check, &record, &walk.members);
         for (; next < seals.count && seals.items[next].count == record.seq; next++)
             check_seal(&walk, &record, &seals.items[next], anchored_seals);
     }

@@ -10,7 +10,7 @@
 
 #include "base/hash.h"
 #include "base/lines.h"
-#include "ledger/record.h"
+#include "ledger/record_plain.h"
 #include "ledger/verify.h"
 
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     int fd;
     LineReader lines;
     DigestHex prev;
+    HeadMembers members; /* of the last record, for head_member() */
     Arena memory;
     LIST(int64_t) bodiless; /* records that no erasure has explained yet */
 } Walk;

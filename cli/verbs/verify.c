@@ -13,6 +13,7 @@ enum { SILENT_AFTER_DAYS = 7, POLICY_LIMIT = 16 << 20 };
 typedef struct {
     const Invocation *invocation;
     Arena *arena;
+    Context context;
     bool required[PROPERTY_COUNT];
     Roster trusted;
     StrList stores;
@@ -105,7 +106,7 @@ static bool choose_target(Request *request, Error *error)
     const Invocation *invocation = request->invocation;
     Arena *arena = request->arena;
     Str name = invocation->operands.count ? invocation->operands.items[0] : STR("");
-    Str home = select_home(invocation);
+    Str home = request->context.home->path;
     StoredSession session;
     if (invocation->operands.count && name.len == 0)
         return fail(error, "the name of the session or file is empty");
@@ -152,8 +153,8 @@ static int exit_status(const Request *request, const bool holds[PROPERTY_COUNT])
 
 static void mention_overdue(const Request *request, AuditReport *report)
 {
-    Context context = context_open(request->arena, STR(""));
-    AnchorStatusList statuses = anchors_status(request->arena, context.home, context.policy);
+    const Context *context = &request->context;
+    AnchorStatusList statuses = anchors_status(request->arena, context->home, context->policy);
     for (size_t i = 0; i < statuses.count; i++)
         if (statuses.items[i].overdue)
             str_list_add(request->arena, &report->sentences[ANCHORED],
@@ -217,7 +218,10 @@ static int verify_fleet(Request *request)
         !read_policies(request, &rules.policies, &error) ||
         !fetch_anchors(request, NULL, &anchors, &error))
         return trouble(&error);
-    rules.silent_before_ms = clock_now_ms() - silence_ms;
+    /* Without a roster this may be an archive, whose machines need not be running any more. */
+    if (option_given(request->invocation, "silent") ||
+        (request->trusted.keys.count && !option_given(request->invocation, "key")))
+        rules.silent_before_ms = clock_now_ms() - silence_ms;
     Fleet fleet = fleet_verify(request->arena, &request->source, &anchors, &rules);
     if (option_given(request->invocation, "json"))
         fleet_print_json(request->arena, &fleet, &rules);
@@ -231,6 +235,7 @@ static int run(Invocation *invocation)
 {
     Request request = {.invocation = invocation,
                        .arena = invocation->arena,
+                       .context = context_open(invocation->arena, STR("")),
                        .trusted = roster_new(invocation->arena),
                        .stores = option_values(invocation, "anchor")};
     Error error;
@@ -264,7 +269,7 @@ const Verb verb_verify = {
             {"key", "KEY", "trust this verifier key, or the ones in this file", 0},
             {"roster", "FILE", "trust the keys in this file (default: /etc/hooktally/roster)", 0},
             {"require", "LIST", "exit 1 unless these hold too: anchored,complete,whole", 0},
-            {"silent", "SPAN", "fleet: how long a machine may go unheard (default: 7d)", 0},
+            {"silent", "SPAN", "fleet: how long a machine may go unheard (with a roster: 7d)", 0},
             {"policy", "FILE", "fleet: the policy file, or digest, that should be in force", 0},
             OPTION_JSON,
             {0}},

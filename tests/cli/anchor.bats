@@ -164,4 +164,5 @@ machine() {
     use_rig
     same "$(RIG_CLOCK_SHIFT=700000 verdict 'select(.label == "good").silent' store --roster roster)" true
     same "$(RIG_CLOCK_SHIFT=700000 verdict 'select(.label == "good").silent' store --roster roster --silent 9d)" false
+    same "$(RIG_CLOCK_SHIFT=700000 verdict 'select(.silent).label' store)" ''
 }

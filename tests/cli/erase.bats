@@ -41,17 +41,17 @@ nowhere() { ! grep -raF -- "$1" "$HOOKTALLY_HOME"; }
 }
 
 @test "a leaked value goes from sessions, torn writes, repairs and the home's own chain" {
-    value='pa"ss\word-é'
+    value='pa"ss\qzx-é'
     prompt "the password is $value"
     call_bash ls harmless
     printf '{"v":1,"body":%s' "$(json_text "$value")" >>"$(ledger)"
-    SESSION=s2 call Read '{"file_path":"a"}' '"pa\"ss\\word-\u00e9"'
+    SESSION=s2 call Read '{"file_path":"a"}' '"pa\"ss\\qzx-\u00e9"'
     hooktally pause 1s --reason "saw $value" --yes
     run -2 hooktally erase --value --yes <<<''
     run -2 hooktally erase --value --yes --reason "$value" <<<"$value"
     run -0 hooktally erase --value --yes <<<"$value"$'\r'
-    lacks "$output" 'word-'
-    nowhere 'word-'
+    lacks "$output" 'qzx-'
+    nowhere 'qzx-'
     grep -q harmless "$(ledger)"
     says 0 '4 bodies were erased'
 }
@@ -82,7 +82,7 @@ nowhere() { ! grep -raF -- "$1" "$HOOKTALLY_HOME"; }
             [[ -e fired ]] || break
             says 0 'intact    yes'
             hooktally erase s1 --yes >/dev/null
-            nowhere 'List the files'
+            nowhere 'files for s1'
             says 0 'bodies were erased'
         done
         ((step > 8 && step < 100))
