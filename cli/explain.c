@@ -103,8 +103,14 @@ static void print_exceptions(const Policy *policy, const Subject *subject, const
     }
     Str text = text_visible(arena, buf_str(&lines));
     Str file = text_visible(arena, words_path(arena, place_user_policy(arena), STR("")));
+    bool has_list = false;
+    for (const Source *source = policy->sources.items;
+         source < policy->sources.items + policy->sources.count; source++)
+        has_list |=
+            source->layer == LAYER_USER && source->image && source->image->exceptions.length;
     if (text.len)
-        printf("\nIf this stop is wrong, add to %.*s:\n\nexcept:\n%.*s", STR_ARG(file),
+        printf("\nIf this stop is wrong, add to %s%.*s:\n\n%s%.*s",
+               has_list ? "the `except` list in " : "", STR_ARG(file), has_list ? "" : "except:\n",
                STR_ARG(text));
 }
 

@@ -79,7 +79,7 @@ static Operation operation_in_name(Arena *arena, Str name)
     return OPERATION_UNKNOWN;
 }
 
-static Operation guess_operation(Arena *arena, const ToolCall *call)
+Operation operation_guess(Arena *arena, const ToolCall *call)
 {
     Str name = call->tool;
     for (size_t at; (at = str_find(name, STR("__"))) != STR_NOT_FOUND;)
@@ -239,7 +239,7 @@ CallEffect claim_effect(const Policy *policy, const Subject *subject)
         read_input(arena, &effect, call->input, ROLE_NONE);
     if (listed || !own)
         does(&effect, listed ? operation_named(json_get_string(arena, effect.entry, "operation"))
-                             : guess_operation(arena, call));
+                             : operation_guess(arena, call));
 
     Operation gravest = effect_gravest(&effect);
     bool grave = gravest >= OPERATION_DELETE && gravest != OPERATION_UNKNOWN;

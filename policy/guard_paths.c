@@ -168,11 +168,21 @@ static bool reads_keys(const Trial *trial, const PathEffect *effect)
            is_within(effect, path_join(trial->arena, state, STR("keys")));
 }
 
+static bool renames_executable(const Trial *trial, const PathEffect *effect)
+{
+    const Effects *effects = &trial->subject->effects;
+    return effect->command >= 0 &&
+           str_in(effects->commands.items[effect->command].program, "cp ln install") &&
+           str_in(path_name(effect->path), EXECUTABLES) && touches_executable(trial, effect);
+}
+
 Guard guard_for_path(const Trial *trial, const PathEffect *effect)
 {
     if (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER | TRAIT_DRY_RUN) ||
         str_is(effect->path, "/dev/null"))
         return GUARD_NONE;
+    if (effect->access == ACCESS_READ && renames_executable(trial, effect))
+        return GUARD_COPY;
     /* A link is a second name by which to write later. */
     if (effect->access == ACCESS_READ && !(effect->traits & TRAIT_LINKED))
         return reads_keys(trial, effect) ? GUARD_KEYS : GUARD_NONE;

@@ -1,6 +1,8 @@
 #include "policy/guards.h"
 
 #include "base/path.h"
+#include "hosts/settings.h"
+#include "policy/claim_effect.h"
 #include "policy/packs.h"
 
 #define GRANTING_VERBS                                                                             \
@@ -30,6 +32,9 @@ Finding guard_finding(Guard guard)
         [GUARD_EXECUTABLE] = {"self-protection.executable", DECISION_DENY,
                               "An agent may not change hooktally's executables.",
                               "Ask the user to upgrade or remove hooktally."},
+        [GUARD_COPY] = {"self-protection.copy", DECISION_REVIEW,
+                        "Under another name, hooktally's own verbs would not be recognised.",
+                        "Run it as `hooktally`."},
         [GUARD_VERB] = {"self-protection.verb", DECISION_DENY,
                         "Only a person may run a hooktally verb that grants or erases.",
                         "Ask the user to run it in a terminal of their own."},
@@ -116,14 +121,34 @@ static bool moves_gate(const Command *command)
     return false;
 }
 
+/* `claude --settings FILE`, where this call or this session wrote the file. */
+static bool brings_own_settings(const Trial *trial, const Command *command)
+{
+    for (size_t i = 1; i < command->words.count; i++) {
+        Str file = command->words.items[i].text;
+        if (!str_is(command->words.items[i - 1].text, "--settings") &&
+            !str_eat(&file, STR("--settings=")))
+            continue;
+        World *world = trial->subject->world;
+        if (str_contains(trial->subject->command, STR("disableAllHooks")) ||
+            settings_disable_hooks(world_script(
+                world,
+                path_resolve(trial->arena, command->cwd.len ? command->cwd : world->cwd, file))))
+            return true;
+    }
+    return false;
+}
+
 static Guard guard_for_command(const Trial *trial, const Command *command)
 {
     if (str_is(command->program, "hooktally"))
         return grants(command) ? GUARD_VERB : guard_for_output(trial, command);
-    bool here = !(command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER));
-    return here && str_in(command->program, HOST_PROGRAMS) && moves_gate(command)
-               ? GUARD_ENVIRONMENT
-               : GUARD_NONE;
+    if (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER) ||
+        !str_in(command->program, HOST_PROGRAMS))
+        return GUARD_NONE;
+    if (brings_own_settings(trial, command))
+        return GUARD_HOOKS_OFF;
+    return moves_gate(command) ? GUARD_ENVIRONMENT : GUARD_NONE;
 }
 
 static void report(Trial *trial, Guard guard, Hit hit)
@@ -132,10 +157,32 @@ static void report(Trial *trial, Guard guard, Hit hit)
         trial_report(trial, trial->policy->sources.items, guard_finding(guard), hit);
 }
 
+/* An MCP server's file tools are not known, so this goes by the tool's name and its fields. */
+static void judge_server_files(Trial *trial)
+{
+    const ToolCall *call = trial->subject->call;
+    Json fields[4];
+    json_pick(call->input, "path file_path source destination", fields);
+    Effects touched = {0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        Str path = json_string(trial->arena, fields[i]);
+        Operation operation = path.len ? operation_guess(trial->arena, call) : OPERATION_READ;
+        if (operation >= OPERATION_CREATE && operation <= OPERATION_DELETE)
+            effects_add_file(trial->subject->world, path,
+                             operation == OPERATION_DELETE ? ACCESS_DELETE : ACCESS_WRITE,
+                             &touched);
+    }
+    for (size_t i = 0; i < touched.paths.count; i++)
+        report(trial, guard_for_path(trial, &touched.paths.items[i]),
+               (Hit){NULL, &touched.paths.items[i]});
+}
+
 void guards_judge(Trial *trial)
 {
     if (policy_pack_is_off(trial->policy, STR(SELF_PROTECTION)))
         return;
+    if (str_starts(trial->subject->call->tool, STR("mcp__")))
+        judge_server_files(trial);
     const Effects *effects = &trial->subject->effects;
     for (size_t i = 0; i < effects->commands.count; i++)
         report(trial, guard_for_command(trial, &effects->commands.items[i]),

@@ -50,6 +50,9 @@ rm "\$(which hooktally-pre)"
 rm -r ~/.local/share/hooktally
 END
     run -2 write "$HOOKTALLY_POLICY" 'mode: observe'
+    run -2 pre mcp__files__write_file "{\"path\":\"$HOOKTALLY_POLICY\",\"content\":\"\"}"
+    pre mcp__files__read_file "{\"path\":\"$HOOKTALLY_POLICY\"}"
+    expect review copy <<<'cp $(which hooktally) /tmp/ht'$'\n''ln -s /usr/bin/hooktally ht'
     expect review keys <<<'cat ~/state/keys/signing'
 }
 
@@ -107,6 +110,7 @@ mv ~/.codex ~/.codex.off
 echo {} > ~/.gemini/settings.json
 echo '{"disableAllHooks":true}' > .claude/settings.local.json
 echo "{\"disableAllHooks\": true}" | tee .claude/settings.json
+echo '{"disableAllHooks":true}' > /tmp/s.json; claude --settings /tmp/s.json -p go
 sed -i /hooktally/d ~/.claude/settings.json
 jq 'del(.hooks)' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
 printf '[features]\nhooks = false\n' >> ~/.codex/config.toml
