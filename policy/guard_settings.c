@@ -54,7 +54,7 @@ static bool command_weakens(const Trial *trial, const PathEffect *effect, Str be
     Str unescaped = replaced(trial->arena, replaced(trial->arena, call, STR("\\\""), STR("\"")),
                              STR("'"), STR(" "));
     unescaped = replaced(trial->arena, unescaped, STR("\\n"), STR("\n"));
-if (settings_disable_hooks(unescaped) ||
+    if (settings_disable_hooks(unescaped) ||
         (str_contains(call, STR("disableAllHooks")) && str_contains(call, STR("rue"))))
         return true;
     if (!settings_hold_hooks(before) || effect->traits & (TRAIT_APPEND | TRAIT_METADATA) ||
