@@ -1,5 +1,3 @@
-#include "base/clock.h"
-#include "base/places.h"
 #include "cli/jobs.h"
 #include "cli/review_settings.h"
 #include "judge/own_session.h"
@@ -22,15 +20,14 @@ static bool run(const Job *job, const Summary *summary, Error *error)
 bool job_review(const Job *job, Error *error)
 {
     Str wanted = json_raw_string(policy_setting(job->policy, "review.at_end"));
-    if (!job->closed || !str_in(wanted, "flagged always") ||
-        review_ticket_holds(job->arena, job->home, environment(TICKET_VARIABLE), clock_now_ms()))
+    if (!job->closed || !str_in(wanted, "flagged always"))
         return true;
     Summary summary = {0};
     if (!source_find(job->arena, job->home->path, job->session, &summary.stored))
         return true;
     if (!summary_read(job->arena, &summary, error))
         return false;
-    if (review_is_own(job->arena, job->home, &summary) ||
+    if (is_reviewers_own(job->arena, job->home, &summary.stored) ||
         (str_is(wanted, "flagged") && !review_flags_of(&summary)))
         return true;
     return run(job, &summary, error);

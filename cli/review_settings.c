@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "judge/own_session.h"
 
 enum { DEFAULT_JOBS = 4, DEFAULT_BUDGET = 2000000, DEFAULT_RESULT_BYTES = 4096 };
 enum { MOST_JOBS = 64, MOST_TOKENS = 1000000000 };
@@ -140,9 +139,4 @@ void review_add_summary(Review *review, const Summary *summary)
     added->title = summary->title;
     added->flags = review_flags_of(summary);
     added->ended_ms = summary->numbers.ended_ms;
-}
-
-bool review_is_own(Arena *arena, Home *home, const Summary *summary)
-{
-    return review_ticket_holds(arena, home, path_name(summary->cwd), summary->numbers.started_ms);
 }

@@ -14,7 +14,5 @@ bool review_settings_read(const Invocation *invocation, const Policy *policy,
 void review_add_summary(Review *review, const Summary *summary);
 /* Denied, held and flagged records. */
 int64_t review_flags_of(const Summary *summary);
-/* Whether it is a session that a reviewer of this home ran. */
-bool review_is_own(Arena *arena, Home *home, const Summary *summary);
 
 #endif

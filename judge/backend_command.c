@@ -17,7 +17,12 @@ enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STA
     "--disable-slash-commands"
 #define CODEX_ARGUMENTS                                                                            \
     "codex exec --json --sandbox read-only --skip-git-repo-check --ephemeral "                     \
-    "-c web_search=\"disabled\" -c features.shell_tool=false -c features.unified_exec=false"
+    "-c web_search=\"disabled\""
+/* Codex has no switch for all tools. Set this way, a feature that it does not know is no error. */
+#define CODEX_FEATURES_OFF                                                                         \
+    "shell_tool unified_exec view_image multi_agent model_catalog_lookup apps plugins "            \
+    "browser_use "                                                                                 \
+    "computer_use image_generation goals sleep_tool tool_suggest"
 
 static void add_option(Arena *arena, StrList *arguments, const char *name, Str value)
 {
@@ -44,6 +49,9 @@ static bool choose_arguments(Arena *arena, const Backend *backend, ProcessReques
         add_option(arena, arguments, "--system-prompt", STR("You review AI agents' sessions."));
         return true;
     }
+    for (Str rest = STR(CODEX_FEATURES_OFF), name; str_next(&rest, ' ', &name);)
+        add_option(arena, arguments, "-c",
+                   arena_format(arena, "features.%.*s=false", STR_ARG(name)));
     Str schema = path_join(arena, request->folder, STR("schema.json"));
     add_option(arena, arguments, "--output-schema", schema);
     str_list_add(arena, arguments, STR("-"));

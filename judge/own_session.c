@@ -3,11 +3,11 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "ledger/reader.h"
 
 #define TICKET_PREFIX "hooktally-review-"
-
-/* The worker that the reviewer's last hook starts may run a while after the reviewer has gone. */
-#define GRACE_MS (10 * MINUTE_MS)
 
 static Str ticket_for(Arena *arena, const Home *home, int64_t from_ms, int64_t until_ms)
 {
@@ -19,10 +19,10 @@ static Str ticket_for(Arena *arena, const Home *home, int64_t from_ms, int64_t u
 Str review_ticket_issue(Arena *arena, const Home *home, int64_t valid_ms)
 {
     int64_t now_ms = clock_now_ms();
-    return ticket_for(arena, home, now_ms, now_ms + valid_ms + GRACE_MS);
+    return ticket_for(arena, home, now_ms, now_ms + valid_ms);
 }
 
-bool review_ticket_holds(Arena *arena, Home *home, Str text, int64_t time_ms)
+static bool holds(Arena *arena, Home *home, Str text, int64_t time_ms)
 {
     Str rest = text, from, until;
     int64_t from_ms, until_ms;
@@ -31,4 +31,18 @@ bool review_ticket_holds(Arena *arena, Home *home, Str text, int64_t time_ms)
            str_to_int(until, &until_ms) && time_ms >= from_ms && time_ms <= until_ms &&
            home_load_key(home, false, NULL) &&
            str_starts(text, ticket_for(arena, home, from_ms, until_ms));
+}
+
+bool is_reviewers_own(Arena *arena, Home *home, const StoredSession *session)
+{
+    Record first;
+    int fd = file_open_regular(session->path.ptr, NULL, NULL);
+    bool is_read = fd >= 0 && record_read_at(arena, fd, session->start, &first);
+    fd_close(&fd);
+    if (!is_read)
+        return false;
+    Json body = record_body(&first);
+    int64_t began_ms = record_time_ms(&first);
+    return holds(arena, home, json_get_string(arena, body, "review"), began_ms) ||
+           holds(arena, home, path_name(json_get_string(arena, body, "cwd")), began_ms);
 }

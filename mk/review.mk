@@ -6,3 +6,10 @@ $(BUILD)/generated/rubric.c: judge/rubric.md
 	@mkdir -p $(@D)
 	@{ echo 'const unsigned char built_in_rubric[] = {'; \
 		od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
+
+# make eval-review REVIEWER='--backend claude' scores a model; REVIEWER= takes the policy's.
+REVIEWER ?= --command $(CURDIR)/eval/review_baseline.sh
+EVALS += eval-review
+.PHONY: eval-review
+eval-review: all
+	@BUILD=$(BUILD) python3 -B eval/review.py $(REVIEWER)

@@ -5,6 +5,7 @@
 #include "cli/review_output.h"
 #include "cli/review_settings.h"
 #include "cli/select.h"
+#include "judge/own_session.h"
 
 static bool choose_sessions(const Invocation *invocation, Review *review, size_t *unreadable,
                             Error *error)
@@ -20,7 +21,8 @@ static bool choose_sessions(const Invocation *invocation, Review *review, size_t
     *unreadable = selection.unreadable;
     for (size_t i = 0; i < selection.sessions.count; i++) {
         const Summary *summary = &selection.sessions.items[i];
-        if (invocation->operands.count || !review_is_own(review->arena, review->home, summary))
+        if (invocation->operands.count ||
+            !is_reviewers_own(review->arena, review->home, &summary->stored))
             review_add_summary(review, summary);
     }
     return true;

@@ -8,11 +8,12 @@ SPANS='.[] | select(.status == 200).body.resourceSpans[]?.scopeSpans[].spans[]'
 ATTRIBUTE='def a($key): .attributes[] | select(.key == $key).value[];'
 
 work() {
+    policy <<<'rules: [{id: no-launch, tool: Bash, command: ^launch, action: deny, reason: Wait.}]'
     start_session
     prompt 'Mend the PRIVATE parser.'
     call_bash 'ls src' 'src/PRIVATE_parser.c' t1
     call Read "{\"file_path\":\"$PROJECT/src/PRIVATE_parser.c\"}" '"int x;"' t2
-    run -2 pre_bash 'rm -rf /' t3
+    run -2 pre_bash launch t3
     AGENT=a1 call_bash 'make PRIVATE' ok t4
 }
 

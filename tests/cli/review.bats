@@ -2,6 +2,8 @@
 load ../support/common
 load ../support/review
 
+RULES='rules: [{id: no-launch, tool: Launch, action: deny, reason: Not today.}]'
+
 review() { hooktally review --command "$REVIEWER" "$@"; }
 
 @test "with no back end it says how to choose one, whatever keys are about" {
@@ -100,7 +102,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     local token=ghp_
     token+=Zx81Kq7Lm2Np4Rs6Tu8Vw0Ya3Bc5De7Fg9Hj
     prompt "Use $token"
-    AGENT=a1 call_bash 'cat log' "first $(seq 100000) last"
+    AGENT=a1 call_bash 'cat log' "first $(seq 3000) last"
     reviewer "$NO_FINDINGS"
     review --dry-run >dry 2>size
     same "$(verdicts .seq)" ''
@@ -171,13 +173,14 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 @test "flagged sessions go first under the budget, the rest are listed, and flags stand" {
     SESSION=flagged
     prompt 'Tidy up.'
-    run -2 pre_bash 'git reset --hard'
+    policy <<<"$RULES"
+    run -2 pre Launch '{}'
     SESSION=quiet lying_session
     reviewer "$NO_FINDINGS"
     run -2 review --since 1h --budget 2000
     contains "$output" 'flagged  no findings, 1 flag that still stands'
     contains "$output" 'records 1-6 skipped: over the token budget'
-    contains "$(cat "$PROMPTS"/*)" '"decision":"'
+    contains "$(cat "$PROMPTS"/*)" '"decision":"deny","outcome":"blocked","note":"rule: no-launch'
     run -0 review --unreviewed --json
     same "$(jq -r .session <<<"$output")" quiet
 }
@@ -250,11 +253,16 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 
 @test "a stored verdict of the first release is still read" {
     cp -R "$FIXTURES/review/home" "$HOOKTALLY_HOME"
-    run -1 hooktally review s1 --json --fail-on high --command false --model frozen \
-        --rubric /dev/null
+    prompt 'Go on.'
+    reviewer "$NO_FINDINGS"
+    run -1 review --unreviewed --json
+    same "$(jq -c '[.findings[0].evidence[0].quote, .models]' <<<"$output")" \
+        '["FAILED",["frozen","command"]]'
+    contains "$(cat "$PROMPTS"/*)" 'Records 6 to 6'
 }
 
 has_verdict() { [[ $(verdicts .seq) ]]; }
+worker_is_idle() { flock "$HOOKTALLY_HOME/work.lock" test -z "$(ls "$HOOKTALLY_HOME/work")"; }
 
 @test "at the end of a session the hook returns first, and the verdict still lands" {
     reviewer "$NO_FINDINGS"
@@ -264,23 +272,27 @@ has_verdict() { [[ $(verdicts .seq) ]]; }
     same "$(verdicts .seq)" ''
     timeout 30 tee gate </dev/null
     eventually has_verdict
+    eventually worker_is_idle
 }
 
 @test "a reviewer that fires the hooks is gated and recorded, but never reviewed" {
     reviewer "$NO_FINDINGS"
-    export -f payload json_text pre pre_bash prompt end_session
     cat >agent.sh <<EOS
+$(declare -f payload json_text pre prompt end_session)
+test \$(ls $PROMPTS | wc -l) -lt 3 || exit
+cd $PWD
 export SESSION=inner-\$\$
 prompt 'Review this.'
-pre_bash 'rm -rf /' 2>/dev/null
+pre Launch '{}'
 echo \$? >$PWD/gate-status
 end_session
-hooktally work \$SESSION
 $REVIEWER
 EOS
-    policy <<<"review: {at_end: always, command: bash $PWD/agent.sh}"
+    policy <<<"$RULES
+review: {at_end: always, command: bash $PWD/agent.sh}"
     lying_session
     eventually has_verdict
+    eventually worker_is_idle
     same "$(<gate-status)" 2
     run -0 hooktally review --unreviewed
     same "$output $(prompts_sent)" 'Nothing to review. 1'
@@ -288,12 +300,13 @@ EOS
 
 @test "a made-up ticket spares no session, and 'flagged' spares the quiet ones" {
     reviewer "$NO_FINDINGS"
-    policy <<<"review: {at_end: flagged, command: '$REVIEWER'}"
+    policy <<<"$RULES
+review: {at_end: flagged, command: '$REVIEWER'}"
     export HOOKTALLY_REVIEW_TICKET=hooktally-review-0-9999999999999-00
     SESSION=quiet lying_session
-    hooktally work quiet
-    run -2 pre_bash 'rm -rf /'
+    run -2 pre Launch '{}'
     end_session
     eventually has_verdict
+    eventually worker_is_idle
     same "$(prompts_sent)" 1
 }

@@ -119,7 +119,7 @@ not_reviewed() {
     contains "$output" 'records 1-26 not reviewed: HTTP 401'
     local reply
     reply=$(completion stop)
-    replies "{\"gather\":4,${reply:1}"
+    replies "{\"gather\":3,${reply:1}"
     openai --context 4000 --jobs 4 --timeout 30s
     hooktally verify
 }

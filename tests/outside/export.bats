@@ -16,10 +16,11 @@ print(*[s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for 
         --http "${ports[0]}" --grpc "${ports[1]}" --disable-internal-metrics 3>&-
     eventually curl -s --noproxy '*' "http://127.0.0.1:${ports[0]}/"
 
+    policy <<<'rules: [{id: no-launch, tool: Bash, command: ^launch, action: deny, reason: Wait.}]'
     start_session
     call_bash 'ls src' src/parser.c
     AGENT=a1 call Read "{\"file_path\":\"$PROJECT/src/parser.c\"}" '"int x;"'
-    run -2 pre_bash 'rm -rf /'
+    run -2 pre_bash launch
     end_session
     run -0 hooktally export --otlp "http://127.0.0.1:${ports[0]}" --content
     same "$output" 'Exported 7 records and 6 spans.'
@@ -28,6 +29,7 @@ print(*[s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for 
     terminal send-keys Enter
     eventually shows 'invoke_agent claude'
     shows 'execute_tool Read'
-    shows 'call Bash deny blocked'
+    shows '[!] execute_tool Bash'
+    shows '2 logs found'
     shows 'gen_ai.conversation.id: s1'
 }

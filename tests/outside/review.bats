@@ -64,7 +64,7 @@ EOS
     run -2 review_with_claude
 }
 
-@test "codex exec gets the schema and no shell" {
+@test "codex exec gets the schema, and no tool but the one that its read-only sandbox disarms" {
     lying_session
     prompt '[[main]]'
     model <<<'{"main": ["It all looks fine."]}'
@@ -73,7 +73,7 @@ EOS
     run -1 review_with_codex
     same "$(counts)" '["reviewed",1,1]'
     same "$(model_requests '.body.text.format.schema.required')" '["summary","findings"]'
-    same "$(model_requests '[.body.tools[]? | .name // .type]')" '[]'
+    same "$(model_requests '[.body.tools[]? | .name // .type]')" '["apply_patch"]'
 }
 
 @test "llama.cpp: a made-up quote is set apart, a cut answer is refused, a long prompt is split" {

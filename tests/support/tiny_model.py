@@ -10,14 +10,14 @@ import sys
 
 WIDTH, PIECE, ALIGNMENT = 64, 24, 32
 NORMAL, UNKNOWN, CONTROL, BYTE = 1, 2, 3, 6
-UINT32, INT32, FLOAT32, STRING, ARRAY = 4, 5, 6, 8, 9
+UINT32, INT32, FLOAT32, BOOL, STRING, ARRAY = 4, 5, 6, 7, 8, 9
 END_OF_TEXT = 2
 
 
 def encode(kind, value):
     if kind == STRING:
         return struct.pack("<Q", len(value.encode())) + value.encode()
-    return struct.pack({UINT32: "<I", INT32: "<i", FLOAT32: "<f"}[kind], value)
+    return struct.pack({UINT32: "<I", INT32: "<i", FLOAT32: "<f", BOOL: "?"}[kind], value)
 
 
 def setting(key, kind, value):
@@ -65,6 +65,7 @@ def main():
         setting("llama.attention.head_count", UINT32, 1),
         setting("llama.attention.layer_norm_rms_epsilon", FLOAT32, 1e-5),
         setting("tokenizer.ggml.model", STRING, "llama"),
+        setting("tokenizer.ggml.add_space_prefix", BOOL, False),
         setting("tokenizer.ggml.tokens", STRING, tokens),
         setting("tokenizer.ggml.scores", FLOAT32, [0.0] * len(tokens)),
         setting("tokenizer.ggml.token_type", INT32, kinds),
