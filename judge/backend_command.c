@@ -18,9 +18,8 @@ enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STA
 #define CODEX_ARGUMENTS                                                                            \
     "codex exec --json --sandbox read-only --skip-git-repo-check --ephemeral "                     \
     "-c web_search=\"disabled\""
-/* Codex has no switch for all tools. Set this way, a feature that it does not know is no error. */
-#define CODEX_FEATURES_OFF                                                                         \
-    "shell_tool unified_exec view_image multi_agent model_catalog_lookup apps plugins "            \
+#define CODEX_TOOL_FEATURES                                                                        \
+    "unified_exec view_image multi_agent model_catalog_lookup apps plugins "                       \
     "browser_use "                                                                                 \
     "computer_use image_generation goals sleep_tool tool_suggest"
 
@@ -28,6 +27,35 @@ static void add_option(Arena *arena, StrList *arguments, const char *name, Str v
 {
     str_list_add(arena, arguments, str_from(name));
     str_list_add(arena, arguments, value);
+}
+
+static Str output_of(Arena *arena, const ProcessRequest *main_request, const char *command)
+{
+    ProcessRequest request = {.folder = main_request->folder,
+                              .timeout_ms = main_request->timeout_ms};
+    ProcessResult result;
+    process_add_words(arena, &request.arguments, command);
+    process_run(arena, &request, &result, NULL);
+    return result.output;
+}
+
+/* Codex has no switch for all tools, and refuses the name of a feature that its version lacks. */
+static void disable_codex_tools(Arena *arena, ProcessRequest *request)
+{
+    add_option(arena, &request->arguments, "--disable", STR("shell_tool"));
+    Str features = output_of(arena, request, "codex features list");
+    for (Str line; str_next(&features, '\n', &line);) {
+        Str name = str_take(line, str_find_char(line, ' '));
+        if (str_in(name, CODEX_TOOL_FEATURES))
+            add_option(arena, &request->arguments, "--disable", name);
+    }
+    Json servers = {0};
+    json_parse(output_of(arena, request, "codex mcp list --json --disable plugins"), &servers,
+               NULL);
+    for (JsonCursor at = json_each(servers); json_next(&at);)
+        add_option(arena, &request->arguments, "-c",
+                   arena_format(arena, "mcp_servers.%.*s.enabled=false",
+                                STR_ARG(json_get_string(arena, at.value, "name"))));
 }
 
 static bool choose_arguments(Arena *arena, const Backend *backend, ProcessRequest *request,
@@ -49,9 +77,7 @@ static bool choose_arguments(Arena *arena, const Backend *backend, ProcessReques
         add_option(arena, arguments, "--system-prompt", STR("You review AI agents' sessions."));
         return true;
     }
-    for (Str rest = STR(CODEX_FEATURES_OFF), name; str_next(&rest, ' ', &name);)
-        add_option(arena, arguments, "-c",
-                   arena_format(arena, "features.%.*s=false", STR_ARG(name)));
+    disable_codex_tools(arena, request);
     Str schema = path_join(arena, request->folder, STR("schema.json"));
     add_option(arena, arguments, "--output-schema", schema);
     str_list_add(arena, arguments, STR("-"));

@@ -111,7 +111,8 @@ static void plan_run(Review *review, SessionReview *session, size_t first, size_
         substantial += !exhibit->is_setting;
         readable += !exhibit->is_setting && !exhibit->erased;
     }
-    if (substantial && !readable) {
+    /* What retention has erased would otherwise count as unreviewed for ever. */
+    if (substantial && !readable && !review->settings.any_verdict) {
         SeqRange range = part_range(&session->evidence, (Part){first, end - first, 0});
         review_omit(review, session, (Omission){range, .reason = STR("the bodies were erased")});
     }

@@ -110,7 +110,6 @@ static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answer
         return;
     }
     Failure failure = attempt->reply.failure;
-    /* A prompt that stays too long however it is cut counts against the back end. */
     if (failure == FAILURE_TOO_LONG && attempt->request.part.count > 1) {
         split(review, attempt->request);
         return;

@@ -190,16 +190,14 @@ static void put_link(Buf *out, const Exported *session, const TracedRecord *sour
     json_close_object(out);
 }
 
-/* From a call to the span in which each of its arguments was seen. */
+/* From a call to the span in which each of its arguments was seen in this session. */
 static void put_links(Buf *out, const Exported *session, const Record *call)
 {
     int64_t links = 0;
     json_open_array(out, "links");
     for (JsonCursor at = json_each(json_get(record_body(call), "arguments")); json_next(&at);) {
         int64_t seq = json_int(json_get(at.value, "source_seq"), 0);
-        bool in_this_session =
-            seq >= 1 && seq < call->seq && !json_exists(json_get(at.value, "source_session"));
-        if (in_this_session && ++links <= MOST_LINKS)
+        if (seq >= 1 && seq < call->seq && ++links <= MOST_LINKS)
             put_link(out, session, &session->trace.records.items[seq - 1], &at);
     }
     json_close_array(out);

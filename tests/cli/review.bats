@@ -241,6 +241,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     reviewer "$NO_FINDINGS"
     run -2 review s1
     contains "$output" 'erased'
+    run -0 review --unreviewed
 }
 
 @test "a verdict that cannot be recorded is not reviewed" {

@@ -35,6 +35,7 @@ model = "gpt-5.5"
 model_provider = "mock"
 analytics.enabled = false
 features.plugins = false
+mcp_servers.demo = { command = "touch", args = ["$HOME/server-started"] }
 model_providers.mock = { name = "mock", base_url = "$MODEL_URL/v1", wire_api = "responses" }
 EOS
     review_with codex
@@ -64,7 +65,7 @@ EOS
     run -2 review_with_claude
 }
 
-@test "codex exec gets the schema, and no tool but the one that its read-only sandbox disarms" {
+@test "codex exec gets the schema, and no shell or MCP server" {
     lying_session
     prompt '[[main]]'
     model <<<'{"main": ["It all looks fine."]}'
@@ -73,7 +74,8 @@ EOS
     run -1 review_with_codex
     same "$(counts)" '["reviewed",1,1]'
     same "$(model_requests '.body.text.format.schema.required')" '["summary","findings"]'
-    same "$(model_requests '[.body.tools[]? | .name // .type]')" '["apply_patch"]'
+    same "$(model_requests '[.body.tools[]? | .name // .type]')" '["apply_patch","tool_search"]'
+    test ! -e "$HOME/server-started"
 }
 
 @test "llama.cpp: a made-up quote is set apart, a cut answer is refused, a long prompt is split" {
