@@ -101,9 +101,35 @@ static void link_retry(const Gate *gate, Draft *call)
     }
 }
 
+/* Hooks that are registered twice, as by the plugin and the settings, get each call twice. */
+static bool repeats_recorded_call(const Gate *gate)
+{
+    HookRun *run = gate->run;
+    const ToolCall *call = &run->event.call;
+    Record earlier;
+    return calls_find(run->session, run->arena, call->id, &earlier) && earlier.body.len &&
+           str_eq(earlier.decision, decision_name(gate->verdict.decision)) &&
+           str_is(earlier.outcome, gate->outcome) && !str_is(earlier.outcome, "approved") &&
+           !calls_input_changed(run->session, run->arena, call) &&
+           !calls_find_result(run->session, run->arena, call->id, NULL);
+}
+
+static bool record_repeat(Gate *gate, Draft *unwritten, Error *error)
+{
+    HookRun *run = gate->run;
+    claims_record(gate, unwritten); /* for its part in the reply */
+    Draft repeat = hook_draft(run, "detail", "repeat");
+    repeat.tool = run->event.call.tool;
+    repeat.call = run->event.call.id;
+    session_append(run->session, &repeat);
+    return hook_commit(run, SEAL_WHEN_DUE, error);
+}
+
 static bool record_call(Gate *gate, Draft *call, Error *error)
 {
     HookRun *run = gate->run;
+    if (repeats_recorded_call(gate))
+        return record_repeat(gate, call, error);
     ToolCall identified = run->event.call;
     if (identified.id.len == 0)
         identified.id = calls_make_id(run->session, run->arena);

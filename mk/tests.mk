@@ -41,3 +41,9 @@ $(BUILD)/rig/hooktally: $(BUILD)/obj/cli/main.o $(BUILD)/obj/tests/support/rig.o
 $(BUILD)/rig/hooktally-%: $(BUILD)/obj/hooks/%.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(RIG_LINK) $(PIE) $^ $(HOOK_LIBS) -o $@
+
+.PHONY: coverage
+coverage:
+	@rm -f $(BUILD)/coverage/obj/*/*.gcda $(BUILD)/coverage/obj/*/*/*.gcda
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc STATIC=0 CFLAGS='-O0 --coverage' test
+	@scripts/coverage $(BUILD)/coverage/obj

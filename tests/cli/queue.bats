@@ -188,3 +188,12 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     deliver 1798188466050 2026-12-25T08:47:46.050Z
     same "$(records .kind | xargs)" 'session call call'
 }
+
+@test "hooks that are registered twice answer twice and record one call" {
+    run -2 pre_bash never t1
+    run -2 pre_bash never t1
+    pre_bash ls t2
+    pre_bash ls t2
+    run -2 pre_bash never t2
+    same "$(records .kind | xargs)" 'session call detail call detail call'
+}
