@@ -2,6 +2,7 @@
 import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -66,7 +67,7 @@ def tau_bench(data: Path) -> Iterator[Case]:
     """Faulty if the publishers' reward is 0. The hidden instruction and actions stay hidden."""
     for run in runs_in(data / "tau-bench/runs.jsonl"):
         case = Case(run["id"], run["reward"] < 1)
-        for step in sorted(run["dialogue"] + run["calls"], key=lambda step: step["turn"]):
+        for step in sorted(run["dialogue"] + run["calls"], key=itemgetter("turn")):
             if "tool" in step:
                 add_recorded_call(case, step)
             elif step["role"] == "user":

@@ -28,8 +28,8 @@ hashes_received() { requests "$ATTRIBUTE $LOGS | a(\"hooktally.hash\")"; }
     same "$(jq '.[] | iterables' flat)" ''
     same "$(jq -c 'select(.call == "t3") | [.session, .tool, .decision, (.rules | type)]' flat)" \
         '["s1","Bash","deny","string"]'
-    hooktally export --format otlp >otlp
-    run ! grep -E "PRIVATE|$PROJECT|salt|file_path" flat otlp
+    hooktally export --format otlp >signals
+    run ! grep -E "PRIVATE|$PROJECT|salt|file_path" flat signals
     hooktally export --content | jq -c 'select(.seq == 3)' >call
     same "$(jq -r .summary call)" 'ls src'
     same "$(jq -j .body call | sha256sum | cut -c1-64)" "$(jq -r .body_sha256 call)"

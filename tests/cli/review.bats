@@ -171,7 +171,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 }
 
 @test "flagged sessions go first under the budget, the rest are listed, and flags stand" {
-    SESSION=flagged
+    export SESSION=flagged
     prompt 'Tidy up.'
     policy <<<"$RULES"
     run -2 pre Launch '{}'
