@@ -47,9 +47,14 @@ def run(place: Path, command: list[str | Path], one_core: bool = False, status: 
         return Cost(seconds, ended[2].ru_utime + ended[2].ru_stime, peak / 1024, output.read())
 
 
+def elapsed(cost: Cost) -> float:
+    return cost.seconds
+
+
 def show(label: str, cost: Cost) -> None:
     print(
-        f"{label:28} {cost.seconds:6.2f} s {cost.cpu_seconds:6.2f} s of CPU {cost.peak_mib:6.1f} MiB"
+        f"{label:28} {cost.seconds:6.2f} s",
+        f"{cost.cpu_seconds:6.2f} s of CPU {cost.peak_mib:6.1f} MiB",
     )
 
 
@@ -85,10 +90,11 @@ def measure_home(place: Path, megabytes: int) -> None:
     rounds = [
         (run(place, digest, True), run(place, verify, True), run(place, verify)) for _ in range(5)
     ]
-    floor, one, every = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds))
+    floor, one, every = (min(costs, key=elapsed) for costs in zip(*rounds))
     records = json.loads(one.output)["records"]
     print(
-        f"\nverify: {size / 1e6:.0f} MB, {len(ledgers)} sessions, {records} records; best of 5; {hardware()}"
+        f"\nverify: {size / 1e6:.0f} MB, {len(ledgers)} sessions, {records} records;",
+        f"best of 5; {hardware()}",
     )
     show("openssl dgst, one core", floor)
     show("verify, one core", one)
@@ -120,11 +126,13 @@ def measure_fleet(place: Path, machines: int) -> None:
     speed = run(place, ["openssl", "speed", "-mr", "-seconds", "1", "ed25519"]).output
     per_second = float(speed.strip().rsplit(":", 1)[1])
     print(
-        f"\nfleet: {machines} machines, {DAYS} days, {fleet['anchors']} anchors, {fleet['bundles']} bundles; {hardware()}"
+        f"\nfleet: {machines} machines, {DAYS} days,",
+        f"{fleet['anchors']} anchors, {fleet['bundles']} bundles; {hardware()}",
     )
     show("verify, every core", cost)
     print(
-        f"its CPU time is {cost.cpu_seconds * per_second / fleet['anchors']:.2f} times what `openssl speed` needs for the signatures alone"
+        f"its CPU time is {cost.cpu_seconds * per_second / fleet['anchors']:.2f} times",
+        "what `openssl speed` needs for the signatures alone",
     )
 
 

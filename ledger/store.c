@@ -199,7 +199,7 @@ bool store_fetch_bundles(Arena *arena, Str where, Str *local, Error *error)
         return true;
     Download download = {.error = error};
     bool listed = store_open(arena, where, &download.store, error) &&
-                  store_list(&download.store, STR(".tar"), &download.objects, error) &&
+                  s3_list(&download.store, STR(".tar"), &download.objects, error) &&
                   temporary_folder(arena, &download.folder, error);
     if (listed)
         parallel_for(arena, download.objects.count, S3_CONNECTIONS, download_one, &download);

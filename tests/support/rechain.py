@@ -34,7 +34,7 @@ for path in map(Path, sys.argv[1:]):
             continue
         head = re.sub(r'"seq":\d+', f'"seq":{len(lines) + 1}', head)
         head = re.sub(r'"prev":"\w+"', f'"prev":"{prev}"', head)
-        if body := rest[64 + len('","body":') : -1]:
+        if body := rest[64:-1].partition('","body":')[2]:
             head = re.sub(r'"body_sha256":"\w+"', f'"body_sha256":"{digest(body)}"', head)
         prev = digest(head)
         lines.append(f'{head},"hash":"{prev}{rest[64:]}\n')
