@@ -35,7 +35,7 @@ checker() { sh unpacked/check-chain.sh "$@"; }
 @test "digests-only leaves every body out, and only its manifest excuses that" {
     play
     hooktally bundle --digests-only -o heads.tar
-    run -1 grep -aE 'List the files|ls src' heads.tar
+    run -1 grep -aE 'files for s1|ls src' heads.tar
     says 0 'digests-only' heads.tar
     says 1 'not whole' heads.tar --require whole
     unpack heads.tar
