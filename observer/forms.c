@@ -399,8 +399,10 @@ bool text_mentions(Str text, Str value, bool any_case)
             break;
         from += found;
         size_t end = from + value.len;
-        bool joins_earlier = is_alnum(value.ptr[0]) && carries_on(value.ptr[0], char_at(text, from - 1), char_at(text, from - 2));
-if (!joins_earlier &&
+        bool joins_earlier =
+            is_alnum(value.ptr[0]) &&
+            carries_on(value.ptr[0], char_at(text, from - 1), char_at(text, from - 2));
+        if (!joins_earlier &&
             !carries_on(value.ptr[value.len - 1], char_at(text, end), char_at(text, end + 1)))
             return true;
     }

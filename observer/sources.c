@@ -67,7 +67,8 @@ static bool names_number(Str text, Str number)
     static const char leads[][8] = {"#", "'", "\"", "`", "id ", "id: ", "number "};
     for (size_t i = 0; i < COUNT_OF(leads); i++) {
         char spelled[32];
-        int length = snprintf(spelled, sizeof spelled, "%s%.*s", leads[i], STR_ARG(str_take(number, 20)));
+        int length =
+            snprintf(spelled, sizeof spelled, "%s%.*s", leads[i], STR_ARG(str_take(number, 20)));
         if (text_mentions(text, (Str){spelled, (size_t)length}, true))
             return true;
     }
@@ -84,8 +85,8 @@ static bool find_mention(void *context, const Field *field)
     bool counts = query->in_prose ? is_free && is_spaced
                                   : is_free || is_spaced || !is_digit(query->value.ptr[0]);
     if (counts && query->in_prose && form_of(query->value) == FORM_NUMBER)
-counts = names_number(field->text, query->value);
-if (counts && text_mentions(field->text, query->value, query->any_case))
+        counts = names_number(field->text, query->value);
+    if (counts && text_mentions(field->text, query->value, query->any_case))
         mention->ordinal = field->ordinal;
     return mention->ordinal == 0;
 }
