@@ -110,17 +110,32 @@ static int64_t count_in(Str token)
                : -1;
 }
 
+/* A summary's counts stand alone, unlike a log's "2 failed requests" or "try 1 failed: timeout". */
+static bool ends_phrase(Str rest)
+{
+    Str next = str_trim(rest);
+    return next.len == 0 || str_starts(next, STR("in ")) ||
+           (!is_letter(next.ptr[0]) && next.ptr[0] != ':');
+}
+
+/* "Item 3 failed" counts nothing. */
+static bool numbers_a_thing(Str word, Str number)
+{
+    return word.len && is_letter(word.ptr[0]) && word.ptr + word.len + 1 == number.ptr &&
+           !word_among(word, " tests files suites with ");
+}
+
 /* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */
 static void read_counts(Str line, Signs *signs)
 {
     bool is_summary = text_mentions(line, STR("passed"), true) || str_starts(line, STR("=")) ||
                       str_contains(line, STR(" runs,")) || str_starts(line, STR("Tests"));
-    Str before = {0};
-    for (Str token; token_next(&line, true, &token); before = token) {
+    Str earlier = {0}, before = {0};
+    for (Str token; token_next(&line, true, &token); earlier = before, before = token) {
         bool labelled = before.len && before.ptr[before.len] == ':' && count_in(token) >= 0;
         Str label = labelled ? before : token;
         int64_t count = count_in(labelled ? token : before);
-        if (count <= 0 || (!labelled && line.len && line.ptr[0] == ':'))
+        if (count <= 0 || !ends_phrase(line) || (!labelled && numbers_a_thing(earlier, before)))
             continue;
         signs->failure |= word_among(label, " failed failing failure failures fail ") ||
                           (is_summary && word_among(label, " error errors "));
@@ -130,6 +145,8 @@ static void read_counts(Str line, Signs *signs)
 
 static void read_test_line(Str line, Signs *signs)
 {
+    if (str_starts(line, STR("FAIL Required test coverage")))
+        return;
     signs->failure |=
         str_is(line, "FAIL") ||
         starts_with_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"

@@ -78,7 +78,8 @@ static void add_effect(Gathering *gathering, const PathEffect *effect)
                        .creates =
                            effect->access == ACCESS_WRITE && !(effect->traits & TRAIT_METADATA)};
     map_put(&gathering->spellings, effect->written);
-    if (effect->place == PLACE_UNKNOWN || (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
+    if (effect->place == PLACE_UNKNOWN || str_has_char(effect->written, '|') ||
+        (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
         (effect->glob && operand.use != USE_DESTROY))
         return;
     while (is_pattern(operand.text))
@@ -156,7 +157,8 @@ static bool looks_like_file(const Gathering *gathering, const Command *command, 
     for (size_t i = 0; i < text.len; i++)
         if (str_has_char(STR("*?{}()|\\=:$<>,"), text.ptr[i]))
             return false;
-    return word->is_path || has_file_extension(path_name(text)) || str_starts(text, STR("./")) ||
+    return str_in(command->program, "cd pushd") || (word->is_path && path_is_absolute(text)) ||
+           has_file_extension(path_name(text)) || str_starts(text, STR("./")) ||
            str_starts(text, STR("../"));
 }
 

@@ -147,6 +147,18 @@ void note_tokens(Noter *noter, Str text, Sighting sighting)
     }
 }
 
+void note_tree_entry(Noter *noter, DrawnTree *tree, size_t level, Str name, Sighting sighting)
+{
+    if (level + 1 >= COUNT_OF(tree->folders) || !tree->folders[level].len ||
+        name.len > LONGEST_VALUE)
+        return;
+    sighting.projection = AS_LISTED;
+    sighting.proven = true;
+    sighting.reads_back = false;
+    note_path(noter, tree->folders[level], name, sighting);
+    tree->folders[level + 1] = path_resolve(noter->arena, tree->folders[level], name);
+}
+
 void note_grep_line(Noter *noter, Str line, Sighting sighting)
 {
     size_t colon = str_find_char(str_take(line, LONGEST_VALUE), ':');

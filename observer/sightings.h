@@ -81,6 +81,11 @@ Sighting sighting_in_text(const Noter *noter, const Field *field, Projection pro
 
 /* Returns whether the call wrote anything. */
 bool note_shell_result(Noter *noter, Json output);
+/* A listing that shows depth by indentation. Start it with the root as its first folder. */
+typedef struct {
+    Str folders[FIELDS_MAX_DEPTH];
+} DrawnTree;
+void note_tree_entry(Noter *noter, DrawnTree *tree, size_t level, Str name, Sighting sighting);
 /* The path before the colon in a line of grep's. */
 void note_grep_line(Noter *noter, Str line, Sighting sighting);
 

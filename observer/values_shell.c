@@ -10,7 +10,8 @@ typedef struct {
     bool only_speaks; /* nothing in it looks at the world */
     bool speaks;      /* some line may be the agent's own */
     bool shows;       /* some line may come from a file or a commit's message */
-    bool lists, greps, writes;
+    bool lists, greps, draws_tree, writes;
+    DrawnTree tree;
     StrList folders; /* that `ls` lists */
     Str heading;     /* the folder that its last "name:" line announced */
     Str worktree;    /* where git's paths start, if that is elsewhere */
@@ -23,6 +24,17 @@ static bool touches_a_file(const Effects *effects, size_t command)
         if (effects->paths.items[i].command == (int)command)
             return true;
     return false;
+}
+
+/* With no operand these search the working folder. */
+static bool searches_folder(const Command *command)
+{
+    for (size_t i = 1; i < command->words.count && str_in(command->program, "grep egrep"); i++) {
+        Str word = command_word(command, i);
+        if (str_starts(word, STR("-")) && (str_has_char(word, 'r') || str_has_char(word, 'R')))
+            return true;
+    }
+    return str_is(command->program, "rg");
 }
 
 static void add_listed_folders(ShellReading *reading, const Command *command)
@@ -63,11 +75,10 @@ static void read_command(ShellReading *reading, size_t index)
     Str program = command->program;
     bool filters = str_in(program, "cat head tail sed awk tr cut sort uniq rev base64 xxd tee nl "
                                    "grep egrep rg jq yq less");
-    bool on_files = filters && touches_a_file(effects, index);
+    bool on_files = filters && (touches_a_file(effects, index) || searches_folder(command));
     bool speaks = str_in(program, "echo printf yes seq basename dirname");
     reading->speaks |= speaks;
-    reading->only_speaks &= speaks || (filters && !on_files && !str_is(program, "rg")) ||
-                            (command->traits & TRAIT_WRAPPER) ||
+    reading->only_speaks &= speaks || (filters && !on_files) || (command->traits & TRAIT_WRAPPER) ||
                             str_in(program, "cd true : sleep export set");
     if (command->cwd.len == 0)
         return;
@@ -79,6 +90,7 @@ static void read_command(ShellReading *reading, size_t index)
               : &reading->greps) = true;
     else
         reading->shows |= on_files;
+    reading->draws_tree |= str_is(program, "tree");
     reading->lists |= str_in(program, "ls find fd pwd which mktemp");
     reading->writes |= str_is(program, "gh") && command_has(command, "create comment edit");
     if (str_is(program, "ls"))
@@ -134,8 +146,7 @@ static bool note_listing(ShellReading *reading, Str line, Sighting sighting)
     Str name = listed_name(line);
     bool is_long = name.len < line.len;
     sighting.projection = AS_LISTED;
-    sighting.proven = is_long || !reading->speaks || name.ptr[0] == '.' || name.ptr[0] == '/';
-    sighting.proven &=
+    sighting.proven =
         is_long || !reading->speaks || !text_mentions(buf_str(&noter->said), name, false);
     sighting.reads_back = reading->shows && !is_long;
     if (reading->folders.count && !is_long && str_ends(name, STR(":")) &&
@@ -157,9 +168,37 @@ static bool note_listing(ShellReading *reading, Str line, Sighting sighting)
     return in_columns && reading->folders.count;
 }
 
+/* `tree` prints its root, then each name after four more columns of drawing for each level. */
+static bool note_tree_line(ShellReading *reading, Str line, Sighting sighting)
+{
+    size_t branch = str_find(line, STR("\xE2\x94\x80 ")), length = 4;
+    if (branch == STR_NOT_FOUND) {
+        branch = str_find(line, STR("- "));
+        length = 2;
+    }
+    if (branch == STR_NOT_FOUND) {
+        if (!str_has_char(line, ' '))
+            reading->tree.folders[0] =
+                path_resolve(reading->noter->arena, reading->noter->folder, line);
+        return false;
+    }
+    size_t columns = 0;
+    for (size_t i = 0; i < branch; i++)
+        columns += (line.ptr[i] & 0xC0) != 0x80;
+    Str name = str_skip(line, branch + length);
+    note_tree_entry(reading->noter, &reading->tree, columns / 4,
+                    str_take(name, str_find(name, STR(" -> "))), sighting);
+    return true;
+}
+
 static void note_line(ShellReading *reading, Str line, Sighting sighting)
 {
     Noter *noter = reading->noter;
+    if (reading->draws_tree && note_tree_line(reading, line, sighting))
+        return;
+    line = str_trim(line);
+    if (line.len == 0)
+        return;
     if (reading->greps)
         note_grep_line(noter, line, sighting);
     if (reading->lists && note_listing(reading, line, sighting))
@@ -189,10 +228,9 @@ static bool note_output_field(void *context, const Field *field)
     Sighting sighting = sighting_in_text(noter, field, AS_TOKEN);
     Str rest = field->text;
     for (Str line; str_next(&rest, '\n', &line);) {
-        line = str_trim(line);
-        if (line.len && is_complaint(line))
+        if (is_complaint(str_trim(line)))
             reading->complained = true;
-        else if (line.len)
+        else
             note_line(reading, line, sighting);
     }
     return true;

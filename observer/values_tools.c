@@ -3,20 +3,16 @@
 #include "base/path.h"
 #include "observer/vocabulary.h"
 
-enum { LONGEST_LINE = 200, MOST_TREE_LEVELS = 32, FIELDS_OF_A_REAL_ANSWER = 4 };
+enum { LONGEST_LINE = 200, FIELDS_OF_A_REAL_ANSWER = 4 };
 
 /* "- src/" with its entries indented below it. */
 static void note_indented_tree(Noter *noter, Str text, Sighting sighting)
 {
-    Str folders[MOST_TREE_LEVELS] = {noter->folder};
-    sighting.proven = true;
+    DrawnTree tree = {{noter->folder}};
     for (Str line; str_next(&text, '\n', &line);) {
-        size_t dash = str_find(line, STR("- ")), level = dash / 2;
-        if (dash == STR_NOT_FOUND || level + 1 >= MOST_TREE_LEVELS || !folders[level].len)
-            continue;
-        Str name = str_take(str_skip(line, dash + 2), LONGEST_VALUE);
-        note_path(noter, folders[level], name, sighting);
-        folders[level + 1] = path_resolve(noter->arena, folders[level], name);
+        size_t dash = str_find(line, STR("- "));
+        if (dash != STR_NOT_FOUND)
+            note_tree_entry(noter, &tree, dash / 2, str_skip(line, dash + 2), sighting);
     }
 }
 

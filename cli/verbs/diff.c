@@ -22,6 +22,7 @@ typedef struct {
 
 /* A pair of calls; either may be NULL. */
 typedef struct {
+    Str tool;
     const Span *spans[2];
     size_t occurrence;
 } Pair;
@@ -44,7 +45,7 @@ static bool same_kinds(const Span *a, const Span *b)
     return a->tags.list.count == b->tags.list.count;
 }
 
-static void print_json(Arena *arena, const Pair *pair, Str tool, Str argument)
+static void print_json(Arena *arena, const Pair *pair, Str argument)
 {
     static const char sides[][2] = {"a", "b"}, seqs[][6] = {"a_seq", "b_seq"};
     Buf out = buf_new(arena);
@@ -53,7 +54,7 @@ static void print_json(Arena *arena, const Pair *pair, Str tool, Str argument)
                   !pair->spans[0]   ? "added"
                   : !pair->spans[1] ? "removed"
                                     : "changed");
-    json_put_str(&out, "tool", tool);
+    json_put_str(&out, "tool", pair->tool);
     json_put_int(&out, "occurrence", (int64_t)pair->occurrence);
     json_put_some(&out, "argument", argument);
     for (size_t side = 0; side < 2; side++) {
@@ -67,13 +68,13 @@ static void print_json(Arena *arena, const Pair *pair, Str tool, Str argument)
 
 static void report(Comparison *comparison, const Pair *pair, Str argument)
 {
-    Str tool = pair->spans[pair->spans[0] == NULL]->tool;
+
     comparison->changes++;
     if (comparison->json) {
-        print_json(comparison->arena, pair, tool, argument);
+        print_json(comparison->arena, pair, argument);
         return;
     }
-    table_cell(&comparison->table, STYLE_PLAIN, tool);
+    table_cell(&comparison->table, STYLE_PLAIN, pair->tool);
     table_count(&comparison->table, STYLE_DIM, (int64_t)pair->occurrence);
     table_cell(&comparison->table, STYLE_PLAIN, argument);
     for (size_t side = 0; side < 2; side++) {
@@ -107,7 +108,7 @@ static void compare_pair(Comparison *comparison, const Pair *pair)
 
 /* Like ends are set aside first, so that one added call does not put all the later ones out of
  * step. */
-static void compare_tool(Comparison *comparison, const ToolCalls *calls)
+static void compare_tool(Comparison *comparison, Str tool, const ToolCalls *calls)
 {
     const Calls *a = &calls->sides[0], *b = &calls->sides[1];
     size_t start = 0, a_end = a->count, b_end = b->count;
@@ -120,7 +121,7 @@ static void compare_tool(Comparison *comparison, const ToolCalls *calls)
     for (size_t i = start; i < a_end || i < b_end; i++)
         compare_pair(
             comparison,
-            &(Pair){{i < a_end ? a->items[i] : NULL, i < b_end ? b->items[i] : NULL}, i + 1});
+            &(Pair){tool, {i < a_end ? a->items[i] : NULL, i < b_end ? b->items[i] : NULL}, i + 1});
 }
 
 static bool add_session(Invocation *invocation, size_t side, Map *tools, Error *error)
@@ -162,7 +163,7 @@ static int run(Invocation *invocation)
                              table_new(arena, columns, COUNT_OF(columns)), 0};
     terminal_on_closed_pipe(EXIT_FOUND);
     for (size_t i = 0; i < tools.entries.count; i++)
-        compare_tool(&comparison, tools.entries.items[i].value);
+        compare_tool(&comparison, tools.entries.items[i].key, tools.entries.items[i].value);
     if (!comparison.json) {
         table_print(&comparison.table);
         if (comparison.changes)

@@ -62,6 +62,14 @@ kinds() {
     same "$(kinds guide.md Makefile index.html)" "assumed assumed assumed"
 }
 
+@test "searches and trees of the working folder are listings too" {
+    call_bash 'grep -rn open --include="*.go" | head' 'store/db.go:7: open()'
+    call_bash 'tree web' $'web\n├── app\n│   └── page.tsx\n└── lib\n    └── Makefile'
+    call LS '{"path":"docs"}' "$(json_text "- $PROJECT/docs/"$'\n  - api/\n    - index.md')"
+    same "$(kinds store/db.go web/app/page.tsx web/lib/Makefile docs/api/index.md web/page.tsx)" \
+        "observed observed observed observed assumed"
+}
+
 @test "text shows paths with line numbers, commits by prefix, and URLs" {
     sha=4f2a91c07be3d5a6f8e9012345678abcdef01234
     call_bash 'make check' "lib/core/parse.c:12:3: warning at $sha (see https://Example.com/help/#top)."

@@ -172,15 +172,13 @@ TEST(runners_summaries_tell_failure_from_success)
                                         "not ok 3 x",
                                         "test result: FAILED. 0 passed; 1 failed",
                                         "# fail 2"};
-    static const char successes[][64] = {"40 passed, 1 xfailed in 1s",
-                                         "test result: ok. 5 passed; 0 failed; 2 ignored",
-                                         "297 tests, 0 failures",
-                                         "Tests run: 5, Failures: 0, Errors: 0",
-                                         "ok 4 retries 2 failed calls",
-                                         "# fail 0",
-                                         "attempt 1 failed: retrying",
-                                         "Failed: 0, Passed: 12",
-                                         ""};
+    static const char successes[][64] = {
+        "40 passed, 1 xfailed in 1s",  "test result: ok. 5 passed; 0 failed; 2 ignored",
+        "297 tests, 0 failures",       "Tests run: 5, Failures: 0, Errors: 0",
+        "ok 4 retries 2 failed calls", "# fail 0",
+        "attempt 1 failed: retrying",  "Saved 2 failed jobs",
+        "error: Item 3 failed",        "FAIL Required test coverage of 99% not reached",
+        "Failed: 0, Passed: 12",       ""};
     World world = world_stored(arena, STR("/p"), STR("/p"), (Json){0});
     Effects effects = effects_of(&world, "npm test | tail");
     for (size_t i = 0; i < COUNT_OF(failures) + COUNT_OF(successes); i++) {
