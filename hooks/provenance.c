@@ -10,6 +10,9 @@ void provenance_gather(Gate *gate)
     ArgumentTags *tags = ARENA_NEW(gate->run->arena, ArgumentTags);
     *tags = tags_make(gate->run->session, subject->world, subject->call, &subject->effects);
     gate->facts.arguments = tags;
+    /* A new fork's parent is named in a transcript, which the gate does not read. */
+    for (size_t i = 0; i < tags->list.count && gate->run->session; i++)
+        gate->run->wants_worker |= tags->list.items[i].kind == ARGUMENT_UNKNOWN;
 }
 
 void provenance_record(const Gate *gate, Draft *call)

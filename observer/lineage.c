@@ -13,7 +13,7 @@ Lineage lineage_open(Session *session, Arena *arena)
         Record fork;
         if (!session->facts_known)
             break;
-        lineage.complete = !session_fact(session, FORKED, STR(""), &fact);
+        lineage.complete = !session_fact(session, FORKED, STR(""), &fact) || fact.number == 0;
         if (lineage.complete || lineage.count == MOST_ANCESTORS ||
             !session_record_at(session, arena, fact.offset, &fork) || !record_is(&fork, "fork"))
             break;

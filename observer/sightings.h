@@ -15,7 +15,7 @@
 #define WRITTEN "v.written"        /* by the agent, into a file or a message */
 #define VISITED "v.visited"        /* URLs that the agent has read */
 #define LOST "v.lost"              /* what kinds of body were erased */
-#define FORKED "v.forked"          /* the session began as a copy of another */
+#define FORKED "v.forked"          /* it began as a copy of another; `number` is 0 if of none */
 #define RESULT_TRAIL "v.results"   /* and calls that wrote; `number` is the record's length */
 #define PROMPT_TRAIL "v.prompts"   /* likewise */
 #define UNTRUSTED_TRAIL "v.unsafe" /* the first untrusted result of each tool */

@@ -92,12 +92,23 @@ static void fold_prompt(Session *session, Arena *scratch, const Record *prompt)
     }
 }
 
+/* A fork's transcript names its parent before anything else. If it names none, ingest has recorded
+ * the copied history as the fork's own. */
+static void fold_history(Session *session)
+{
+    Fact fact;
+    if (session_fact(session, FORKED, STR(""), &fact) && fact.offset == 0 && fact.number)
+        session_note(session, FORKED, STR(""), (Fact){0});
+}
+
 void values_fold(Session *session, Arena *scratch, const Record *record)
 {
     if (record_is(record, "result"))
         fold_result(session, scratch, record);
     else if (record_is(record, "prompt"))
         fold_prompt(session, scratch, record);
+    else if (record_is(record, "message"))
+        fold_history(session);
     else if (record_is(record, "fork") ||
              (record->seq == 1 && json_is(json_get(record_body(record), "cause"), "fork")))
         session_note(session, FORKED, STR(""), extent_of(record));

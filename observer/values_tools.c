@@ -139,9 +139,10 @@ static void note_lines(const ForeignReading *reading, const Field *field)
             name = str_trim(str_skip(name, str_find_char(name, ' ')));
         if (name.len == 0 || name.len > LONGEST_LINE)
             continue;
-        if (reading->verb == TOOL_LISTS && !str_has_char(name, ' '))
+        Form form = form_of(name);
+        if (reading->verb == TOOL_LISTS && form != FORM_PROSE && form < FORM_URL)
             note_entry(reading, name, listed);
-        else if (!str_has_char(name, ' '))
+        else if (form != FORM_PROSE)
             note_value(reading->noter, name, sighting);
     }
 }

@@ -21,8 +21,9 @@ blocked assumed  "
     # A fork has seen what its parent saw.
     parent=$SESSION
     stop_model
-    model <<<'{"again":[{"tool":"mcp__repo__patch_file","input":{"path":"test_app.py"}},"Done."]}'
-    run_host claude 'Do [[again]]' --resume "$parent" --fork-session
+    model <<<'{"fork":["Done."],"again":[{"tool":"mcp__repo__patch_file","input":{"path":"test_app.py"}},"Done."]}'
+    run_host claude 'Do [[fork]]' --resume "$parent" --fork-session
+    run_host claude 'Do [[again]]' --resume "$SESSION"
     [[ $SESSION != "$parent" ]]
     same "$(records 'select(.kind == "call") | .body.arguments.path | [.kind, .source_field]')" '["observed","files.1"]'
 }
@@ -34,4 +35,13 @@ blocked assumed  "
     run_host claude 'Do [[main]]'
     same "$(records 'select(.kind == "flag") | [.rules[0], .sent_back]')" '["closing.tests",true]'
     same "$(records 'select(.kind == "session" and .event == "stop" and .source == "hook") | .event' | xargs)" "stop stop"
+}
+
+# Every closing flag is counted as a wrong one.
+@test "real transcripts raise at most 2 closing flags, and few of provenance" {
+    run hooktally import "$SHARED/data/transcripts/claude-code"
+    rules=$(cat "$HOOKTALLY_HOME"/sessions/*/ledger.jsonl | jq -r '.rules[]?')
+    sourced=$(cat "$HOOKTALLY_HOME"/sessions/*/ledger.jsonl |
+        jq -n '[inputs.provenance // empty] | (map(.observed + .given) | add) * 100 / (map(add) | add) | floor')
+    (($(grep -c ^closing <<<"$rules") <= 2 && $(grep -c ^provenance <<<"$rules") <= 5 && sourced >= 84))
 }
