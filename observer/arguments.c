@@ -103,12 +103,13 @@ static void add_files(Listing *listing, const ToolCall *call, const Effects *eff
                                     .written = file->path,
                                     .type = VALUE_FILE});
         Argument *argument = argument_with_value(listing, file->path);
-        if (!argument)
-            continue;
-        argument->creates = file->whole;
-        for (size_t k = 0; k < effects->paths.count; k++)
-            if (str_eq(effects->paths.items[k].written, file->path))
-                argument->use = path_effect_use(&effects->paths.items[k]);
+        if (argument)
+            argument->creates = file->whole;
+    }
+    for (size_t i = 0; i < effects->paths.count; i++) {
+        Argument *argument = argument_with_value(listing, effects->paths.items[i].written);
+        if (argument)
+            argument->use = path_effect_use(&effects->paths.items[i]);
     }
 }
 

@@ -385,6 +385,7 @@ static size_t find_any_case(Str text, Str value)
 {
     for (size_t at = 0; at + value.len <= text.len; at++)
         if (to_lower(text.ptr[at]) == to_lower(value.ptr[0]) &&
+            (at == 0 || !is_alnum(text.ptr[at - 1]) || !is_alnum(text.ptr[at])) &&
             str_eq_nocase((Str){text.ptr + at, value.len}, value))
             return at;
     return STR_NOT_FOUND;
@@ -405,6 +406,8 @@ bool text_mentions(Str text, Str value, bool any_case)
         if (!joins_earlier &&
             !carries_on(value.ptr[value.len - 1], char_at(text, end), char_at(text, end + 1)))
             return true;
+        while (is_alnum(char_at(text, from)) && is_alnum(char_at(text, from + 1)))
+            from++;
     }
     return false;
 }

@@ -19,14 +19,22 @@ void search_close(Search *search)
     lineage_close(&search->lineage);
 }
 
+/* Once the work has run out, what is not found is unknown. */
+static bool may_work(Search *search)
+{
+    search->lineage.complete &= search->work < MOST_WORK;
+    return search->work < MOST_WORK;
+}
+
 static const Record *record_of(Search *search, size_t member, int64_t offset)
 {
     int64_t place[] = {(int64_t)member, offset};
     MapEntry *entry = map_put(&search->records, (Str){(const char *)place, sizeof place});
-    if (entry->number++ == 0) {
+    if (entry->number++ == 0 && may_work(search)) {
         Record *record = ARENA_NEW(search->arena, Record);
         if (ancestor_record(&search->lineage.members[member], search->arena, offset, record))
             entry->value = record;
+        search->work += (int64_t)record->line.len;
     }
     return entry->value;
 }
@@ -153,7 +161,7 @@ Source search_text(Search *search, const char *trail, TextQuery query)
         Session *session = search->lineage.members[member].session;
         Fact fact;
         for (int64_t at = trail_length(session, trail);
-             at-- > 0 && records-- > 0 && search->work < MOST_WORK;) {
+             at-- > 0 && records-- > 0 && may_work(search);) {
             if (!trail_at(session, trail, at, &fact) || fact.number > bytes)
                 continue;
             bytes -= fact.number;
@@ -185,8 +193,8 @@ Str search_field_path(Search *search, Source source)
 {
     if (source.sighting.ordinal == 0)
         return STR("input");
-    search->work += (int64_t)source.record->line.len;
-    if (search->work >= MOST_WORK)
+    search->citing += (int64_t)source.record->line.len;
+    if (search->citing >= MOST_WORK)
         return STR("output");
     Arena scratch = {0};
     FieldFinding finding = {search->arena, source.sighting.ordinal, STR("output")};

@@ -10,7 +10,8 @@ typedef struct {
     Arena *arena;
     Lineage lineage;
     Map records;
-    int64_t work; /* bytes gone through so far; past a limit, answers say less */
+    /* Bytes gone through so far, to find values and to name their fields. Each has a limit. */
+    int64_t work, citing;
 } Search;
 
 typedef struct {

@@ -18,14 +18,6 @@ typedef struct {
     bool has_output, complained;
 } ShellReading;
 
-static bool touches_a_file(const Effects *effects, size_t command)
-{
-    for (size_t i = 0; i < effects->paths.count; i++)
-        if (effects->paths.items[i].command == (int)command)
-            return true;
-    return false;
-}
-
 /* With no operand these search the working folder. */
 static bool searches_folder(const Command *command)
 {
@@ -68,14 +60,12 @@ static void read_git(ShellReading *reading, const Command *command)
         reading->worktree = world->repo.worktree;
 }
 
-static void read_command(ShellReading *reading, size_t index)
+static void read_command(ShellReading *reading, const Command *command, bool touches_a_file)
 {
-    const Effects *effects = &reading->noter->past->effects;
-    const Command *command = &effects->commands.items[index];
     Str program = command->program;
     bool filters = str_in(program, "cat head tail sed awk tr cut sort uniq rev base64 xxd tee nl "
                                    "grep egrep rg jq yq less");
-    bool on_files = filters && (touches_a_file(effects, index) || searches_folder(command));
+    bool on_files = filters && (touches_a_file || searches_folder(command));
     bool speaks = str_in(program, "echo printf yes seq basename dirname");
     reading->speaks |= speaks;
     reading->only_speaks &= speaks || (filters && !on_files) || (command->traits & TRAIT_WRAPPER) ||
@@ -291,13 +281,16 @@ bool note_shell_result(Noter *noter, Json output)
 {
     PastCall *past = noter->past;
     ShellReading reading = {.noter = noter, .only_speaks = past_call_analyse(past)};
-    for (size_t i = 0; i < past->effects.commands.count; i++)
-        read_command(&reading, i);
+    bool *touches_a_file = arena_array(noter->arena, past->effects.commands.count, sizeof(bool));
     for (size_t i = 0; i < past->effects.paths.count; i++) {
         const PathEffect *effect = &past->effects.paths.items[i];
         reading.writes |=
             (effect->access & ACCESS_WRITE) && !path_within(effect->path, STR("/dev"));
+        if (effect->command >= 0 && (effect->access & ACCESS_READ))
+            touches_a_file[effect->command] = true;
     }
+    for (size_t i = 0; i < past->effects.commands.count; i++)
+        read_command(&reading, &past->effects.commands.items[i], touches_a_file[i]);
     note_input(noter, reading.writes);
     if (!reading.only_speaks)
         fields_of_output(noter->arena, output, false, note_output_field, &reading);
