@@ -36,6 +36,17 @@ bool ancestor_record(const Ancestor *ancestor, Arena *arena, int64_t offset, Rec
            record->seq <= ancestor->last_seq;
 }
 
+bool ancestor_head(const Ancestor *ancestor, Arena *arena, int64_t offset, Record *record)
+{
+    enum { USUAL_HEAD = 1024 };
+    const Chain *chain = &ancestor->session->ledger.chain;
+    char start[USUAL_HEAD];
+    if (offset + USUAL_HEAD <= chain->size && fd_read_at(chain->fd, start, sizeof start, offset) &&
+        record_parse_head(arena_copy(arena, (Str){start, sizeof start}), record, NULL))
+        return record->seq <= ancestor->last_seq;
+    return ancestor_record(ancestor, arena, offset, record);
+}
+
 static bool lists_tool(const UntrustedSources *sources, Str tool)
 {
     for (size_t i = 0; i < sources->count; i++)
@@ -53,7 +64,7 @@ bool values_untrusted_sources(Session *session, Arena *arena, UntrustedSources *
         Fact fact;
         Record result;
         for (int64_t at = 0; trail_at(ancestor->session, UNTRUSTED_TRAIL, at, &fact); at++)
-            if (ancestor_record(ancestor, arena, fact.offset, &result) &&
+            if (ancestor_head(ancestor, arena, fact.offset, &result) &&
                 !lists_tool(sources, result.tool))
                 *LIST_PUSH(arena, sources) =
                     (UntrustedSource){result.tool, result.call, result.seq};

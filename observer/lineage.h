@@ -22,5 +22,7 @@ Lineage lineage_open(Session *session, Arena *arena);
 void lineage_close(Lineage *lineage);
 /* The record at `offset`, unless it came after the fork. */
 bool ancestor_record(const Ancestor *ancestor, Arena *arena, int64_t offset, Record *record);
+/* The same without reading its body. */
+bool ancestor_head(const Ancestor *ancestor, Arena *arena, int64_t offset, Record *record);
 
 #endif

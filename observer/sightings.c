@@ -1,22 +1,31 @@
 #include "observer/sightings.h"
 
 #include "base/path.h"
+#include "observer/field_paths.h"
 #include "observer/vocabulary.h"
 
-enum { LONGEST_SAID = 4096, PROJECTION_SHIFT = 3, ORDINAL_SHIFT = 8 };
+enum { LONGEST_SAID = 4096, PROJECTION_SHIFT = 3, LOCATOR_SHIFT = 8 };
 
-static int64_t packed(Sighting sighting)
+static int64_t packed(Noter *noter, Sighting sighting)
 {
+    int64_t locator = sighting.field.len ? field_path_note(noter->session, &noter->patterns,
+                                                           noter->result->offset, sighting.field)
+                                         : 0;
     return sighting.standing | sighting.whole << 2 | sighting.projection << PROJECTION_SHIFT |
-           sighting.ordinal << ORDINAL_SHIFT;
+           locator << LOCATOR_SHIFT;
 }
 
 Sighting sighting_of(Fact fact)
 {
     return (Sighting){.standing = (Standing)(fact.number & 3),
                       .whole = fact.number & 4,
-                      .projection = (Projection)(fact.number >> PROJECTION_SHIFT & 15),
-                      .ordinal = fact.number >> ORDINAL_SHIFT};
+                      .projection = (Projection)(fact.number >> PROJECTION_SHIFT & 15)};
+}
+
+Str sighting_field(Session *session, Arena *arena, Fact fact)
+{
+    int64_t locator = fact.number >> LOCATOR_SHIFT;
+    return locator ? field_path_find(session, arena, fact.offset, locator) : STR("input");
 }
 
 Str projection_name(Projection projection)
@@ -30,7 +39,7 @@ Sighting sighting_in_text(const Noter *noter, const Field *field, Projection pro
 {
     return (Sighting){.standing = noter->untrusted ? STANDING_UNTRUSTED : STANDING_TEXT,
                       .projection = projection,
-                      .ordinal = field->ordinal,
+                      .field = field->path,
                       .reads_back = true};
 }
 
@@ -39,7 +48,7 @@ Sighting sighting_of_field(const Noter *noter, const Field *field)
     bool strangers = noter->untrusted && field->is_content;
     return (Sighting){.standing = strangers ? STANDING_UNTRUSTED : STANDING_FIELD,
                       .whole = true,
-                      .ordinal = field->ordinal,
+                      .field = field->path,
                       .reads_back = field->is_content};
 }
 
@@ -62,7 +71,7 @@ static bool note_key(Noter *noter, Str key, Str spelling, Sighting sighting)
         (noter->lost_writing || session_fact(noter->session, WRITTEN, spelling, NULL)))
         return false;
     noted->number = sighting.standing;
-    session_note(noter->session, SEEN, key, (Fact){noter->result->offset, packed(sighting)});
+    session_note(noter->session, SEEN, key, (Fact){noter->result->offset, packed(noter, sighting)});
     return true;
 }
 

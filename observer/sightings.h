@@ -39,8 +39,8 @@ typedef enum {
 typedef struct {
     Standing standing;
     Projection projection;
-    bool whole;      /* a field of its own */
-    int64_t ordinal; /* of that field in the output; 0 for the call's input */
+    bool whole; /* a field of its own */
+    Str field;  /* its path in the output; empty for the call's input */
 
     /* Not stored. */
     bool proven;     /* the result shows that it exists, even if the agent said it first */
@@ -48,7 +48,9 @@ typedef struct {
     bool hearsay;    /* it may make a value known, but not better known */
 } Sighting;
 
+/* All but `field`, which costs more look-ups. */
 Sighting sighting_of(Fact fact);
+Str sighting_field(Session *session, Arena *arena, Fact fact);
 Str projection_name(Projection projection);
 
 typedef struct {
@@ -61,7 +63,7 @@ typedef struct {
     bool lost_writing; /* something that the agent wrote has been erased */
     Str folder;        /* what relative paths start from */
     Str beside;        /* what those that start with a dot do: the folder of the file shown */
-    Map echoes, noted;
+    Map echoes, noted, patterns;
     Buf said; /* the start of the input's text */
 } Noter;
 

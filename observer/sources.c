@@ -46,8 +46,10 @@ Source search_index(Search *search, const char *purpose, Str key)
         Fact fact;
         if (!session_fact(search->lineage.members[member].session, purpose, key, &fact))
             continue;
-        Source source = {record_of(search, member, fact.offset), member > 0, sighting_of(fact)};
-        if (source.record && (!best.record || source.sighting.standing > best.sighting.standing))
+        Record *head = ARENA_NEW(search->arena, Record);
+        Source source = {head, member, fact, sighting_of(fact)};
+        if ((!best.record || source.sighting.standing > best.sighting.standing) &&
+            ancestor_head(&search->lineage.members[member], search->arena, fact.offset, head))
             best = source;
     }
     return best;
@@ -56,8 +58,10 @@ Source search_index(Search *search, const char *purpose, Str key)
 Source search_prefix(Search *search, const char *purpose, Str key)
 {
     Source source = search_index(search, purpose, str_take(key, COMMIT_PREFIX));
+    const Record *whole =
+        source.record ? record_of(search, source.member, source.fact.offset) : NULL;
     /* A full id made up from a short one has the right start and nothing more. */
-    if (!source.record || !str_contains(source.record->body, key))
+    if (!whole || !str_contains(whole->body, key))
         return (Source){0};
     source.sighting.projection = AS_PREFIX;
     source.sighting.whole = false;
@@ -66,7 +70,8 @@ Source search_prefix(Search *search, const char *purpose, Str key)
 
 typedef struct {
     TextQuery query;
-    int64_t ordinal;
+    Arena *arena;
+    Str field; /* where it was found */
 } Mention;
 
 /* A bare number in a sentence is more often a date or an amount than an id. */
@@ -95,13 +100,8 @@ static bool find_mention(void *context, const Field *field)
     if (counts && query->in_prose && form_of(query->value) == FORM_NUMBER)
         counts = names_number(field->text, query->value);
     if (counts && text_mentions(field->text, query->value, query->any_case))
-        mention->ordinal = field->ordinal;
-    return mention->ordinal == 0;
-}
-
-static bool reads_yaml(const Record *result)
-{
-    return !tool_is_hosts_own(result->tool);
+        mention->field = arena_copy(mention->arena, field->path);
+    return mention->field.len == 0;
 }
 
 /* A quick look at the stored bytes, in which a line feed or a quote is an escape. */
@@ -117,7 +117,7 @@ static bool may_mention(const Record *record, Mention mention)
 static bool input_mentions(Search *search, const Record *record, Mention mention)
 {
     fields_of_input(search->arena, json_get(record_body(record), "input"), find_mention, &mention);
-    return mention.ordinal > 0;
+    return mention.field.len > 0;
 }
 
 static bool is_echo(Search *search, size_t member, const Record *result, Mention mention)
@@ -141,21 +141,21 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
     bool is_prompt = record_is(record, "prompt");
     Mention shown = mention;
     fields_of_output(search->arena, json_get(record_body(record), is_prompt ? "text" : "output"),
-                     !is_prompt && reads_yaml(record), find_mention, &shown);
-    if (shown.ordinal == 0 || (!is_prompt && is_echo(search, member, record, mention)))
+                     !is_prompt && !tool_is_hosts_own(record->tool), find_mention, &shown);
+    if (shown.field.len == 0 || (!is_prompt && is_echo(search, member, record, mention)))
         return;
     bool untrusted = json_is_true(record_head(record, "untrusted"));
     Sighting sighting = {.standing = untrusted ? STANDING_UNTRUSTED : STANDING_TEXT,
                          .projection = AS_TOKEN,
-                         .ordinal = shown.ordinal};
+                         .field = shown.field};
     if (sighting.standing >= found->sighting.standing)
-        *found = (Source){record, member > 0, sighting};
+        *found = (Source){record, member, .sighting = sighting};
 }
 
 Source search_text(Search *search, const char *trail, TextQuery query)
 {
     int64_t records = query.far ? 1024 : 64, bytes = query.far ? 4 << 20 : 128 << 10;
-    Mention mention = {.query = query};
+    Mention mention = {.query = query, .arena = search->arena};
     Source found = {0};
     for (size_t member = 0; member < search->lineage.count; member++) {
         Session *session = search->lineage.members[member].session;
@@ -174,34 +174,12 @@ Source search_text(Search *search, const char *trail, TextQuery query)
     return found;
 }
 
-typedef struct {
-    Arena *arena;
-    int64_t ordinal;
-    Str path;
-} FieldFinding;
-
-static bool find_field(void *context, const Field *field)
-{
-    FieldFinding *finding = context;
-    if (field->ordinal < finding->ordinal)
-        return true;
-    finding->path = arena_copy(finding->arena, field->path);
-    return false;
-}
-
 Str search_field_path(Search *search, Source source)
 {
-    if (source.sighting.ordinal == 0)
-        return STR("input");
-    search->citing += (int64_t)source.record->line.len;
-    if (search->citing >= MOST_WORK)
-        return STR("output");
-    Arena scratch = {0};
-    FieldFinding finding = {search->arena, source.sighting.ordinal, STR("output")};
-    fields_of_output(&scratch, json_get(record_body(source.record), "output"),
-                     reads_yaml(source.record), find_field, &finding);
-    arena_free(&scratch);
-    return finding.path;
+    if (source.sighting.field.len)
+        return source.sighting.field;
+    return sighting_field(search->lineage.members[source.member].session, search->arena,
+                          source.fact);
 }
 
 bool search_lost_untrusted(Search *search)

@@ -10,13 +10,13 @@ typedef struct {
     Arena *arena;
     Lineage lineage;
     Map records;
-    /* Bytes gone through so far, to find values and to name their fields. Each has a limit. */
-    int64_t work, citing;
+    int64_t work; /* bytes of records gone through so far, which has a limit */
 } Search;
 
 typedef struct {
-    const Record *record; /* the result or prompt; NULL if there is none */
-    bool inherited;
+    const Record *record; /* the result or prompt, perhaps without its body; NULL if none */
+    size_t member;        /* of the lineage; above 0 it is inherited */
+    Fact fact;
     Sighting sighting;
 } Source;
 

@@ -117,7 +117,7 @@ static Source find_given(Tagger *tagger, const Argument *argument, const Keys *k
 static void cite(Tagger *tagger, ArgumentTag *tag, ArgumentKind kind, Source source)
 {
     tag->kind = kind;
-    tag->source_seq = source.inherited ? 0 : source.record->seq;
+    tag->source_seq = source.member > 0 ? 0 : source.record->seq;
     if (kind == ARGUMENT_GIVEN)
         return;
     tag->source_tool = source.record->tool;

@@ -56,6 +56,7 @@ static void fold_result(Session *session, Arena *scratch, const Record *result)
                    .folder = past.world.cwd,
                    .echoes = map_new(scratch),
                    .noted = map_new(scratch),
+                   .patterns = map_new(scratch),
                    .said = buf_new(scratch)};
     bool wrote = past.command.len ? note_shell_result(&noter, output)
                  : is_foreign     ? note_foreign_result(&noter, output)

@@ -128,10 +128,8 @@ static void note_entry(const ForeignReading *reading, Str name, Sighting sightin
 static void note_lines(const ForeignReading *reading, const Field *field)
 {
     Sighting sighting = sighting_in_text(reading->noter, field, AS_LINE);
-    Sighting listed = {.standing = STANDING_TEXT,
-                       .projection = AS_LISTED,
-                       .ordinal = field->ordinal,
-                       .proven = true};
+    Sighting listed = {
+        .standing = STANDING_TEXT, .projection = AS_LISTED, .field = field->path, .proven = true};
     Str rest = field->text;
     for (Str line; str_next(&rest, '\n', &line);) {
         Str name = str_trim(line);

@@ -47,6 +47,12 @@ kinds() {
     done
 }
 
+@test "a field's path is cited whole, however long or deep" {
+    list_fixture '{"a_member_with_a_long_name":[0,[{"007":[1,2,{"exactly_sixteen_":"x.c"}]}]],"exactly_sixteen_":"y.c"}'
+    pre "$PATCH" '{"x":"x.c","y":"y.c"}'
+    same "$(tag x .source_field) $(tag y .source_field)" "a_member_with_a_long_name.1.0.007.2.exactly_sixteen_ exactly_sixteen_"
+}
+
 @test "with no policy every call is tagged and none is stopped" {
     run -0 pre "$PATCH" "{\"path\":\"prod.env\",\"note\":\"$(printf 'é%.0s' {1..90})\",\"dry\":true}"
     same "$output" ""
