@@ -27,7 +27,7 @@ static void add_file(History *history, Str path, bool named)
     Transcript *transcript = ARENA_NEW(arena, Transcript);
     Error error;
     if (!transcript_describe(arena, path, transcript, &error)) {
-        if (named || (error.code != EINVAL && error.code != ENOENT))
+        if (error.code != ENODATA && (named || (error.code != EINVAL && error.code != ENOENT)))
             add_problem(history, &error);
         return;
     }

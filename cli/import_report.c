@@ -99,6 +99,7 @@ void import_report_add(ImportReport *report, const Record *record)
     report->forks += record_is(record, "fork");
     report->flags += record_is(record, "flag");
     report->corrupt += str_is(record->event, "corrupt");
+    report->unknown += str_is(record->event, "unknown");
     count_agent(report, record);
     Decision decision = DECISION_PASS;
     if (!decision_from_name(record->decision, &decision) || decision == DECISION_PASS)
@@ -118,8 +119,8 @@ static void print_totals_json(const ImportReport *report, const History *history
         {"files", history->files},    {"bytes", history->bytes},    {"sessions", report->sessions},
         {"records", report->records}, {"prompts", report->prompts}, {"calls", report->calls},
         {"results", report->results}, {"agents", report->agents},   {"forks", report->forks},
-        {"corrupt", report->corrupt}, {"denied", report->denied},   {"held", report->held},
-        {"flagged", report->flagged}, {"flags", report->flags}};
+        {"corrupt", report->corrupt}, {"unknown", report->unknown}, {"denied", report->denied},
+        {"held", report->held},       {"flagged", report->flagged}, {"flags", report->flags}};
     Buf line = buf_new(report->arena);
     json_open_object(&line, NULL);
     json_put_text(&line, "kind", "summary");
@@ -145,12 +146,16 @@ static void print_totals(const ImportReport *report, const History *history, int
     print_styled(STYLE_BOLD, "Imported %s", words_count(arena, report->sessions, "session").ptr);
     printf(" of %s in %s.\n", words_list(arena, &hosts).ptr, words_span(arena, took_ms).ptr);
     add_some(arena, &parts, report->prompts, "prompt");
-    str_list_add(arena, &parts, words_count(arena, report->calls, "tool call"));
+    add_some(arena, &parts, report->calls, "tool call");
     add_some(arena, &parts, report->agents, "sub-agent");
     add_some(arena, &parts, report->forks, "fork");
+    add_some(arena, &parts, parts.count ? 0 : report->records, "record");
     printf("%s, from %s (%s).\n", words_list(arena, &parts).ptr,
            words_count(arena, history->files, "transcript").ptr,
            words_size(arena, history->bytes).ptr);
+    if (report->unknown)
+        printf("Kept as found: %s of a kind that this version does not know.\n",
+               words_count(arena, report->unknown, "entry|entries").ptr);
     if (report->corrupt)
         printf("%s could not be read, and %s recorded as corrupt.\n",
                words_count(arena, report->corrupt, "line").ptr,

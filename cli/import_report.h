@@ -10,7 +10,7 @@ typedef struct {
     bool json;
     int64_t sessions; /* that gained records */
     int64_t by_host[HOST_CURSOR + 1];
-    int64_t records, calls, results, prompts, agents, forks, corrupt;
+    int64_t records, calls, results, prompts, agents, forks, corrupt, unknown;
     int64_t denied, held, flagged; /* calls */
     int64_t flags;                 /* records of that kind */
     Map rules;                     /* decision and rule to their tally */

@@ -85,7 +85,8 @@ typedef struct {
 typedef LIST(Entry) Entries;
 
 /* Finds out from a file's first lines whose it is and what it is about. False, with the code
- * EINVAL, if it is no host's transcript. Everything is copied into `arena`. */
+ * EINVAL if it is no host's transcript, or ENODATA if it holds no conversation. Everything is
+ * copied into `arena`. */
 bool transcript_describe(Arena *arena, Str path, Transcript *transcript, Error *error);
 /* The same for a file whose host is known, reading no more than transcript_read_line() needs. */
 bool transcript_attach(Arena *arena, Host host, Str path, Transcript *transcript, Error *error);

@@ -271,6 +271,13 @@ void claude_read(Reading *reading, Json object)
         reading_add(reading, ENTRY_UNKNOWN);
 }
 
+bool claude_is_bookkeeping(Str line)
+{
+    Json object;
+    return json_parse(line, &object, NULL) &&
+           str_in(json_raw_string(json_get(object, "type")), BOOKKEEPING_TYPES);
+}
+
 bool claude_describe(Arena *arena, Json object, Transcript *transcript)
 {
     enum { TYPE, UUID, SESSION, CWD, BRANCH, VERSION, MESSAGE, ASKED_IN, FORKED, TIME, FIELDS };

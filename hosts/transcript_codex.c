@@ -77,6 +77,12 @@ static void read_output(Reading *reading, Json item)
     Json output = json_get(item, "output");
     Entry *entry = reading_add_result(reading, get(reading, item, "call_id"), output);
     Str text = reading_text(reading, output);
+    if (json_kind(output) == JSON_ARRAY &&
+        !str_contains(json_source(output), STR("\"input_image\""))) {
+        Buf joined = buf_new(reading->arena);
+        json_quote(&joined, text);
+        entry->response = json_written(&joined);
+    }
     int code = exit_code_in(reading->arena, text);
     if (starts_with_any(text, REFUSALS)) {
         entry->ran = RAN_NO;

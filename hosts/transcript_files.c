@@ -96,14 +96,16 @@ static bool describe_document(Arena *arena, Transcript *transcript)
 }
 
 /* Reads until the model is known, which is named last, or until `patience` lines are understood. */
-static bool describe_lines(Arena *arena, int fd, int patience, Transcript *transcript)
+static bool describe_lines(Arena *arena, int fd, int patience, Transcript *transcript, bool *idle)
 {
     LineReader lines = lines_open(fd, 0, LINES_TO_END, TRANSCRIPT_LINE_LIMIT);
     int understood = 0;
     bool spread = false;
     Line line;
     for (int left = MOST_LINES_TO_DESCRIBE; left > 0 && lines_next(&lines, &line); left--) {
-        spread = !understood && str_is(str_trim(str_without_bom(line.text)), "{");
+        Str text = str_trim(str_without_bom(line.text));
+        spread = !understood && str_is(text, "{");
+        *idle = *idle && (!text.len || claude_is_bookkeeping(text));
         understood += describe_text(arena, line.text, transcript);
         if (spread || understood == patience || transcript->model.len)
             break;
@@ -139,7 +141,7 @@ static bool describe(Arena *arena, int patience, Transcript *transcript, Error *
     int fd = file_open_regular(transcript->path.ptr, &status, error);
     if (fd < 0)
         return false;
-    bool known = describe_lines(arena, fd, patience, transcript);
+    bool idle = true, known = describe_lines(arena, fd, patience, transcript, &idle);
     char buffer[SAMPLE_BYTES];
     if (known && transcript->host == HOST_GEMINI)
         gemini_find_folder(arena, sample(fd, status.st_size, 0, buffer), transcript);
@@ -154,7 +156,7 @@ static bool describe(Arena *arena, int patience, Transcript *transcript, Error *
     error_set(error, "%s is no transcript of Claude Code, Codex CLI, Gemini CLI or Copilot CLI",
               transcript->path.ptr);
     if (error)
-        error->code = EINVAL;
+        error->code = idle ? ENODATA : EINVAL;
     return false;
 }
 

@@ -29,11 +29,12 @@ static void read_call(Reading *reading, Json call)
     enum { ID, NAME, ARGUMENTS, STATUS, RESULT, AGENT, TIME, FIELDS };
     Json field[FIELDS];
     json_pick(call, "id name args status result agentId timestamp", field);
-    if (!str_in(json_raw_string(field[STATUS]), "success error cancelled"))
-        return;
     Arena *arena = reading->arena;
     Str id = json_string(arena, field[ID]);
     reading_add_call(reading, id, json_string(arena, field[NAME]), field[ARGUMENTS]);
+    if (!json_count(field[RESULT]) &&
+        !str_in(json_raw_string(field[STATUS]), "success error cancelled"))
+        return;
     Json response = json_at(field[RESULT], "0.functionResponse.response");
     Json output = json_get(response, "output"), error = json_get(response, "error");
     Entry *result = reading_add_result(reading, id,

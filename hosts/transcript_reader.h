@@ -41,6 +41,8 @@ bool codex_describe(Arena *arena, Json object, Transcript *transcript);
 bool gemini_describe(Arena *arena, Json object, Transcript *transcript);
 bool copilot_describe(Arena *arena, Json object, Transcript *transcript);
 
+/* Claude Code leaves files that hold nothing else, such as the titles of other sessions. */
+bool claude_is_bookkeeping(Str line);
 /* Fills `session` and `agent` as far as the path tells them. */
 void claude_describe_path(Arena *arena, Transcript *transcript);
 /* Gemini CLI stores only a hash of its folder; `text` is searched for a path that has it. */

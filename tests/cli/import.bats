@@ -88,6 +88,9 @@ a_past_session() {
     contains "$output" 'notes.jsonl is no transcript'
     contains "$output" absent
     same "$(story)" message:hello
+    : >empty.jsonl
+    echo '{"type":"summary","summary":"x"}' >titles.jsonl
+    hooktally import empty.jsonl titles.jsonl
     run -0 hooktally import
     contains "$output" 'No transcripts found in ~/.claude/projects'
     run -2 hooktally import --host vi

@@ -14,6 +14,15 @@ each_once() {
         group_by([.session, .kind, .call]) | map(select(length > 1)[0].call)')" '[]'
 }
 
+hooked_records() { grep -l '"source":"hook"' "$HOOKTALLY_HOME"/sessions/*/ledger.jsonl | xargs cat; }
+
+# Only the host's own slash commands reach a transcript with no hook having seen them.
+prompts_once() {
+    [[ $1 != plugin ]] || return 0 # it registers no prompt hook
+    same "$1 $(hooked_records | jq -r 'select(.origin == "human" and .source == "transcript") |
+        .body.text | select(startswith("/") | not)')" "$1 "
+}
+
 ingest_flags() { all_records | jq -r 'select(.kind == "flag") | .rules[0] | select(startswith("transcript."))'; }
 
 @test "each real transcript gives the calls, results and agents that it holds" {
@@ -98,23 +107,26 @@ replay_capture() {
         claim) expected='2 transcript.input-changed' ;;
         claim-default) expected='1 transcript.input-changed' ;;
         hooks-off) expected='1 transcript.ran-blocked 1 transcript.ungated' ;;
+        other-gates) expected='1 transcript.ran-blocked' ;;
         *) expected= ;;
         esac
         same "$name: $(ingest_flags | uniq -c | xargs)" "$name: $expected"
-        same "$name $(all_records | jq -c 'select(.agent == "unknown" or .parent == "unknown" or
-            (.origin == "human" and .source == "transcript" and (.body.text | startswith("/") | not)) and
-            $name != "hooks-off")' --arg name "$name")" "$name "
+        same "$name $(all_records | jq -c 'select(.agent == "unknown" or .parent == "unknown")')" "$name "
+        prompts_once "$name"
     done
 }
 
 @test "the captures of Codex CLI and Gemini CLI do so too" {
-    local capture
+    local capture expected
     for capture in {codex,gemini}/{basic,denied,subagent}; do
         replay_capture "${capture%/*}" "${capture#*/}"
         each_once
-        same "$capture $(ingest_flags)" "$capture "
-        same "$capture $(all_records | jq -c 'select(.outcome == "ungated" and .hookless != true and
-            .ran != false or .origin == "human" and .source == "transcript")')" "$capture "
+        expected=
+        [[ $capture != codex/denied ]] || expected=transcript.input-changed # another hook's rewrite
+        same "$capture $(ingest_flags)" "$capture $expected"
+        same "$capture $(hooked_records | jq -c 'select(.outcome == "ungated" and .hookless != true and
+            .ran != false)')" "$capture "
+        prompts_once "$capture"
     done
 }
 
