@@ -4,7 +4,7 @@
 
 #include "hosts/event.h"
 
-enum { SETTINGS_LIMIT = 16 << 20 };
+enum { SETTINGS_LIMIT = 4 << 20 };
 
 /* Only Claude Code has a local file: a project's that is not committed. */
 typedef enum { SCOPE_USER, SCOPE_PROJECT, SCOPE_LOCAL, SCOPE_MANAGED } Scope;

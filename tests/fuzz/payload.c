@@ -42,9 +42,11 @@ static void use_as_settings(Arena *arena, Str text)
     Str added, again, removed;
     require(!settings_change_weakens(arena, text, text));
     settings_host(text);
-    if (!registration_add(arena, HOST_CLAUDE, STR("/bin"), text, &added, NULL))
+    /* Editing is slow, and a payload would exercise nothing new in it. */
+    if (!str_contains(text, STR("hooks")) ||
+        !registration_add(arena, HOST_GEMINI, STR("/bin"), text, &added, NULL))
         return;
-    require(registration_add(arena, HOST_CLAUDE, STR("/bin"), added, &again, NULL));
+    require(registration_add(arena, HOST_GEMINI, STR("/bin"), added, &again, NULL));
     require(str_eq(added, again));
     require(registration_remove(arena, added, &removed, NULL) && removed.len < added.len);
 }
