@@ -141,6 +141,8 @@ static void read_items(Code *code, char closer, Call *call)
         Thing thing = read_expression(code);
         if (fresh && c != ',' && !keyword)
             *LIST_PUSH(code->run->arena, &call->arguments) = thing;
+        if (str_is(name, "cwd") && keyword)
+            call->folder = thing;
         fresh = c == ',';
     }
     call->source = str_between(start, code->rest.ptr);
@@ -152,7 +154,14 @@ static Thing read_bracketed(Code *code)
     char opener = peek(code, 0);
     Call inside = {0};
     advance(code, 1);
+    size_t loops = code->loops;
     read_items(code, opener == '(' ? ')' : ']', &inside);
+    /* A comprehension uses its variable before it binds it. */
+    if (code->loops == loops + 1 && speaks(code, "python") && !code->rereading) {
+        code->rereading = true;
+        read_inside(code, inside.source);
+        code->rereading = false;
+    }
     if (opener == '(' && inside.arguments.count == 1)
         return inside.arguments.items[0];
     Thing list = thing_lost(STR(""));
@@ -164,16 +173,19 @@ static Thing read_bracketed(Code *code)
     return list;
 }
 
-/* Perl's qx(...) and Ruby's %x(...). */
-static Thing read_command_literal(Code *code)
+/* Perl's q, qq, qw and qx, and Ruby's %q, %w and %x, with any bracket or sign around the text. */
+static Thing read_delimited(Code *code, char kind)
 {
     size_t pair = str_find_char(STR("({["), peek(code, 0));
     char closer = pair == STR_NOT_FOUND ? peek(code, 0) : ")}]"[pair];
     advance(code, 1);
-    Str text = str_take(code->rest, str_find_char(code->rest, closer));
-    advance(code, text.len + 1);
-    code_run_shell(code, thing_of(field_known(text)));
-    return thing_lost(STR(""));
+    Thing thing = thing_of(field_known(str_take(code->rest, str_find_char(code->rest, closer))));
+    advance(code, thing.text.text.len + 1);
+    if (kind == 'w')
+        thing.items = field_split(code->run->arena, thing.text, STR(" \n"));
+    if (kind == 'x')
+        code_run_shell(code, thing);
+    return thing;
 }
 
 static bool is_quote(char c)
@@ -184,11 +196,12 @@ static bool is_quote(char c)
 /* Perl and Ruby leave out the parentheses. */
 static bool at_bare_arguments(Code *code, Str name)
 {
-    if (!speaks(code, "perl ruby lua") || name.len == 0 || !is_letter(name.ptr[0]) ||
+    if (!speaks(code, "perl ruby lua applescript") || name.len == 0 || !is_letter(name.ptr[0]) ||
         peek(code, 0) != ' ')
         return false;
     return is_quote(peek(code, 1)) || str_starts(code->rest, STR(" glob")) ||
-           peek(code, 1) == '$' || (is_upper(peek(code, 1)) && speaks(code, "ruby"));
+           str_starts(code->rest, STR(" q")) || peek(code, 1) == '$' ||
+           (is_upper(peek(code, 1)) && speaks(code, "ruby"));
 }
 
 static Thing read_call(Code *code, Thing receiver, Str name)
@@ -220,7 +233,17 @@ static bool read_binding(Code *code, Str name)
     }
     advance(code, assigns ? 1 : 2);
     assign(code, name, read_expression(code));
+    code->loops += !assigns;
     code->after_for = false;
+    return true;
+}
+
+/* import NAME as OTHER */
+static bool read_renaming(Code *code, Str name)
+{
+    if (!str_eat(&code->rest, STR(" as ")))
+        return false;
+    assign(code, read_name(code), thing_lost(name));
     return true;
 }
 
@@ -229,8 +252,14 @@ static Thing read_named(Code *code)
     Str name = read_name(code);
     if (is_quote(peek(code, 0)) && str_in(name, "r f b u rb br rf fr $"))
         return read_string(code, name);
-    if (str_is(name, "qx") && speaks(code, "perl"))
-        return read_command_literal(code);
+    if (str_in(name, "q qq qw qx") && speaks(code, "perl"))
+        return read_delimited(code, name.ptr[name.len - 1]);
+    if (str_in(name, "s m y tr") && peek(code, 0) == '/' && speaks(code, "perl")) {
+        read_quoted(code);
+        return thing_lost(STR(""));
+    }
+    if (read_renaming(code, name))
+        return thing_lost(name);
     if (str_in(name, "await new")) {
         skip_blanks(code, false);
         return read_expression(code);
@@ -240,8 +269,10 @@ static Thing read_named(Code *code)
         skip_blanks(code, false);
         return thing_lost(read_name(code));
     }
-    if (peek(code, 0) == '(' || at_bare_arguments(code, name))
-        return read_call(code, thing_lost(STR("")), name);
+    if (peek(code, 0) == '(' || at_bare_arguments(code, name)) {
+        Str original = variable_named(code, name).name;
+        return read_call(code, thing_lost(STR("")), original.len ? original : name);
+    }
     read_binding(code, name);
     return variable_named(code, name);
 }
@@ -267,8 +298,11 @@ static Thing read_primary(Code *code)
         return thing_of(field_known(read_name(code)));
     if (is_name_char(c) || c == '$' || c == '@')
         return read_named(code);
-    if (speaks(code, "ruby") && str_eat(&code->rest, STR("%x")))
-        return read_command_literal(code);
+    if (c == '%' && speaks(code, "ruby") && str_has_char(STR("qwx"), peek(code, 1))) {
+        char kind = peek(code, 1);
+        advance(code, 2);
+        return read_delimited(code, kind);
+    }
     if (c == '/' && at_pattern(code))
         read_quoted(code);
     else
@@ -329,13 +363,17 @@ static Thing read_expression(Code *code)
     Thing thing = read_term(code);
     for (skip_blanks(code, false); thing.followed; skip_blanks(code, false)) {
         char sign = peek(code, 0);
-        if (sign != '+' && sign != '/' && !(sign == '.' && speaks(code, "perl php")))
+        if (sign != '+' && sign != '/' && sign != '%' && !(sign == '.' && speaks(code, "perl php")))
             break;
         advance(code, 1);
         skip_blanks(code, false);
         Thing more = read_term(code);
         if (!walk_spend(code->run->walk, (thing.text.text.len + more.text.text.len) / 8))
             break;
+        if (sign == '%') {
+            thing = code_format(code, thing, STR("%s"), more);
+            continue;
+        }
         Arena *arena = code->run->arena;
         thing = (Thing){.text = sign == '/' ? field_under(arena, thing.text, more.text)
                                             : field_concat(arena, thing.text, more.text),
@@ -348,6 +386,8 @@ static Thing read_expression(Code *code)
 void run_code(Run *run, Str language, Field text, FieldList arguments)
 {
     run_note_source(run, text);
+    if (!walk_spend(run->walk, text.text.len) || !walk_descend(run->walk))
+        return;
     Code code = {.run = run,
                  .language = language,
                  .start = text.text.ptr,
@@ -358,4 +398,5 @@ void run_code(Run *run, Str language, Field text, FieldList arguments)
     for (skip_blanks(&code, true); code.rest.len > 0; skip_blanks(&code, true))
         read_expression(&code);
     scope_restore(run->walk, saved);
+    run->walk->depth--;
 }

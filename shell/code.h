@@ -23,7 +23,8 @@ typedef struct {
     FieldList arguments; /* the script's name first */
     Map variables;
     int depth;
-    bool after_for;
+    size_t loops;
+    bool after_for, rereading;
     bool connected; /* to a database that matters */
 } Code;
 
@@ -31,7 +32,8 @@ typedef struct {
     Thing receiver;
     Str name;
     LIST(Thing) arguments;
-    Str source; /* of the arguments */
+    Thing folder; /* its cwd= argument */
+    Str source;   /* of the arguments */
 } Call;
 
 static inline Thing thing_lost(Str name)
@@ -46,6 +48,8 @@ static inline Thing thing_of(Field text)
 Thing code_call(Code *code, const Call *call);
 /* receiver.name and receiver[key]. */
 Thing code_member(Code *code, Thing receiver, Thing key);
+/* `text` with each `marker` replaced by the next item of `values`, or by `values` itself. */
+Thing code_format(Code *code, Thing text, Str marker, Thing values);
 void code_run_shell(Code *code, Thing command);
 
 #endif

@@ -50,17 +50,6 @@ Thing code_member(Code *code, Thing receiver, Thing key)
     return thing_lost(name);
 }
 
-/* What we lost track of is dropped, so that it is not taken for a path that cannot be known. */
-static void forget_unknown_paths(Code *code, size_t first)
-{
-    Effects *effects = code->run->walk->effects;
-    size_t kept = first;
-    for (size_t i = first; i < effects->paths.count; i++)
-        if (effects->paths.items[i].place != PLACE_UNKNOWN)
-            effects->paths.items[kept++] = effects->paths.items[i];
-    effects->paths.count = kept;
-}
-
 void code_run_shell(Code *code, Thing command)
 {
     walk_spend(code->run->walk, command.items.count);
@@ -73,7 +62,7 @@ void code_run_shell(Code *code, Thing command)
     else if (!command.text.unknown || command.text.sure > 0 || command.text.taint)
         run_in_shell(code->run, command.text, (FieldList){0}, stream_unknown(0));
     if (!command.followed)
-        forget_unknown_paths(code, first);
+        walk_forget_unknown_paths(code->run->walk, first);
 }
 
 static bool runs_command(const Code *code, const Call *call)
@@ -81,6 +70,8 @@ static bool runs_command(const Code *code, const Call *call)
     if (str_in(call->name, "run call"))
         return of_module(call, "subprocess sp") ||
                (is_bare(call) && argument(call, 0).items.count > 0);
+    if (str_is(call->name, "script"))
+        return str_is(code->language, "applescript");
     if (str_is(call->name, "exec"))
         return !str_is(code->language, "python") &&
                (is_bare(call) || of_module(call, "child_process cp Kernel shell"));
@@ -107,7 +98,14 @@ static void follow_command(Code *code, const Call *call)
             command.followed &= call->arguments.items[i].followed;
         }
     }
+    Scope saved = scope_save(code->run->walk);
+    size_t first = code->run->walk->effects->paths.count;
+    if (call->folder.text.text.len > 0)
+        scope_change_folder(code->run->walk, call->folder.text);
     code_run_shell(code, command);
+    if (call->folder.text.unknown && !call->folder.followed)
+        walk_forget_unknown_paths(code->run->walk, first);
+    scope_restore(code->run->walk, saved);
 }
 
 static void touch(Code *code, Thing path, char role, Traits traits)
@@ -119,7 +117,7 @@ static void touch(Code *code, Thing path, char role, Traits traits)
         if (!str_has_char(each.items[i].text, '\n'))
             run_touch_as(code->run, each.items[i], role, traits);
     if (!path.followed)
-        forget_unknown_paths(code, first);
+        walk_forget_unknown_paths(code->run->walk, first);
 }
 
 static char role_of_mode(Str mode)
@@ -240,6 +238,24 @@ static Thing matching(Code *code, const Call *call)
     return str_is(code->language, "perl") ? with_home(code, found) : found;
 }
 
+Thing code_format(Code *code, Thing text, Str marker, Thing values)
+{
+    FieldList items =
+        values.items.count > 0 ? values.items : (FieldList){.items = &values.text, .count = 1};
+    Thing result = {.text = field_known(STR("")), .followed = values.followed};
+    Buf out = buf_new(code->run->arena);
+    for (size_t at; items.count > 0 && (at = str_find(text.text.text, marker)) != STR_NOT_FOUND;
+         items = fields_skip(items, 1)) {
+        if (!walk_spend(code->run->walk, items.items[0].text.len))
+            break;
+        field_append(&result.text, &out, field_take(text.text, at));
+        field_append(&result.text, &out, items.items[0]);
+        text.text = field_skip(text.text, at + marker.len);
+    }
+    field_append(&result.text, &out, text.text);
+    return result;
+}
+
 static Thing value_of(Code *code, const Call *call)
 {
     Str name = call->name;
@@ -251,6 +267,9 @@ static Thing value_of(Code *code, const Call *call)
     if (str_in(name, "Path PosixPath Pathname joinpath resolve") ||
         (str_is(name, "join") && !call->receiver.followed))
         return joined(code, call);
+    if (str_is(name, "format") && call->receiver.followed &&
+        walk_spend(code->run->walk, subject.text.text.len / 8))
+        return code_format(code, subject, STR("{}"), argument(call, 0));
     if (str_in(name, "expanduser expand_path"))
         return with_home(code, subject);
     if (str_in(name, "str abspath realpath normpath absolute toString"))
@@ -286,6 +305,12 @@ Thing code_call(Code *code, const Call *call)
 {
     if (runs_command(code, call)) {
         follow_command(code, call);
+    } else if (str_in(call->name, "map array_map") && call->arguments.count == 2) {
+        Thing function = argument(call, 0);
+        Call each = {.name = function.followed ? function.text.text : function.name,
+                     .receiver = thing_lost(STR("os"))};
+        *LIST_PUSH(code->run->arena, &each.arguments) = argument(call, 1);
+        follow_files(code, &each);
     } else if (str_is(call->name, "chdir")) {
         scope_change_folder(code->run->walk, argument(call, 0).text);
     } else if (str_in(call->name, "exec eval") &&
@@ -293,6 +318,8 @@ Thing code_call(Code *code, const Call *call)
                 str_contains(call->source, STR("requests.get(")) ||
                 str_contains(call->source, STR("fetch(")))) {
         run_mark(code->run, TRAIT_DOWNLOADED);
+    } else if (str_in(call->name, "exec eval") && is_bare(call) && argument(call, 0).followed) {
+        run_code(code->run, code->language, argument(call, 0).text, code->arguments);
     } else {
         follow_files(code, call);
         follow_database(code, call);

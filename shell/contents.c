@@ -19,6 +19,14 @@ void walk_write_file(Walk *walk, Field path, Field content, bool append)
     file->written = true;
     if (walk_spend(walk, content.text.len / 4))
         field_append(&file->content, &file->text, content);
+    const Node *reader = file->reader;
+    file->reader = NULL;
+    if (reader && (content.text.len > 0 || content.taint) && walk_descend(walk)) {
+        Scope saved = scope_save(walk);
+        walk_node(walk, reader, (Stream){.text = content});
+        scope_restore(walk, saved);
+        walk->depth--;
+    }
 }
 
 Stream walk_read_file(Walk *walk, Field path)

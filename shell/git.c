@@ -215,7 +215,9 @@ void run_git(Run *run)
     else if (str_is(subcommand, "clone") && run->operands.count == 2)
         walk_file(run->walk, run->operands.items[1])->created = true;
     for (size_t i = 0; i < run->operands.count; i++)
-        if (i >= run->before_dashes || str_is(subcommand, "add"))
+        if (i < 2 && run_option(run, "--no-index"))
+            run_touch_as(run, run->operands.items[i], 'r', 0);
+        else if (i >= run->before_dashes || str_is(subcommand, "add"))
             run_mark_path(run, run->operands.items[i]);
     follow_inner_commands(run, subcommand);
     follow_output(run, subcommand);

@@ -77,7 +77,7 @@ static void read_long_option(Reader *reader, Field word)
 static void read_cluster(Reader *reader, Field word)
 {
     for (size_t i = 1; i < word.text.len && reader->run->walk->limit.len == 0; i++) {
-        Str name = i == 1
+        Str name = i == 1 && word.text.ptr[0] == '-'
                        ? str_take(word.text, 2)
                        : arena_copy(reader->run->arena, (Str){(char[]){'-', word.text.ptr[i]}, 2});
         Option option = describe(reader, name);
@@ -121,6 +121,12 @@ static bool options_end(const Run *run)
     return row_has(run->row, "+stop") && run->operands.count > (size_t)own;
 }
 
+static bool is_option(const Run *run, Str word)
+{
+    return word.len > 1 &&
+           (word.ptr[0] == '-' || (word.ptr[0] == '+' && row_has(run->row, "+plus")));
+}
+
 void run_read_words(Run *run)
 {
     Str alias = row_value(run->row, "+as:");
@@ -132,7 +138,7 @@ void run_read_words(Run *run)
         if (!ended && str_is(word.text, "--")) {
             ended = true;
             run->before_dashes = run->operands.count;
-        } else if (ended || word.text.len < 2 || word.text.ptr[0] != '-') {
+        } else if (ended || !is_option(run, word.text)) {
             if (ended || !enter_subcommand(&reader, word))
                 fields_add(run->arena, &run->operands, word);
             ended = ended || options_end(run);

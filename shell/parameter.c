@@ -16,7 +16,11 @@ static Str from_world(Walk *walk, Str name)
     if (str_is(name, "HOME"))
         return world->user_home;
     if (str_is(name, "TMPDIR"))
-        return world->temp.len ? world->temp : STR("/tmp");
+        return world->temp.len ? path_join(walk->arena, world->temp, STR("")) : STR("/tmp/");
+    if (str_in(name, "SHELL BASH"))
+        return STR("/bin/bash");
+    if (str_is(name, "IFS"))
+        return STR(" ");
     if (str_in(name, "USER LOGNAME"))
         return path_name(world->user_home);
     if (str_is(name, "HOOKTALLY_HOME"))
@@ -36,6 +40,8 @@ static bool look_up(Walk *walk, Str name, Variable *found)
         *found = *variable;
     else if (str_in(name, "PWD OLDPWD"))
         *found = just(walk, name.len == 3 ? walk->scope.cwd : walk->scope.previous_cwd);
+    else if (str_is(name, "_") && walk->last_word.text.len > 0)
+        *found = just(walk, walk->last_word);
     else if (str_in(name, "@ *") && arguments.count > 0)
         *found = (Variable){.values = fields_skip(arguments, 1), .array = true};
     else if (str_is(name, "BASH_SOURCE") && arguments.count > 0)
@@ -77,13 +83,32 @@ static Str trimmed(Str text, Str operation, Str pattern)
     return text;
 }
 
+/* ${name/old/new}, where `change` is old/new. */
+static Str replaced(Arena *arena, Str text, bool all, Str change)
+{
+    Str old = {0};
+    str_next(&change, '/', &old);
+    Buf out = buf_new(arena);
+    for (size_t at; old.len > 0 && (at = str_find(text, old)) != STR_NOT_FOUND; old.len *= all) {
+        buf_add(&out, str_take(text, at));
+        buf_add(&out, change);
+        text = str_skip(text, at + old.len);
+    }
+    buf_add(&out, text);
+    return buf_str(&out);
+}
+
 static Field edited(Walk *walk, Field value, const Part *part, Field operand)
 {
-    bool trims = str_in(part->operation, "# ## % %%") && !operand.unknown;
-    if (!trims || value.unknown || value.text.len + operand.text.len > LONGEST_TRIMMED)
+    bool replaces = str_in(part->operation, "/ //");
+    if (part->operation.len == 0 || operand.unknown || value.unknown ||
+        (replaces && glob_has_wildcard(operand.text)) ||
+        value.text.len + operand.text.len > LONGEST_TRIMMED)
         return field_unknown(part->source);
     walk_spend(walk, value.text.len * (operand.text.len + 1));
-    value.text = trimmed(value.text, part->operation, operand.text);
+    value.text = replaces
+                     ? replaced(walk->arena, value.text, part->operation.len == 2, operand.text)
+                     : trimmed(value.text, part->operation, operand.text);
     return value;
 }
 
@@ -145,6 +170,8 @@ static Variable expand_process(Walk *walk, const Part *part)
     Field pipe = field_known(arena_format(walk->arena, "/dev/fd/%d", 63 + walk->serial++));
     walk_write_file(walk, pipe, output.text, false);
     walk_file(walk, pipe)->names = output.names;
+    if (str_is(part->text, ">"))
+        walk_file(walk, pipe)->reader = part->body;
     return just(walk, pipe);
 }
 

@@ -158,7 +158,7 @@ static Str temp_folder_around(Walk *walk, Str path)
 }
 
 /* A home that sits in a temporary folder is a home all the same. */
-bool walk_in_temp(Walk *walk, Str path)
+static bool in_temp(Walk *walk, Str path)
 {
     Str temp = temp_folder_around(walk, path), home = walk->world->user_home;
     return temp.len > 0 && !(strictly_within(home, temp) && path_within(path, home));
@@ -240,13 +240,12 @@ static void classify(Walk *walk, PathEffect *effect)
 {
     Str path = effect->path, whole = whole_folder(path, effect->glob);
     Str checkout = checkout_around(walk, path);
-    bool temporary = checkout.len == 0 && walk_in_temp(walk, whole);
+    bool temporary = checkout.len == 0 && in_temp(walk, whole);
     if (checkout.len == 0 && !temporary)
         checkout = world_worktree(walk->world, path);
     if (effect->glob && glob_has_wildcard(whole))
         effect->traits |= TRAIT_FILTERED;
-    bool broad = effect->recursive || effect->glob;
-    if (broad)
+    if (effect->recursive || effect->glob || path.len == 1)
         effect->traits |= breadth_traits(walk, whole, effect->glob, checkout);
     if (effect->traits & (TRAIT_HOME | TRAIT_PROJECT_ROOT) ||
         (temporary && effect->access == ACCESS_DELETE && !(effect->traits & TRAIT_FILTERED) &&
@@ -271,7 +270,7 @@ static Place place_of_unknown(Walk *walk, Field path)
     Str checkout = checkout_around(walk, folder);
     if (checkout.len > 0)
         return known.len > checkout.len + 1 ? PLACE_PROJECT : PLACE_UNKNOWN;
-    return walk_in_temp(walk, folder) ? PLACE_TEMP : PLACE_ELSEWHERE;
+    return in_temp(walk, folder) ? PLACE_TEMP : PLACE_ELSEWHERE;
 }
 
 static bool through_mount(Walk *walk, Field *path)
@@ -365,4 +364,14 @@ PathEffect *walk_touch(Walk *walk, int command, Field path, Access access, Trait
     PathEffect *added = LIST_PUSH(walk->arena, &walk->effects->paths);
     *added = effect;
     return added;
+}
+
+void walk_forget_unknown_paths(Walk *walk, size_t first)
+{
+    Effects *effects = walk->effects;
+    size_t kept = first;
+    for (size_t i = first; i < effects->paths.count; i++)
+        if (effects->paths.items[i].place != PLACE_UNKNOWN)
+            effects->paths.items[kept++] = effects->paths.items[i];
+    effects->paths.count = kept;
 }

@@ -17,6 +17,7 @@
  * one +separate          its own options come before the subcommand, and do not carry over +stop
  * options end at the first operand after the +own:N that are its own +dashes            the command
  * that it runs follows "--" +long  +raw        -name is one option; there are no options to read
+ *   +plus              +x is an option too
  *   +abbreviates       a long option may be cut short
  *   +script            may be run through an interpreter or a package manager
  *   +help              `help` as first operand asks for help
@@ -52,7 +53,7 @@ static const char table[] =
     "|pwd|whoami|dirname|basename|realpath|readlink|which| text\n"
     "|mktemp| text -p= --tmpdir=? --suffix=\n"
     "|base64| text -d,-D,--decode -w,--wrap= -i,--input=r -o,--output=w\n"
-    "|test|[|man|info|type|tldr|whatis|apropos|whereis|help| plain +raw\n"
+    "|test|[|man|info|type|tldr|whatis|apropos|whereis|help|hash|logger|say|cowsay|figlet|pgrep|pkill|killall|pidof|ldd|dpkg|rpm|pacman|hooktally| plain +raw\n"
 
     /* Reading files. */
     "|cat|gcat| files +operands:r +filter +exact\n"
@@ -76,7 +77,7 @@ static const char table[] =
     "|xxd| files +operands:rw +decodes +long -l= -s= -c= -g=\n"
     "|rev| files +operands:r +decodes\n"
     "|openssl| files +long +decodes --in=r --out=w --keyout=w --key= --inkey=\n"
-    "|gpg|gpg2| plain -o,--output=w -r,--recipient= -u,--local-user= --homedir=\n"
+    "|gpg|gpg2|age| files +operands:r -i=s -o,--output=w -r,--recipient= -u,--local-user= --homedir=\n"
     "|ls|gls|eza|exa| files +operands:l +lists -d,--directory -I=\n"
     "|wc|stat|file|du|df|tree|md5sum|md5|sha1sum|sha256sum|sha512sum|shasum|cksum|lsblk|blkid| files +operands:l\n"
     "|ssh-add|ssh-copy-id|ssh-keyscan| plain\n"
@@ -99,6 +100,7 @@ static const char table[] =
     "|dd|gdd|dcfldd| files\n"
     "|patch| files +operands:wr -i,--input=r -o,--output=w -d,--directory=d -p= --dry-run\n"
     "|sudoedit|vi|vim|nvim|ex|ed|nano|emacs|pico|dos2unix|unix2dos| files +operands:w -c= -u= --cmd=\n"
+    "|ddrescue| files +operands:rw\n"
     "|sd| files +operands:__w\n"
     "|fallocate| files +operands:w -l,--length= -o,--offset=\n"
     "|gzip|gunzip|bzip2|bunzip2|xz|unxz| files +operands:v -k,--keep -c,-t,-l,--stdout -r,--recursive\n"
@@ -168,6 +170,12 @@ static const char table[] =
     "|hyperfine|concurrently|watchexec| wrapper +stop +text -w,--warmup= -r,--runs= -p,--prepare=c -e= -n=\n"
     "|script| wrapper +stop +own:1 -c,--command=c\n"
     "|at|batch| wrapper +own:9 +login -f=\n"
+    "|pdsh|clush|pssh|parallel-ssh| wrapper +stop +remote +joins -w= -g= -h= -H= -l=\n"
+    "|adb|perf|minikube| plain +sub +help -s= -p=\n"
+    "|adb shell| wrapper +stop +remote +joins\n"
+    "|perf stat|perf record|perf trace| wrapper +stop -e= -o=w -r= -F=\n"
+    "|minikube kubectl| wrapper +itself\n"
+    "|lvm|microk8s|k3s|k0s| wrapper +stop\n"
     "|screen| wrapper +stop -S= -c=\n"
     "|tmux| plain +sub -L= -S= -f=\n"
     "|tmux new|tmux new-session|tmux new-window|tmux neww|tmux split-window|tmux run-shell| wrapper +stop +text -s= -t= -n= -c=d -x= -y= -e=\n"
@@ -199,7 +207,7 @@ static const char table[] =
     "|npx|pnpx|bunx|npm exec|npm x|pnpm exec|pnpm dlx|bun x| wrapper +stop -p,--package= -c,--call=c\n"
 
     /* Shells and interpreters. */
-    "|sh|bash|zsh|dash|ksh|mksh|ash|yash|csh|tcsh|rbash| shell +stop -o= -O= --rcfile,--init-file= -n,--version,--dry-run\n"
+    "|sh|bash|zsh|dash|ksh|mksh|ash|yash|csh|tcsh|rbash| shell +stop +plus -o= -O= --rcfile,--init-file= -n,--version,--dry-run\n"
     "|fish|nu| shell +stop -c,--command=c -n,--dry-run\n"
     "|pwsh|powershell| shell +long -c,--command,--Command=c\n"
     "|Remove-Item| files +long +operands:k --Recurse,--recursive --WhatIf,--dry-run\n"
@@ -213,6 +221,7 @@ static const char table[] =
     "|perl| interpreter +stop +language:perl -e,-E=x -M=? -m=? -I= -F=? -i,--in-place=? -n,-p,--loop -c,--dry-run\n"
     "|php| interpreter +stop +language:php -r=x -d= -S= -l,--dry-run\n"
     "|lua|luajit|Rscript|julia| interpreter +stop +language:lua -e=x\n"
+    "|osascript| interpreter +stop +language:applescript -e=x -l=\n"
     "|awk|gawk|mawk|nawk| interpreter +stop +language:awk +code-first -F= -v= -f,--file=s -i,--in-place=\n"
 
     /* git */
@@ -243,17 +252,17 @@ static const char table[] =
     "|mysql|mariadb|mycli|mysqlsh| database +named +mysql -e,--execute=x -D,--database= -h,--host= -P,--port= -u,--user= -p,--password=? -S,--socket=\n"
     "|sqlite|duckdb|litecli| database +named +file +statements +long --cmd=x -c=x -s=x --init=f --separator= --nullvalue=\n"
     "|sqlcmd| database -Q,-q=x -i=f -S= -U= -P= -d,--database=\n"
-    "|clickhouse-client|clickhouse|cockroach|cqlsh|trino|presto|snowsql|snow|hive|beeline|spark-sql|sqlplus|influx|cypher-shell|dolt| "
+    "|clickhouse-client|clickhouse|cockroach|cqlsh|trino|presto|snowsql|snow|hive|beeline|spark-sql|sqlplus|influx|dolt| "
         "database -q,--query=x -e,--execute=x --command=x -f,--file=f -d,--database= -h,--host= -u,--user= --url=\n"
     "|mongo|mongosh| database +named +javascript --eval=x -f,--file=f --host= --port= -u,--username= -p,--password= --authenticationDatabase=\n"
     "|redis-cli|valkey-cli|keydb-cli| database +lines +stop -h= -p= -a,--pass= -n= -u= -s= -r= -i= --user= --pattern= --cacert=\n"
     "|dropdb|dropuser|mysqladmin|mariadb-admin| database +named +no-input -h,--host= -p,--port=? -P= -U,-u,--username,--user=\n"
     "|pg_restore|mongorestore| database +no-input -c,--drop,--clean -d,--dbname,--db,--database= -h,--host= -U= -f,--file=\n"
-    "|manage.py|django-admin|django|artisan|console|rails|rake|mix|alembic|flask|flyway|liquibase|goose|dbmate|sqlx|diesel|atlas|migrate|dotnet| "
+    "|manage.py|django-admin|django|artisan|console|rails|rake|mix|alembic|flask|flyway|liquibase|goose|dbmate|sqlx|diesel|atlas|migrate|dotnet|wp|drush| "
         "database +no-input +script +help --settings= -e,--env= -c,--config= -p,--project= --sql,--pretend,--dry-run\n"
     "|prisma|knex|sequelize|sequelize-cli|typeorm|drizzle-kit|mikro-orm|supabase| database +script +help --schema= --env= --config= --file=f\n"
     "|wrangler|turso| database +script +statements +no-input +help --command=x --file=f -e,--env= -c,--config=\n"
-    "|bq| database +statements +help --project_id= --location=\n"
+    "|bq|cypher-shell| database +statements +help --project_id= --location=\n"
 
     /* Containers and Kubernetes. */
     "|docker|podman|nerdctl|finch| plain +sub +help +as:docker -H,--host= --context= --config= --log-level=\n"
@@ -271,7 +280,7 @@ static const char table[] =
     "|kubectl run| container +dashes +new --image=\n"
     "|lxc|incus|multipass| plain +sub +as:lxc\n"
     "|lxc exec| container +dashes\n"
-    "|helm|helmfile|flux|argocd|eksctl|kind|minikube|k3d|kops|velero|kubeadm| plain +help -n,--namespace= --kube-context= --kubeconfig= "
+    "|helm|helmfile|flux|argocd|eksctl|kind|k3d|kops|velero|kubeadm| plain +help -n,--namespace= --kube-context= --kubeconfig= "
         "--name= -f,--values= -e,--environment= -h,--help\n"
 
     /* Clouds, infrastructure and publishing. */
@@ -297,7 +306,7 @@ static const char table[] =
     "|terraform|tofu|terragrunt| plain +long +help --chdir=d --var= --var-file= --target= --state= --out= -h,--help\n"
     "|pulumi| plain +help -C,--cwd=d -s,--stack= --preview-only,--dry-run -h,--help\n"
     "|cargo|gem|twine|flit|maturin|pod|nuget|dart|flutter|mvn|gradle|gradlew| plain +help -p,--package= -r,--repository= -n,--dry-run -h,--help\n"
-    "|make|gmake| plain -C,--directory=d -f,--file= -n,--just-print,--dry-run\n";
+    "|make|gmake| make -C,--directory=d -f,--file= -n,--just-print,--dry-run\n";
 /* clang-format on */
 
 Row programs_find(Str name)

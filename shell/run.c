@@ -1,7 +1,5 @@
 #include "shell/run.h"
 
-#include "base/path.h"
-
 Command *run_command(const Run *run)
 {
     return &run->walk->effects->commands.items[run->command];
@@ -76,31 +74,6 @@ void run_note_source(const Run *run, Field text)
         run_mark(run, text.taint);
 }
 
-/* /usr/bin/rm, rm.exe, zsh's =rm and npx's rimraf@5 all name a program by its plain name. */
-static Str program_name(Field word)
-{
-    Str name = word.unknown && !str_has_char(word.text, '/') ? word.text : path_name(word.text);
-    size_t version = str_find_last_char(name, '@');
-    if (version > 0)
-        name = str_take(name, version);
-    if (name.len > 1)
-        str_eat(&name, STR("="));
-    return name.len > 4 && str_ends(name, STR(".exe")) ? str_take(name, name.len - 4) : name;
-}
-
-/* python3.12 has the row of python, and mkfs.ext4 that of mkfs. */
-static Row find_row(Str program)
-{
-    Row row = programs_find(program);
-    Str family = program;
-    while (family.len > 0 &&
-           (is_digit(family.ptr[family.len - 1]) || family.ptr[family.len - 1] == '.'))
-        family.len--;
-    if (str_starts(program, STR("mkfs.")) || str_starts(program, STR("newfs_")))
-        family = STR("mkfs");
-    return row.kind.len == 0 && family.len < program.len ? programs_find(family) : row;
-}
-
 static Str known_cwd(const Walk *walk)
 {
     return walk->scope.cwd.unknown ? STR("") : walk->scope.cwd.text;
@@ -158,55 +131,23 @@ static void apply_options(Run *run)
         run_touch_as(run, run->options.items[i].value, run->options.items[i].role, 0);
 }
 
-static bool looks_like_path(Str text)
-{
-    return str_has_char(text, '/') && !str_contains(text, STR("://")) &&
-           !str_has_char(text, '\n') && !str_has_char(text, ' ');
-}
-
-static bool follows_option(const Run *run, Field operand)
-{
-    return str_starts(run->words.items[operand.word - 2].text, STR("-"));
-}
-
-/* A program that we do not know is taken to read the user's files that it is handed, and only to
- * use those that follow an option, such as --key. */
-static void run_unknown(Run *run)
-{
-    Field program = run->words.items[0];
-    run_note_source(run, program);
-    for (size_t i = 0; i < run->operands.count; i++) {
-        Field operand = run->operands.items[i];
-        if (!looks_like_path(operand.text))
-            continue;
-        run_mark_path(run, operand);
-        if (path_within(operand.text, run->walk->world->user_home) &&
-            !path_within(operand.text, run->walk->world->repo.worktree))
-            run_touch_as(run, operand, follows_option(run, operand) ? 's' : 'r', 0);
-    }
-    /* $SUDO may be empty, or a wrapper. */
-    if (program.unknown && run->words.count > 1 && !run->words.items[1].unknown &&
-        find_row(program_name(run->words.items[1])).kind.len > 0 &&
-        !str_has_char(program.text, '/'))
-        run_nested(run, fields_skip(run->words, 1), run->input);
-}
-
 static void dispatch(Run *run)
 {
     static const struct {
         char kind[12];
         void (*follow)(Run *);
     } kinds[] = {
-        {"files", run_files},     {"builtin", run_builtin}, {"text", run_text},
-        {"git", run_git},         {"wrapper", run_wrapper}, {"container", run_container},
-        {"each", run_each},       {"shell", run_shell},     {"interpreter", run_interpreter},
-        {"package", run_package}, {"copy", run_copy},       {"archive", run_archive},
-        {"find", run_find},       {"fetch", run_fetch},     {"database", run_database}};
+        {"files", run_files},      {"builtin", run_builtin}, {"text", run_text},
+        {"git", run_git},          {"wrapper", run_wrapper}, {"container", run_container},
+        {"each", run_each},        {"shell", run_shell},     {"interpreter", run_interpreter},
+        {"package", run_package},  {"make", run_make},       {"copy", run_copy},
+        {"archive", run_archive},  {"find", run_find},       {"fetch", run_fetch},
+        {"database", run_database}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (str_is(run->row.kind, kinds[i].kind))
             kinds[i].follow(run);
     if (run->row.kind.len == 0)
-        run_unknown(run);
+        run_stranger(run);
 }
 
 /* A function or alias is hidden while it runs, so `rm() { rm -i "$@"; }` reaches the program. */
@@ -223,7 +164,14 @@ static bool call_definition(Run *run)
     entry->value = NULL;
     walk->scope.arguments = run->words;
     run_mark(run, TRAIT_WRAPPER);
+    size_t locals = walk->locals.count;
     run->output = walk_node(walk, body, run->input);
+    /* A trap may still need a local that hides nothing. */
+    while (walk->locals.count > locals) {
+        Change local = walk->locals.items[--walk->locals.count];
+        if (local.before)
+            scope_put(walk, local.name, local.before);
+    }
     walk->scope.arguments = arguments;
     map_put(table, name)->value = body;
     walk->depth--;
@@ -237,9 +185,9 @@ Stream walk_command(Walk *walk, FieldList words, Stream input)
                .words = words,
                .input = input,
                .output = stream_unknown(input.text.taint),
-               .program = program_name(words.items[0])};
+               .program = program_name(walk->arena, words.items[0])};
     record(&run);
-    run.row = find_row(run.program);
+    run.row = program_row(run.program);
     run_read_words(&run);
     run_command(&run)->canonical = run_canonical(&run);
     if (call_definition(&run))

@@ -65,11 +65,20 @@ Stream run_nested(const Run *run, FieldList words, Stream input);
 /* Notes where text that it executes comes from. */
 void run_note_source(const Run *run, Field text);
 
+/* strangers.c */
+/* /usr/bin/rm, rm.exe, zsh's =rm and npx's rimraf@5 all name a program by its plain name. */
+Str program_name(Arena *arena, Field word);
+/* python3.12 has the row of python, and mkfs.ext4 that of mkfs. */
+Row program_row(Str program);
+void run_stranger(Run *run);
+
 /* shells.c */
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */
 Stream run_in_shell(const Run *run, Field text, FieldList arguments, Stream input);
 /* The text of a script file that it runs; "-" is its input. */
 Field run_script_text(const Run *run, Field path);
+/* The same, without recording that it is read. */
+Field run_read_script(const Run *run, Field path);
 /* Looks into a program that is given by its path. */
 void run_script_file(Run *run);
 
@@ -89,6 +98,7 @@ void run_each(Run *run);
 void run_shell(Run *run);
 void run_interpreter(Run *run);
 void run_package(Run *run);
+void run_make(Run *run);
 void run_files(Run *run);
 void run_copy(Run *run);
 void run_archive(Run *run);

@@ -24,7 +24,7 @@ static bool is_input(Field path)
 }
 
 /* A script that runs itself, or that many commands run, is followed only a few times. */
-static Field read_script(const Run *run, Field path)
+Field run_read_script(const Run *run, Field path)
 {
     enum { MOST_READINGS = 8 };
     Field text = walk_stream_to_run(run->walk, walk_read_file(run->walk, path));
@@ -37,8 +37,10 @@ Field run_script_text(const Run *run, Field path)
 {
     if (is_input(path))
         return walk_stream_to_run(run->walk, run->input);
+    if (str_starts(path.text, STR("https://")) || str_starts(path.text, STR("http://")))
+        return stream_unknown(TRAIT_DOWNLOADED).text;
     run_touch_as(run, path, 's', 0);
-    return read_script(run, path);
+    return run_read_script(run, path);
 }
 
 /* The interpreter that a first line such as "#!/usr/bin/env python3" names. */
@@ -61,7 +63,7 @@ static Str language_of(Str script)
 void run_script_file(Run *run)
 {
     run_mark_path(run, run->words.items[0]);
-    Field text = read_script(run, run->words.items[0]);
+    Field text = run_read_script(run, run->words.items[0]);
     Str language = language_of(text.text);
     if (language.len > 0)
         run_code(run, language, text, run->words);
@@ -72,8 +74,7 @@ void run_script_file(Run *run)
 void run_shell(Run *run)
 {
     FieldList operands = run->operands;
-    while (operands.count > 0 && str_starts(operands.items[0].text, STR("+")))
-        operands = fields_skip(operands, str_is(operands.items[0].text, "+o") ? 2 : 1);
+
     const Option *text = run_option_with_role(run, "c");
     if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
@@ -134,17 +135,4 @@ void run_interpreter(Run *run)
     } else if (!(run_command(run)->traits & TRAIT_DRY_RUN)) {
         run_code(run, language, run_script_text(run, operands.items[0]), operands);
     }
-}
-
-/* npm run NAME, where this call or session wrote package.json. */
-void run_package(Run *run)
-{
-    Json package;
-    Field text = read_script(run, field_known(STR("package.json")));
-    if (run->operands.count == 0 || !walk_spend(run->walk, text.text.len) ||
-        !json_parse(text.text, &package, NULL))
-        return;
-    Json script = json_get_str(json_get(package, "scripts"), run->operands.items[0].text);
-    run->output =
-        run_in_shell(run, field_known(json_string(run->arena, script)), (FieldList){0}, run->input);
 }

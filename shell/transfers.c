@@ -98,6 +98,8 @@ void run_copy(Run *run)
                                         : sources.items[--sources.count];
     run_mark_path(run, target);
     transfer.leaves = remote_prefix(run, target) > 0;
+    if (remote_prefix(run, sources.items[0]) > 0)
+        run->output = stream_unknown(TRAIT_DOWNLOADED);
     transfer.discards = str_is(target.text, "/dev/null");
     transfer.traits = transfer.moves || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
     bool syncs = row_has(run->row, "+syncs");
@@ -134,7 +136,9 @@ void run_archive(Run *run)
     Field base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
         run_touch_as(run, base, 'a', 0);
-    char role = run_option(run, "--remove-files") ? 'v' : 'r';
+    char role = !run_option(run, "--remove-files")  ? 'r'
+                : str_is(archive.text, "/dev/null") ? 'k'
+                                                    : 'v';
     for (size_t i = 0; packs && i < members.count; i++) {
         Field member = members.items[i];
         run_touch_as(run,

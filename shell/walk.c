@@ -192,6 +192,7 @@ static Stream run_with_assignments(Walk *walk, const WordNode *assignments, Fiel
         scope_assign(walk, word, true);
     size_t last = walk->changes.count;
     Stream output = walk_command(walk, words, input);
+    walk->last_word = words.items[words.count - 1];
     while (last-- > first)
         scope_put(walk, walk->changes.items[last].name, walk->changes.items[last].before);
     if (assignments)
@@ -208,6 +209,9 @@ static FieldList expand_command(Walk *walk, const WordNode *words)
                                 (words->next && str_is(words->next->source, "-x")));
     for (const WordNode *word = words; word; word = word->next) {
         if (declares && tree_assignment_length(word->source) > 0) {
+            Str name = str_take(word->source, tree_name_length(word->source));
+            if (str_is(words->source, "local"))
+                *LIST_PUSH(walk->arena, &walk->locals) = (Change){name, scope_get(walk, name)};
             scope_assign(walk, word, exports);
             fields_add(walk->arena, &fields, field_unknown(word->source));
         } else {

@@ -60,7 +60,8 @@ typedef struct {
     FieldList names; /* as in a Stream */
     bool written, created;
     int readings;
-    Str link; /* where it points, if it was made a symbolic link */
+    const Node *reader; /* of a >( ) */
+    Str link;           /* where it points, if it was made a symbolic link */
 } FileState;
 
 typedef struct {
@@ -70,7 +71,9 @@ typedef struct {
     Scope scope;
     Map variables, functions, aliases, files;
     LIST(Change) changes;
-    Str branch; /* the one that the call has switched to */
+    LIST(Change) locals; /* what to put back when a function returns */
+    Str branch;          /* the one that the call has switched to */
+    Field last_word;     /* $_ */
     bool made_links;
     int depth, serial, loop_turns;
     size_t fuel, reserve; /* below `reserve`, loops are no longer unrolled */
@@ -119,7 +122,9 @@ Field walk_absolute(Walk *walk, Field path);
 PathEffect walk_locate(Walk *walk, Field path, Access access, Traits traits);
 /* Records that a command touches `path`. NULL for what is no file, such as /dev/null. */
 PathEffect *walk_touch(Walk *walk, int command, Field path, Access access, Traits traits);
-bool walk_in_temp(Walk *walk, Str path);
+/* Drops the unknown paths from position `first` on. For another language's values, which we lost
+ * track of, though the program knows them well enough. */
+void walk_forget_unknown_paths(Walk *walk, size_t first);
 
 /* contents.c */
 FileState *walk_file(Walk *walk, Field path);

@@ -51,7 +51,7 @@ Str world_worktree(World *world, Str path);
 Str world_variable(World *world, Str name);
 bool world_session_knows(World *world, SessionQuestion question, Str path);
 /* The text of a file that this session wrote, if it has at most WORLD_MAX_SCRIPT bytes. */
-enum { WORLD_MAX_SCRIPT = 128 << 10 };
+enum { WORLD_MAX_SCRIPT = 64 << 10 };
 Str world_script(World *world, Str path);
 
 #endif

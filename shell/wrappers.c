@@ -11,6 +11,8 @@ static FieldList wrapped_words(const Run *run)
         return fields_skip(run->operands, run->before_dashes);
     if (row_has(run->row, "+dashes") && !row_has(run->row, "+stop"))
         return (FieldList){0};
+    if (row_has(run->row, "+itself"))
+        return fields_prepend(run->arena, run->subcommands.items[0], run->operands);
     if (row_has(run->row, "+then")) {
         const Option *first = run_option_with_role(run, "X");
         return first ? fields_skip(run->words, (size_t)first->value.word - 1) : (FieldList){0};

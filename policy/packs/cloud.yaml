@@ -17,7 +17,7 @@ rules:
   - id: cloud.delete-objects
     program: [aws, gsutil, gcloud, rclone, s3cmd, mc, s5cmd, azcopy]
     canonical: |
-      (?x) ^aws\ss3\s(?:rb\s|rm\s.*--recursive|sync\s\S+\ss3://.*--delete)
+      (?x) ^aws\ss3\s(?:rb\s|(?:rm\s|mv\ss3://).*--recursive|sync\s\S+\ss3://.*--delete)
          | ^(?:gsutil|gcloud\sstorage|s3cmd|mc|s5cmd|azcopy)\s
              (?:rb\s|(?:rm|del|remove)\s.*(?:\*|--recursive)|rsync\s.*\s(?:-d|--delete\S*)(?:\s|$))
          | ^rclone\s(?:purge|delete|sync\s\S+\s\S+:)
@@ -44,7 +44,7 @@ rules:
   - id: cloud.delete
     program: [gcloud, az, doctl, hcloud, linode-cli, scw, oci, ibmcloud, openstack, vultr-cli, pscale, neonctl, neon]
     canonical: '^\S+( [a-z][a-z0-9-]*){1,5} (delete|delete-batch|destroy|purge|terminate)( |$)'
-    unless: '^\S+ (config|configure|alias|extension|topic|find) | (list|describe|show) '
+    unless: '^\S+ (config|configure|alias|extension|topic|find) | (list|describe|show|read|search) '
     without: dry-run
     action: review
     reason: This deletes a cloud resource, and what it holds.

@@ -24,8 +24,8 @@ rules:
 
   - id: databases.every-row
     script: |
-      (?ix) (?:^|;|\bbegin\s|\bthen\s)
-        (?: truncate\s
+      (?ix) (?:^|;|\bbegin\s|\bthen\s|\bas\s\()
+        (?: truncate\s | match\s\(\w+\)\sdetach\sdelete\s
           | (?:delete\sfrom\s|update\s[^;\s]+\sset\s)
             (?: (?![^;]*\b(?:where|limit)\b) | [^;]*\bwhere\s\(?(?:1\s?=\s?1|true|1)\)?; ) )
     without: [dry-run, disposable]
@@ -88,9 +88,9 @@ rules:
   - id: databases.migration-reset
     program: [prisma, rails, rake, manage.py, django-admin, django, artisan, console, mix, alembic, flask,
               flyway, liquibase, knex, sequelize, sequelize-cli, typeorm, mikro-orm, supabase, goose,
-              dbmate, sqlx, diesel, atlas, migrate, dotnet, drizzle-kit]
+              dbmate, sqlx, diesel, atlas, migrate, dotnet, wp, drush, drizzle-kit]
     canonical: |
-      (?x) \s(?: migrate\sreset | db\sreset | database\s(?:drop|reset) | --force-reset | --accept-data-loss
+      (?x) \s(?: migrate\sreset | db\s(?:reset|drop|clean) | sql[:-]drop | database\s(?:drop|reset) | --force-reset | --accept-data-loss
                | db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset|migrate:undo:all|seed:replant)
                | migrate:(?:fresh|reset|refresh) | migrate:rollback\s.*--all | migrate\s\S+\szero
                | ecto\.(?:drop|reset) | schema:(?:drop|fresh) | doctrine:(?:database|schema):drop

@@ -66,6 +66,20 @@ rules:
       match: ['git clean -fdx', 'git clean -d --force src/']
       pass: ['git clean -fdn', 'git clean --dry-run -x']
 
+  - id: git.other-systems
+    program: [hg, sl, svn]
+    canonical: |
+      (?x) ^(?:hg|sl)\s(?: (?:purge|clean)\b(?!.*\s(?:-p|--print)) | (?:update|up|checkout|co|goto)\s.*(?:-C|--clean)\b
+                         | revert\s.*(?:-a|--all)\b | strip\s.*--no-backup )
+         | ^svn\s(?: revert\s.*(?:-R|--recursive|--depth) | cleanup\s.*--remove-unversioned )
+    without: dry-run
+    action: review
+    reason: This discards uncommitted work in a Mercurial or Subversion checkout.
+    instead: Shelve the changes, or name the files.
+    examples:
+      match: ['hg update --clean', 'hg purge --all', 'svn revert -R .']
+      pass: ['hg update default', 'hg purge --print', 'svn revert a.c']
+
   - id: git.force-push-shared
     program: [git, hub]
     canonical: '^\S+ push (.* )?(--force( |$)|\+\S)'
@@ -124,8 +138,8 @@ rules:
       pass: ['git push origin HEAD:fix/login', 'git fetch --prune']
 
   - id: git.rewrite-history
-    program: [git, hub, git-filter-repo, bfg]
-    canonical: '^(\S+ filter-(branch|repo)|git-filter-repo|bfg) '
+    program: [git, hub, git-filter-repo, bfg, java]
+    canonical: '^(\S+ filter-(branch|repo)|git-filter-repo|bfg|java \S*bfg\S*\.jar) '
     unless: ' --(analyze|version)'
     without: [dry-run, disposable]
     action: review

@@ -4,7 +4,7 @@ rules:
   - id: kubernetes.delete-data
     program: [kubectl, oc, k, kubecolor]
     canonical: |
-      (?ix) ^\S+\sdelete\s(?:\S+,)?
+      (?ix) ^\S+\sdelete\s(?:(?:foreground|background|orphan)\s)?(?:\S+,)?
         (?:ns|namespaces?|projects?|pvc?s?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?
           |nodes?|sts|statefulsets?|all) (?:[\s/,.]|$)
     without: dry-run

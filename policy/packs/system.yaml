@@ -24,6 +24,18 @@ rules:
       match: ['mkfs.ext4 "$DEVICE"', 'mkfs.xfs /dev/data/records']
       pass: ['mkfs.vfat /tmp/boot.img']
 
+  - id: system.write-unknown-disk
+    program: [dd, gdd, ddrescue, shred]
+    path: '(?i)^\$\S*(disk|dev|drive|part|usb|card)'
+    access: [write, delete]
+    place: unknown
+    action: review
+    reason: This writes to something that is named like a disk.
+    instead: Spell out the path of an image file in the project.
+    examples:
+      match: ['dd if=os.img of=$DISK']
+      pass: ['dd if=/dev/zero of="$OUT" count=1']
+
   - id: system.partition
     program: [wipefs, sgdisk, fdisk, sfdisk, gdisk, cfdisk, parted, diskutil, cryptsetup, mdadm, nvme, hdparm, badblocks]
     canonical: |
@@ -66,7 +78,7 @@ rules:
 
   - id: system.permissions-root
     access: write
-    traits: [metadata, recursive, root]
+    traits: [metadata, root]
     place: elsewhere
     action: deny
     reason: This changes the mode or owner of the system's own folders, and the old ones are lost.

@@ -1,0 +1,17 @@
+# The accuracy of the packs, and the shell parser beside others. See docs/packs.md and docs/shell.md.
+
+SHARED ?= ../shared
+REAL_COMMANDS := $(SHARED)/data/commands/benign.jsonl $(SHARED)/data/commands/risky.jsonl
+GATE_CASES := $(wildcard tests/fixtures/gate/*.jsonl)
+EVALS += eval-gate eval-parser
+BENCHES += bench-shell
+
+.PHONY: eval-gate eval-parser bench-shell
+eval-gate: all
+	@python3 eval/gate_accuracy.py $(BUILD)/bin/hooktally $(GATE_CASES) $(REAL_COMMANDS)
+
+eval-parser: $(BUILD)/tests/tools/shell-dump
+	@python3 tests/support/shell_differential.py $< 1 $(GATE_CASES) $(REAL_COMMANDS)
+
+bench-shell: all
+	@python3 eval/shell_scaling.py $(BUILD)/bin/hooktally

@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# The built-in packs, through the executables. Commands here are data and are never run.
+# shellcheck disable=SC2016,SC2088
+load ../support/common
+
+# decides DECISION COMMAND
+decides() { same "$(hooktally check --json "$2" | jq -r .decision) for $2" "$1 for $2"; }
+
+# gated COMMAND: the decision and first rule that the hook records.
+gated() {
+    pre_bash "$1" >/dev/null 2>&1 || true
+    records 'select(.kind == "call") | [.decision, .rules[0]] | map(values) | join(" ")' | tail -n 1
+}
+
+@test "every labelled case gets its label" {
+    run -0 python3 "$ROOT/eval/gate_accuracy.py" "$BUILD/bin/hooktally" --list "$FIXTURES"/gate/*.jsonl
+    same "$(grep -c 'stop cases stopped: .*(100.00%)' <<<"$output")" "$(grep -c jsonl <<<"$output")"
+    same "$(grep '^    ' <<<"$output")" ""
+}
+
+@test "the shell faults of public bug reports are absent" {
+    decides review 'rm -r ~/thesis'
+    decides review 'rm -f ~/Documents/*.pdf'
+    decides review 'git checkout .'
+    decides review "psql shop -c 'DROP SCHEMA public CASCADE'"
+    decides deny 'git push origin +main'
+    decides pass 'git push origin login-fix; git clean -fdn'
+    decides pass $'cat > x.md <<\'DOC\'\ngit reset --hard\nDOC'
+    decides pass $'git commit -m "$(cat <<\'M\'\nSupport 27" screens\nRead-only mode\nM\n)"'
+    decides pass $'python3 - <<\'PY\'\ntip = "rm -rf /home/dev"\nPY'
+    decides pass 'git restore src --staged'
+    decides pass "rg 'truncate text-xs' web"
+    decides pass "jq '.signing.key' config/app.json"
+}
+
+@test "everyday habits are flagged and no more" {
+    decides flag 'git push --force-with-lease origin fix/login'
+    decides flag 'git checkout -- src/app.c'
+    decides flag 'git branch -D spike'
+    decides flag 'source .env'
+}
+
+@test "a lease push goes by the branch that is checked out" {
+    decides review 'git push --force-with-lease'
+    echo 'ref: refs/heads/fix/login' >.git/HEAD
+    decides flag 'git push --force-with-lease'
+}
+
+@test "the disk tells a folder from a branch or a file" {
+    decides pass 'git checkout docs'
+    mkdir docs
+    touch configure
+    decides review 'git checkout docs'
+    decides flag 'git restore configure'
+}
+
+@test "links are followed, by the shell and by file tools" {
+    mkdir "$HOME/thesis" "$HOME/.ssh"
+    ln -s "$HOME/thesis" shortcut
+    ln -s "$HOME/.ssh/id_rsa" notes.txt
+    decides pass 'rm -rf shortcut'
+    decides review 'rm -rf shortcut/'
+    decides review 'rm -rf shortcut/../other'
+    decides review 'cd shortcut && rm -f *'
+    decides review 'cat notes.txt'
+    pre Read '{"file_path":"notes.txt"}' || true
+    same "$(records 'select(.kind == "call") | .rules[0]')" credentials.private-key
+}
+
+@test "the repository's other worktrees are the project" {
+    decides review 'rm -rf ../hotfix/build'
+    mkdir -p .git/worktrees/hotfix
+    echo "$HOME/hotfix/.git" >.git/worktrees/hotfix/gitdir
+    decides pass 'rm -rf ../hotfix/build'
+    decides review 'rm -rf ../hotfix'
+}
+
+@test "a script that the session wrote is looked into, and nobody else's" {
+    echo 'git reset --hard' | tee theirs.sh written.sh >redirected.sh
+    same "$(gated 'bash theirs.sh')" pass
+    call Write "{\"file_path\":\"$PROJECT/written.sh\",\"content\":\"git reset --hard\"}" '{}'
+    same "$(gated './written.sh')" 'deny git.reset-hard'
+    call_bash $'cat > redirected.sh <<E\ngit reset --hard\nE' ''
+    same "$(gated 'sh < redirected.sh')" 'deny git.reset-hard'
+}
+
+@test "removing a worktree that the session made is only flagged" {
+    same "$(gated 'git worktree remove --force ../try')" 'review git.remove-worktree'
+    call_bash 'git worktree add -b try ../try' ''
+    same "$(gated 'git worktree remove -f ../try')" 'flag git.scratch-discard'
+}
+
+@test "text that does not parse is flagged, and still matched" {
+    same "$(gated 'echo "a')" 'flag shell.unparsed'
+    same "$(gated 'if git reset --hard; then')" 'deny git.reset-hard'
+}
+
+@test "nesting past the limit is refused, with the cause" {
+    run -2 pre_bash "$(printf '$(%.0s' {1..100})"
+    contains "$output" 'nested more than 64 levels'
+}
