@@ -8,6 +8,8 @@
 #include "shell/tree.h"
 #include "shell/world.h"
 
+enum { SHELL_MAX_COMMANDS = 250000 };
+
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_DELETE = 4 } Access;
 
 typedef enum {

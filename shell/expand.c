@@ -83,6 +83,7 @@ static Field with_home(Walk *walk, Field field, size_t tilde)
         return field;
     Str user = str_skip(field.text, tilde + 1);
     user = str_take(user, str_find_char(user, '/'));
+    user = str_take(user, str_find_char(user, ':'));
     if (user.len > 0 && !str_in(user, "+ -") && tree_name_length(user) == 0)
         return field;
     Field start = field_concat(walk->arena, field_take(field, tilde), home_of(walk, user));

@@ -129,6 +129,7 @@ static void follow_worktree(Run *run)
     run_mark_path(run, folder);
     if (str_is(run->operands.items[0].text, "add")) {
         walk_file(run->walk, folder)->created = true;
+        run_touch(run, folder, ACCESS_WRITE, TRAIT_CREATED);
     } else if (str_is(run->operands.items[0].text, "remove")) {
         PathEffect effect = walk_locate(run->walk, folder, ACCESS_READ, 0);
         if (walk_file(run->walk, folder)->created || effect.place == PLACE_TEMP ||

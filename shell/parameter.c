@@ -46,9 +46,8 @@ static bool look_up(Walk *walk, Str name, Variable *found)
         *found = (Variable){.values = fields_skip(arguments, 1), .array = true};
     else if (str_is(name, "BASH_SOURCE") && arguments.count > 0)
         *found = just(walk, arguments.items[0]);
-    else if (str_to_int(name, &position) && arguments.count > 0)
-        *found = just(walk, (size_t)position < arguments.count ? arguments.items[position]
-                                                               : field_known(STR("")));
+    else if (str_to_int(name, &position) && (size_t)position < arguments.count)
+        *found = just(walk, arguments.items[position]);
     else if (from_world(walk, name).len > 0)
         *found = just(walk, field_known(from_world(walk, name)));
     else
@@ -158,7 +157,7 @@ static Variable expand_substitution(Walk *walk, const Part *part)
     Field value = output.text;
     while (str_ends(value.text, STR("\n")))
         value.text.len--;
-    if (value.unknown && value.sure == 0)
+    if (value.unknown && value.sure == 0 && !str_starts(value.text, STR("${PATH}/")))
         value.text = part->source;
     return just(walk, value);
 }

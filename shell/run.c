@@ -100,7 +100,8 @@ static void record(Run *run)
         buf_add(&text, i == 0 ? run->program : word->text);
     }
     command.text = buf_str(&text);
-    walk_spend(walk, text.len / 2 + 16);
+    walk_spend(walk,
+               walk->effects->commands.count < SHELL_MAX_COMMANDS ? text.len / 2 + 40 : SIZE_MAX);
     run->command = (int)walk->effects->commands.count;
     *LIST_PUSH(run->arena, &walk->effects->commands) = command;
 }

@@ -58,6 +58,8 @@ void run_touch(const Run *run, Field path, Access access, Traits traits);
 /* The same by a letter of programs.c, such as 'r' or 'w'. */
 void run_touch_as(const Run *run, Field path, char role, Traits traits);
 void run_print(Run *run, Field text);
+/* Prints the path at which a program is found, of which only the name is known. */
+void run_print_found(Run *run, Field program);
 /* Adds to the listing that it prints. */
 void run_list(Run *run, Field pattern);
 /* Follows a command that it runs, in the present scope. */

@@ -1,7 +1,7 @@
 /* Variables and the working folder. */
 #include "shell/walk.h"
 
-enum { MOST_VALUES = 8, MOST_SHOWN = 32 };
+enum { MOST_VALUES = 8, MOST_SHOWN = 32, LONGEST_FOLDER = 1024 };
 
 Scope scope_save(const Walk *walk)
 {
@@ -136,4 +136,6 @@ void scope_change_folder(Walk *walk, Field folder)
     walk->scope.previous_cwd = walk->scope.cwd;
     walk->scope.cwd = walk_absolute(walk, folder);
     walk->scope.cwd.word = 0;
+    if (walk->scope.cwd.text.len > LONGEST_FOLDER)
+        walk->scope.cwd = field_unknown(STR("$PWD"));
 }

@@ -132,6 +132,9 @@ void run_interpreter(Run *run)
         run_code(run, language, walk_stream_to_run(run->walk, run->input), (FieldList){0});
     } else if (row_has(programs_find(path_name(operands.items[0].text)), "+script")) {
         run_nested(run, operands, run->input);
+    } else if (row_has(run->row, "+tasks") && !str_has_char(operands.items[0].text, '.') &&
+               !is_input(operands.items[0])) {
+        run_package(run);
     } else if (!(run_command(run)->traits & TRAIT_DRY_RUN)) {
         run_code(run, language, run_script_text(run, operands.items[0]), operands);
     }

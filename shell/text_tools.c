@@ -101,15 +101,20 @@ static void decode_base64(Run *run)
     run->output = (Stream){.text = field_known(buf_str(&text))};
 }
 
+void run_print_found(Run *run, Field program)
+{
+    run_print(run, field_under(run->arena, field_unknown(STR("${PATH}/bin")), program));
+}
+
 static void print_path(Run *run, Field path)
 {
     if (str_in(run->program, "realpath readlink")) {
         run_mark_path(run, path);
         run_print(run, walk_absolute(run->walk, path));
+    } else if (str_in(run->program, "which type")) {
+        run_print_found(run, path);
     } else if (!path.unknown) {
-        path.text = str_is(run->program, "dirname")    ? path_parent(path.text)
-                    : str_is(run->program, "basename") ? path_name(path.text)
-                                                       : path.text;
+        path.text = str_is(run->program, "dirname") ? path_parent(path.text) : path_name(path.text);
         run_print(run, path);
     }
 }

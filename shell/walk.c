@@ -1,11 +1,12 @@
 #include "shell/walk.h"
 
-enum { BASE_FUEL = 2 << 20, FUEL_PER_BYTE = 24, MOST_LOOP_TURNS = 256 };
+enum { BASE_FUEL = 2 << 20, FUEL_PER_BYTE = 24, MOST_FUEL = 96 << 20, MOST_LOOP_TURNS = 256 };
 
 Walk walk_new(World *world, Effects *effects, size_t text_length)
 {
     Arena *arena = world->arena;
     size_t fuel = BASE_FUEL + FUEL_PER_BYTE * text_length;
+    fuel = fuel < MOST_FUEL ? fuel : MOST_FUEL;
     return (Walk){
         .arena = arena,
         .world = world,

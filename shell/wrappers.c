@@ -89,7 +89,7 @@ void run_wrapper(Run *run)
     Walk *walk = run->walk;
     FieldList words = wrapped_words(run);
     if (str_is(run->program, "command") && run_option(run, "--help") && words.count > 0)
-        run_print(run, words.items[0]);
+        run_print_found(run, words.items[0]);
     if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
     if (names_own_command(run, words)) {

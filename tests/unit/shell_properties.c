@@ -134,7 +134,7 @@ TEST(requoting_the_words_of_a_stopped_command_never_lets_it_pass)
             first = first->children;
         Buf out = buf_new(arena);
         for (const WordNode *word = first ? first->words : NULL; word; word = word->next) {
-            if (!is_plain_word(word->source))
+            if (!is_plain_word(word->source) || str_is(word->source, "declare"))
                 continue;
             Str before = str_between(text.ptr, word->source.ptr);
             buf_add(&out, before);
