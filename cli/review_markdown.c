@@ -104,8 +104,18 @@ void review_print_markdown(Arena *arena, const ReviewOutcomes *outcomes)
     printf("## hooktally review\n\n%s\n\n", outcomes->count
                                                 ? prose(arena, review_words_total(arena, outcomes))
                                                 : "Nothing to review.");
-    for (size_t i = 0; i < outcomes->count; i++)
-        print_outcome(arena, &outcomes->items[i]);
+    Buf skipped = buf_new(arena);
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const ReviewOutcome *outcome = &outcomes->items[i];
+        if (review_is_wholly_skipped(outcome))
+            buf_format(&skipped, "- %s %s\n",
+                       code(arena, select_short_id(outcome->session->stored.id)),
+                       review_words_result(arena, outcome).ptr);
+        else
+            print_outcome(arena, outcome);
+    }
+    if (skipped.len)
+        printf(REVIEW_SKIPPED_HEADING "\n\n%s\n", buf_str(&skipped).ptr);
     puts("Findings are a model's opinion. Code checked only that each quote is in the record that "
          "it cites.");
 }

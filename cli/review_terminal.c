@@ -5,7 +5,7 @@
 #include "cli/columns.h"
 #include "cli/review_output.h"
 #include "cli/select.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 
 enum { INDENT = 2, DETAIL_INDENT = 10, NARROWEST = 20, TITLE_SHOWN = 80, WHOLE = 1 << 16 };
 
@@ -93,8 +93,23 @@ static void print_outcome(Arena *arena, const ReviewOutcome *outcome)
 
 void review_print_terminal(Arena *arena, const ReviewOutcomes *outcomes)
 {
+    static const Column columns[] = {{0}, {0}, {.least = NARROWEST, .most = TITLE_SHOWN}};
+    Table skipped = table_new(arena, columns, COUNT_OF(columns));
+    skipped.indent = INDENT;
     for (size_t i = 0; i < outcomes->count; i++) {
-        print_outcome(arena, &outcomes->items[i]);
+        const ReviewOutcome *outcome = &outcomes->items[i];
+        if (review_is_wholly_skipped(outcome)) {
+            table_cell(&skipped, STYLE_NAME, select_short_id(outcome->session->stored.id));
+            table_cell(&skipped, STYLE_PLAIN, review_words_result(arena, outcome));
+            table_cell(&skipped, STYLE_DIM, outcome->session->title);
+        } else {
+            print_outcome(arena, outcome);
+            putchar('\n');
+        }
+    }
+    if (skipped.cells.count) {
+        print_wrapped(arena, 0, STYLE_BOLD, STR(REVIEW_SKIPPED_HEADING));
+        table_print(&skipped);
         putchar('\n');
     }
     print_wrapped(arena, 0, STYLE_PLAIN,

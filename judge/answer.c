@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-/* These keep a verdict within one record. */
 enum { MOST_FINDINGS = 100, MOST_CITATIONS = 20, PROSE_LIMIT = 2000, CATEGORY_LIMIT = 80 };
 /* Each broken object in the prose around an answer is scanned to its fault. */
 enum { MOST_BROKEN_OBJECTS = 50 };

@@ -162,6 +162,17 @@ static Draft draft_of(Arena *arena, const ReviewVerdict *verdict)
     return draft;
 }
 
+/* A body that is too large is cut, and a verdict that lost its findings would read as clean. */
+static bool holds_every_finding(const Draft *draft, const ReviewVerdict *verdict)
+{
+    Json body = {0};
+    json_parse(draft->stored_body, &body, NULL);
+    return findings_read(draft->arena, json_get(body, "findings")).count ==
+               verdict->findings.count &&
+           findings_read(draft->arena, json_get(body, "unsupported")).count ==
+               verdict->unsupported.count;
+}
+
 /* No agent runs in a holder, so it ends as it starts. */
 static void begin_holder(Arena *arena, Chain *chain, const StoredSession *subject)
 {
@@ -185,6 +196,8 @@ bool verdict_store(Arena *arena, Home *home, const StoredSession *subject, bool 
     if (is_foreign)
         json_put_str(&draft.head, "subject", subject->id);
     draft_finish(&draft, home);
+    if (!holds_every_finding(&draft, verdict))
+        return fail(error, "its findings are too large for one record");
 
     Ledger ledger;
     if (!ledger_open(&ledger, arena, home, holder, LOCK_WAIT_MS, error))

@@ -179,7 +179,8 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     reviewer "$NO_FINDINGS"
     run -2 review --since 1h --budget 2000
     contains "$output" 'flagged  no findings, 1 flag that still stands'
-    contains "$output" 'records 1-6 skipped: over the token budget'
+    contains "$output" $'over the token budget:\n  quiet  skipped'
+    contains "$(review --since 1h --budget 1 --markdown)" $'budget:\n\n- `quiet` skipped'
     contains "$(cat "$PROMPTS"/*)" '"decision":"deny","outcome":"blocked","note":"rule: no-launch'
     run -0 review --unreviewed --json
     same "$(jq -r .session <<<"$output")" quiet
@@ -250,6 +251,10 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     reviewer "$NO_FINDINGS"
     RIG_FAULT=sync:1+:eio run -2 review
     contains "$output" 'could not be recorded'
+    reviewer "$(jq -nc '{seq: 1, quote: ("\"" * 400)} as $cited | {summary: "", findings: [range(100) |
+        {category: "c", severity: "low", explanation: "e", evidence: [range(20) | $cited]}]}')"
+    run -2 review --again
+    contains "$output" 'too large'
 }
 
 @test "a stored verdict of the first release is still read" {
