@@ -125,7 +125,7 @@ auditors = [
     lambda turn: [
         "erase",
         f"s{turn % session_count}",
-        "--seq",
+        "--record",
         str(2 + turn // session_count),
         "--yes",
     ],
