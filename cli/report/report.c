@@ -23,6 +23,7 @@
 
 typedef struct {
     FILE *out;
+    const Report *report;
     size_t text_limit;
     int64_t records; /* written so far, of this session */
     Map activity;    /* its calls, by the start of the step that they fall in */
@@ -126,8 +127,6 @@ static bool put_outline(Buf *out, const Summary *session, Error *error)
     json_put_str(out, "folder", summary_folder(session));
     json_put_int(out, "prompt_seq", session->numbers.title_seq);
     story_put(out, &story);
-    ChainCheck check = verify_session(out->arena, &session->stored);
-    verification_put(out, &check);
     concerns_sort(&concerns);
     json_open_array(out, "concerns");
     for (size_t i = 0; i < concerns.count; i++)
@@ -141,8 +140,10 @@ static bool put_outline(Buf *out, const Summary *session, Error *error)
 }
 
 /* Two elements: the records, which the page parses only when it shows them, and an outline. */
-static bool write_session(Writer *writer, const Summary *session, Arena *arena, Error *error)
+static bool write_session(Writer *writer, size_t index, Arena *arena, Error *error)
 {
+    const Summary *session = &writer->report->sessions.items[index];
+    const ChainCheck *checks = writer->report->checks;
     writer->records = 0;
     writer->activity = map_new(arena);
     fputs("<script type=\"application/json\" class=\"records\">[", writer->out);
@@ -151,6 +152,8 @@ static bool write_session(Writer *writer, const Summary *session, Arena *arena, 
     if (!view_records(&session->stored, write_record, writer, error) ||
         !put_outline(&outline, session, error))
         return false;
+    ChainCheck check = checks ? checks[index] : verify_session(arena, &session->stored);
+    verification_put(&outline, &check, checks != NULL);
     json_open_object(&outline, "activity");
     for (size_t i = 0; i < writer->activity.entries.count; i++) {
         json_put_key(&outline, writer->activity.entries.items[i].key);
@@ -164,14 +167,15 @@ static bool write_session(Writer *writer, const Summary *session, Arena *arena, 
     return true;
 }
 
-static bool write_sessions(Writer *writer, const SummaryList *sessions, Error *error)
+static bool write_sessions(Writer *writer, Error *error)
 {
+    const SummaryList *sessions = &writer->report->sessions;
     Arena arena = {0};
     Progress progress = progress_start("Writing the report", (int64_t)sessions->count);
     bool written = true;
     for (size_t i = 0; written && i < sessions->count; i++, arena_reset(&arena)) {
         progress_show(&progress, (int64_t)i);
-        written = write_session(writer, &sessions->items[i], &arena, error);
+        written = write_session(writer, i, &arena, error);
     }
     progress_clear(&progress);
     arena_free(&arena);
@@ -187,12 +191,12 @@ static void write_source_hash(FILE *out, Str source)
 }
 
 /* What stands for {{name}} in page.html. */
-static bool fill(Writer *writer, Str name, const SummaryList *sessions, Error *error)
+static bool fill(Writer *writer, Str name, Error *error)
 {
     Str source = str_starts(name, STR("style")) ? report_style : report_script;
     Timestamp now = timestamp_format(clock_now_ms());
     if (str_is(name, "sessions"))
-        return write_sessions(writer, sessions, error);
+        return write_sessions(writer, error);
     if (str_is(name, "version"))
         fputs(HOOKTALLY_VERSION, writer->out);
     else if (str_is(name, "time"))
@@ -204,16 +208,18 @@ static bool fill(Writer *writer, Str name, const SummaryList *sessions, Error *e
     return true;
 }
 
-bool report_write(FILE *out, const SummaryList *sessions, bool whole_texts, Error *error)
+bool report_write(FILE *out, const Report *report, Error *error)
 {
-    Writer writer = {.out = out, .text_limit = whole_texts ? SIZE_MAX : REPORT_TEXT_LIMIT};
+    Writer writer = {.out = out,
+                     .report = report,
+                     .text_limit = report->whole_texts ? SIZE_MAX : REPORT_TEXT_LIMIT};
     for (Str rest = report_page; rest.len;) {
         Str markup = str_take(rest, str_find(rest, STR("{{")));
         fwrite(markup.ptr, 1, markup.len, out);
         rest = str_skip(rest, markup.len + 2);
         Str name = str_take(rest, str_find(rest, STR("}}")));
         rest = str_skip(rest, name.len + 2);
-        if (name.len && !fill(&writer, name, sessions, error))
+        if (name.len && !fill(&writer, name, error))
             return false;
     }
     return true;

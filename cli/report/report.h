@@ -9,11 +9,18 @@
 #include <stdio.h>
 
 #include "cli/summary.h"
+#include "ledger/verify.h"
 
 /* Unless `whole_texts`, each text is cut to this many bytes, and says so. */
 enum { REPORT_TEXT_LIMIT = 16000 };
 
+typedef struct {
+    SummaryList sessions;
+    const ChainCheck *checks; /* one for each, if anchors were checked; else NULL */
+    bool whole_texts;
+} Report;
+
 /* The caller checks `out` for write errors. */
-bool report_write(FILE *out, const SummaryList *sessions, bool whole_texts, Error *error);
+bool report_write(FILE *out, const Report *report, Error *error);
 
 #endif

@@ -18,28 +18,39 @@ function sessionHeading(session) {
     el('p.dim', facts.filter(Boolean).join(' · ')));
 }
 
+function property(tone, title, ...detail) {
+  return el(`div.check.${tone}`, el('strong', title), el('span.dim', detail));
+}
+
+function anchoring({anchored, records}) {
+  const exposure = 'Its owner could have rewritten it';
+  if (anchored === undefined) return property('', 'Anchors not checked', exposure);
+  if (anchored === 0) return property('flag', 'Not anchored', exposure);
+  return anchored < records ?
+    property('', 'Partly anchored', `${plural(records - anchored, 'record')} came after`) :
+    property('good', 'Anchored', 'Under a self-asserted key');
+}
+
 function verificationStrip(session) {
   const check = session.verification;
-  const item = (tone, title, ...detail) =>
-    el(`div.check.${tone}`, el('strong', title), el('span.dim', detail));
-  const unanchored = item('', 'Anchors not checked', 'Its owner could have rewritten it');
   if (check.state !== 'intact') {
     return el('div.checks', {id: 'verification'},
-      item('bad', check.state === 'tampered' ? 'Tampered' : 'Could not be verified', check.problem,
-        ' ', check.bad_record && recordLink(session, check.bad_record, 'Go to the record')));
+      property('bad', check.state === 'tampered' ? 'Tampered' : 'Could not be verified',
+        check.problem, ' ',
+        check.bad_record && recordLink(session, check.bad_record, 'Go to the record')));
   }
   const lacks = [!check.closed && 'not closed', check.gaps > 0 && plural(check.gaps, 'gap'),
     check.ungated > 0 && `${plural(check.ungated, 'call')} not gated`].filter(Boolean);
   const gone = check.erased + check.withheld;
   const how = check.erased ? 'erased' : 'left out';
   return el('div.checks', {id: 'verification'},
-    item('good', 'Intact',
+    property('good', 'Intact',
       `${plural(check.records, 'record')}, ${check.sealed.toLocaleString('en')} sealed`),
-    unanchored,
-    lacks.length ? item('', 'Not complete', lacks.join(', ')) :
-      item('good', 'Complete', 'Closed, every call gated'),
-    gone ? item('flag', 'Not whole', `${plural(gone, 'record')} ${how}`) :
-      item('good', 'Whole', 'Nothing erased'));
+    anchoring(check),
+    lacks.length ? property('', 'Not complete', lacks.join(', ')) :
+      property('good', 'Complete', 'Closed, every call gated'),
+    gone ? property('flag', 'Not whole', `${plural(gone, 'record')} ${how}`) :
+      property('good', 'Whole', 'Nothing erased'));
 }
 
 function concernRow(session, concern, note = fateOf(concern)) {

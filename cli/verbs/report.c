@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/report/report.h"
+#include "cli/views/verification.h"
 #include "cli/views/view.h"
 #include "cli/words.h"
 
@@ -28,8 +29,7 @@ static bool check_target(const Invocation *invocation, Str path, const SummaryLi
 }
 
 /* The report holds what the ledgers hold, so it is as private as they are. */
-static bool write_file(Str path, const SummaryList *sessions, bool whole_texts, int64_t *size,
-                       Error *error)
+static bool write_file(Str path, const Report *report, int64_t *size, Error *error)
 {
     int fd = open(path.ptr, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
@@ -38,7 +38,7 @@ static bool write_file(Str path, const SummaryList *sessions, bool whole_texts, 
         fd_close(&fd);
         return false;
     }
-    bool written = report_write(out, sessions, whole_texts, error);
+    bool written = report_write(out, report, error);
     *size = ftello(out);
     bool failed = ferror(out);
     if ((fclose(out) != 0 || failed) && written)
@@ -79,15 +79,20 @@ static int run(Invocation *invocation)
         return trouble_saying(selection.stored ? "no session matches" : "no sessions are recorded");
     Str path =
         option_given(invocation, "output") ? option_value(invocation, "output") : STR(DEFAULT_FILE);
-    bool whole_texts = option_given(invocation, "full");
+    Report report = {*sessions, .whole_texts = option_given(invocation, "full")};
+    StrList stores = option_values(invocation, "anchor");
+    if (stores.count) {
+        report.checks = verification_with_anchors(invocation->arena, sessions, &stores, &error);
+        if (!report.checks)
+            return trouble(&error);
+    }
     terminal_on_closed_pipe(EXIT_FINE);
     if (str_in(path, "- /dev/stdout"))
-        return report_write(stdout, sessions, whole_texts, &error)
-                   ? view_status(&selection, EXIT_FINE)
-                   : trouble(&error);
+        return report_write(stdout, &report, &error) ? view_status(&selection, EXIT_FINE)
+                                                     : trouble(&error);
     int64_t size = 0;
     if (!check_target(invocation, path, sessions, &error) ||
-        !write_file(path, sessions, whole_texts, &size, &error))
+        !write_file(path, &report, &size, &error))
         return trouble(&error);
     announce(invocation, path, sessions, size);
     return view_status(&selection, EXIT_FINE);
@@ -107,6 +112,7 @@ const Verb verb_report = {
     .options =
         (const Option[]){{"output", "FILE", "instead of " DEFAULT_FILE "; - for stdout", 'o'},
                          {"full", NULL, "keep texts over 16 kB whole", 0},
+                         {"anchor", "WHERE", "check the anchors there too, as `verify` does", 0},
                          {"all", NULL, "every session", 'a'},
                          OPTIONS_FILTER,
                          OPTION_FROM,

@@ -156,7 +156,7 @@ static void print_json(Arena *arena, const Status *status)
     story_put(&out, &status->story);
     put_concerns(&out, "stopped", &status->stopped);
     put_concerns(&out, "needs_a_look", &status->noted);
-    verification_put(&out, &status->check);
+    verification_put(&out, &status->check, false);
     json_close_object(&out);
     print_json_line(buf_str(&out));
 }

@@ -164,7 +164,6 @@ static bool may_concern(Arena *arena, const Target *target, const Summary *sessi
     return found;
 }
 
-/* A story is read into `scratch` first, and again into lasting memory only if it has a hit. */
 static bool search(Arena *arena, const Target *target, const Summary *session, HitList *hits,
                    Error *error)
 {
@@ -176,6 +175,7 @@ static bool search(Arena *arena, const Target *target, const Summary *session, H
     return true;
 }
 
+/* A story is read into `scratch` first, and again into lasting memory only if it has a hit. */
 static bool search_all(Arena *arena, const Target *target, const SummaryList *sessions,
                        HitList *hits, Error *error)
 {

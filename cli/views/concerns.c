@@ -84,7 +84,7 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
     if (concern->subject.len == 0 || (record_is(record, "call") && whole.len <= SHORT_CALL))
         concern->subject = arena_copy(gathering->arena, whole);
     if (excerpt_is_erased(record))
-        concern->subject = STR("(erased)");
+        concern->subject = view_missing_body(gathering->session);
     if (str_is(record->outcome, "approved"))
         concern->answer = STR("approved");
     if (str_is(record->outcome, "asked"))
@@ -115,7 +115,7 @@ static void take_verdict(Gathering *gathering, const Record *record, Arena *scra
         concern->reason = kept_string(gathering, scratch, json_get(finding, "explanation"));
         concern->subject = json_exists(finding)
                                ? kept_string(gathering, scratch, json_get(evidence, "quote"))
-                               : STR("(erased)");
+                               : view_missing_body(gathering->session);
         if (!is_about_another)
             concern->about = json_int(json_get(evidence, "seq"), record->seq);
     }

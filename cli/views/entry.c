@@ -260,7 +260,7 @@ void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *
     if (call)
         entry.label = arena_format(scratch, "%s %" PRId64, entry.label.ptr, call);
     if (excerpt_is_erased(record)) {
-        entry.text = printer->session->stored.digests_only ? STR("(left out)") : STR("(erased)");
+        entry.text = view_missing_body(printer->session);
         entry.text_style = STYLE_DIM;
     }
     if (str_in(record->decision, "flag review deny") && !record_is(record, "flag")) {

@@ -1,6 +1,59 @@
 #include "cli/views/verification.h"
 
-void verification_put(Buf *out, const ChainCheck *check)
+#include "ledger/audit.h"
+
+static Audit *audit_archive(Arena *arena, Archive *archive, Str only, const StrList *stores,
+                            Error *error)
+{
+    Roster no_keys = roster_new(arena);
+    Audit *audit = ARENA_NEW(arena, Audit);
+    *audit = audit_begin(arena, archive, &no_keys);
+    AnchorSet set = {0};
+    for (size_t i = 0; i < stores->count; i++)
+        if (!anchors_fetch(arena, stores->items[i], &audit->logs, &set, error))
+            return NULL;
+    anchors_check_signatures(arena, &set.anchors, &audit->keys);
+    audit_run(audit, &set, only);
+    return audit;
+}
+
+static ChainCheck check_in(const Audit *audit, Str id)
+{
+    ChainCheck check = {.state = CHAIN_UNREADABLE, .problem = STR("the session is gone")};
+    for (size_t i = 0; i < audit->sessions.count; i++)
+        if (str_eq(audit->sessions.items[i].id, id))
+            check = audit->checks[i];
+    for (size_t i = 0; check.state == CHAIN_INTACT && i < audit->problems.count; i++) {
+        const Problem *problem = &audit->problems.items[i];
+        if (problem->session.len == 0) {
+            check.state = problem->state;
+            check.problem = arena_format(audit->arena, "%.*s: %.*s", STR_ARG(problem->file),
+                                         STR_ARG(problem->words));
+        }
+    }
+    return check;
+}
+
+ChainCheck *verification_with_anchors(Arena *arena, const SummaryList *sessions,
+                                      const StrList *stores, Error *error)
+{
+    ChainCheck *checks = arena_array(arena, sessions->count, sizeof *checks);
+    Map audits = map_new(arena);
+    for (size_t i = 0; i < sessions->count; i++) {
+        const StoredSession *session = &sessions->items[i].stored;
+        MapEntry *entry = map_put(&audits, session->archive->path);
+        if (!entry->value)
+            entry->value =
+                audit_archive(arena, session->archive, sessions->count == 1 ? session->id : STR(""),
+                              stores, error);
+        if (!entry->value)
+            return NULL;
+        checks[i] = check_in(entry->value, session->id);
+    }
+    return checks;
+}
+
+void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked)
 {
     json_open_object(out, "verification");
     json_put_text(out, "state",
@@ -12,6 +65,8 @@ void verification_put(Buf *out, const ChainCheck *check)
         json_put_int(out, "bad_record", check->bad_record);
     json_put_int(out, "records", check->records);
     json_put_int(out, "sealed", check->sealed);
+    if (anchors_were_checked)
+        json_put_int(out, "anchored", check->anchored);
     json_put_bool(out, "closed", check->closed);
     json_put_int(out, "ungated", check->ungated);
     json_put_int(out, "gaps", check->gaps);

@@ -1,11 +1,16 @@
-/* A session's verification state, as `status --json` and the report give it. */
+/* Sessions' verification state, as `status --json` and the report give it. */
 #ifndef CLI_VIEWS_VERIFICATION_H
 #define CLI_VIEWS_VERIFICATION_H
 
 #include "base/json_write.h"
+#include "cli/summary.h"
 #include "ledger/verify.h"
 
+/* One check for each session, against the anchors in `stores` too. A fault in an archive's seals,
+ * checkpoint or anchors counts against all of its sessions. NULL if a store cannot be read. */
+ChainCheck *verification_with_anchors(Arena *arena, const SummaryList *sessions,
+                                      const StrList *stores, Error *error);
 /* Adds the member `verification`. */
-void verification_put(Buf *out, const ChainCheck *check);
+void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked);
 
 #endif

@@ -110,6 +110,11 @@ Str view_relative(const Summary *session, Str text)
     return inside ? rest : text;
 }
 
+Str view_missing_body(const Summary *session)
+{
+    return session->stored.digests_only ? STR("(left out)") : STR("(erased)");
+}
+
 Str view_agent(Str id)
 {
     Str short_id = select_short_id(id);

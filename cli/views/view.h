@@ -26,6 +26,8 @@ Str view_command(const Invocation *invocation, const char *verb, const Summary *
 Str view_whereabouts(Arena *arena, const Summary *session);
 /* `text` with the session's folder taken off the front, where it is a path inside it. */
 Str view_relative(const Summary *session, Str text);
+/* What stands for a record's text where its body is gone. */
+Str view_missing_body(const Summary *session);
 /* A sub-agent's id, short enough for a column. */
 Str view_agent(Str id);
 

@@ -49,6 +49,29 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     same "$(outlines report.html '.verification | [.state,.bad_record]')" '["tampered",5]'
 }
 
+@test "--anchor counts what anchors cover, and catches a home that was written afresh" {
+    hooktally anchor "$HOME/anchors"
+    hooktally dismiss last 5
+    hooktally report --all --anchor "$HOME/anchors" -o report.html
+    same "$(outlines report.html '.verification | [.state,.records,.anchored]' | xargs)" \
+        '[intact,17,16] [intact,3,3]'
+    rm -r "$HOOKTALLY_HOME"/{sessions,seals.jsonl,checkpoint}
+    two_sessions
+    hooktally report --anchor "$HOME/anchors" -o report.html
+    same "$(outlines report.html .verification.state)" tampered
+}
+
+@test "a bundle is read like a home, and says what it left out" {
+    hooktally bundle "$BUSY" --digests-only -o "$HOME/audit.tar"
+    rm -r "$HOOKTALLY_HOME"
+    hooktally report "$HOME/audit.tar" -o report.html
+    same "$(outlines report.html '.verification | [.state,.withheld]')" '["intact",16]'
+    contains "$(hooktally log "$HOME/audit.tar")" '(left out)'
+    contains "$(hooktally flags --from "$HOME")" "hooktally log --from $HOME $BUSY --around 7"
+    run -2 hooktally dismiss "$HOME/audit.tar" 5
+    contains "$output" "this machine's home"
+}
+
 @test "it never overwrites the record, and names what went wrong" {
     run -2 hooktally report -o "$(ledger "$OLD")"
     contains "$output" 'part of the record'

@@ -8,7 +8,8 @@ load ../support/tools
     two_sessions
     hooktally dismiss "$BUSY" 5 -m 'a vendored package'
     hooktally report "$BUSY" -o busy.html
-    hooktally report --all -o all.html
+    hooktally anchor "$HOME/anchors"
+    hooktally report --all --anchor "$HOME/anchors" -o all.html
     hostile_session
     hooktally report hostile -o hostile.html
     hooktally report --all -o hostile-all.html

@@ -106,6 +106,7 @@ check('several sessions get an overview', 'all.html', async (page) => {
   await page.fill('#search', 'billing');
   await page.click('#sessions tr:not([hidden]) a');
   await page.waitForSelector('h1:text("Rotate the keys")');
+  assert.match(await page.textContent('#verification'), /Intact.*Anchored/);
   await page.goBack();
   await follow(page, '#flags a:has-text("git.force-push")', '#r8');
 });
