@@ -59,8 +59,10 @@ static bool take_entry(Str *rest, Summary *summary)
                          .numbers = entry.numbers};
     Texts texts = texts_of(summary);
     for (size_t i = 0; i < TEXT_COUNT; i++) {
-        *texts.at[i] = str_take(*rest, entry.lengths[i]);
-        *rest = str_skip(*rest, entry.lengths[i]);
+        if (entry.lengths[i] > rest->len)
+            return false;
+        *texts.at[i] = (Str){rest->ptr, entry.lengths[i]};
+        *rest = (Str){rest->ptr + entry.lengths[i], rest->len - entry.lengths[i]};
     }
     return true;
 }
@@ -76,6 +78,19 @@ static void add_entry(Buf *out, Summary *summary)
         buf_add(out, *texts.at[i]);
 }
 
+/* Against a torn or damaged file. Eight bytes at a time, since it is on every verb's path. */
+static uint64_t checksum_of(Str bytes)
+{
+    uint64_t sum = 0, word;
+    size_t at = 0;
+    for (; at + sizeof word <= bytes.len; at += sizeof word) {
+        memcpy(&word, bytes.ptr + at, sizeof word);
+        sum = (sum ^ word) * 0x9E3779B97F4A7C15U;
+        sum ^= sum >> 32;
+    }
+    return sum ^ str_hash(str_skip(bytes, at));
+}
+
 /* Returns the entries; empty if the file is missing or damaged. */
 static Str load(Catalog *catalog)
 {
@@ -86,7 +101,7 @@ static Str load(Catalog *catalog)
         return STR("");
     memcpy(&checksum, content.ptr, sizeof checksum);
     Str entries = str_skip(content, sizeof checksum);
-    if (checksum != str_hash(entries) || !str_eat(&entries, STR(CACHE_MARK)))
+    if (checksum != checksum_of(entries) || !str_eat(&entries, STR(CACHE_MARK)))
         return STR("");
     Summary summary;
     for (Str rest = entries, start = rest; take_entry(&rest, &summary); start = rest)
@@ -112,7 +127,7 @@ static void save(const Catalog *catalog, const SummaryList *summaries)
     buf_add(&out, STR(CACHE_MARK));
     for (size_t i = 0; i < summaries->count; i++)
         add_entry(&out, &summaries->items[i]);
-    checksum = str_hash(str_skip(buf_str(&out), sizeof checksum));
+    checksum = checksum_of(str_skip(buf_str(&out), sizeof checksum));
     memcpy(out.ptr, &checksum, sizeof checksum);
     if (!folder_make(arena_cstr(catalog->arena, path_parent(catalog->path)), 0700, NULL) ||
         !file_replace(catalog->path.ptr, buf_str(&out), 0600, SYNC_NONE, NULL))

@@ -35,9 +35,18 @@ static size_t take_character(Str *rest)
     return width_of(code);
 }
 
+static size_t ascii_run(Str text)
+{
+    size_t length = 0;
+    while (length < text.len && (unsigned char)text.ptr[length] < 0x80)
+        length++;
+    return length;
+}
+
 size_t columns_of(Str text)
 {
-    size_t columns = 0;
+    size_t columns = ascii_run(text);
+    text = str_skip(text, columns);
     while (text.len)
         columns += take_character(&text);
     return columns;
@@ -45,8 +54,8 @@ size_t columns_of(Str text)
 
 Str columns_take(Str text, size_t columns)
 {
-    size_t used = 0, kept = 0;
-    for (Str rest = text; rest.len; kept = text.len - rest.len)
+    size_t used = ascii_run(str_take(text, columns)), kept = used;
+    for (Str rest = str_skip(text, kept); rest.len; kept = text.len - rest.len)
         if ((used += take_character(&rest)) > columns)
             break;
     return str_take(text, kept);
@@ -58,8 +67,10 @@ Str columns_fit(Arena *arena, Str text, size_t columns)
         return arena_copy(arena, text);
     if (columns == 0)
         return STR("");
-    Str kept = columns_take(text, columns - 1);
-    return arena_format(arena, "%.*s…", STR_ARG(kept));
+    Buf out = buf_new(arena);
+    buf_add(&out, columns_take(text, columns - 1));
+    buf_add(&out, STR("…"));
+    return buf_str(&out);
 }
 
 Str columns_fit_end(Arena *arena, Str text, size_t columns)

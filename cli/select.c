@@ -118,7 +118,8 @@ static bool read_all(Chooser *chooser, SummaryList *all, Error *error)
     *all =
         catalog_read(chooser->arena, &chooser->source, chooser->home, chooser->since_ms, &problems);
     report_unreadable(chooser, &problems);
-    shorten_ids(chooser, all);
+    if (terminal_width() < TERMINAL_UNBOUNDED)
+        shorten_ids(chooser, all);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "ledger/reader.h"
 
-enum { TITLE_LIMIT = 160, NAME_LIMIT = 1024, BRANCHES_LIMIT = 4096 };
+enum { TITLE_LIMIT = 160, NAME_LIMIT = 1024, BRANCHES_LIMIT = 4096, MOST_FINDINGS = 1000 };
 
 typedef struct {
     Arena *arena;
@@ -82,7 +82,7 @@ static void take_concern(Pass *pass, const Record *record, int64_t time_ms)
     SummaryNumbers *numbers = &pass->summary->numbers;
     int64_t before = summary_concerns(pass->summary);
     if (record_is(record, "verdict"))
-        numbers->findings += (uint16_t)json_int(record_head(record, "findings"), 0);
+        numbers->findings += summary_findings_in(record);
     else if (record_is(record, "dismissal"))
         numbers->dismissed++;
     else if (record_is(record, "flag") || str_is(record->decision, "flag"))
@@ -175,6 +175,12 @@ Str summary_branch(const Summary *summary)
 {
     size_t line = str_find_last_char(summary->branches, '\n');
     return line == STR_NOT_FOUND ? summary->branches : str_skip(summary->branches, line + 1);
+}
+
+int64_t summary_findings_in(const Record *verdict)
+{
+    int64_t count = json_int(record_head(verdict, "findings"), 0);
+    return count < 0 ? 0 : count > MOST_FINDINGS ? MOST_FINDINGS : count;
 }
 
 int64_t summary_concerns(const Summary *summary)

@@ -44,6 +44,8 @@ Str summary_project(const Summary *summary);
 /* The checkout that it ran in, else its folder. */
 Str summary_folder(const Summary *summary);
 Str summary_branch(const Summary *summary);
+/* By its head, which outlives an erasure. */
+int64_t summary_findings_in(const Record *verdict);
 /* Denied, held and flagged records and findings, dismissed or not. */
 int64_t summary_concerns(const Summary *summary);
 

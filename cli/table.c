@@ -1,6 +1,7 @@
 #include "cli/table.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "cli/columns.h"
@@ -20,10 +21,24 @@ Table table_new(Arena *arena, const Column *columns, size_t column_count)
     return (Table){.arena = arena, .columns = columns, .column_count = column_count};
 }
 
+/* Whether text_line() would leave it as it is. Most cells are, and a table may have 100,000. */
+static bool is_plain_line(Str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char c = (unsigned char)text.ptr[i];
+        bool is_gap = c == ' ' && i > 0 && i + 1 < text.len && text.ptr[i + 1] != ' ';
+        if (!is_gap && (c <= ' ' || c > '~'))
+            return false;
+    }
+    return text.len <= CELL_LIMIT;
+}
+
 void table_cell(Table *table, Style style, Str text)
 {
-    Cell cell = {text.len ? text_line(table->arena, text, CELL_LIMIT) : text, style};
-    *LIST_PUSH(table->arena, &table->cells) = cell;
+    if (text.len)
+        text = is_plain_line(text) ? arena_copy(table->arena, text)
+                                   : text_line(table->arena, text, CELL_LIMIT);
+    *LIST_PUSH(table->arena, &table->cells) = (Cell){text, style, (uint32_t)columns_of(text)};
 }
 
 void table_count(Table *table, Style style, int64_t count)
@@ -36,7 +51,7 @@ static Widths natural_widths(const Table *table)
     Widths widths = {0};
     for (size_t i = 0; i < table->cells.count; i++) {
         size_t *width = &widths.of[i % table->column_count];
-        size_t needed = columns_of(table->cells.items[i].text);
+        size_t needed = table->cells.items[i].width;
         *width = needed > *width ? needed : *width;
     }
     for (size_t i = 0; i < table->column_count; i++) {
@@ -101,26 +116,37 @@ static Widths fitted_widths(const Table *table, size_t room)
     return widths;
 }
 
+static Cell fitted_cell(Arena *scratch, const Column *column, Cell cell, size_t width)
+{
+    if (cell.width > width) {
+        cell.text = column->keep_end ? columns_fit_end(scratch, cell.text, width)
+                                     : columns_fit(scratch, cell.text, width);
+        cell.width = (uint32_t)columns_of(cell.text);
+    }
+    return cell;
+}
+
 static void print_row(const Table *table, const Widths *widths, const Cell *cells, Arena *scratch)
 {
+    Buf line = buf_new(scratch);
     /* Spaces wait for the next text, so that no line ends in them. */
     size_t spaces = table->indent;
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         if (widths->of[i] == 0)
             continue;
-        Str text = column->keep_end ? columns_fit_end(scratch, cells[i].text, widths->of[i])
-                                    : columns_fit(scratch, cells[i].text, widths->of[i]);
-        size_t padding = widths->of[i] - columns_of(text);
+        Cell cell = fitted_cell(scratch, column, cells[i], widths->of[i]);
+        size_t padding = widths->of[i] - cell.width;
         spaces += column->right ? padding : 0;
-        if (text.len) {
-            printf("%*s", (int)spaces, "");
-            print_styled(cells[i].style, "%s", text.ptr);
+        if (cell.text.len) {
+            memset(buf_reserve(&line, spaces), ' ', spaces);
+            line.len += spaces;
+            buf_add_styled(&line, cell.style, cell.text);
             spaces = 0;
         }
         spaces += GAP + (column->right ? 0 : padding);
     }
-    putchar('\n');
+    puts(buf_str(&line).ptr);
     arena_reset(scratch);
 }
 
@@ -131,7 +157,8 @@ void table_print(const Table *table)
     Cell heading[TABLE_MOST_COLUMNS] = {0};
     bool titled = false;
     for (size_t i = 0; i < table->column_count; i++) {
-        heading[i] = (Cell){str_from(table->columns[i].title), STYLE_DIM};
+        Str title = str_from(table->columns[i].title);
+        heading[i] = (Cell){title, STYLE_DIM, (uint32_t)columns_of(title)};
         titled = titled || heading[i].text.len > 0;
     }
     if (titled && table->cells.count)

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     Str text;
     Style style;
+    uint32_t width;
 } Cell;
 
 typedef struct {

@@ -69,10 +69,19 @@ static const char *style_start(Style style)
     return screen()->colour ? codes[style] : "";
 }
 
+void buf_add_styled(Buf *out, Style style, Str text)
+{
+    Str start = str_from(text.len ? style_start(style) : "");
+    buf_add(out, start);
+    buf_add(out, text);
+    buf_add(out, start.len ? STR(STYLE_END) : start);
+}
+
 const char *styled(Arena *arena, Style style, Str text)
 {
-    const char *start = text.len ? style_start(style) : "";
-    return arena_format(arena, "%s%.*s%s", start, STR_ARG(text), *start ? STYLE_END : "").ptr;
+    Buf out = buf_new(arena);
+    buf_add_styled(&out, style, text);
+    return buf_str(&out).ptr;
 }
 
 void print_styled(Style style, const char *format, ...)

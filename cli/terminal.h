@@ -6,6 +6,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
+#include "base/buf.h"
 #include "cli/verb.h"
 
 typedef enum {
@@ -22,6 +23,7 @@ typedef enum {
 /* `text` in colour if the output is a terminal that wants it (NO_COLOR, TERM=dumb), else as it is.
  * NUL-terminated. */
 const char *styled(Arena *arena, Style style, Str text);
+void buf_add_styled(Buf *out, Style style, Str text);
 void print_styled(Style style, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For "pass", "flag", "review" and "deny". */
 Style style_of_decision(Str decision);

@@ -10,14 +10,16 @@
 
 Str words_number(Arena *arena, int64_t number)
 {
-    Str digits = arena_format(arena, "%" PRId64, number);
-    Buf out = buf_new(arena);
-    for (size_t i = 0; i < digits.len; i++) {
-        if (i > 0 && is_digit(digits.ptr[i - 1]) && (digits.len - i) % 3 == 0)
-            buf_add_char(&out, ',');
-        buf_add_char(&out, digits.ptr[i]);
+    char text[32], *start = text + sizeof text;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    for (int digits = 0; digits == 0 || rest > 0; digits++, rest /= 10) {
+        if (digits > 0 && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + rest % 10);
     }
-    return buf_str(&out);
+    if (number < 0)
+        *--start = '-';
+    return arena_copy(arena, str_between(start, text + sizeof text));
 }
 
 Str words_count(Arena *arena, int64_t count, const char *noun)
@@ -75,24 +77,23 @@ Str words_age(Arena *arena, int64_t time_ms)
     return arena_format(arena, "%s ago", largest_unit(arena, age).ptr);
 }
 
-static struct tm local_time(int64_t time_ms)
+static Str local_time(Arena *arena, const char *format, int64_t time_ms)
 {
     time_t seconds = (time_t)(time_ms / SECOND_MS);
     struct tm parts = {0};
+    char text[32];
     localtime_r(&seconds, &parts);
-    return parts;
+    return arena_copy(arena, (Str){text, strftime(text, sizeof text, format, &parts)});
 }
 
 Str words_date(Arena *arena, int64_t time_ms)
 {
-    struct tm at = local_time(time_ms);
-    return arena_format(arena, "%04d-%02d-%02d", at.tm_year + 1900, at.tm_mon + 1, at.tm_mday);
+    return local_time(arena, "%Y-%m-%d", time_ms);
 }
 
 Str words_clock(Arena *arena, int64_t time_ms)
 {
-    struct tm at = local_time(time_ms);
-    return arena_format(arena, "%02d:%02d:%02d", at.tm_hour, at.tm_min, at.tm_sec);
+    return local_time(arena, "%H:%M:%S", time_ms);
 }
 
 Str words_list(Arena *arena, const StrList *items)

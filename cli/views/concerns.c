@@ -91,10 +91,9 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
         map_put(&gathering->asked, record->call)->number = (int64_t)gathering->list->count - 1;
 }
 
-/* The head's count is what outlives an erasure. */
 static void take_verdict(Gathering *gathering, const Record *record, Arena *scratch)
 {
-    uint16_t count = (uint16_t)json_int(record_head(record, "findings"), 0);
+    int64_t count = summary_findings_in(record);
     bool is_about_another = json_exists(record_head(record, "subject"));
     JsonCursor at = json_each(json_get(record_body(record), "findings"));
     for (int64_t number = 1; number <= count; number++) {
