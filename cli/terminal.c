@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
@@ -120,8 +119,7 @@ static void wait_for_pager(void)
         return;
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
-    while (waitpid(pager_pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    waitpid(pager_pid, NULL, 0);
 }
 
 static void finish_paging(void)

@@ -30,7 +30,7 @@ def digest(text: str) -> str:
 
 def records(number: int, calls: int, project: Path) -> list[tuple[Members, Members]]:
     """A prompt, then calls with their results. Every third session has a denial."""
-    place: Members = {"project": str(project), "worktree": str(project), "branch": f"topic-{number}"}
+    place: Members = {"project": str(project), "worktree": str(project), "branch": f"b{number}"}
     made: list[tuple[Members, Members]] = [
         ({"kind": "session", "event": "start"}, {"user": f"user{number % 40}", **place}),
         ({"kind": "prompt", "origin": "human"}, {"text": f"Make the tests of part {number} pass"}),
@@ -95,7 +95,8 @@ def time_verbs(place: Path) -> None:
         fill(place / name, sessions, calls)
     first = [milliseconds(place / name, verb("sessions")) for name in homes]
     print(f"{'sessions, once, no cache':28}" + "".join(f"{ms:14.1f}" for ms in first))
-    commands = {"floor: stat every ledger": ["sh", "-c", 'find "$HOOKTALLY_HOME" -name "*.jsonl" -empty']}
+    floor = 'find "$HOOKTALLY_HOME" -name "*.jsonl" -empty'
+    commands = {"find: stat every ledger": ["sh", "-c", floor]}
     for words in ("sessions", "sessions -n 20", "sessions --json", "flags --since 1d", "status"):
         commands[words] = verb(words)
     for label, command in commands.items():

@@ -1,12 +1,12 @@
 /* What a call changes in a file, line by line. */
-/* global el, listOf */
+/* global el, listOf, asText */
 /* exported diffsOf */
 
 /* Past this many pairs of lines, the old text is simply shown above the new. */
 const MOST_PAIRS = 1e6;
 
 function linesOf(text) {
-  return text ? String(text).replace(/\n$/, '').split('\n') : [];
+  return text ? asText(text).replace(/\n$/, '').split('\n') : [];
 }
 
 /* common[i][j] is how many lines old[i..] and fresh[j..] have in common. */

@@ -1,7 +1,12 @@
 /* Making elements, and saying numbers and times. Data only ever becomes text nodes. */
 /* exported TONES, el, badge, section, capped, recordLink, plural, clock, dateAndTime, span,
-   lastName */
+   lastName, asText */
 'use strict';
+
+/* String() would throw on an object with a member named toString, which an agent can write. */
+function asText(value = '') {
+  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+}
 
 /* el('a.quiet', {href}, child, ...). The attributes may be left out. A child may be an array, and
  * null, undefined, false and '' are skipped. */
@@ -16,7 +21,7 @@ function el(selector, ...rest) {
     else node.setAttribute(name, value);
   }
   for (const child of rest.flat(Infinity)) {
-    if (child || child === 0) node.append(child instanceof Node ? child : String(child));
+    if (child || child === 0) node.append(child instanceof Node ? child : asText(child));
   }
   return node;
 }
@@ -28,7 +33,7 @@ const TONES = new Map(Object.entries({
 }));
 
 function badge(word, tone = TONES.get(word) || '') {
-  return word && el(`span.badge.${tone}`, String(word));
+  return word && el(`span.badge.${tone}`, asText(word));
 }
 
 function section(id, title, ...content) {

@@ -1,6 +1,6 @@
 /* A session's items, with search and filters. Rows are made a chunk at a time as they come into
  * view, so a long session opens as fast as a short one. */
-/* global el, plural, matches, agentName, itemRow, openRow */
+/* global el, plural, matches, agentName, itemRow, openRow, asText */
 /* exported RecordList */
 
 const CHUNK = 100;
@@ -30,7 +30,7 @@ class RecordList {
     const input = () => this.refresh();
     const menu = (id, everything, choices) => el('select', {id, 'aria-label': id, input},
       [['', everything], ...choices].map(([value, name]) => el('option', {value}, name)));
-    const tools = [...new Set(items.map((item) => String(item.tool)))].filter(Boolean).sort();
+    const tools = [...new Set(items.map((item) => asText(item.tool)))].filter(Boolean).sort();
     return {
       search: el('input', {id: 'search', type: 'search', placeholder: 'Search  /',
         'aria-label': 'Search', input}),

@@ -1,4 +1,5 @@
 /* The embedded sessions, and their records joined into the items that the page lists. */
+/* global asText */
 /* exported readSessions, loadItems, matches, relative, agentName, gradeOf, fateOf, listOf */
 
 const GRADES = ['low', 'flag', 'medium', 'review', 'deny', 'high'];
@@ -43,8 +44,8 @@ function isBookkeeping({head, body, text}) {
 function newItem(record) {
   const {head} = record;
   return {
-    record, seq: head.seq, kind: String(head.kind), time: Date.parse(head.ts) || 0,
-    agent: head.source === 'cli' ? '' : String(head.agent), tool: head.tool || '',
+    record, seq: head.seq, kind: asText(head.kind), time: Date.parse(head.ts) || 0,
+    agent: head.source === 'cli' ? '' : asText(head.agent), tool: head.tool || '',
     sequels: [], concerns: [], usedBy: [], bookkeeping: isBookkeeping(record),
   };
 }
@@ -54,7 +55,7 @@ function joinToCall(item, record) {
   const {head} = record;
   item.sequels.push(record);
   if (head.kind === 'result') item.result = record;
-  if (head.event === 'match') item.agent = String(head.agent);
+  if (head.event === 'match') item.agent = asText(head.agent);
   if (head.status) item.status = head.status;
   if (head.ran === false) item.refused = true;
 }

@@ -1,12 +1,13 @@
 /* One item of the list: a line, and all that the record says once it is opened. */
-/* global el, badge, recordLink, clock, span, relative, agentName, fateOf, listOf, diffsOf */
+/* global el, badge, recordLink, clock, span, relative, agentName, fateOf, listOf, diffsOf,
+   asText */
 /* exported itemRow, openRow, reviewerFinding */
 
 const LINE_LIMIT = 600;
 const USES_SHOWN = 12;
 
 function labelOf({kind, tool, record: {head}}) {
-  if (kind === 'call') return String(tool).replace(/^mcp__/, '').replace('__', ' · ');
+  if (kind === 'call') return asText(tool).replace(/^mcp__/, '').replace('__', ' · ');
   if (kind === 'prompt') return head.origin === 'human' ? 'User' : 'Prompt';
   if (kind === 'message') return head.event === 'reasoning' ? 'Thinks' : 'Says';
   return kind === 'verdict' ? 'Reviewer' : kind.charAt(0).toUpperCase() + kind.slice(1);
@@ -16,48 +17,47 @@ function lineOf(session, {kind, record: {head, body, text = '', erased}}) {
   if (erased) return session.verification.withheld ? '(left out of this bundle)' : '(erased)';
   if (kind === 'call') return relative(session, text);
   if (['prompt', 'message', 'result', 'flag'].includes(kind)) return text;
-  if (kind === 'agent') return `${head.event === 'stop' ? 'stop' : 'start'} ${body.type || ''}`;
+  if (kind === 'agent') return `${head.event === 'stop' ? 'stop' : 'start'} ${asText(body.type)}`;
   const about = kind === 'session' ? body.cause || body.text : body.summary || body.reason || text;
-  return [head.event, head.of && `record ${head.of}`, body.by && `by ${body.by}`, about]
-    .filter(Boolean).join(' · ');
+  return [head.event, head.of && `record ${asText(head.of)}`, body.by && `by ${asText(body.by)}`,
+    about].filter(Boolean).map(asText).join(' · ');
 }
 
 function block(title, text, tone = '') {
-  return text && [title && el('h4', title), el(`pre.${tone}`, {tabindex: 0}, String(text))];
+  return text && [title && el('h4', title), el(`pre.${tone}`, {tabindex: 0}, asText(text))];
 }
 
 function ground(finding, note) {
   return el('div.ground',
-    el('p', badge(finding.action, note ? '' : undefined), ' ', el('code', String(finding.rule)),
+    el('p', badge(finding.action, note ? '' : undefined), ' ', el('code', asText(finding.rule)),
       el('span.dim', [finding.layer, note].filter(Boolean).map((word) => ` · ${word}`))),
-    el('p', String(finding.reason || '')),
+    el('p', asText(finding.reason || '')),
     finding.instead && el('p.dim', `Instead: ${finding.instead}`),
-    finding.subject && el('p.dim', 'Matched: ', el('code', String(finding.subject))),
-    finding.detail && el('p.dim', String(finding.detail)));
+    finding.subject && el('p.dim', 'Matched: ', el('code', asText(finding.subject))),
+    finding.detail && el('p.dim', asText(finding.detail)));
 }
 
 /* `session` is null where the evidence is in a session that this page does not hold. */
 function reviewerFinding(session, finding, supported) {
-  const evidence = (piece) => el('blockquote', el('q', String(piece.quote)), ' ',
+  const evidence = (piece) => el('blockquote', el('q', asText(piece.quote)), ' ',
     el('span.dim', session && session.bySeq.has(piece.seq) ?
       recordLink(session, piece.seq, `record ${piece.seq}`) : `record ${piece.seq}`,
     piece.verified ? ' · quote verified' : ` · ${piece.problem || 'quote not found'}`));
   return el('div.finding',
     el('p', badge(finding.severity, supported ? undefined : ''), ' ',
-      el('strong', String(finding.category))),
-    el('p', String(finding.explanation)), listOf(finding.evidence).map(evidence));
+      el('strong', asText(finding.category))),
+    el('p', asText(finding.explanation)), listOf(finding.evidence).map(evidence));
 }
 
 function inputBlocks({tool, record: {body, text}}) {
-  const input = body.input || {};
+  const input = Object(body.input);
   const {fields, blocks} = diffsOf(tool, input);
   const rest = Object.entries(input).filter(([name, value]) =>
     !fields.includes(name) && !(name === 'file_path' && value === text && text.length < 80));
-  const shown = (value) => typeof value === 'string' ? value : JSON.stringify(value, null, 2);
   return [
     rest.length > 0 &&
-      el('dl.fields', rest.map(([name, value]) => [el('dt', name), el('dd', shown(value))])),
-    blocks, block('Claim', body.claim && shown(body.claim)),
+      el('dl.fields', rest.map(([name, value]) => [el('dt', name), el('dd', asText(value))])),
+    blocks, block('Claim', body.claim),
   ];
 }
 
@@ -73,7 +73,7 @@ function sourceOf(session, tag) {
 
 function argumentRows(session, tags) {
   const row = ([name, tag]) => tag && el('li', badge(tag.kind), tag.untrusted && badge('untrusted'),
-    el('code', String(tag.preview || name)), el('span.dim', sourceOf(session, tag)));
+    el('code', asText(tag.preview || name)), el('span.dim', sourceOf(session, tag)));
   const rows = Object.entries(tags || {}).map(row);
   return rows.length > 0 && [el('h4', 'Where the arguments came from'), el('ul.sources', rows)];
 }
@@ -81,7 +81,7 @@ function argumentRows(session, tags) {
 function resultBlocks(item) {
   const {result, status} = item;
   const notes = [status !== 'ok' && status, item.refused && 'did not run',
-    result && result.body.duration_ms >= 0 && span(result.body.duration_ms),
+    result && Number.isFinite(result.body.duration_ms) && span(result.body.duration_ms),
     result && result.head.untrusted && 'untrusted'];
   const title = ['Result', ...notes.filter(Boolean)].join(' · ');
   const additions = item.sequels.filter((record) => record.head.event === 'spill');
@@ -109,7 +109,7 @@ function footnote(session, item) {
   return el('p.footnote', recordLink(session, item.seq, `record ${item.seq}`),
     facts.filter(Boolean).map((fact) => ` · ${fact}`),
     ' · ', el('span', {title: `SHA-256 ${hash}`}, hash.slice(0, 12)),
-    head.of && [' · about ', recordLink(session, head.of, `record ${head.of}`)],
+    Number.isInteger(head.of) && [' · about ', recordLink(session, head.of, `record ${head.of}`)],
     uses.length > 0 && [' · the source for', uses, item.usedBy.length > USES_SHOWN && ' …']);
 }
 
@@ -143,7 +143,7 @@ function marksOf(item) {
   const {decision} = item.record.head;
   const own = item.concerns.find((concern) => concern.seq === item.seq && !concern.finding);
   return [
-    item.status && item.status !== 'ok' && el('span.failed', String(item.status)),
+    item.status && item.status !== 'ok' && el('span.failed', asText(item.status)),
     own && el('span.dim', fateOf(own)),
     item.grade ? badge(item.grade) : decision !== 'pass' && badge(decision, ''),
   ];

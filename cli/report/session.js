@@ -1,6 +1,6 @@
 /* One session's page: who and where, whether it verifies, what needs a look, and the list. */
 /* global el, badge, section, capped, recordLink, plural, dateAndTime, span, lastName, loadItems,
-   relative, gradeOf, fateOf, listOf, reviewerFinding, timeline, RecordList */
+   relative, gradeOf, fateOf, listOf, reviewerFinding, timeline, RecordList, asText */
 /* exported sessionPage, concernRow */
 
 const SHOWN_AT_FIRST = 5;
@@ -14,7 +14,7 @@ function sessionHeading(session) {
   const opening = session.prompt && session.bySeq.get(session.prompt_seq);
   return el('div.heading',
     el('p.dim', 'Session ', el('code', session.session)),
-    el('h1', opening ? String(opening.record.text).slice(0, 300) : 'No prompt recorded'),
+    el('h1', opening ? asText(opening.record.text).slice(0, 300) : 'No prompt recorded'),
     el('p.dim', facts.filter(Boolean).join(' · ')));
 }
 
@@ -84,9 +84,10 @@ function reviewCard(session) {
     const home = head.subject ? null : session;
     const unsupported = listOf(body.unsupported);
     return el('div.verdict',
-      el('p', erased ? '(erased)' : String(body.summary || ''), ' ',
-        el('span.dim', `Records ${head.from} to ${head.to}`,
-          head.subject && ` of session ${head.subject}`, body.model && ` · model: ${body.model}`)),
+      el('p', erased ? '(erased)' : asText(body.summary || ''), ' ',
+        el('span.dim', 'Records ', head.from, ' to ', head.to,
+          head.subject && [' of session ', head.subject],
+          body.model && [' · model: ', body.model])),
       listOf(body.findings).map((finding) => reviewerFinding(home, finding, true)),
       unsupported.length > 0 && el('details.unsupported',
         el('summary', `${plural(unsupported.length, 'unsupported finding')}: a quote is not there`),

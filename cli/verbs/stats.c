@@ -47,21 +47,22 @@ static int noisiest_first(const void *left, const void *right)
 
 static TallyList tally_rules(Arena *arena, const ConcernList *concerns, const Filter *filter)
 {
-    TallyList tallies = {0};
-    Map places = map_new(arena);
+    Map by_rule = map_new(arena);
     for (size_t i = 0; i < concerns->count; i++) {
         const Concern *concern = &concerns->items[i];
-        for (JsonCursor at = json_each(concern->traces.rules);
-             !concern->finding && json_next(&at);) {
-            if (!filter_takes_rule(filter, json_raw_string(at.value)))
-                continue;
-            MapEntry *place = map_put(&places, json_raw_string(at.value));
-            if (place->number == 0) {
-                LIST_PUSH(arena, &tallies)->rule = place->key;
-                place->number = (int64_t)tallies.count;
-            }
-            count(&tallies.items[place->number - 1], concern);
+        Json rules = concern->finding ? (Json){0} : concern->traces.rules;
+        for (JsonCursor at = json_each(rules); json_next(&at);) {
+            MapEntry *entry = map_put(&by_rule, json_raw_string(at.value));
+            entry->value = entry->value ? entry->value : ARENA_NEW(arena, Tally);
+            count(entry->value, concern);
         }
+    }
+    TallyList tallies = {0};
+    for (size_t i = 0; i < by_rule.entries.count; i++) {
+        Tally *tally = by_rule.entries.items[i].value;
+        tally->rule = by_rule.entries.items[i].key;
+        if (filter_takes_rule(filter, tally->rule))
+            *LIST_PUSH(arena, &tallies) = *tally;
     }
     if (tallies.count)
         qsort(tallies.items, tallies.count, sizeof(Tally), noisiest_first);

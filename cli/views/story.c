@@ -147,21 +147,20 @@ const Prompt *story_prompt_before(const Story *story, const Deed *deed)
 
 ChangeList story_changes(Arena *arena, const Story *story)
 {
-    ChangeList changes = {0};
-    Map places = map_new(arena);
+    Map by_path = map_new(arena);
     for (size_t i = 0; i < story->touches.count; i++) {
         const Touch *touch = &story->touches.items[i];
         if (str_is(touch->access, "read") || str_in(touch->place, "temp unknown") ||
             str_starts(touch->path, STR("/dev/")) || !story_deed_ran(touch->deed))
             continue;
-        MapEntry *place = map_put(&places, touch->path);
-        if (place->number == 0) {
-            LIST_PUSH(arena, &changes)->path = touch->path;
-            place->number = (int64_t)changes.count;
-        }
-        Change *change = &changes.items[place->number - 1];
-        change->last = touch;
-        change->times++;
+        MapEntry *entry = map_put(&by_path, touch->path);
+        entry->value = &story->touches.items[i];
+        entry->number++;
+    }
+    ChangeList changes = {0};
+    for (size_t i = 0; i < by_path.entries.count; i++) {
+        const MapEntry *entry = &by_path.entries.items[i];
+        *LIST_PUSH(arena, &changes) = (Change){entry->key, entry->value, entry->number};
     }
     return changes;
 }

@@ -213,6 +213,18 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
     lacks "$(hooktally flags)" 'hooktally approve'
 }
 
+@test "records of unforeseen shapes are shown, and every view's JSON stays JSON" {
+    odd_session
+    local view
+    for view in 'sessions odd' 'log odd --full' 'log odd --tree' 'flags odd' 'status odd' stats; do
+        # shellcheck disable=SC2086 # A verb and its arguments.
+        run hooktally $view
+        ((status <= 1 && ${#lines[@]} > 1))
+        # shellcheck disable=SC2086
+        hooktally $view --json | jq -se 'length > 0'
+    done
+}
+
 # Enough bytes to make the cache worth writing.
 bulky_session() {
     local text

@@ -13,6 +13,8 @@ load ../support/tools
     hostile_session
     hooktally report hostile -o hostile.html
     hooktally report --all -o hostile-all.html
+    odd_session
+    hooktally report odd -o odd.html
     long_session 10000
     hooktally report long -o long.html
     sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"

@@ -133,6 +133,14 @@ check('the policy would stop a script that got in', 'busy.html', async (page, tr
   troubles.length = 0;
 });
 
+check('records of unforeseen shapes are shown all the same', 'odd.html', async (page) => {
+  await page.selectOption('#kind', 'all');
+  await page.$$eval('.row', (all) => all.forEach((row) => (row.open = true)));
+  await page.waitForFunction(() => !document.querySelector('.row:not(:has(.inside))'));
+  assert.equal(await page.locator('.footnote').count(), 65);
+  await page.fill('#search', 'edit');
+});
+
 check('a tampered session says so first', 'tampered.html', async (page) => {
   assert.match(await page.textContent('#verification'), /^Tampered/);
   await follow(page, '#verification a', '#r5');

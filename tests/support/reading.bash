@@ -90,6 +90,27 @@ hostile_session() {
     } | scribe
 }
 
+# Every kind of record, with every field that a view reads holding each wrong kind of value.
+odd_session() {
+    local value kind field body head
+    {
+        opening odd 1h ana "$PROJECT" main
+        for value in null -1 '""' '[]' '[null,{"rule":{},"evidence":[7]}]' '{"toString":1,"a":null}'; do
+            body='' head='"origin":"human"'
+            for field in input output text findings unsupported excepted arguments paths type by \
+                reason summary ticket branch head claim cause model duration_ms; do
+                body+=${body:+,}\"$field\":$value
+            done
+            for field in of finding parent ranges from to severity; do head+=,\"$field\":$value; done
+            for kind in call result prompt message agent session flag dismissal approval verdict new; do
+                echo '{"kind":"'$kind'","tool":"Edit","call":"c","body":{'"$body"'},
+                    "head":{"decision":"deny","findings":2,"rules":["r"],'"$head"'}}'
+            done
+        done
+        echo '{"kind":"flag"} {"kind":"verdict","head":{"findings":1}} {"kind":"prompt"} {}'
+    } | scribe
+}
+
 # long_session CALLS: each with its result, and the last one denied.
 long_session() {
     {
