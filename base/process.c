@@ -20,12 +20,15 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): not on ever
 enum { PIPE_INPUT, PIPE_OUTPUT, PIPE_ERRORS, PIPE_START, PIPE_COUNT };
 enum { READ_END, WRITE_END };
 enum { MOST_RUNNING = 256, READ_SIZE = 64 << 10, EXIT_CHECK_MS = 50 };
+/* A program that has closed its streams is usually gone within microseconds. */
+enum { QUICK_CHECKS = 200, QUICK_CHECK_US = 50 };
 
 typedef struct {
     pid_t id;
     int pipes[PIPE_COUNT][2];
     Str unsent;
     Buf output, errors;
+    int quick_checks;
 } Child;
 
 /* Held from pipe() to fork(), so that no other thread's child inherits our descriptors. */
@@ -174,7 +177,11 @@ static bool exchange(Child *child, int wait_ms)
                                {child->pipes[PIPE_OUTPUT][READ_END], POLLIN, 0},
                                {child->pipes[PIPE_ERRORS][READ_END], POLLIN, 0}};
     bool about_to_exit = watched[PIPE_OUTPUT].fd < 0 && watched[PIPE_ERRORS].fd < 0;
-    if (poll(watched, COUNT_OF(watched), about_to_exit && wait_ms ? 1 : wait_ms) <= 0)
+    if (about_to_exit && wait_ms && child->quick_checks++ < QUICK_CHECKS) {
+        clock_sleep_us(QUICK_CHECK_US);
+        return false;
+    }
+    if (poll(watched, COUNT_OF(watched), wait_ms) <= 0)
         return false;
     if (watched[PIPE_INPUT].revents) {
         ssize_t count = write(*input, child->unsent.ptr, child->unsent.len);
