@@ -101,17 +101,13 @@ Host payload_host(const Payload *payload)
     return is_copilot(payload, transcript) ? HOST_COPILOT : HOST_CLAUDE;
 }
 
-#define CALL_EVENTS                                                                                \
-    "PreToolUse PreSkillShellCommand BeforeTool beforeShellExecution "                             \
-    "beforeMCPExecution beforeReadFile"
-#define RESULT_EVENTS                                                                              \
-    "PostToolUse PostToolUseFailure AfterTool afterShellExecution "                                \
-    "afterMCPExecution afterFileEdit"
-
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): the long rows are wrapped. */
 static const char event_names[][112] = {
     [EVENT_NOISE] = "MessageDisplay PostToolBatch BeforeModel AfterModel BeforeToolSelection",
-    [EVENT_CALL] = CALL_EVENTS,
-    [EVENT_RESULT] = RESULT_EVENTS,
+    [EVENT_CALL] = "PreToolUse PreSkillShellCommand BeforeTool beforeShellExecution "
+                   "beforeMCPExecution beforeReadFile",
+    [EVENT_RESULT] = "PostToolUse PostToolUseFailure AfterTool afterShellExecution "
+                     "afterMCPExecution afterFileEdit",
     [EVENT_PERMISSION] = "PermissionRequest PermissionDenied",
     [EVENT_STOP] = "Stop AfterAgent agentStop",
     [EVENT_STOP_FAILURE] = "StopFailure ErrorOccurred",
@@ -124,6 +120,7 @@ static const char event_names[][112] = {
     [EVENT_COMPACT] = "PreCompact PreCompress",
     [EVENT_CONFIG_CHANGE] = "ConfigChange",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static EventKind kind_by_name(Str name)
 {
