@@ -21,6 +21,7 @@ gives() {
 
 # Starts a session, and takes the digests from what the model is told.
 begin() {
+    export REFS
     REFS=$(start_session | jq -r .hookSpecificOutput.additionalContext | grep -o '\[{"type":"[a-z_]*","digest":"sha256:[0-9a-f].*\]')
 }
 

@@ -9,7 +9,7 @@ decides() {
     echo "${BASH_REMATCH[1]}${BASH_REMATCH[2]:+ ${BASH_REMATCH[2]//\"/}}"
 }
 
-rule() { echo "rules: [{id: $1, command: '^$1\\b', action: ${2:-deny}}]"; }
+rule() { printf "rules: [{id: %s, command: '^%s\\\\b', action: %s}]\n" "$1" "$1" "${2:-deny}"; }
 
 # refused TEXT MESSAGE: a policy with this text does not load, and the message says why.
 refused() {
