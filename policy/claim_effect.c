@@ -99,14 +99,12 @@ typedef enum { ROLE_NONE, ROLE_ID, ROLE_COUNT, ROLE_DESTINATION } Role;
 
 static bool is_field(Json listed, Str name, const char *usual, const char *endings)
 {
-    for (JsonCursor at = json_each(listed); json_next(&at);)
-        if (json_is_str(at.value, name))
-            return true;
-    for (Str rest = str_from(endings), ending;
-         !json_exists(listed) && str_next(&rest, ' ', &ending);)
+    if (json_exists(listed))
+        return value_lists(listed, name);
+    for (Str rest = str_from(endings), ending; str_next(&rest, ' ', &ending);)
         if (str_ends(name, ending))
             return true;
-    return !json_exists(listed) && str_in(name, usual);
+    return str_in(name, usual);
 }
 
 static Role role_of(Json entry, Str name)

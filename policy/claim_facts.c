@@ -4,14 +4,6 @@
 #include "policy/layers.h"
 #include "policy/value.h"
 
-static bool lists(Json list, Str text)
-{
-    for (JsonCursor at = json_each(list); json_next(&at);)
-        if (json_is_str(at.value, text))
-            return true;
-    return false;
-}
-
 /* `*` stands for any text. */
 static bool fits(Str pattern, Str text)
 {
@@ -55,7 +47,7 @@ static bool allows_path(const Hearing *hearing, Str path)
 
 static bool covers(Json classes, Operation operation)
 {
-    return lists(classes, operation_name(operation));
+    return value_lists(classes, operation_name(operation));
 }
 
 static void check_classes(const Hearing *hearing, Json allowed)
@@ -63,7 +55,7 @@ static void check_classes(const Hearing *hearing, Json allowed)
     const CallEffect *effect = &hearing->effect;
     Json stated = json_get(hearing->claim, "intentClasses");
     for (JsonCursor at = json_each(stated); json_next(&at);)
-        if (!lists(allowed, json_string(hearing->arena, at.value)))
+        if (!value_lists(allowed, json_string(hearing->arena, at.value)))
             contradicts(hearing, "intent", "the certificate does not cover the class %.*s",
                         STR_ARG(json_source(at.value)));
     Operation claimed =
@@ -176,11 +168,11 @@ static void check_registry(const Hearing *hearing)
     Json needed = json_get(effect->entry, "scopes"),
          stated = json_at(hearing->claim, "policyBasis.requiredScopes");
     for (JsonCursor at = json_each(stated); json_exists(needed) && json_next(&at);)
-        if (!lists(needed, json_string(hearing->arena, at.value)))
+        if (!value_lists(needed, json_string(hearing->arena, at.value)))
             contradicts(hearing, "policy-basis", "the tool has no scope %.*s",
                         STR_ARG(json_source(at.value)));
     for (JsonCursor at = json_each(needed); json_next(&at);)
-        if (!lists(stated, json_string(hearing->arena, at.value)))
+        if (!value_lists(stated, json_string(hearing->arena, at.value)))
             falls_short(hearing, "policy-basis", "the scope %.*s is left out",
                         STR_ARG(json_source(at.value)));
     Str tier = json_get_string(hearing->arena, hearing->claim, "riskTier");
@@ -239,7 +231,7 @@ static void check_context(const Hearing *hearing)
         falls_short(hearing, "dependencies", "what this session has read is not known");
     for (size_t i = 0; i < facts->untrusted.count; i++) {
         const ContextSource *source = &facts->untrusted.items[i];
-        if (!lists(stated, source->tool) && !lists(stated, source->call))
+        if (!value_lists(stated, source->tool) && !value_lists(stated, source->call))
             contradicts(hearing, "dependencies",
                         "the session read untrusted content through %.*s (call %.*s)",
                         STR_ARG(source->tool), STR_ARG(source->call));

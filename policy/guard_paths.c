@@ -86,16 +86,6 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
                             "config}/hooktally");
 }
 
-/* The parser reads `$(which NAME)` as the bare name. */
-static bool is_looked_up(const Trial *trial, const PathEffect *effect)
-{
-    Str call = trial->subject->command;
-    return !str_has_char(effect->written, '/') &&
-           (str_contains(call, STR("which hooktally")) ||
-            str_contains(call, STR("command -v hooktally")) ||
-            str_contains(call, STR("type -p hooktally")));
-}
-
 static bool touches_executable(const Trial *trial, const PathEffect *effect)
 {
     const World *world = trial->subject->world;
@@ -107,7 +97,7 @@ static bool touches_executable(const Trial *trial, const PathEffect *effect)
      */
     if ((named && in_bin && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN)) ||
         (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
-        (named && is_looked_up(trial, effect)) ||
+
         touches(trial, effect,
                 path_join(trial->arena, world->user_home, STR(".local/share/hooktally"))))
         return true;

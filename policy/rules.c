@@ -2,6 +2,7 @@
 
 #include "policy/guards.h"
 #include "policy/packs.h"
+#include "policy/value.h"
 
 #define RULE_KEYS                                                                                  \
     "id action reason instead tool agent cwd input program command canonical unless script path "  \
@@ -87,14 +88,6 @@ static bool holds(Trial *trial, Json pattern, unsigned options, Str text)
     return !json_exists(pattern) || trial_matches(trial, pattern, options, text);
 }
 
-static bool is_listed(Json list, Str name)
-{
-    for (JsonCursor at = json_each(list); json_next(&at);)
-        if (json_is_str(at.value, name))
-            return true;
-    return false;
-}
-
 static bool matches_command(Trial *trial, const Rule *rule, size_t position)
 {
     const Command *command = &trial->subject->effects.commands.items[position];
@@ -102,7 +95,7 @@ static bool matches_command(Trial *trial, const Rule *rule, size_t position)
     for (Field field = 0; field < FIELD_PATH; field++)
         if (!item_could_match(trial, rule, field, position))
             return false;
-    return (!json_exists(keys[PROGRAM]) || is_listed(keys[PROGRAM], command->program)) &&
+    return (!json_exists(keys[PROGRAM]) || value_lists(keys[PROGRAM], command->program)) &&
            (!json_exists(keys[SCRIPT]) || command->script.len) &&
            holds(trial, keys[COMMAND], REGEX_SEARCH, command->text) &&
            holds(trial, keys[CANONICAL], REGEX_SEARCH, command->canonical) &&

@@ -12,14 +12,6 @@ typedef struct {
 
 typedef LIST(Say) Says;
 
-static bool lists(Json list, Str word)
-{
-    for (JsonCursor at = json_each(list); json_next(&at);)
-        if (json_is_str(at.value, word))
-            return true;
-    return false;
-}
-
 static int64_t rank(const Key *key, Json value)
 {
     if (key->type == KEY_CHOICE)
@@ -86,7 +78,7 @@ static Json merge_value(const Policy *policy, const Key *key, bool whole_map, co
 static Says says_on(const Policy *policy, const Says *says, Str name, bool top)
 {
     bool managed = top && (json_exists(json_get_str(policy->managed, name)) ||
-                           lists(json_get(policy->managed, "lock"), name));
+                           value_lists(json_get(policy->managed, "lock"), name));
     Says inner = {0};
     for (size_t i = 0; i < says->count; i++) {
         Say say = says->items[i];
@@ -175,7 +167,7 @@ bool policy_names(const Policy *policy, const char *path, Str name)
 
 bool policy_locks(const Policy *policy, const char *what)
 {
-    return lists(json_get(policy->managed, "lock"), str_from(what));
+    return value_lists(json_get(policy->managed, "lock"), str_from(what));
 }
 
 bool policy_locks_mode(const Policy *policy)
@@ -186,7 +178,7 @@ bool policy_locks_mode(const Policy *policy)
 bool policy_pack_is_off(const Policy *policy, Str pack)
 {
     Json settings = str_is(pack, SELF_PROTECTION) ? policy->managed : policy->settings;
-    return lists(json_at(settings, "packs.disable"), pack);
+    return value_lists(json_at(settings, "packs.disable"), pack);
 }
 
 bool policy_observes(const Policy *policy)

@@ -6,6 +6,14 @@
 
 enum { DATE_LENGTH = sizeof "2027-01-31" - 1 };
 
+bool value_lists(Json list, Str text)
+{
+    for (JsonCursor at = json_each(list); json_next(&at);)
+        if (json_is_str(at.value, text))
+            return true;
+    return false;
+}
+
 int choice_position(const char *choices, Str word)
 {
     int position = 0;

@@ -11,6 +11,8 @@ bool value_read(const Key *key, Str text, Buf *out, Error *error);
 Json value_fallback(Arena *arena, const Key *key);
 /* A value as it would be written in YAML. */
 Str value_text(Arena *arena, const Key *key, Json value);
+/* Whether an array holds this string. */
+bool value_lists(Json list, Str text);
 /* The position of `word` among space-separated `choices`, or -1. */
 int choice_position(const char *choices, Str word);
 
