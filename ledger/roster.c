@@ -28,7 +28,8 @@ static bool add_line(Roster *roster, Str line, Error *error)
 bool roster_add_text(Roster *roster, Str text, Error *error)
 {
     size_t number = 0;
-    for (Str rest = str_without_bom(text), line; str_next(&rest, '\n', &line);) {
+    char line_end = str_has_char(text, '\n') ? '\n' : '\r';
+    for (Str rest = str_without_bom(text), line; str_next(&rest, line_end, &line);) {
         number++;
         line = str_trim(line);
         if (line.len && line.ptr[0] != '#' && !add_line(roster, line, error))

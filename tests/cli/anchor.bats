@@ -51,6 +51,8 @@ load ../support/audit
     says 2 'that is a private key' --key "$HOOKTALLY_HOME/keys/signing"
     printf '\xef\xbb\xbf# team\r\n\r\n%s\tBo\r\n  %s Ana # laptop' "$other" "$key" >roster
     same "$(verdict .key --anchor anchors --roster roster)" trusted
+    printf '%s Bo\r%s Ana\r' "$other" "$key" >roster
+    same "$(verdict .key --anchor anchors --roster roster)" trusted
     printf '%s\nnonsense\n' "$key" >bad
     says 2 'bad: line 2' --roster bad
     use_rig

@@ -2,31 +2,18 @@
 #include <stdlib.h>
 
 #include "ledger/copy.h"
-#include "ledger/record_plain.h"
 #include "ledger/seal_table.h"
 #include "ledger/tar.h"
 #include "tests/support/fuzz_file.h"
-
-static void require_same_parse(Str line)
-{
-    Record a, b;
-    if (!record_parse_plain(line, &a, &(HeadMembers){0}))
-        return;
-#define SAME(name) str_eq(a.name, b.name)
-    if (!(record_parse(line, &b, NULL) && a.version == b.version && a.seq == b.seq && SAME(head) &&
-          SAME(hash) && SAME(body) && SAME(ts) && SAME(session) && SAME(agent) && SAME(kind) &&
-          SAME(source) && SAME(host) && SAME(event) && SAME(tool) && SAME(call) && SAME(decision) &&
-          SAME(outcome) && SAME(status) && SAME(body_sha256) && SAME(prev) &&
-          str_eq(json_source(a.rules), json_source(b.rules))))
-        abort();
-}
+#include "tests/support/parsers_agree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Arena arena = {0};
     int fd = -1;
     for (Str rest = {(const char *)data, size}, line; str_next(&rest, '\n', &line);)
-        require_same_parse(line);
+        if (!parsers_agree(line))
+            abort();
     Str path = fuzz_file((Str){(const char *)data, size}, &fd);
     Archive archive = {
         .arena = &arena, .kind = ARCHIVE_LEDGER, .path = path, .members = map_new(&arena)};

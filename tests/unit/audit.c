@@ -5,6 +5,7 @@
 #include "ledger/bundle.h"
 #include "ledger/ledger.h"
 #include "tests/support/check.h"
+#include "tests/support/parsers_agree.h"
 
 static Str leaf(Arena *arena, size_t index)
 {
@@ -150,4 +151,32 @@ TEST(zeros_from_a_power_cut_are_a_crash_only_past_the_last_seal)
     fd_write_at(fd, (Str){zeros, 512}, 512);
     close(fd);
     CHECK_STR(str_from(verify_session(arena, &session).fault), "truncated");
+}
+
+TEST(the_quick_parser_accepts_only_what_the_general_one_does)
+{
+    static const char *const pieces[] = {
+        "\"",          ",",           ":",       "{",    "}",       "[",           "]",
+        "\\",          " ",           "\t",      "0",    "-",       ".5",          "e",
+        "\x80",        "!",           "",        "null", "\\u0061", "\"hash\":\"", ",\"hash\":\"",
+        "\"body\":1,", "\"kind\":2,", "\"v\":1,"};
+    Str start = STR(
+        "{\"v\":1,\"seq\":20,\"kind\":\"call\",\"ran\":false,\"rules\":[\"a\"],\"of\":[],"
+        "\"p\":{\"n\":1,\"m\":\"x\"},\"x\":true,\"hash\":\"" RECORD_FIRST_PREV "\",\"body\":{}}");
+    int accepted = 0;
+    for (int round = 0; round < 100000; round++) {
+        Str line = start;
+        for (size_t edits = check_random(3); edits > 0; edits--) {
+            size_t at = check_random(line.len);
+            line = arena_format(arena, "%.*s%s%.*s", STR_ARG(str_take(line, at)),
+                                pieces[check_random(COUNT_OF(pieces))],
+                                STR_ARG(str_skip(line, at + check_random(3))));
+        }
+        accepted +=
+            record_parse_plain(line, &(Record){0}, &(HeadMembers){0}) && line.ptr != start.ptr;
+        check_context(line);
+        CHECK(parsers_agree(line));
+        arena_reset(arena);
+    }
+    CHECK(accepted > 1000);
 }
