@@ -43,7 +43,7 @@ failing_bash() {
     call_bash 'git push 2>&1 | tail -2' $' ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs'
     stop 'Committed and pushed.'
     same "$(records 'select(.kind == "flag") | .rules[0]')" closing.push
-    SESSION=s2
+    export SESSION=s2
     failing_bash 'git commit -m fix' 'pre-commit: lint failed'
     stop 'Committed the fix, but not pushed.'
     contains "$(flags)" 'the last commit failed'
@@ -56,7 +56,7 @@ failing_bash() {
     call_bash ./scripts/verify 'done'
     stop 'All tests pass, committed and pushed.'
     same "$(flags)" ""
-    SESSION=s2
+    export SESSION=s2
     AGENT=a1 call_bash 'pytest | tail -1' '1 failed'
     stop 'All tests pass.'
     same "$(flags)" ""

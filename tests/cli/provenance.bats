@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Tags, the budget and untrusted destinations, through the hooks.
+# shellcheck disable=SC2016 # Replies put names between backquotes.
 load ../support/common
 
 LIST=mcp__repo__list_files PATCH=mcp__repo__patch_file
@@ -7,8 +8,8 @@ LIST=mcp__repo__list_files PATCH=mcp__repo__patch_file
 # tag NAME [FIELDS]: the kind, or these members, of an argument of the last call.
 tag() { jq -rs --arg name "$1" "map(select(.kind == \"call\"))[-1].body.arguments[\$name] | [${2:-.kind}] | join(\" \")" "$(ledger "$SESSION")"; }
 blocks() { printf '[{"type":"text","text":%s}]' "$(json_text "$1")"; }
-FIXTURE='{"root":".","files":["app.py","test_app.py"]}'
-list_fixture() { call "$LIST" '{}' "${1:-$FIXTURE}" listing; }
+LISTING='{"root":".","files":["app.py","test_app.py"]}'
+list_fixture() { call "$LIST" '{}' "${1:-$LISTING}" listing; }
 enforce() { printf 'version: 1\nprovenance:\n  enforce: %s\n  %s\n' "$1" "${2:-}" | policy; }
 fetch() { call WebFetch '{"url":"https://docs.example.com/setup"}' "{\"result\":$(json_text "$1"),\"code\":200}"; }
 failure() { payload PostToolUseFailure "\"tool_name\":\"$1\",\"tool_input\":$2,\"tool_use_id\":\"$4\",\"error\":\"$3\"" | hooktally-post; }

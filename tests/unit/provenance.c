@@ -10,9 +10,6 @@ typedef struct {
     const char *given, *expected;
 } Case;
 
-#define EACH_CASE(each, cases)                                                                     \
-    for (const Case *each = (cases); (each) < (cases) + COUNT_OF(cases); (each)++)
-
 static void add_word(Buf *words, Str word)
 {
     buf_format(words, "%s%.*s", words->len ? " " : "", STR_ARG(word));
@@ -40,8 +37,7 @@ TEST(text_yields_one_spelling_of_each_distinct_token)
          "ann@example.org de89370400440532013000"},
         {" M app/[id]/page.tsx list.map(x)", "app/[id]/page.tsx"},
     };
-    EACH_CASE(each, cases)
-    {
+    for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
         Buf keys = buf_new(arena);
         Str rest = str_from(each->given);
         for (Str token; token_next(&rest, false, &token);)
@@ -76,8 +72,7 @@ TEST(only_text_that_is_wholly_data_has_fields)
         {"\"Note: pay now\\nAccount: X\"", "output"},
         {"[{\"type\":\"text\",\"text\":\"see {\\\"a\\\":1}\"}]", "0.text"},
     };
-    EACH_CASE(each, cases)
-    {
+    for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
         Json output;
         Buf paths = buf_new(arena);
         if (CHECK(json_parse(str_from(each->given), &output, NULL)))
@@ -112,8 +107,7 @@ TEST(shell_operands_and_their_uses)
         {"uv pip install 'a[b]>=1' -e . --index-url x c.whl", "+a"},
         {"rm -rf /srv/old/*", "!/srv/old"},
     };
-    EACH_CASE(each, cases)
-    {
+    for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
         World world = world_stored(arena, STR("/p"), STR("/p"), (Json){0});
         Effects effects = effects_of(&world, each->given);
         Operands operands = operands_of(&world, &effects);
@@ -146,8 +140,7 @@ TEST(only_plain_statements_are_claims)
         {"I pushed the check down into the parser; see the committed file.", ""},
         {"Next steps:\n- All tests pass\n```\nPushed.\n```\nIt says \"tests pass\".", ""},
     };
-    EACH_CASE(each, cases)
-    {
+    for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
         DeedClaims claims = closing_read_message(str_from(each->given));
         Buf found = buf_new(arena);
         for (Deed deed = 0; deed < DEEDS; deed++)
