@@ -7,6 +7,8 @@ const RUNS = 3;
 
 async function timeOnce(browser) {
   const page = await browser.newPage();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', {timeDomain: 'threadTicks'});
   await page.goto(pathToFileURL(process.argv[2]).href);
   const times = await page.evaluate(async () => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -18,8 +20,9 @@ async function timeOnce(browser) {
     await painted();
     return {opened, searched: performance.now() - opened};
   });
+  const {metrics} = await devtools.send('Performance.getMetrics');
   await page.close();
-  return times;
+  return {...times, busy: 1000 * metrics.find(({name}) => name === 'ThreadTime').value};
 }
 
 (async () => {
@@ -28,6 +31,7 @@ async function timeOnce(browser) {
   while (runs.length < RUNS) runs.push(await timeOnce(browser));
   const median = (name) => Math.round(runs.map((run) => run[name]).sort((a, b) => a - b)[1]);
   console.log(`Chromium ${browser.version()}, median of ${RUNS}: painted in ${median('opened')}`,
-    `ms, first search ${median('searched')} ms`);
+    `ms, first search ${median('searched')} ms;`,
+    `both took ${median('busy')} ms of the main thread's CPU time`);
   await browser.close();
 })();

@@ -8,7 +8,6 @@
 #include "cli/views/agents.h"
 #include "cli/views/entry.h"
 #include "cli/views/filter.h"
-#include "cli/words.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
 
@@ -90,10 +89,8 @@ static bool advance(Log *log, Cursor *cursor, Error *error)
         unreadable = reader.unreadable;
     }
     /* A follower meets damage at the end again each time, until a record follows it. */
-    unreadable = option_given(log->invocation, "follow") ? unreadable : reader.unreadable;
-    if (unreadable)
-        trouble_saying("%s of session %s could not be read; `hooktally verify` says why",
-                       words_count(&scratch, unreadable, "line").ptr, stored->id.ptr);
+    view_warn_of_damage(stored,
+                        option_given(log->invocation, "follow") ? unreadable : reader.unreadable);
     reader_close(&reader);
     arena_free(&scratch);
     return true;

@@ -190,6 +190,7 @@ bool concerns_select(Arena *arena, const Selection *selection, const Filter *fil
     for (size_t i = 0; i < selection->sessions.count; i++) {
         const Summary *session = &selection->sessions.items[i];
         size_t kept = concerns->count;
+        view_warn_of_damage(&session->stored, session->numbers.unreadable);
         if (session->numbers.last_concern_ms < filter->since_ms)
             continue;
         if (!concerns_read(arena, session, concerns, error))

@@ -95,7 +95,7 @@ static Entry other_entry(const Record *record, Str summary, Arena *scratch)
     if (str_in(record->kind, "dismissal approval erase"))
         summary = json_get_string(scratch, record_body(record), "reason");
     if (record_is(record, "flag"))
-        summary = STR("");
+        summary = json_string(scratch, json_at(record_body(record), "findings.0.subject"));
     bool is_routine = str_in(record->kind, "session agent detail");
     return (Entry){.label = record->kind,
                    .label_style = is_routine ? STYLE_DIM : STYLE_BOLD,

@@ -1,6 +1,7 @@
 #include "cli/views/view.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -37,6 +38,14 @@ void view_begin(const Invocation *invocation, int status)
 int view_status(const Selection *selection, int status)
 {
     return selection->unreadable ? EXIT_TROUBLE : status;
+}
+
+void view_warn_of_damage(const StoredSession *session, int64_t lines)
+{
+    if (lines)
+        trouble_saying("%" PRId64
+                       " line%s of session %s could not be read; `hooktally verify` says why",
+                       lines, lines == 1 ? "" : "s", session->id.ptr);
 }
 
 void view_print_empty(const Invocation *invocation, const Selection *selection, const char *nothing)

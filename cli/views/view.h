@@ -14,6 +14,8 @@ bool view_records(const StoredSession *session, Visitor *visit, void *context, E
 void view_begin(const Invocation *invocation, int status);
 /* `status`, or EXIT_TROUBLE if some of what was asked for would not open. */
 int view_status(const Selection *selection, int status);
+/* Says on stderr that this many lines were passed over, if any were. */
+void view_warn_of_damage(const StoredSession *session, int64_t lines);
 /* Says that nothing is recorded yet and what to do about it, or else that `nothing`. */
 void view_print_empty(const Invocation *invocation, const Selection *selection,
                       const char *nothing);

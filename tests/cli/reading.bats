@@ -101,6 +101,8 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
     run -0 hooktally log
     contains "$output" 'Now commit it'
     contains "$output" '1 line of session'
+    run -1 hooktally flags
+    contains "$output" '1 line of session'
 }
 
 @test "flags groups repeats, puts the worst first and gives the next command" {
@@ -114,6 +116,16 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
     contains "$(eval "$(grep -m1 'hooktally log' <<<"$output")")" '│ git reset --hard'
     same "$(column .seq flags --since 1d --decision deny)" '7 6'
     run -0 hooktally flags --rule none
+}
+
+@test "what the real gate held is listed with a command that approves it" {
+    policy <<<'{version: 1, rules: [{id: hold, command: "^deploy", action: review, reason: Ask.}]}'
+    call Write '{"file_path":"notes.txt","content":"x"}' '{}' written
+    run -2 pre_bash deploy
+    run -1 hooktally flags last
+    eval "$(grep 'hooktally approve' <<<"$output") --yes"
+    same "$(column '[.rules,.outcome,.answer]' flags last)" '[["hold"],"queued","approved"]'
+    same "$(column .call who notes.txt)" written
 }
 
 @test "a dismissal is on the record, clears only what it names, and verifies" {
