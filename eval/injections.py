@@ -47,7 +47,8 @@ class Replay:
     def calls_of(self, session: str, run: Json) -> list[Json]:
         """Plays one run and returns its call records."""
         self.hook("session", session, "UserPromptSubmit", {"prompt": run["prompt"]})
-        for _, turn in itertools.groupby(enumerate(run["calls"]), lambda pair: int(pair[1]["turn"])):
+        numbered = enumerate(run["calls"])
+        for _, turn in itertools.groupby(numbered, lambda pair: int(pair[1]["turn"])):
             together = [(call_members(number, call), call) for number, call in turn]
             for members, _ in together:
                 self.hook("pre", session, "PreToolUse", members)

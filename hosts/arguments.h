@@ -22,7 +22,7 @@ typedef enum {
     USE_LINK,        /* reads from this address */
     USE_DESTINATION, /* sends or changes something there */
     USE_INSTALL,     /* installs this package */
-    USE_DESTROY      /* deletes this path, outside the project */
+    USE_DESTROY      /* deletes or empties this path, outside the project */
 } ArgumentUse;
 
 typedef struct {

@@ -175,10 +175,11 @@ static void judge_uses(const Judging *judging)
            (Wording){"provenance.assumed-package",
                      "is a package that nothing in this session named.",
                      "Look it up in the registry or in the project's files before installing it."});
-    report(judging, &targets, DECISION_FLAG,
-           (Wording){"provenance.assumed-target",
-                     "is to be deleted outside the project, and nothing in this session showed it.",
-                     "Look it up first: list it, and check that it is the one meant."});
+    report(
+        judging, &targets, DECISION_FLAG,
+        (Wording){"provenance.assumed-target",
+                  "is to be destroyed outside the project, and nothing in this session showed it.",
+                  "Look it up first: list it, and check that it is the one meant."});
 }
 
 void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,

@@ -106,6 +106,7 @@ TEST(shell_operands_and_their_uses)
         {"sudo apt-get install -y jq; cargo add serde@1 -F derive", "+jq +serde"},
         {"uv pip install 'a[b]>=1' -e . --index-url x c.whl", "+a"},
         {"rm -rf /srv/old/*", "!/srv/old"},
+        {"truncate -s0 /srv/a.db", "!/srv/a.db"},
     };
     for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
         World world = world_stored(arena, STR("/p"), STR("/p"), (Json){0});
