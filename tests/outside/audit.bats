@@ -109,3 +109,14 @@ last_key() { s3 GET "audit?list-type=2&prefix=${PREFIX#*/}%2F" | grep -o '<Key>[
     done
     says 0 '2 machines' "$WHERE" --roster roster --policy "$HOOKTALLY_POLICY" --require anchored,complete,whole
 }
+
+@test "review and export read a team's bundles from the store" {
+    policy <<<"{version: 1, audit: {anchor: '$WHERE', bundles: '$WHERE'}}"
+    as machine play
+    as machine worker_idle
+    rm "$HOOKTALLY_POLICY"
+    export HOOKTALLY_HOME=$HOME/auditor
+    same "$(hooktally review --from "$WHERE" --json --command "echo '{\"summary\":\"ok\",\"findings\":[]}'" | jq -r .status)" reviewed
+    same "$(hooktally review "$WHERE" --unreviewed --command false)" 'Nothing to review.'
+    same "$(hooktally export --from "$WHERE" | wc -l)" 5
+}
