@@ -61,7 +61,8 @@ ArgumentUse path_effect_use(const PathEffect *effect)
     if (effect->place != PLACE_ELSEWHERE || (effect->traits & (TRAIT_CACHE | TRAIT_DRY_RUN)) ||
         !(effect->access & (ACCESS_WRITE | ACCESS_DELETE)))
         return USE_OTHER;
-    bool lost = (effect->access & ACCESS_DELETE) && !(effect->traits & TRAIT_MOVED);
+    bool lost = (effect->traits & TRAIT_EMPTIED) ||
+                ((effect->access & ACCESS_DELETE) && !(effect->traits & TRAIT_MOVED));
     return lost ? USE_DESTROY : USE_DESTINATION;
 }
 
@@ -70,17 +71,13 @@ static bool is_pattern(Str path)
     return str_has_char(path, '*') || str_has_char(path, '?');
 }
 
-static void add_effect(Gathering *gathering, const PathEffect *effect, Str program)
+static void add_effect(Gathering *gathering, const PathEffect *effect)
 {
     Operand operand = {.text = effect->alias.len ? effect->alias : effect->path,
                        .written = effect->written,
                        .use = path_effect_use(effect),
-                       .creates =
-                           effect->access == ACCESS_WRITE && !(effect->traits & TRAIT_METADATA)};
-    if (operand.use == USE_DESTINATION && str_in(program, "truncate dd")) {
-        operand.use = USE_DESTROY;
-        operand.creates = false;
-    }
+                       .creates = effect->access == ACCESS_WRITE &&
+                                  !(effect->traits & (TRAIT_METADATA | TRAIT_EMPTIED))};
     map_put(&gathering->spellings, effect->written);
     if (effect->place == PLACE_UNKNOWN || str_has_char(effect->written, '|') ||
         (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
@@ -231,11 +228,9 @@ Operands operands_of(const World *world, const Effects *effects)
 {
     Gathering gathering = {
         .world = world, .seen = map_new(world->arena), .spellings = map_new(world->arena)};
-    for (size_t i = 0; i < effects->paths.count; i++) {
-        const PathEffect *effect = &effects->paths.items[i];
-        if (effect->command >= 0)
-            add_effect(&gathering, effect, effects->commands.items[effect->command].program);
-    }
+    for (size_t i = 0; i < effects->paths.count; i++)
+        if (effects->paths.items[i].command >= 0)
+            add_effect(&gathering, &effects->paths.items[i]);
     for (size_t i = 0; i < effects->commands.count; i++)
         add_command(&gathering, &effects->commands.items[i]);
     return gathering.list;
