@@ -39,25 +39,33 @@ static Str parent_of(Session *session, Arena *arena)
                : STR("");
 }
 
+/* NULL if it is not recorded, or if a hook would have to rebuild its facts. */
+static Session *open_relative(Ingest *ingest, Str id, bool *postponed)
+{
+    Session *session = session_open(ingest->home, id, OPEN_TO_READ, NULL);
+    if (!session || session->facts_known)
+        return session;
+    session_close(session);
+    if (ingest->budget) {
+        *postponed = true;
+        return NULL;
+    }
+    session_close(session_open(ingest->home, id, OPEN_PATIENTLY, NULL));
+    return session_open(ingest->home, id, OPEN_TO_READ, NULL);
+}
+
 /* Opens the named sessions and their ancestors. Our own forks are left out, lest a parent that is
  * read after its fork be taken for the fork's child. */
-static void open_relatives(Ingest *ingest, StrList *ids, Relatives *relatives)
+static bool open_relatives(Ingest *ingest, StrList *ids, Relatives *relatives)
 {
     Arena *arena = ingest->arena;
     Str own = session_id_clean(arena, ingest->session);
+    bool postponed = false;
     for (size_t i = 0; i < ids->count && relatives->sessions.count < MOST_RELATIVES; i++) {
-        Session *session = str_eq(ids->items[i], own)
-                               ? NULL
-                               : session_open(ingest->home, ids->items[i], OPEN_TO_READ, NULL);
+        Session *session =
+            str_eq(ids->items[i], own) ? NULL : open_relative(ingest, ids->items[i], &postponed);
         if (!session)
             continue;
-        if (!session->facts_known) {
-            session_close(session);
-            session = session_open(ingest->home, ids->items[i], OPEN_PATIENTLY, NULL);
-            session_close(session);
-            if (!(session = session_open(ingest->home, ids->items[i], OPEN_TO_READ, NULL)))
-                continue;
-        }
         Str parent = parent_of(session, arena);
         if (str_eq(parent, own)) {
             session_close(session);
@@ -67,6 +75,7 @@ static void open_relatives(Ingest *ingest, StrList *ids, Relatives *relatives)
         if (parent.len && !str_list_has(ids, parent))
             str_list_add(arena, ids, parent);
     }
+    return !postponed;
 }
 
 /* Returns how many of the batch's entries were copied. The parent is the owner of the last. */
@@ -127,10 +136,11 @@ bool relatives_find(Ingest *ingest, const BatchRequest *request, const Batch *ba
     for (size_t i = 0; i < ids.count; i++)
         str_list_add(ingest->arena, &kept, arena_copy(ingest->arena, ids.items[i]));
     arena_free(&scratch);
-    open_relatives(ingest, &kept, relatives);
+    if (!loaded || !open_relatives(ingest, &kept, relatives))
+        return false;
     if (!fork_parent.len && relatives->sessions.count)
         find_parent(ingest->arena, *request, batch->from, relatives);
-    return loaded;
+    return true;
 }
 
 void relatives_close(Relatives *relatives)

@@ -303,9 +303,10 @@ static Step check_history(Reading *reading)
 /* No hook will speak for a call in a session that has none, or that has lain idle for a day. */
 static bool is_final(const Run *run, const IngestFile *file)
 {
-    return run->ingest->ended ||
-           (run->ingest->importing && (!run->hooked || run->ended ||
-                                       clock_now_ms() - file_modified_ms(&file->status) > DAY_MS));
+    const Ingest *ingest = run->ingest;
+    if (!ingest->importing) /* the session may have been resumed since a worker was started */
+        return ingest->ended && (ingest->budget || run->ended);
+    return !run->hooked || run->ended || clock_now_ms() - file_modified_ms(&file->status) > DAY_MS;
 }
 
 static Step read_surveyed(Reading *reading)
