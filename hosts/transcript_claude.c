@@ -1,5 +1,6 @@
 /* Claude Code's transcripts, from 1.0 on. */
 #include "base/path.h"
+#include "hosts/result.h"
 #include "hosts/transcript_reader.h"
 
 #define BOOKKEEPING_TYPES                                                                          \
@@ -169,6 +170,9 @@ static void read_block(Reading *reading, const ClaudeLine *line, Json block, Jso
                          json_string(arena, field[TEXT]));
     } else if (str_in(type, "thinking redacted_thinking")) {
         reading_add_text(reading, ENTRY_REASONING, json_string(arena, field[THINKING]));
+    } else if (str_in(type, "image document")) {
+        Str lean = json_source(result_lean(arena, NULL, block));
+        reading_add_text(reading, ENTRY_CONTEXT, lean)->type = type;
     } else {
         Entry *other = reading_add(reading, ENTRY_UNKNOWN);
         other->type = type;
