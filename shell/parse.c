@@ -232,8 +232,11 @@ static Node *parse_compound(Parser *parser)
     if (!str_in(word, "{ if while until for select case [[ function"))
         return NULL;
     parser->at += word.len;
-    if (str_is(word, "{"))
-        return parse_body_until(parser, "}");
+    if (str_is(word, "{")) {
+        Node *group = parse_body_until(parser, "}");
+        group->braced = true;
+        return group;
+    }
     if (str_is(word, "if"))
         return parse_if(parser);
     if (str_in(word, "while until"))

@@ -73,6 +73,7 @@ struct Node {
     NodeKind kind;
     Joint joint;
     bool background;
+    bool braced;
     bool over_arguments; /* a `for` without `in` */
     Str name;
     WordNode *assignments, *words;

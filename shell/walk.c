@@ -246,6 +246,13 @@ static Stream walk_compound(Walk *walk, const Node *node, Stream input)
     }
 }
 
+/* Lists and pipelines only join commands, but a group in braces is a level. */
+static bool is_level(const Node *node)
+{
+    return node->braced ||
+           (node->kind != NODE_SIMPLE && node->kind != NODE_LIST && node->kind != NODE_PIPELINE);
+}
+
 Stream walk_node(Walk *walk, const Node *node, Stream input)
 {
     if (!node || !walk_spend(walk, 4))
@@ -253,9 +260,7 @@ Stream walk_node(Walk *walk, const Node *node, Stream input)
     FieldList words = expand_command(walk, node->kind == NODE_SIMPLE ? node->words : NULL);
     Plumbing plumbing = open_redirects(walk, node->redirects, input);
     size_t commands = walk->effects->commands.count;
-    bool captured = walk->scope.captured, nests = node->kind != NODE_SIMPLE &&
-                                                  node->kind != NODE_LIST &&
-                                                  node->kind != NODE_PIPELINE;
+    bool captured = walk->scope.captured, nests = is_level(node);
     if (nests && !walk_descend(walk))
         return stream_unknown(0);
     walk->scope.captured |= plumbing.sink.path.text.len > 0;
