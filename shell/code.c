@@ -232,7 +232,9 @@ static bool read_binding(Code *code, Str name)
         return false;
     }
     advance(code, assigns ? 1 : 2);
-    assign(code, name, read_expression(code));
+    Thing value = read_expression(code);
+    /* Of `for root, folders, files in os.walk(x)`, it is the first name that holds x. */
+    assign(code, !assigns && str_is(value.name, "walk") ? code->first_of_for : name, value);
     code->loops += !assigns;
     code->after_for = false;
     return true;
@@ -264,7 +266,11 @@ static Thing read_named(Code *code)
         skip_blanks(code, false);
         return read_expression(code);
     }
-    code->after_for |= str_is(name, "for");
+    if (str_is(name, "for")) {
+        Str names = str_skip(code->rest, 1);
+        code->after_for = true;
+        code->first_of_for = str_take(names, tree_name_length(names));
+    }
     if (str_in(name, "def function sub")) {
         skip_blanks(code, false);
         return thing_lost(read_name(code));

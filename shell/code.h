@@ -24,6 +24,7 @@ typedef struct {
     Map variables;
     int depth;
     size_t loops;
+    Str first_of_for;
     bool after_for, rereading;
     bool connected; /* to a database that matters */
 } Code;

@@ -45,6 +45,8 @@ Thing code_member(Code *code, Thing receiver, Thing key)
         return script_argument(code, receiver.name, name);
     if (str_is(name, "parent") && receiver.followed)
         return thing_of(field_under(code->run->arena, receiver.text, field_known(STR(".."))));
+    if (receiver.followed && str_is(code->language, "ruby"))
+        return code_call(code, &(Call){.receiver = receiver, .name = name});
     if (str_is(receiver.name, "Dir") && str_is(name, "home"))
         return environment_value(code, STR("HOME"));
     return thing_lost(name);
@@ -276,6 +278,10 @@ static Thing value_of(Code *code, const Call *call)
         return subject;
     if (str_in(name, "glob iglob rglob iterdir"))
         return matching(code, call);
+    if (str_is(name, "walk"))
+        return (Thing){.text = subject.text, .name = name, .followed = subject.followed};
+    if (str_is(name, "new") && of_module(call, "Pathname"))
+        return subject;
     if (str_in(name, "home homedir"))
         return environment_value(code, STR("HOME"));
     if (str_in(name, "getcwd cwd pwd"))

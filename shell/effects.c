@@ -6,10 +6,23 @@
 
 enum { MOST_PATHS_WRITTEN = 256 };
 
+/* As bash reads a script. */
+static Str without_nuls(Arena *arena, Str text)
+{
+    Buf out = buf_new(arena);
+    for (Str piece; str_next(&text, '\0', &piece);)
+        buf_add(&out, piece);
+    return buf_str(&out);
+}
+
 bool shell_analyse(World *world, Str text, Effects *effects, Error *error)
 {
     if (text.len > SHELL_MAX_BYTES)
         return fail(error, "the command is longer than %d MiB", SHELL_MAX_BYTES >> 20);
+    if (str_has_char(text, '\0')) {
+        effects->unparsed = STR("it holds a NUL byte");
+        text = without_nuls(world->arena, text);
+    }
     Walk walk = walk_new(world, effects, text.len);
     Scope start = scope_save(&walk);
     walk_text(&walk, text, stream_unknown(0));

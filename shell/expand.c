@@ -175,7 +175,7 @@ static Braces find_braces(Cells cells)
 
 static void expand_braces(Expansion *expansion, Cells cells, int level)
 {
-    Braces braces = expansion->whole ? (Braces){0} : find_braces(cells);
+    Braces braces = expansion->whole || !cells.items ? (Braces){0} : find_braces(cells);
     if (braces.close > 0 &&
         (expansion->brace_results > MOST_BRACE_RESULTS || level == MOST_OPEN_BRACES)) {
         cells.items[braces.open] |= CELL_UNKNOWN;

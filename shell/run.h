@@ -87,7 +87,7 @@ void run_script_file(Run *run);
 /* wrappers.c: `words` with `item` in place of each `marker`. */
 FieldList run_fill_in(const Run *run, FieldList words, Str marker, Field item);
 /* code.c: follows the files and commands named in a program of another language. */
-void run_code(Run *run, Str language, Field code, FieldList arguments);
+void run_code(Run *run, Str language, Field text, FieldList arguments);
 /* databases.c: adds to the command's `script`. */
 void run_add_statements(const Run *run, Str text);
 

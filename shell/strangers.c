@@ -59,19 +59,22 @@ static bool is_option(Field word)
     return str_starts(word.text, STR("-"));
 }
 
-/* The search ends at a subcommand, as in `brew install git`. The project's own programs are left
- * out, since they are as likely to be testing the words as running them. */
+/* The search ends at a subcommand but `exec`, as in `brew install git`. The project's own programs
+ * are left out, since they are as likely to be testing the words as running them. */
 static FieldList wrapped_command(const Run *run)
 {
     Str program = run->words.items[0].text;
     if (str_has_char(program, '/') && !str_starts(program, STR("/usr/")))
         return (FieldList){0};
+    bool executes = false;
+    for (size_t i = 1; i < 3 && i < run->words.count; i++)
+        executes |= str_is(run->words.items[i].text, "exec");
     for (size_t i = 1; i + 1 < run->words.count; i++) {
         Field word = run->words.items[i], before = run->words.items[i - 1];
         if (str_in(word.text, OFTEN_WRAPPED) ||
             (str_contains(word.text, STR("/bin/")) && str_in(path_name(word.text), OFTEN_WRAPPED)))
             return fields_skip(run->words, i);
-        if (word.text.len > 0 && is_letter(word.text.ptr[0]) && !is_option(before))
+        if (word.text.len > 0 && is_letter(word.text.ptr[0]) && !is_option(before) && !executes)
             break;
     }
     return (FieldList){0};

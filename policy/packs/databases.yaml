@@ -7,7 +7,7 @@ rules:
     script: |
       (?ix) (?:^|;|\bbegin\s|\bthen\s)
         (?: drop\s(?:database|schema|table|keyspace|owned|tablespace)\b (?!\s(?:if\sexists\s)?(?:tmp|temp|pg_temp)[_.])
-          | alter\stable\s[^;]*\bdrop\s(?:column|partition)\b )
+          | alter\stable\s[^;]*\bdrop\s(?!constraint|default|not\s|index|key|primary|foreign|check|identity|expression) )
     without: [dry-run, disposable]
     action: review
     reason: This drops a database, table or column, and its data with it.

@@ -247,6 +247,14 @@ TEST(finds_commands_in_text_that_does_not_parse)
     CHECK_STR(effects.commands.items[1].text, "b c");
 }
 
+TEST(a_nul_hides_nothing)
+{
+    World world = case_world(arena);
+    Effects effects = analyse_in(&world, STR("r\0m a"));
+    CHECK_STR(effects.commands.items[0].text, "rm a");
+    CHECK_STR(effects.unparsed, "it holds a NUL byte");
+}
+
 static bool survives_nesting(Arena *arena, const char *open, const char *close, int depth,
                              Error *error)
 {

@@ -7,7 +7,7 @@
 
 static StrList stop_cases(Arena *arena)
 {
-    const char *files[] = {"cases", "second", "third"};
+    const char *files[] = {"cases", "second", "third", "fourth"};
     StrList commands = {0};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Str lines = {0};
