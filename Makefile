@@ -61,6 +61,10 @@ include $(sort $(wildcard mk/*.mk))
 remember = @mkdir -p $(@D); printf '%s\n' $(1) >$@.new; \
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
+# A linker writes in small pieces, and the page cache keeps the file that way. A copy is cached in
+# large ones, as an installed file is, which saves a hook a tenth of a millisecond at every start.
+settle = cp $@.linked $@.new && mv $@.new $@ && rm $@.linked
+
 $(BUILD)/flags: FORCE
 	$(call remember,'$(COMPILE) $(LINK) $(HOOK_LINKAGE)')
 
@@ -92,7 +96,8 @@ $(BUILD)/bin/hooktally: $(BUILD)/obj/cli/main.o $(LIBRARY)
 $(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@echo "  LD  $@"
-	@$(LINK) $(HOOK_LINKAGE) $^ $(HOOK_LIBS) -o $@
+	@$(LINK) $(HOOK_LINKAGE) $^ $(HOOK_LIBS) -o $@.linked
+	@$(settle)
 
 # One at a time, so that no measurement disturbs another, and on past one that lacks its data.
 bench: TARGETS = bench-hooks $(filter-out bench-hooks,$(BENCHES))

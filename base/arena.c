@@ -3,6 +3,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -146,6 +149,14 @@ void arena_free(Arena *arena)
 {
     arena->current = NULL;
     arena_reset(arena);
+}
+
+void arena_keep_heap(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }
 
 void *arena_list_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)

@@ -33,6 +33,8 @@ Str arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Frees every allocation but keeps one block for reuse. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+/* For a short-lived process: grow the heap in one step and never hand any of it back. */
+void arena_keep_heap(void);
 
 /* A growable array: `typedef LIST(Rule) RuleList;`. The zero value is empty. LIST_PUSH adds a
  * zeroed item and gives its address; it invalidates earlier item addresses and evaluates `list`

@@ -2,21 +2,6 @@
 
 #include <string.h>
 
-Str str_from(const char *text)
-{
-    return text ? (Str){text, strlen(text)} : STR("");
-}
-
-Str str_between(const char *start, const char *end)
-{
-    return (Str){start, (size_t)(end - start)};
-}
-
-bool str_eq(Str a, Str b)
-{
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
-}
-
 bool str_eq_nocase(Str a, Str b)
 {
     if (a.len != b.len)
@@ -27,20 +12,18 @@ bool str_eq_nocase(Str a, Str b)
     return true;
 }
 
-bool str_is(Str s, const char *text)
-{
-    return str_eq(s, str_from(text));
-}
-
 bool str_in(Str s, const char *words)
 {
-    while (*words) {
-        const char *end = words;
-        while (*end && *end != ' ')
-            end++;
-        if (s.len > 0 && *words == *s.ptr && str_eq(s, str_between(words, end)))
+    if (s.len == 0 || s.ptr[0] == '\0')
+        return false;
+    for (const char *at = words; (at = strchr(at, s.ptr[0])); at++) {
+        if (at != words && at[-1] != ' ')
+            continue;
+        size_t same = 0;
+        while (same < s.len && at[same] == s.ptr[same] && at[same] != ' ' && at[same])
+            same++;
+        if (same == s.len && (at[same] == ' ' || at[same] == '\0'))
             return true;
-        words = *end ? end + 1 : end;
     }
     return false;
 }
@@ -52,22 +35,52 @@ int str_compare(Str a, Str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-bool str_starts(Str s, Str prefix)
-{
-    return str_eq(str_take(s, prefix.len), prefix);
-}
-
 bool str_ends(Str s, Str suffix)
 {
     return s.len >= suffix.len && str_eq(str_skip(s, s.len - suffix.len), suffix);
 }
 
+typedef char Lanes __attribute__((vector_size(16)));
+
+static Lanes lanes_at(const char *bytes)
+{
+    Lanes lanes;
+    memcpy(&lanes, bytes, sizeof lanes);
+    return lanes;
+}
+
+/* Whether the needle could start at any of the next 16 places, going by three of its bytes. */
+static bool could_start_in_block(const char *block, Str needle)
+{
+    size_t middle = needle.len / 2, last = needle.len - 1;
+    Lanes fits = (Lanes)((lanes_at(block) == needle.ptr[0]) &
+                         (lanes_at(block + middle) == needle.ptr[middle]) &
+                         (lanes_at(block + last) == needle.ptr[last]));
+    uint64_t halves[2];
+    memcpy(halves, &fits, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+/* For the short needles used here this is several times faster than memmem(), which gets the long
+ * ones because it is linear whatever the text. */
 size_t str_find(Str s, Str needle)
 {
-    if (needle.len == 0)
-        return 0;
-    const char *found = s.len >= needle.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
-    return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
+    if (needle.len == 0 || needle.len > s.len)
+        return needle.len ? STR_NOT_FOUND : 0;
+    if (needle.len > 2 * sizeof(Lanes)) {
+        const char *found = memmem(s.ptr, s.len, needle.ptr, needle.len);
+        return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
+    }
+    size_t places = s.len - needle.len + 1;
+    for (size_t block = 0; block < places; block += sizeof(Lanes)) {
+        size_t end = block + sizeof(Lanes);
+        if (end <= places && !could_start_in_block(s.ptr + block, needle))
+            continue;
+        for (size_t at = block; at < end && at < places; at++)
+            if (s.ptr[at] == needle.ptr[0] && memcmp(s.ptr + at, needle.ptr, needle.len) == 0)
+                return at;
+    }
+    return STR_NOT_FOUND;
 }
 
 size_t str_find_char(Str s, char c)
@@ -97,18 +110,6 @@ bool str_contains(Str s, Str needle)
 bool str_has_char(Str s, char c)
 {
     return str_find_char(s, c) != STR_NOT_FOUND;
-}
-
-Str str_take(Str s, size_t count)
-{
-    return (Str){s.ptr, count < s.len ? count : s.len};
-}
-
-Str str_skip(Str s, size_t count)
-{
-    if (count > s.len)
-        count = s.len;
-    return count ? (Str){s.ptr + count, s.len - count} : s;
 }
 
 Str str_trim(Str s)

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     const char *ptr;
@@ -22,16 +23,16 @@ typedef struct {
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* NULL gives the empty string. */
-Str str_from(const char *text);
-Str str_between(const char *start, const char *end);
+static inline Str str_from(const char *text);
+static inline Str str_between(const char *start, const char *end);
 
-bool str_eq(Str a, Str b);
+static inline bool str_eq(Str a, Str b);
 bool str_eq_nocase(Str a, Str b);
-bool str_is(Str s, const char *text);
+static inline bool str_is(Str s, const char *text);
 /* Whether `s` is one of the space-separated `words`: str_in(name, "sh bash zsh"). */
 bool str_in(Str s, const char *words);
 int str_compare(Str a, Str b);
-bool str_starts(Str s, Str prefix);
+static inline bool str_starts(Str s, Str prefix);
 bool str_ends(Str s, Str suffix);
 
 /* These give a position, or STR_NOT_FOUND. */
@@ -41,8 +42,8 @@ size_t str_find_last_char(Str s, char c);
 bool str_contains(Str s, Str needle);
 bool str_has_char(Str s, char c);
 
-Str str_take(Str s, size_t count);
-Str str_skip(Str s, size_t count);
+static inline Str str_take(Str s, size_t count);
+static inline Str str_skip(Str s, size_t count);
 Str str_trim(Str s);
 Str str_without_bom(Str s);
 /* Removes `prefix` from *s if it is there. */
@@ -86,5 +87,44 @@ static inline char to_lower(char c)
 }
 /* The value of a hex digit, or -1. */
 int hex_value(char c);
+
+/* Inline, since they are called everywhere and mostly with literals. */
+
+static inline Str str_from(const char *text)
+{
+    return text ? (Str){text, strlen(text)} : STR("");
+}
+
+static inline Str str_between(const char *start, const char *end)
+{
+    return (Str){start, (size_t)(end - start)};
+}
+
+static inline bool str_eq(Str a, Str b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+static inline bool str_is(Str s, const char *text)
+{
+    return str_eq(s, str_from(text));
+}
+
+static inline Str str_take(Str s, size_t count)
+{
+    return (Str){s.ptr, count < s.len ? count : s.len};
+}
+
+static inline Str str_skip(Str s, size_t count)
+{
+    if (count > s.len)
+        count = s.len;
+    return count ? (Str){s.ptr + count, s.len - count} : s;
+}
+
+static inline bool str_starts(Str s, Str prefix)
+{
+    return str_eq(str_take(s, prefix.len), prefix);
+}
 
 #endif

@@ -77,6 +77,7 @@ int hook_main(Hook hook, char **argv, HookHandler *handle)
 {
     bool is_gate = hook == HOOK_PRE;
     guard_process(is_gate ? 2 : 1, is_gate ? GATE_DEADLINE_SECONDS : DEADLINE_SECONDS);
+    arena_keep_heap();
     Arena arena = {0};
     HookRun run = {.arena = &arena};
     Error error;
@@ -88,10 +89,12 @@ int hook_main(Hook hook, char **argv, HookHandler *handle)
     if (!fd_write(STDOUT_FILENO, reply.out) && run.reply.kind == REPLY_ASK)
         fatal("cannot write the reply");
     fd_write(STDERR_FILENO, reply.err);
-#ifdef HOOKTALLY_SANITIZE
+#ifdef HOOKTALLY_INSTRUMENTED
     if (run.policy)
         policy_release(run.policy);
     arena_free(&arena);
-#endif
     return reply.status;
+#else
+    _exit(reply.status); /* tidying up would only touch more pages */
+#endif
 }

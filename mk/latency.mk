@@ -5,7 +5,8 @@ BENCHES += bench-hooks bench-replay bench-peer
 
 $(TIMERS): $(BUILD)/eval/%: $(BUILD)/obj/eval/%.o
 	@mkdir -p $(@D)
-	@$(LINK) $(if $(filter 1,$(STATIC)),-static) $^ -o $@
+	@$(LINK) $(if $(filter 1,$(STATIC)),-static) $^ -o $@.linked
+	@$(settle)
 
 .PHONY: bench-hooks bench-replay bench-peer
 bench-hooks: all $(TIMERS) $(BUILD)/tests/tools/fill_sessions

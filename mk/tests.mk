@@ -10,7 +10,7 @@ RIG_WRAPS := write pwrite64 fdatasync fsync rename ftruncate64 place_managed clo
 RIG_LINK = $(LINK) $(RIG_WRAPS:%=-Wl,--wrap=%)
 
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DHOOKTALLY_SANITIZE \
-	-U_FORTIFY_SOURCE
+	-DHOOKTALLY_INSTRUMENTED -U_FORTIFY_SOURCE
 
 .PHONY: test test-programs sanitize fuzzers fuzz-programs
 test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(RIG)
@@ -45,5 +45,6 @@ $(BUILD)/rig/hooktally-%: $(BUILD)/obj/hooks/%.o $(BUILD)/obj/tests/support/rig.
 .PHONY: coverage
 coverage:
 	@rm -f $(BUILD)/coverage/obj/*/*.gcda $(BUILD)/coverage/obj/*/*/*.gcda
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc STATIC=0 CFLAGS='-O0 --coverage' test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc STATIC=0 \
+		CFLAGS='-O0 --coverage -DHOOKTALLY_INSTRUMENTED' test
 	@scripts/coverage $(BUILD)/coverage/obj

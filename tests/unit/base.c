@@ -70,6 +70,25 @@ TEST(a_fifo_is_refused_without_blocking)
     CHECK(mkfifo(path.ptr, 0600) == 0 && !file_read(arena, path.ptr, 100, &content, NULL));
 }
 
+static Str random_text(Arena *arena, size_t longest)
+{
+    Buf text = buf_new(arena);
+    for (size_t left = check_random(longest); left > 0; left--)
+        buf_add_char(&text, "aab\xff"[check_random(4)]);
+    return arena_copy(arena, buf_str(&text));
+}
+
+TEST(searching_agrees_with_the_c_library)
+{
+    for (int round = 0; round < 20000; round++) {
+        Str text = random_text(arena, 90), needle = random_text(arena, 8);
+        const char *found = strstr(text.ptr, needle.ptr);
+        CHECK(str_find(text, needle) == (found ? (size_t)(found - text.ptr) : STR_NOT_FOUND));
+    }
+    CHECK(str_in(STR("sh"), "bash sh") && str_in(STR("bash"), "bash sh"));
+    CHECK(!str_in(STR("sh"), "bash shx") && !str_in(STR("a b"), "a b") && !str_in(STR("a\0"), "a"));
+}
+
 TEST(maps_hold_many_keys)
 {
     Map map = map_new(arena);
