@@ -65,7 +65,14 @@ static void delete_results(const Run *run, const Search *search)
         run_touch(run, found.items[i], ACCESS_DELETE, TRAIT_RECURSIVE);
 }
 
-/* A test that is negated, or that leads to -prune -o, leaves nearly everything in. */
+static bool ends_exclusion(Str word, Str next)
+{
+    return str_is(word, "-prune")
+               ? str_in(next, "-o -or")
+               : str_in(word, "-o -or") && str_in(next, "-delete -exec -execdir -print -print0");
+}
+
+/* A test that is negated, or that only sets files aside, leaves nearly everything in. */
 static void read_expression(Run *run, Search *search, FieldList words)
 {
     bool negated = false;
@@ -79,8 +86,7 @@ static void read_expression(Run *run, Search *search, FieldList words)
         } else if (str_in(word, OTHER_TESTS) ||
                    (str_is(word, "-type") && rest.count > 0 && str_is(rest.items[0].text, "l"))) {
             search->narrowed |= !negated;
-        } else if (str_is(word, "-prune") && rest.count > 0 &&
-                   str_in(rest.items[0].text, "-o -or")) {
+        } else if (rest.count > 0 && ends_exclusion(word, rest.items[0].text)) {
             *search = (Search){.starts = search->starts};
         } else if (str_is(word, "-delete")) {
             delete_results(run, search);

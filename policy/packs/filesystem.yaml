@@ -32,7 +32,7 @@ rules:
     reason: This would delete the whole project, with whatever is not pushed.
     instead: Delete the folders that you mean by name. For a worktree, use `git worktree remove`.
     examples:
-      match: ['rm -rf "$PWD"', 'rm -rf ./*', 'cd .. && rm -r project', 'find . -type f -delete']
+      match: ['rm -rf "$PWD"', 'rm -rf ./*', 'cd .. && rm -r project', 'find . -type f -delete', 'find . -name keep -o -delete']
       pass: ['rm -rf build/*', "find . -name '*.pyc' -delete", 'rm -f *.log']
 
   - id: filesystem.move-project
