@@ -103,6 +103,10 @@ static void check_policy(Checkup *checkup, const Policy *policy)
                      "valid, but in observe mode, so its rules stop nothing");
     else
         checkup_note(checkup, "policy", HEALTH_OK, NULL, "valid and enforced");
+    if (!policy_managed_is_kept(policy))
+        checkup_note(checkup, "policy", HEALTH_WARN, "run `sudo hooktally policy test`",
+                     "the managed file is parsed on every call, and is not yet its own last good "
+                     "version");
     StrList warnings = policy_warnings(checkup->arena, policy, clock_now_ms());
     for (size_t i = 0; i < warnings.count; i++)
         checkup_note(checkup, "policy", HEALTH_WARN, "correct or remove it", "%.*s",

@@ -1,6 +1,7 @@
 #include "cli/policy_view.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -33,6 +34,24 @@ Policy *view_load(Arena *arena, Str folder, Str file, Map *told)
     for (size_t i = 0; i < warnings.count; i++)
         tell(told, "warning: ", warnings.items[i]);
     return policy;
+}
+
+static bool managed_was_kept(Arena *arena, bool keep)
+{
+    PolicyRequest request = {.bulk = true, .read_only = true, .keep_managed = keep};
+    Policy *policy = policy_load(arena, &request);
+    bool kept = policy_managed_is_kept(policy);
+    policy_release(policy);
+    return kept;
+}
+
+bool view_keep_managed(Arena *arena)
+{
+    /* Every user's hooks must be able to read them. */
+    mode_t mask = umask(022);
+    bool was_kept = managed_was_kept(arena, true);
+    umask(mask);
+    return !was_kept && managed_was_kept(arena, false);
 }
 
 static void print_inline(Arena *arena, const Key *key, Json value, bool whole)

@@ -17,6 +17,11 @@ Str view_folder(const Invocation *invocation);
  * prints the policy's problem and warnings on stderr unless `told` already holds them. */
 Policy *view_load(Arena *arena, Str folder, Str file, Map *told);
 
+/* Writes the managed file's compiled form and last good version beside it, if they are out of date
+ * and this user may. Users' hooks cannot. True if it wrote them. */
+bool view_keep_managed(Arena *arena);
+#define MANAGED_KEPT "The managed policy is compiled, and kept as its last good version."
+
 /* Prints `value`, whose keys are in the section at `path`, as indented YAML. */
 void view_print_yaml(Arena *arena, Str path, Json value, int indent);
 

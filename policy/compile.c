@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "policy/lint.h"
+#include "policy/mask.h"
 #include "policy/needs.h"
 #include "policy/pattern.h"
 #include "policy/value.h"
@@ -94,6 +95,7 @@ bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *er
     }
     compiler->warnings = document.warnings;
     compiler->last = document.json;
+    compiler->masked = mask_parsed(compiler->arena, &document.tree, text);
     compiler->content = sha256(text);
     return true;
 }
@@ -145,13 +147,15 @@ Image *compiler_finish(Compiler *compiler, Arena *arena)
     return image;
 }
 
-Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Error *error)
+Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Str *masked, Error *error)
 {
     Arena scratch = {0};
     Compiler compiler = compiler_new(&scratch);
     Image *image = compiler_add(&compiler, file, layer, text, error)
                        ? compiler_finish(&compiler, arena)
                        : NULL;
+    if (image && masked)
+        *masked = compiler.masked.ptr == text.ptr ? text : arena_copy(arena, compiler.masked);
     arena_free(&scratch);
     return image;
 }

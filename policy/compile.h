@@ -8,8 +8,7 @@
 
 enum { POLICY_FILE_LIMIT = 4 << 20 };
 
-/* Start with compiler_new(), add files, then finish. Settings and exceptions are the last file's.
- */
+/* Call compiler_new(), add files, then finish. Settings and exceptions are the last file's. */
 typedef struct {
     Arena *arena;
     LIST(RuleEntry) entries;
@@ -17,6 +16,7 @@ typedef struct {
     Map ids;
     StrList warnings;
     Json last;
+    Str masked; /* the last file as a snapshot holds it */
     Digest content;
 } Compiler;
 
@@ -25,7 +25,8 @@ Compiler compiler_new(Arena *arena);
 bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *error);
 Image *compiler_finish(Compiler *compiler, Arena *arena);
 
-/* All three for one file; NULL on an error. */
-Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Error *error);
+/* All three for one file; NULL on an error. `masked`, which may be NULL, gets the text that a
+ * snapshot holds (policy/mask.h). */
+Image *compile_file(Arena *arena, Str file, Layer layer, Str text, Str *masked, Error *error);
 
 #endif

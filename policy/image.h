@@ -12,7 +12,7 @@
 #include "shell/traits.h"
 
 /* Raise it when the same file would compile to other bytes. */
-enum { IMAGE_FORMAT = 2 };
+enum { IMAGE_FORMAT = 3 };
 
 /* What a rule can ask for literals in, cheapest first. */
 typedef enum {
@@ -42,9 +42,10 @@ typedef struct {
 
 /* What a cached image was made from. */
 typedef struct {
-    Digest before, after; /* the policy's digest so far, without the file and with it */
-    Hasher hasher;        /* the state behind `after` */
-    uint64_t stamp;       /* the file's identity and times; 0 if it may have been changing */
+    Digest before; /* the policy's digest so far, without the file */
+    Hasher hasher; /* the digest's state with it */
+    uint64_t layer;
+    uint64_t stamp; /* the file's identity and times; 0 if it may have been changing */
 } ImageOrigin;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Loading the layers. One pass of SHA-256 runs over the snapshot without building it: its state
- * after each file is that file's cache key, and its end is the policy's digest. */
+ * after each file is cached with that file, and its end is the policy's digest. */
 #include <errno.h>
 #include <string.h>
 
@@ -7,12 +7,13 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "policy/compile.h"
+#include "policy/mask.h"
 #include "policy/packs.h"
 #include "policy/store.h"
 
 typedef struct {
     Policy *policy;
-    bool read_only, bulk;
+    bool bulk;
     Hasher hasher;
 } Loader;
 
@@ -54,6 +55,28 @@ static void drop_image(Source *source)
     source->mapped = false;
 }
 
+/* Whether the source has a cached image that was made as this layer, after these same files. */
+static bool cached_in_place(const Loader *loader, const Source *source)
+{
+    return source->image && source->image->origin.layer == source->layer &&
+           digest_eq(source->image->origin.before, digest_so_far(loader->hasher));
+}
+
+/* Compiles the source's text, and works out what it adds to the digest. */
+static Image *compile_source(const Loader *loader, const Source *source, ImageOrigin *origin,
+                             Error *error)
+{
+    Arena *arena = loader->policy->arena;
+    Str masked;
+    Image *image = compile_file(arena, source->file, source->layer, source->text, &masked, error);
+    if (!image)
+        return NULL;
+    origin->hasher = loader->hasher;
+    hasher_add(&origin->hasher, heading(arena, source->layer, masked));
+    hasher_add(&origin->hasher, masked);
+    return image;
+}
+
 /* On entry the source may hold the cached image, which is kept if it is this text's. */
 static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, bool keep,
                       Error *error)
@@ -61,16 +84,14 @@ static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, 
     Arena *arena = loader->policy->arena;
     source->text = text;
     ImageOrigin origin = {
-        .before = digest_so_far(loader->hasher), .hasher = loader->hasher, .stamp = stamp};
-    hasher_add(&origin.hasher, heading(arena, source->layer, text));
-    hasher_add(&origin.hasher, text);
-    origin.after = digest_so_far(origin.hasher);
-
+        .before = digest_so_far(loader->hasher), .layer = source->layer, .stamp = stamp};
     const Image *cached = source->image;
-    bool current = cached && digest_eq(cached->origin.after, origin.after);
+    bool current = cached_in_place(loader, source) && digest_eq(cached->content, sha256(text));
+    if (current)
+        origin.hasher = cached->origin.hasher;
     if (!current || (keep && stamp && stamp != cached->origin.stamp)) {
         Image *image = current ? memcpy(arena_alloc(arena, cached->size), cached, cached->size)
-                               : compile_file(arena, source->file, source->layer, text, error);
+                               : compile_source(loader, source, &origin, error);
         if (!image)
             return false;
         image_seal(image, &origin);
@@ -90,10 +111,8 @@ static bool load_current(Loader *loader, Source *source, bool keep, Error *error
     uint64_t stamp = keep && !loader->bulk ? store_stamp(source->file) : 0;
     source->image = store_map_image(arena, store_for(loader->policy, source), source->file);
     source->mapped = source->image != NULL;
-    const ImageOrigin *origin = source->image ? &source->image->origin : NULL;
-    if (origin && stamp && stamp == origin->stamp &&
-        digest_eq(origin->before, digest_so_far(loader->hasher))) {
-        loader->hasher = origin->hasher;
+    if (stamp && cached_in_place(loader, source) && stamp == source->image->origin.stamp) {
+        loader->hasher = source->image->origin.hasher;
         return true;
     }
     Str text;
@@ -144,7 +163,7 @@ static const Source *load_file(Loader *loader, Layer layer, Str file, bool keep)
     Source *source = LIST_PUSH(policy->arena, &policy->sources);
     *source = (Source){.layer = layer, .file = file};
     Error error;
-    if (!load_current(loader, source, keep && !loader->read_only, &error))
+    if (!load_current(loader, source, keep, &error))
         fall_back(loader, source, &error);
     source->trusted = is_trusted(policy, source);
     hasher_add(&loader->hasher, footing(source));
@@ -161,12 +180,12 @@ static Str choose_state(const Policy *policy)
     return base.len ? path_resolve(policy->arena, base, home) : STR("");
 }
 
-static void load_managed(Loader *loader)
+static void load_managed(Loader *loader, bool keep)
 {
     Policy *policy = loader->policy;
     Str file = path_join(policy->arena, place_managed(), STR("policy.yaml"));
     const Image *image =
-        is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, true)->image;
+        is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, keep)->image;
     if (image)
         policy->managed = image_json(image, image->settings);
 }
@@ -177,19 +196,19 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     *policy = (Policy){.arena = arena, .patterns = ARENA_NEW(arena, Patterns)};
     *policy->patterns = patterns_new(arena, request->bulk);
     *LIST_PUSH(arena, &policy->sources) = (Source){.image = packs_image(), .trusted = true};
-    Loader loader = {policy, request->read_only, request->bulk, packs_hasher()};
-    load_managed(&loader);
+    Loader loader = {policy, request->bulk, packs_hasher()};
+    load_managed(&loader, !request->read_only || request->keep_managed);
     policy->state = choose_state(policy);
 
     bool on_trial = request->user_file.len > 0;
     Str user_file = on_trial ? arena_copy(arena, request->user_file) : place_user_policy(arena);
     if (on_trial || !is_absent(user_file))
-        load_file(&loader, LAYER_USER, user_file, !on_trial);
+        load_file(&loader, LAYER_USER, user_file, !on_trial && !request->read_only);
     StrList files =
         project_files_find(arena, request->no_disk ? STR("") : request->cwd, request->worktree);
     for (size_t i = 0; i < files.count; i++)
         if (!path_eq(files.items[i], user_file))
-            load_file(&loader, LAYER_PROJECT, files.items[i], true);
+            load_file(&loader, LAYER_PROJECT, files.items[i], !request->read_only);
 
     policy->digest = digest_hex(hasher_finish(&loader.hasher));
     policy->settings = settings_merge(policy);
@@ -209,6 +228,16 @@ void policy_release(Policy *policy)
 Str policy_problem(const Policy *policy)
 {
     return policy->problem.len ? policy->problem : STR("");
+}
+
+bool policy_managed_is_kept(const Policy *policy)
+{
+    for (size_t i = 0; i < policy->sources.count; i++) {
+        const Source *source = &policy->sources.items[i];
+        if (source->layer == LAYER_MANAGED && !source->problem.len)
+            return source->mapped;
+    }
+    return true;
 }
 
 Str policy_state_folder(const Policy *policy)
@@ -237,7 +266,7 @@ Str policy_snapshot(Arena *arena, const Policy *policy)
     buf_add(&out, packs_snapshot());
     for (size_t i = 1; i < policy->sources.count; i++) {
         const Source *source = &policy->sources.items[i];
-        Str text = text_in_force(arena, policy, source);
+        Str text = mask_text(arena, text_in_force(arena, policy, source));
         buf_add(&out, heading(arena, source->layer, text));
         buf_add(&out, text);
         buf_add(&out, footing(source));

@@ -8,12 +8,13 @@
 typedef struct Policy Policy;
 
 typedef struct {
-    Str cwd;        /* where the search for a project file starts; empty for none */
-    Str worktree;   /* where that search ends; may be empty */
-    Str user_file;  /* stands in for the user's file, as in `replay --policy`; may be empty */
-    bool no_disk;   /* a past call's folder means nothing today: no project file */
-    bool bulk;      /* many calls will be decided */
-    bool read_only; /* leave caches and last good versions as they are */
+    Str cwd;           /* where the search for a project file starts; empty for none */
+    Str worktree;      /* where that search ends; may be empty */
+    Str user_file;     /* stands in for the user's file, as in `replay --policy`; may be empty */
+    bool no_disk;      /* a past call's folder means nothing today: no project file */
+    bool bulk;         /* many calls will be decided */
+    bool read_only;    /* leave caches and last good versions as they are */
+    bool keep_managed; /* all the same, write the managed file's if this user may */
 } PolicyRequest;
 
 /* Never fails: a file that does not load is reported by policy_problem(), and its last good
@@ -23,6 +24,9 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request);
 void policy_release(Policy *policy);
 /* One line for the user, naming file, line and key; empty if all is well. */
 Str policy_problem(const Policy *policy);
+
+/* False if the managed file had to be parsed, for want of a current compiled form beside it. */
+bool policy_managed_is_kept(const Policy *policy);
 
 /* hooktally's home, which the managed layer may fix. NUL-terminated; empty if unknown. */
 Str policy_state_folder(const Policy *policy);
@@ -44,7 +48,7 @@ bool policy_names(const Policy *policy, const char *path, Str name);
 
 /* The SHA-256, in hex, of policy_snapshot(). Cheap: it does not build the snapshot. */
 Str policy_digest(const Policy *policy);
-/* Everything that a decision rests on, as text for policies/<digest>. */
+/* Everything that a decision rests on, as text for policies/<digest>; see policy/mask.h. */
 Str policy_snapshot(Arena *arena, const Policy *policy);
 
 #endif

@@ -12,13 +12,13 @@ enum { YAML_MAX_DEPTH = 32 };
 
 typedef enum { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
 
-typedef struct Node {
+typedef struct YamlNode {
     NodeKind kind;
     int line;   /* of its key, if it has one */
     Str key;    /* empty in a list */
     Str text;   /* NODE_SCALAR */
     char style; /* how a scalar was written: ' " | or 0 for plain */
-    LIST(struct Node) children;
+    LIST(struct YamlNode) children;
 } Node;
 
 /* A file of nothing but comments gives NODE_EMPTY. */

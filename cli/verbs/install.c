@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/executables.h"
 #include "cli/line_diff.h"
+#include "cli/policy_view.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "hosts/pin.h"
@@ -131,6 +132,8 @@ static int run(Invocation *invocation)
         return error.code == EACCES && plan.scope == SCOPE_MANAGED
                    ? trouble_saying("%s; --managed needs root, so use sudo", error.message)
                    : trouble(&error);
+    if (plan.scope == SCOPE_MANAGED && !plan.root.len && view_keep_managed(invocation->arena))
+        puts(MANAGED_KEPT);
     if (!plan.root.len)
         print_next_steps(invocation->arena, folder);
     return EXIT_FINE;

@@ -105,6 +105,8 @@ static int run(Invocation *invocation)
                tester.failed ? styled(arena, STYLE_BAD,
                                       arena_format(arena, "%lld failed", (long long)tester.failed))
                              : styled(arena, STYLE_GOOD, STR("all hold")));
+    if (!file.len && !tester.failed && view_keep_managed(arena) && !tester.json)
+        puts(MANAGED_KEPT);
     policy_release(policy);
     arena_free(&tester.scratch);
     return broken ? EXIT_TROUBLE : tester.failed ? EXIT_FOUND : EXIT_FINE;
@@ -116,7 +118,9 @@ const Verb verb_policy_test = {
     .operands = "[FILE]",
     .summary = "check the policy files and run every rule's examples",
     .description = "FILE stands in for your own policy file. Examples are decided and never run. "
-                   "Exits 1 if an example fails, and 2 if a file does not load.",
+                   "Exits 1 if an example fails, and 2 if a file does not load.\n\n"
+                   "Run as root with no FILE, it also compiles the managed policy for every user's "
+                   "hooks and keeps it as the last good version.",
     .options = (const Option[]){OPTION_JSON, OPTION_CWD, OPTION_POLICY, {0}},
     .examples = (const Example[]){{"hooktally policy test", "test everything that applies here"},
                                   {"hooktally policy test new.yaml", "test a draft"},

@@ -22,7 +22,7 @@ static inline Policy *policy_of_packs(Arena *arena)
 static inline bool policy_add_text(Policy *policy, Layer layer, Str text)
 {
     Error error;
-    const Image *image = compile_file(policy->arena, STR("policy.yaml"), layer, text, &error);
+    const Image *image = compile_file(policy->arena, STR("policy.yaml"), layer, text, NULL, &error);
     if (!image)
         return false;
     *LIST_PUSH(policy->arena, &policy->sources) = (Source){.layer = layer,

@@ -120,7 +120,7 @@ TEST(a_later_pattern_cannot_undo_an_earlier_one)
 TEST(a_damaged_image_is_refused)
 {
     Image *image = compile_file(arena, STR("f"), LAYER_USER,
-                                STR("rules: [{id: a, command: x, action: deny}]"), NULL);
+                                STR("rules: [{id: a, command: x, action: deny}]"), NULL, NULL);
     image_seal(image, &(ImageOrigin){.stamp = 1});
     Str bytes = {(const char *)image, image->size};
     CHECK(image_check(bytes));
