@@ -2,7 +2,7 @@
 
 PACKS := $(sort $(wildcard policy/packs/*.yaml))
 EMBED_SOURCES := policy/packs/embed.c $(wildcard base/*.c policy/keys*.c) \
-	$(patsubst %,policy/%.c,compile document lint mask needs pattern value yaml)
+	$(patsubst %,policy/%.c,compile document lint mask needs pattern slips value yaml)
 GENERATED += $(BUILD)/generated/packs.c
 
 $(BUILD)/embed: $(EMBED_SOURCES:%.c=$(BUILD)/obj/%.o)

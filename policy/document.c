@@ -1,6 +1,7 @@
 #include "policy/document.h"
 
 #include "base/text.h"
+#include "policy/slips.h"
 #include "policy/value.h"
 
 typedef struct {
@@ -45,7 +46,10 @@ static bool refuse_unknown(const Checker *checker, Str section, const Node *memb
         suggestion_offer(&suggestion, key_name(at.key));
         buf_format(&known, "%s%s", known.len ? ", " : "", key_name(at.key).ptr);
     }
-    Str meant = suggestion.best.len ? suggestion.best : find_elsewhere(STR(""), member->key);
+    Str ours = slip_synonym(member->key);
+    Str meant = key_find(section, ours) ? arena_copy(arena, ours)
+                : suggestion.best.len   ? suggestion.best
+                                        : find_elsewhere(STR(""), member->key);
     Str message = meant.len ? arena_format(arena, "unknown key; did you mean \"%s\"?", meant.ptr)
                             : arena_format(arena, "unknown key; expected %s", buf_str(&known).ptr);
     Str path =
@@ -106,12 +110,29 @@ static void warn_of_word(const Checker *checker, const Key *key, const Node *nod
     }
 }
 
+/* Hosts' own settings give tools as a list, and every tool as a star. Empty for a map. */
+static Str tools_pattern(Arena *arena, const Node *node)
+{
+    if (node->kind != NODE_LIST)
+        return str_is(node->text, "*") ? STR(".*") : node->text;
+    Buf pattern = buf_new(arena);
+    for (size_t i = 0; i < node->children.count; i++) {
+        Str one = tools_pattern(arena, &node->children.items[i]);
+        if (one.len == 0)
+            return one;
+        buf_format(&pattern, "%s%.*s", i ? "|" : "", STR_ARG(one));
+    }
+    return buf_str(&pattern);
+}
+
 static bool read_scalar(Checker *checker, const Key *key, const Node *node)
 {
     Str path = str_from(key->path), text = node->text;
     if (node->kind == NODE_EMPTY)
         return refuse(checker, node, path, "has no value (one that starts with # needs quotes)");
-    if (node->kind != NODE_SCALAR)
+    if (key_names_tools(key))
+        text = tools_pattern(checker->document->arena, node);
+    if (node->kind != NODE_SCALAR && !text.len)
         return refuse(checker, node, path,
                       key->type == KEY_REGEX
                           ? "expected one pattern (join several with |, in single quotes)"

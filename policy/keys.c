@@ -48,3 +48,9 @@ Str key_name(const Key *key)
     size_t dot = str_find_last_char(path, '.');
     return dot == STR_NOT_FOUND ? path : str_skip(path, dot + 1);
 }
+
+bool key_names_tools(const Key *key)
+{
+    return key->type == KEY_REGEX && key->shape == SHAPE_ONE &&
+           str_in(key_name(key), "tool require enforce");
+}

@@ -83,6 +83,8 @@ bool key_next(KeyCursor *cursor);
 
 /* The key `name` of the section at `path`; NULL if there is none. */
 const Key *key_find(Str path, Str name);
+/* Whether its value is a pattern for the whole of a tool's name. */
+bool key_names_tools(const Key *key);
 /* The last part of its path. */
 Str key_name(const Key *key);
 

@@ -3,11 +3,15 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "policy/pattern.h"
+#include "policy/slips.h"
 
 enum { LONGEST_ID = 80 };
 
 #define FILE_TOOLS "Read Write Edit MultiEdit NotebookEdit Glob Grep"
 #define KNOWN_TOOLS "Bash WebFetch WebSearch Agent Skill " FILE_TOOLS
+#define KNOWN_FIELDS                                                                               \
+    "command content description edits file_path glob limit new_source new_string notebook_path "  \
+    "offset old_string path pattern prompt query skill subagent_type timeout url"
 
 bool rule_has_any(Json rule, const char *keys)
 {
@@ -29,6 +33,12 @@ static bool refuse(const Document *document, const Node *rule, const char *key, 
                    Error *error)
 {
     return fail(error, "%s", remark_on(document, rule, key, message).ptr);
+}
+
+static void warn(Document *document, const Node *rule, const char *key, const char *why)
+{
+    Str message = arena_format(document->arena, "may never fire: %s", why);
+    str_list_add(document->arena, &document->warnings, remark_on(document, rule, key, message.ptr));
 }
 
 static bool lint_id(const Document *document, const Node *node, Json rule, Map *ids, Error *error)
@@ -58,6 +68,8 @@ static Str intended_tool(Str name)
         return STR("Bash");
     if (str_in(name, "apply_patch write_file"))
         return STR("Write|Edit");
+    if (str_eat(&name, STR("mcp__")))
+        return str_contains(name, STR("__")) ? STR("") : STR("mcp__SERVER__.*");
     Suggestion suggestion = {.typed = name};
     for (Str rest = STR(KNOWN_TOOLS), tool; str_next(&rest, ' ', &tool);)
         suggestion_offer(&suggestion, tool);
@@ -85,11 +97,7 @@ static bool lint_tool(Document *document, const Node *node, Json rule, Error *er
             error);
     /* An application's own tool may have any name. */
     if (meant.len)
-        str_list_add(
-            arena, &document->warnings,
-            remark_on(
-                document, node, "tool",
-                arena_format(arena, "may never fire: no host has this tool%s", hint.ptr).ptr));
+        warn(document, node, "tool", arena_format(arena, "no host has this tool%s", hint.ptr).ptr);
     return true;
 }
 
@@ -131,8 +139,37 @@ static bool lint_conditions(const Document *document, const Node *node, Json rul
     return true;
 }
 
+static void warn_of_command(Document *document, const Node *node, Json rule)
+{
+    const char *slip = slip_in_command(json_get_string(document->arena, rule, "command"));
+    if (slip)
+        warn(document, node, "command", slip);
+}
+
+/* Only the hosts' own tools have fields that we know. */
+static void warn_of_fields(Document *document, const Node *node, Json rule)
+{
+    Arena *arena = document->arena;
+    Str tools = json_get_string(arena, rule, "tool");
+    for (Str rest = tools, name; str_next(&rest, '|', &name);)
+        if (!str_in(name, KNOWN_TOOLS))
+            return;
+    for (JsonCursor at = json_each(json_get(rule, "input")); tools.len && json_next(&at);) {
+        Suggestion suggestion = {.typed = json_string(arena, at.key)};
+        for (Str rest = STR(KNOWN_FIELDS), field; str_next(&rest, ' ', &field);)
+            suggestion_offer(&suggestion, field);
+        if (suggestion.best.len && !str_eq(suggestion.best, suggestion.typed))
+            warn(document, node, "input",
+                 arena_format(arena, "this tool has no such field; did you mean \"%.*s\"?",
+                              STR_ARG(suggestion.best))
+                     .ptr);
+    }
+}
+
 bool lint_rule(Document *document, const Node *node, Json rule, Map *ids, Error *error)
 {
+    warn_of_command(document, node, rule);
+    warn_of_fields(document, node, rule);
     return lint_id(document, node, rule, ids, error) &&
            lint_conditions(document, node, rule, error) && lint_tool(document, node, rule, error);
 }

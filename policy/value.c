@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "policy/slips.h"
 
 enum { DATE_LENGTH = sizeof "2027-01-31" - 1 };
 
@@ -40,8 +41,12 @@ static bool read_choice(const char *choices, Str text, Str *chosen, Arena *arena
         buf_format(&expected, "%s%.*s", expected.len ? rest.len ? ", " : " or " : "",
                    STR_ARG(*chosen));
     }
-    if (suggestion.best.len)
-        buf_format(&expected, "; did you mean \"%.*s\"?", STR_ARG(suggestion.best));
+    Str ours = slip_synonym(text),
+        meant = ours.len && str_in(ours, choices) ? ours : suggestion.best;
+    if (str_in(text, "allow pass") && str_in(STR("flag"), choices))
+        buf_add(&expected, STR("; to let a call through, add an exception under `except`"));
+    else if (meant.len)
+        buf_format(&expected, "; did you mean \"%.*s\"?", STR_ARG(meant));
     return not_a(arena, text, buf_str(&expected).ptr, error);
 }
 
@@ -99,29 +104,15 @@ static bool read_count(const Key *key, Str text, int64_t *count, Arena *arena, E
     }
 }
 
-static bool check_pattern(Arena *arena, Str pattern, Error *error)
+static bool check_pattern(Arena *arena, const Key *key, Str pattern, Error *error)
 {
-    if (pattern.len == 0)
-        return fail(error, "the pattern is empty");
-    for (size_t i = 0; i < pattern.len; i++) {
-        unsigned char c = (unsigned char)pattern.ptr[i];
-        if (c < ' ' && c != '\t' && c != '\n')
-            return fail(error,
-                        "could never fire: the pattern holds the control character \\x%02x, as %s "
-                        "becomes in double quotes; use single quotes",
-                        c, c == '\b' ? "\\b" : "an escape");
-    }
-    /* Both come from pasting out of a web page or a chat. */
-    if (str_contains(pattern, STR("\xC2\xA0")))
-        return fail(
-            error,
-            "could never fire: the pattern holds a no-break space; retype it, or write \\xC2\\xA0");
-    if (str_starts(pattern, STR("\xE2\x80\x98")) || str_starts(pattern, STR("\xE2\x80\x9C")))
-        return fail(error,
-                    "could never fire: the pattern is in curly quotes; use straight single ones");
+    if (!slip_check_pattern(pattern, key_names_tools(key), error))
+        return false;
     /* Layers' patterns are joined as alternatives, so none may swallow what follows it. */
     Arena scratch = {0};
     bool valid = regex_compile(&scratch, pattern, REGEX_SEARCH, error) != NULL;
+    if (!valid && (str_starts(pattern, STR("*")) || str_contains(pattern, STR("**"))))
+        error_set(error, "bad pattern: write a regular expression, not a glob, as in '\\.env$'");
     if (valid && (str_contains(pattern, STR("\\Q")) || str_has_char(pattern, '#')) &&
         !regex_compile(&scratch, arena_format(arena, "(?:%.*s)", STR_ARG(pattern)), 0, NULL))
         valid = fail(error, "the pattern ends inside \\Q or a comment");
@@ -157,7 +148,7 @@ bool value_read(const Key *key, Str text, Buf *out, Error *error)
         return true;
     case KEY_NUMBER: return read_fraction(str_trim(text), out, error);
     case KEY_REGEX:
-        if (!check_pattern(out->arena, text, error))
+        if (!check_pattern(out->arena, key, text, error))
             return false;
         break;
     case KEY_CHOICE:

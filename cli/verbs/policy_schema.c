@@ -89,7 +89,7 @@ static void put_key(Buf *out, const Key *key)
         json_put_raw(out, "default", value_fallback(out->arena, key));
     else
         json_put_some(out, "default", str_from(key->fallback));
-    if (key->shape == SHAPE_ONE) {
+    if (key->shape == SHAPE_ONE && !key_names_tools(key)) {
         put_one(out, key);
     } else if (key->shape == SHAPE_MAP) {
         json_put_text(out, "type", "object");

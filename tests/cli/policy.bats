@@ -308,3 +308,65 @@ END
         grep -qxF -- "$row" "$ROOT/docs/policy.md" "$ROOT/docs/claims.md" || same "$row" 'a row of the manual'
     done < <(hooktally policy schema --markdown | grep -E '^\| .(mode|unrecorded|packs|home|lock|rules|except|claims)\b')
 }
+
+@test "a snapshot masks what can carry a secret, and is still named by its bytes" {
+    local text digest
+    for text in 'notify: curl -u me:s3cret host' 'redact: [s3cret]' 'redact: {patterns: s3cret}' \
+        '# notify: curl https://host.invalid/s3cret' $'review:\n  jobs: 2\n  command: |\n    ask s3cret' \
+        'export: {otlp: "http://u:s3cret@127.0.0.1:1"}'; do
+        printf '%s\n' "$text" "rules: [{id: zap, command: '^zap\\b', action: deny, reason: It's bad.}]" | policy
+        run -2 pre_bash zap
+        digest=$(last_record .policy)
+        same "$(sha256sum <"$HOOKTALLY_HOME/policies/$digest")" "$digest  -"
+        run -1 grep -r s3cret "$HOOKTALLY_HOME/policies"
+        sed -n '/^--- # user/,$p' "$HOOKTALLY_HOME/policies/$digest" >stored.yaml
+        run -1 hooktally check --policy stored.yaml zap
+        contains "$output" "It's bad."
+    done
+    # A project's file may not set it, but may try.
+    echo 'notify: curl host/s3cret' >.hooktally.yaml
+    pre_bash ls
+    run -1 grep -r s3cret "$HOOKTALLY_HOME/policies"
+}
+
+@test "policy test gives the managed file a last good version that every user can read" {
+    use_rig
+    rule zap >"$RIG_MANAGED/policy.yaml"
+    run hooktally doctor
+    contains "$output" 'sudo hooktally policy test'
+    contains "$(umask 077 && hooktally policy test)" 'kept as its last good version'
+    same "$(find "$RIG_MANAGED"/* ! -perm -o=r)" ''
+    run hooktally doctor
+    lacks "$output" 'sudo hooktally policy test'
+    echo 'rulez:' >"$RIG_MANAGED/policy.yaml"
+    same "$(decides zap)" 'deny zap'
+}
+
+@test "habits from other tools' settings are understood, or named" {
+    echo "rules: [{id: a, tool: [Write, Bash], action: deny}, {id: b, tool: '*', action: flag}]" | policy
+    same "$(decides ls)" 'deny a,b'
+    local tool
+    for tool in 'Write, Edit' 'Write | Edit' 'mcp__db__*' 'Bash(psql:*)'; do
+        refused "rules: [{id: a, tool: '$tool', action: deny}]" '1: rules.tool: could never fire'
+    done
+    refused 'claims: {require: true}' '1: claims.require: could never fire'
+    refused "rules: [{id: a, path: '\$HOME/x', action: deny}]" '1: rules.path: could never fire'
+    refused "rules: [{id: a, path: '**/*.env', action: deny}]" '1: rules.path: bad pattern: write a regular'
+    refused 'rules: [{id: a, pattern: x}]' '1: rules.pattern: unknown key; did you mean "command"?'
+    refused 'rules: [{action: block}]' '1: rules.action: "block" is not flag, review or deny; did you mean "deny"?'
+    refused 'rules: [{action: allow}]' '1: rules.action: "allow" is not flag, review or deny; to let'
+}
+
+@test "a rule that may never fire draws a warning, and its look-alikes do not" {
+    local condition
+    for condition in "command: 'curl.*\| *sh'" "command: '^rm\\\\b'" 'command: /rm/i' 'tool: mcp__db' \
+        'tool: Write, input: {contents: x}'; do
+        echo "rules: [{id: a, $condition, action: deny}]" | policy
+        contains "$(hooktally check ls 2>&1)" 'may never fire'
+    done
+    for condition in "command: '[\$A-Z]\\\$HOME( |\$)'" "command: '^/bin/rm [^|]*'" "tool: 'Bash(Output)?|a{1,2}'" \
+        'tool: Edit, input: {replace_all: x, new_string: y}' 'tool: mcp__db__put, input: {contents: x}'; do
+        echo "rules: [{id: a, $condition, action: deny}]" | policy
+        same "$(hooktally check ls 2>&1 >/dev/null)" ''
+    done
+}
