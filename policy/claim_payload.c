@@ -3,11 +3,22 @@
 #include "base/path.h"
 #include "policy/claim_checks.h"
 
+/* "records.export" for mcp__records__export, as its server knows it. */
+static Str dotted_name(Arena *arena, Str tool)
+{
+    size_t split = str_eat(&tool, STR("mcp__")) ? str_find(tool, STR("__")) : STR_NOT_FOUND;
+    if (split == STR_NOT_FOUND)
+        return STR("");
+    Str server = str_take(tool, split), name = str_skip(tool, split + 2);
+    return arena_format(arena, "%.*s.%.*s", STR_ARG(server), STR_ARG(name));
+}
+
 static void check_tool(const Hearing *hearing)
 {
     const ToolCall *call = hearing->subject->call;
     Str claimed = json_get_string(hearing->arena, hearing->claim, "selectedTool");
-    if (!str_eq(claimed, call->tool) && !str_eq(claimed, call->host_tool))
+    if (!str_eq(claimed, call->tool) && !str_eq(claimed, call->host_tool) &&
+        !str_eq(claimed, dotted_name(hearing->arena, call->tool)))
         contradicts(hearing, "tool", "claimed %.*s, but called %.*s", STR_ARG(claimed),
                     STR_ARG(call->tool));
 }
@@ -151,7 +162,7 @@ static void check_destinations(const Hearing *hearing)
     StrList named = claimed_destinations(hearing);
     for (size_t i = 0; i < hearing->effect.destinations.count; i++) {
         Str actual = hearing->effect.destinations.items[i];
-        bool claimed = str_eq(actual, whole) || str_is(whole, "external");
+        bool claimed = str_eq(actual, whole) || str_is(actual, "none") || str_is(whole, "external");
         for (size_t j = 0; !claimed && j < named.count; j++)
             claimed = str_eq_nocase(named.items[j], actual) ||
                       str_eq_nocase(named.items[j], destination_host(actual));

@@ -195,3 +195,10 @@ begin() {
     same "$(cat received)" '{"id":"r1"}'
     same "$(records 'select(.kind == "result").call')" 2
 }
+
+@test "a tool may be named as its server knows it, and no destination as an empty one" {
+    claims 'profile: payload'
+    gives pass get "$(claim '.selectedTool = "records.get" | .expectedEffect.destination = ""')"
+    gives 'deny claims.tool' get "$(claim '.selectedTool = "other.get"')"
+    gives 'deny claims.destination' get "$(claim '.expectedEffect.destination = ""')" '"id":"r1","to":"a@b.invalid"'
+}
