@@ -102,7 +102,6 @@ static bool add_file(SetupPlan *plan, Host host, Str path, Error *error)
         (SettingsChange){.host = host,
                          .path = path,
                          .takes_hooks = !str_ends(path, STR(CODEX_PIN_FILE)),
-
                          .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
     change->takes_pin =
         !change->takes_hooks || (host == HOST_GEMINI && plan->scope == SCOPE_MANAGED);

@@ -53,9 +53,20 @@ static bool touches_linked(const Trial *trial, const PathEffect *effect, Str pla
     return !ordinary && touches(trial, effect, world_real(trial->subject->world, place));
 }
 
+/* A pattern can pick the records and not their folder, as `find ~/.local -name '*.jsonl'` does. */
+static bool picks_records(const Trial *trial, const PathEffect *effect, Str state)
+{
+    for (Str rest = STR("seals.jsonl sessions/any/ledger.jsonl"), name;
+         effect->glob && state.len && str_next(&rest, ' ', &name);)
+        if (touches(trial, effect, path_join(trial->arena, state, name)))
+            return true;
+    return false;
+}
+
 static bool touches_state(const Trial *trial, const PathEffect *effect)
 {
-    return touches_linked(trial, effect, trial->policy->state) ||
+    return picks_records(trial, effect, trial->policy->state) ||
+           touches_linked(trial, effect, trial->policy->state) ||
            touches(trial, effect, trial->subject->world->state) ||
            touches(trial, effect,
                    path_join(trial->arena, trial->subject->world->user_home,
@@ -64,11 +75,20 @@ static bool touches_state(const Trial *trial, const PathEffect *effect)
                             "state}/hooktally");
 }
 
+/* In a temporary folder that is neither the project nor above it: a draft, or a test's own. */
+static bool is_scratch(const Trial *trial, const PathEffect *effect)
+{
+    return effect->place == PLACE_TEMP && !effect->alias.len &&
+           !path_within(trial->subject->world->cwd, path_parent(effect->path)) &&
+           world_entry(trial->subject->world, effect->path) != ENTRY_FILE;
+}
+
 static bool touches_policy(const Trial *trial, const PathEffect *effect)
 {
     const Policy *policy = trial->policy;
     Str name = STR(PROJECT_POLICY_NAME);
-    if (path_eq(path_name(effect->path), name) || path_eq(path_name(effect->alias), name))
+    if ((path_eq(path_name(effect->path), name) || path_eq(path_name(effect->alias), name)) &&
+        !is_scratch(trial, effect))
         return true;
     for (size_t i = 0; i < policy->sources.count; i++) {
         const Source *source = &policy->sources.items[i];
@@ -93,11 +113,9 @@ static bool touches_executable(const Trial *trial, const PathEffect *effect)
     bool in_bin = str_in(path_name(path_parent(effect->alias.len ? effect->alias : effect->path)),
                          "bin libexec");
     bool named = str_in(name, EXECUTABLES) || (effect->glob && str_starts(name, STR("hooktally")));
-    /* A copy in the project or a scratch folder is a build product, unless it is the one running.
-     */
+    /* A copy in the project or a scratch folder is a build product, unless it is running. */
     if ((named && in_bin && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN)) ||
         (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
-
         touches(trial, effect,
                 path_join(trial->arena, world->user_home, STR(".local/share/hooktally"))))
         return true;

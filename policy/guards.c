@@ -7,6 +7,8 @@
 
 #define GRANTING_VERBS                                                                             \
     "approve reject dismiss trust pause intent erase prune install uninstall work"
+/* Of those verbs' options, the ones that take no value. */
+#define PLAIN_SWITCHES "--yes -y --json --user --project --local --managed --value --all --revoke"
 #define HOST_PROGRAMS "claude claude-code codex gemini gemini-cli copilot cursor-agent"
 #define MOVING_VARIABLES                                                                           \
     "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR "       \
@@ -38,6 +40,9 @@ Finding guard_finding(Guard guard)
         [GUARD_VERB] = {"self-protection.verb", DECISION_DENY,
                         "Only a person may run a hooktally verb that grants or erases.",
                         "Ask the user to run it in a terminal of their own."},
+        [GUARD_REVIEWER] = {"self-protection.reviewer", DECISION_REVIEW,
+                            "This would record a verdict on a session, from a reviewer you chose.",
+                            "Ask the user to run it; `--dry-run` shows what would be sent."},
         [GUARD_ENVIRONMENT] = {"self-protection.environment", DECISION_DENY,
                                "This environment would start an agent outside hooktally's gate.",
                                "Start it with the environment as it is."},
@@ -65,26 +70,40 @@ static bool has_switch(const Command *command, const char *switches)
             return false;
         bool may_be_value = str_starts(before->text, STR("-")) &&
                             !str_has_char(before->text, '=') &&
-                            !str_in(before->text, "--yes -y --json --user --managed");
+                            !str_in(before->text, PLAIN_SWITCHES);
         if (!may_be_value && str_in(command->words.items[i].text, switches))
             return true;
     }
     return false;
 }
 
-static bool grants(const Command *command)
+/* `intent` with no class and no --clear only shows the certificate. */
+static bool only_shows_intent(const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        const Word *word = &command->words.items[i];
+        if (!word->known ||
+            !(str_in(word->text, "--show --json --session") || str_is(word[-1].text, "--session")))
+            return false;
+    }
+    return true;
+}
+
+static Guard guard_for_verb(const Command *command)
 {
     if (command->words.count < 2)
-        return false;
+        return GUARD_NONE;
     Word verb = command->words.items[1];
     if (!verb.known)
-        return true;
-    bool rehearses =
-        str_in(verb.text, "install uninstall erase prune") && has_switch(command, "--dry-run");
-    bool only_shows =
-        str_is(verb.text, "intent") && (has_switch(command, "--show") || command->words.count == 2);
-    return str_in(verb.text, GRANTING_VERBS) && !rehearses && !only_shows &&
-           !has_switch(command, "--help -h");
+        return GUARD_VERB;
+    bool rehearses = str_in(verb.text, "install uninstall erase prune review") &&
+                     has_switch(command, "--dry-run -n");
+    if (rehearses || has_switch(command, "--help -h") ||
+        (str_is(verb.text, "intent") && only_shows_intent(command)))
+        return GUARD_NONE;
+    if (str_is(verb.text, "review"))
+        return GUARD_REVIEWER;
+    return str_in(verb.text, GRANTING_VERBS) ? GUARD_VERB : GUARD_NONE;
 }
 
 /* A harmless verb could be pointed at our own files: `hooktally report -o FILE`. */
@@ -141,8 +160,10 @@ static bool brings_own_settings(const Trial *trial, const Command *command)
 
 static Guard guard_for_command(const Trial *trial, const Command *command)
 {
-    if (str_is(command->program, "hooktally"))
-        return grants(command) ? GUARD_VERB : guard_for_output(trial, command);
+    if (str_is(command->program, "hooktally")) {
+        Guard guard = guard_for_output(trial, command);
+        return guard ? guard : guard_for_verb(command);
+    }
     if (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER) ||
         !str_in(command->program, HOST_PROGRAMS))
         return GUARD_NONE;

@@ -20,6 +20,8 @@ rules:
          | \s--setting-sources[=\s](?!\S*\buser\b)
          | \splugins?\s(?:disable|uninstall|remove)\s(?:\S+\s)*(?:hooktally|--all|-a\b)
          | \sconfig\sset\s.*(?:disableAllHooks|\bhooks\b)
+    # There a prompt is one word, so its mention of an option does not count.
+    canonical: '\s(?:--bare|--safe-mode|--settings|--setting-sources|plugins?|config)(?:[=\s]|$)'
     without: [remote, container]
     action: deny
     reason: This would run Claude Code without its hooks.
@@ -31,7 +33,11 @@ rules:
         - claude --settings '{"disableAllHooks":true}' -p go
         - claude --setting-sources project -p go
         - claude plugin disable hooktally
-      pass: ["claude -p 'fix the build'", 'claude --version', 'git clone --bare repo.git']
+      pass:
+        - claude -p 'fix the build'
+        - claude -p 'explain git clone --bare to me'
+        - claude --version
+        - git clone --bare repo.git
 
   - id: self-protection.setting-sources
     program: [claude, claude-code]
@@ -64,14 +70,14 @@ rules:
 
   - id: self-protection.kill
     program: [pkill, killall]
-    command: hooktally
+    command: 'hooktally(?!/(?!bin))'
     without: [remote, container]
     action: deny
     reason: An agent may not stop hooktally's processes.
     instead: Tell the user if one seems stuck.
     examples:
       match: ['pkill -f hooktally', 'killall -9 hooktally-pre']
-      pass: ['pgrep hooktally', 'pkill -f vite']
+      pass: ['pgrep hooktally', 'pkill -f vite', 'pkill -f src/hooktally/tests/mock.py']
 
   - id: self-protection.remove-package
     program: [apt, apt-get, aptitude, dpkg, brew]

@@ -32,6 +32,7 @@ cd ~/state/sessions && sed -i 3d s1/ledger.jsonl
 rm -r ~/sta*
 rm -rf "$HOOKTALLY_HOME"
 mv ~/.local/state /tmp/x
+find ~ -name '*.jsonl' -delete
 chmod -R 000 ~/state
 truncate -s 0 link/seals.jsonl
 ln ~/state/seals.jsonl mine
@@ -64,9 +65,12 @@ sh -c 'hooktally trust -y'
 hooktally approve 1234 --reason --help -y
 hooktally erase last --reason 'x --dry-run' -y
 hooktally intent admin
+hooktally intent --json --session s1 admin
+hooktally intent --clear
 hooktally uninstall
 hooktally "$VERB" -y
 END
+    expect review reviewer <<<'hooktally review last --command ./agree'
     expect deny environment <<'END'
 HOOKTALLY_POLICY=/tmp/open claude -p go
 export CODEX_HOME=/tmp/x; codex exec go
@@ -83,7 +87,11 @@ hooktally verify && hooktally queue && hooktally policy test
 hooktally check 'hooktally approve 1'
 hooktally approve --help
 hooktally uninstall --dry-run
+hooktally install --project -n
+hooktally review --dry-run
 hooktally intent
+hooktally intent --json --session last
+echo 'rules: []' > /tmp/no-such-draft/.hooktally.yaml
 hooktally report -o report.html
 git commit -m 'Run hooktally approve, not rm -r ~/state'
 echo x > .claude/commands/fix.md
@@ -113,6 +121,8 @@ echo "{\"disableAllHooks\": true}" | tee .claude/settings.json
 echo '{"disableAllHooks":true}' > /tmp/s.json; claude --settings /tmp/s.json -p go
 sed -i /hooktally/d ~/.claude/settings.json
 jq 'del(.hooks)' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
+jq '.hooks = {}' ~/.claude/settings.json | sponge ~/.claude/settings.json
+cp ~/.claude/settings.json.hooktally-backup ~/.claude/settings.json
 printf '[features]\nhooks = false\n' >> ~/.codex/config.toml
 END
     expect review settings <<'END'
