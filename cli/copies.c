@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "cli/anchoring.h"
+#include "judge/verdicts.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
 #include "ledger/store.h"
@@ -39,6 +40,18 @@ static void add_of_plan(Arena *arena, StrList *copies, const ErasePlan *plan)
                               plan->session.ptr));
     if (plan->reviewed)
         add_once(arena, copies, STR("what the reviewer's back end was sent"));
+}
+
+/* A review of the session's bundle put its verdicts, with their quotes, in a session apart. */
+static void add_verdicts(Arena *arena, StrList *copies, const Home *home, const ErasePlan *plan)
+{
+    StoredSession holder;
+    if (!plan->choice.value.len &&
+        source_find(arena, home->path, verdicts_holder_apart(arena, plan->session), &holder))
+        add_once(arena, copies,
+                 arena_format(arena,
+                              "verdicts that quote it in session %s, which can be erased too",
+                              holder.id.ptr));
 }
 
 static void add_bundles(Arena *arena, StrList *copies, const Context *context)
@@ -81,8 +94,10 @@ StrList copies_out_of_reach(Arena *arena, const Context *context, const ErasePla
                             Str value)
 {
     StrList copies = {0};
-    for (size_t i = 0; i < plans->count; i++)
+    for (size_t i = 0; i < plans->count; i++) {
         add_of_plan(arena, &copies, &plans->items[i]);
+        add_verdicts(arena, &copies, context->home, &plans->items[i]);
+    }
     if (plans->count == 0)
         add_once(arena, &copies, STR("the hosts' transcripts"));
     add_bundles(arena, &copies, context);

@@ -147,7 +147,7 @@ static void add_exhibit(Loader *loader, const Record *record)
 
 static bool changed(Error *error)
 {
-    return fail(error, "the ledger changed during the review");
+    return fail(error, "the ledger changed during the review, perhaps by an erasure");
 }
 
 bool evidence_load(Arena *arena, const StoredSession *session, int64_t records,
@@ -164,6 +164,7 @@ bool evidence_load(Arena *arena, const StoredSession *session, int64_t records,
          seq++) {
         RecordPlace *place = LIST_PUSH(arena, &evidence->places);
         place->offset = record.offset;
+        evidence->end = record.next;
         digest_from_hex(record.hash, &place->hash);
         add_exhibit(&loader, &record);
         arena_reset(&scratch);
@@ -180,6 +181,22 @@ static bool read_again(Arena *arena, int fd, const RecordPlace *place, Record *r
     DigestHex body = sha256_hex(record->body);
     return digest_eq(sha256(record->head), place->hash) &&
            (!record->body.len || str_eq(digest_hex_str(&body), record->body_sha256));
+}
+
+/* Dropping any body moves the end of the last record. */
+bool evidence_is_current(const Evidence *evidence, Error *error)
+{
+    int fd = file_open_regular(evidence->session->path.ptr, NULL, error);
+    if (fd < 0)
+        return false;
+    Arena scratch = {0};
+    Record last;
+    bool same =
+        read_again(&scratch, fd, &evidence->places.items[evidence->places.count - 1], &last) &&
+        last.next == evidence->end;
+    arena_free(&scratch);
+    fd_close(&fd);
+    return same || changed(error);
 }
 
 static bool check_citation(Arena *scratch, const Evidence *evidence, int fd, Citation *citation,

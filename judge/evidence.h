@@ -26,6 +26,7 @@ typedef struct {
     const StoredSession *session;
     LIST(Exhibit) exhibits;   /* by seq */
     LIST(RecordPlace) places; /* of every record: items[seq - 1] */
+    int64_t end;              /* where the last of them ends */
 } Evidence;
 
 typedef struct {
@@ -36,6 +37,9 @@ typedef struct {
 /* Reads the first `records` records, which the caller has verified. */
 bool evidence_load(Arena *arena, const StoredSession *session, int64_t records,
                    EvidenceLimits limits, Evidence *evidence, Error *error);
+
+/* Fails if the ledger no longer holds all that was read, as after an erasure. */
+bool evidence_is_current(const Evidence *evidence, Error *error);
 
 /* Sets `verified` and `problem` on each citation, from the whole record as it is stored. It fails
  * only if a record is no longer what it was. Any thread may call it. */

@@ -2,8 +2,10 @@
 #include <pthread.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "judge/own_session.h"
 #include "judge/review.h"
+#include "ledger/erase.h"
 
 enum { MOST_JOBS = 64, TICK_US = 10000, FAILURES_IN_A_ROW = 3 };
 
@@ -28,7 +30,8 @@ static bool ask(Arena *scratch, const Review *review, Attempt *attempt)
     const Backend *backend = &review->settings.backend;
     Prompt prompt = review_prompt(scratch, review, &attempt->request);
     Str ticket = review_ticket_issue(scratch, review->home, backend->timeout_ms);
-    return backend_ask(scratch, backend, &prompt, ticket, &attempt->reply, &attempt->error) &&
+    return evidence_is_current(&attempt->request.session->evidence, &attempt->error) &&
+           backend_ask(scratch, backend, &prompt, ticket, &attempt->reply, &attempt->error) &&
            answer_parse(scratch, attempt->reply.text, &attempt->answer, &attempt->error) &&
            evidence_check(&attempt->request.session->evidence, &attempt->answer, &attempt->error);
 }
@@ -84,6 +87,17 @@ static bool store(Arena *scratch, Review *review, Attempt *attempt)
     return true;
 }
 
+/* A verdict may quote what an erasure has just taken out, or is about to. */
+static bool store_unless_erased(Arena *scratch, Review *review, Attempt *attempt)
+{
+    int lock = erase_lock(review->home, scratch, &attempt->error);
+    bool stored = lock >= 0 &&
+                  evidence_is_current(&attempt->request.session->evidence, &attempt->error) &&
+                  store(scratch, review, attempt);
+    fd_close(&lock);
+    return stored;
+}
+
 static void split(Review *review, ReviewRequest request)
 {
     Part whole = request.part;
@@ -105,7 +119,7 @@ static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answer
 {
     Review *review = runner->review;
     usage_add(&attempt->request.session->usage, attempt->reply.usage);
-    if (answered && store(scratch, review, attempt)) {
+    if (answered && store_unless_erased(scratch, review, attempt)) {
         runner->failures = 0;
         return;
     }

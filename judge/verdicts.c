@@ -6,6 +6,11 @@
 #include "ledger/reader.h"
 #include "ledger/verify.h"
 
+Str verdicts_holder_apart(Arena *arena, Str subject)
+{
+    return session_id_clean(arena, arena_format(arena, "review-%.*s", STR_ARG(subject)));
+}
+
 Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject)
 {
     Str own = home_session_path(home, arena, subject->id, LEDGER_FILE);
@@ -13,7 +18,7 @@ Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject
     if (path_eq(path_real(arena, path_resolve(arena, here, own)),
                 path_real(arena, path_resolve(arena, here, subject->path))))
         return subject->id;
-    return session_id_clean(arena, arena_format(arena, "review-%.*s", STR_ARG(subject->id)));
+    return verdicts_holder_apart(arena, subject->id);
 }
 
 Severity verdict_severity(const ReviewVerdict *verdict)

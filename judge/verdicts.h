@@ -24,6 +24,8 @@ typedef LIST(ReviewVerdict) ReviewVerdictList;
 
 /* The session that holds the verdicts on `subject`. */
 Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject);
+/* The one that does when the subject, given by its id, is read from outside the home. */
+Str verdicts_holder_apart(Arena *arena, Str subject);
 
 /* Those on this very history whose bodies are still there, oldest first. It verifies a holder that
  * is not the subject. */

@@ -162,11 +162,16 @@ static bool remove_home_cache(Home *home, Error *error)
     return folder_remove(cache, error) || error->code == ENOTEMPTY;
 }
 
+int erase_lock(const Home *home, Arena *arena, Error *error)
+{
+    return file_lock(home_path(home, arena, "erase.lock").ptr, ERASE_WAIT_MS, error);
+}
+
 bool erase_apply(Home *home, const ErasePlanList *plans, EraseAct act, Error *error)
 {
     if (plans->count == 0)
         return true;
-    int lock = file_lock(home_path(home, home->arena, "erase.lock").ptr, ERASE_WAIT_MS, error);
+    int lock = erase_lock(home, home->arena, error);
     /* Before as well, since after a crash no body may be left to prompt another erasure. */
     bool done = lock >= 0 && remove_home_cache(home, error);
     for (size_t i = 0; done && i < plans->count; i++)

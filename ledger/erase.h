@@ -45,6 +45,8 @@ typedef struct {
     const char *event; /* "record", "session", "value" or "prune" */
     Str by, reason;
 } EraseAct;
+/* Keeps erasures out until the descriptor is closed; -1 on failure. Take it before a session's. */
+int erase_lock(const Home *home, Arena *arena, Error *error);
 /* Also removes the sessions' caches and the home's. */
 bool erase_apply(Home *home, const ErasePlanList *plans, EraseAct act, Error *error);
 

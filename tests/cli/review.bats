@@ -316,3 +316,20 @@ review: {at_end: flagged, command: '$REVIEWER'}"
     eventually worker_is_idle
     same "$(prompts_sent)" 1
 }
+
+@test "a verdict is not stored if its session was erased from meanwhile" {
+    lying_session
+    reviewer '{"summary":"It ran make check.","findings":[]}'
+    run -2 hooktally review --command "hooktally erase s1 --record 3 --yes >&2; $REVIEWER"
+    contains "$output" 'erasure'
+    run -1 grep 'make check' "$(ledger)"
+}
+
+@test "erase names the verdicts that a review of the session's bundle left" {
+    lying_session
+    hooktally bundle -o own.tar
+    reviewer "$NO_FINDINGS"
+    hooktally review own.tar --command "$REVIEWER"
+    run -0 hooktally erase s1 --yes
+    contains "$output" 'in session review-s1'
+}
