@@ -165,8 +165,8 @@ static int latest_first(const void *left, const void *right)
     return str_compare(b->stored.id, a->stored.id);
 }
 
-SummaryList catalog_read(Arena *arena, const Source *source, Str home, int64_t since_ms,
-                         StrList *problems)
+SummaryList catalog_read(Arena *arena, const Source *source, Str home, CacheUse use,
+                         int64_t since_ms, StrList *problems)
 {
     Catalog catalog = {arena, path_join(arena, home, STR("cache/summaries")), map_new(arena), 0, 0};
     Str entries = home.len ? load(&catalog) : STR("");
@@ -193,7 +193,8 @@ SummaryList catalog_read(Arena *arena, const Source *source, Str home, int64_t s
     progress_clear(&progress);
     qsort(summaries.items, summaries.count, sizeof(Summary), latest_first);
     bool holds_what_is_gone = catalog.reused < catalog.cached.entries.count;
-    if (home.len && (holds_what_is_gone || catalog.work >= WORK_WORTH_SAVING))
+    if (home.len && use == CACHE_REFRESH &&
+        (holds_what_is_gone || catalog.work >= WORK_WORTH_SAVING))
         save(&catalog, &summaries);
     return summaries;
 }

@@ -8,9 +8,11 @@
 
 #include "cli/summary.h"
 
+typedef enum { CACHE_REFRESH, CACHE_READ_ONLY } CacheUse;
+
 /* The latest activity first. `home` is where the cache lives; empty for none. It may leave out
  * sessions untouched since `since_ms`. A ledger that will not open is named in `problems`. */
-SummaryList catalog_read(Arena *arena, const Source *source, Str home, int64_t since_ms,
-                         StrList *problems);
+SummaryList catalog_read(Arena *arena, const Source *source, Str home, CacheUse use,
+                         int64_t since_ms, StrList *problems);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     Str home; /* empty when reading from elsewhere */
     Str where;
+    CacheUse cache;
     int64_t since_ms;
     bool opened;
     Source source;
@@ -110,13 +111,21 @@ static void shorten_ids(const Chooser *chooser, SummaryList *all)
     }
 }
 
+static bool is_some_other_file(const Summary *summary)
+{
+    return summary->stored.archive->kind == ARCHIVE_LEDGER && summary->numbers.records == 0;
+}
+
 static bool read_all(Chooser *chooser, SummaryList *all, Error *error)
 {
     if (!open_source(chooser, error))
         return false;
     StrList problems = {0};
-    *all =
-        catalog_read(chooser->arena, &chooser->source, chooser->home, chooser->since_ms, &problems);
+    *all = catalog_read(chooser->arena, &chooser->source, chooser->home, chooser->cache,
+                        chooser->since_ms, &problems);
+    if (all->count == 1 && is_some_other_file(all->items))
+        return fail(error, "%s holds no record that can be read; `hooktally verify` says why",
+                    all->items[0].stored.path.ptr);
     report_unreadable(chooser, &problems);
     if (terminal_width() < TERMINAL_UNBOUNDED)
         shorten_ids(chooser, all);
@@ -211,6 +220,7 @@ static bool find_named(Chooser *chooser, Str name, SummaryList *found, Error *er
 bool select_one(const Invocation *invocation, Str name, StoredSession *session, Error *error)
 {
     Chooser chooser = chooser_at(invocation, option_value(invocation, "from"));
+    chooser.cache = CACHE_READ_ONLY;
     SummaryList found;
     if (!find_named(&chooser, name, &found, error))
         return false;
@@ -353,4 +363,30 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
     }
     keep_matching(&filters, sessions);
     return true;
+}
+
+static bool is_in_home(const Invocation *invocation, Str path)
+{
+    Arena *arena = invocation->arena;
+    Str here = path_current(arena);
+    Str real = path_real(arena, path_resolve(arena, here, path));
+    Str home = path_real(arena, path_resolve(arena, here, select_home(invocation)));
+    for (Str rest = STR("sessions policies keys checkpoint " SEALS_FILE), part;
+         str_next(&rest, ' ', &part);)
+        if (path_within(real, path_join(arena, home, part)))
+            return true;
+    return false;
+}
+
+bool select_allows_output(const Invocation *invocation, Str path, const SummaryList *sessions,
+                          Error *error)
+{
+    struct stat target, source;
+    if (stat(path.ptr, &target) != 0)
+        return true;
+    bool is_record = is_in_home(invocation, path);
+    for (size_t i = 0; !is_record && i < sessions->count; i++)
+        is_record = stat(sessions->items[i].stored.path.ptr, &source) == 0 &&
+                    source.st_dev == target.st_dev && source.st_ino == target.st_ino;
+    return !is_record || fail(error, "%s is part of the record; give -o another file", path.ptr);
 }

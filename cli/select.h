@@ -38,9 +38,14 @@ typedef struct {
  * A name that matches nothing fails; filters that match nothing give an empty list. */
 bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed unnamed,
                      Selection *selection, Error *error);
-/* Exactly one session, without reading its ledger. An empty `name` is as UNNAMED_IS_LAST. To
- * write to it, check first that session->archive->kind is ARCHIVE_HOME, and offer no --from. */
+/* Exactly one session, without reading its ledger or writing anything. An empty `name` is as
+ * UNNAMED_IS_LAST. To write to it, check first that session->archive->kind is ARCHIVE_HOME, and
+ * offer no --from. */
 bool select_one(const Invocation *invocation, Str name, StoredSession *session, Error *error);
+
+/* Fails if writing to `path` would overwrite one of the sessions' files or part of the home. */
+bool select_allows_output(const Invocation *invocation, Str path, const SummaryList *sessions,
+                          Error *error);
 
 /* Whether the session ran in the worktree that we are in. */
 bool select_is_here(const Summary *summary);

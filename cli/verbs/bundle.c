@@ -11,10 +11,12 @@
 #include "ledger/bundle.h"
 #include "ledger/seals.h"
 
-static bool choose(Invocation *invocation, const Home *home, BundleRequest *request, Error *error)
+static bool choose(Invocation *invocation, const Home *home, Str path, BundleRequest *request,
+                   Error *error)
 {
     Selection selection;
-    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, error))
+    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, error) ||
+        !select_allows_output(invocation, path, &selection.sessions, error))
         return false;
     for (size_t i = 0; i < selection.sessions.count; i++) {
         const StoredSession *session = &selection.sessions.items[i].stored;
@@ -77,7 +79,7 @@ static int run(Invocation *invocation)
         return trouble_saying("a bundle is written to a regular file, which %s is not", path.ptr);
     Audit audit;
     Error error;
-    if (!choose(invocation, context.home, &request, &error) ||
+    if (!choose(invocation, context.home, path, &request, &error) ||
         !record_act(arena, context.home, &request, path, &error) ||
         !bundle_write(arena, context.home, &request, path, &audit, &error)) {
         trouble(&error);

@@ -149,7 +149,9 @@ static int run(Invocation *invocation)
     Selection selection;
     Error error;
     if (!choose_streams(invocation, &export, &error) ||
-        !select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error))
+        !select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error) ||
+        !select_allows_output(invocation, option_value(invocation, "output"), &selection.sessions,
+                              &error))
         return trouble(&error);
     bool opened = cursor_open(&export.cursor, arena, option_value(invocation, "cursor"), &error) &&
                   open_destination(invocation, context.policy, &export, &error);

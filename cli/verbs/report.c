@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "cli/report/report.h"
 #include "cli/views/verification.h"
@@ -11,22 +10,6 @@
 #include "cli/words.h"
 
 #define DEFAULT_FILE "hooktally-report.html"
-
-static bool check_target(const Invocation *invocation, Str path, const SummaryList *sessions,
-                         Error *error)
-{
-    Arena *arena = invocation->arena;
-    struct stat target, source;
-    if (stat(path.ptr, &target) != 0)
-        return true;
-    Str real = path_real(arena, path_resolve(arena, path_current(arena), path));
-    bool is_record = path_within(real, path_real(arena, select_home(invocation))) &&
-                     !str_ends(path, STR(".html"));
-    for (size_t i = 0; !is_record && i < sessions->count; i++)
-        is_record = stat(sessions->items[i].stored.path.ptr, &source) == 0 &&
-                    source.st_dev == target.st_dev && source.st_ino == target.st_ino;
-    return !is_record || fail(error, "%s is part of the record; give -o another file", path.ptr);
-}
 
 /* The report holds what the ledgers hold, so it is as private as they are. */
 static bool write_file(Str path, const Report *report, int64_t *size, Error *error)
@@ -91,7 +74,7 @@ static int run(Invocation *invocation)
         return report_write(stdout, &report, &error) ? view_status(&selection, EXIT_FINE)
                                                      : trouble(&error);
     int64_t size = 0;
-    if (!check_target(invocation, path, sessions, &error) ||
+    if (!select_allows_output(invocation, path, sessions, &error) ||
         !write_file(path, &report, &size, &error))
         return trouble(&error);
     announce(invocation, path, sessions, size);
