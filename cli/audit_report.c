@@ -59,6 +59,22 @@ static void say_torn(AuditReport *report, const char *owner, Str name, const Cha
             owner, STR_ARG(name), count(report, check->torn_bytes, "byte"), check->records);
 }
 
+static void say_unsealed(AuditReport *report)
+{
+    const Audit *audit = report->audit;
+    int64_t unsealed = audit->total.records - audit->total.sealed, never_sealed = 0;
+    for (size_t i = 0; i < audit->sessions.count; i++)
+        never_sealed += audit->checks[i].records > 0 && audit->checks[i].sealed == 0;
+    if (unsealed)
+        SAY(report, INTACT, "%s not sealed yet, so a change there might not show.",
+            count(report, unsealed, "record is|records are"));
+    if (never_sealed)
+        SAY(report, INTACT,
+            "%s no seal at all, though each is sealed as it opens: sealing failed, or seals were "
+            "removed.",
+            count(report, never_sealed, "session has|sessions have"));
+}
+
 static void say_intact(AuditReport *report)
 {
     const Audit *audit = report->audit;
@@ -76,10 +92,8 @@ static void say_intact(AuditReport *report)
         SAY(report, INTACT,
             "Every record matches its hash and follows the one before, and every "
             "seal agrees.");
-    if (report->holds[INTACT] && audit->archive->kind != ARCHIVE_LEDGER &&
-        total->sealed < total->records)
-        SAY(report, INTACT, "%s not sealed yet.",
-            count(report, total->records - total->sealed, "record is|records are"));
+    if (report->holds[INTACT] && audit->archive->kind != ARCHIVE_LEDGER)
+        say_unsealed(report);
     say_torn(report, "", STR(SEALS_FILE), &audit->seals->check);
     for (size_t i = 0; i < audit->sessions.count; i++)
         say_torn(report, "Session ", audit->sessions.items[i].id, &audit->checks[i]);
@@ -236,7 +250,7 @@ static void print_wrapped(Str text, size_t room)
 
 static const char *kind_of(const Archive *archive)
 {
-    return json_exists(archive->manifest)  ? "bundle"
+    return archive_is_bundle(archive)      ? "bundle"
            : archive->kind == ARCHIVE_HOME ? "home"
                                            : "ledger";
 }
@@ -249,7 +263,7 @@ static void print_heading(const AuditReport *report)
            text_line(arena, audit->archive->path, LINE_LIMIT).ptr,
            count(report, (int64_t)audit->sessions.count, "session"),
            count(report, audit->total.records, "record"));
-    if (json_exists(audit->archive->manifest))
+    if (archive_is_bundle(audit->archive))
         printf(", from %s; %s left out", text_line(arena, audit->archive->machine, 100).ptr,
                count(report, audit->left_out, "session"));
     printf(".\n\n");

@@ -25,7 +25,7 @@ bool archive_locate(const Archive *archive, Arena *arena, Str name, Extent *exte
 bool archive_needs_seals(const Archive *archive, Arena *arena)
 {
     Extent keys;
-    return json_exists(archive->manifest) || archive_locate(archive, arena, STR("keys"), &keys);
+    return archive_is_bundle(archive) || archive_locate(archive, arena, STR("keys"), &keys);
 }
 
 bool archive_read(const Archive *archive, Arena *arena, Str name, size_t limit, Str *content,

@@ -80,11 +80,9 @@ static void find_deleted(Audit *audit, Str only)
         const MapEntry *sealed = &audit->seals->sessions.entries.items[i];
         const MapEntry *known = map_find(&names, sealed->key);
         Str id = str_from(known ? known->value : NULL);
-        if ((known && known->number) || (only.len && !str_eq(id, only)))
-            continue;
-        if (json_exists(manifest) && !known)
+        if (!known && archive_is_bundle(audit->archive))
             audit->left_out++;
-        else
+        else if (!(known && known->number) && (!only.len || str_eq(id, only)))
             report_deleted(audit, id, sealed->key, *(const SealList *)sealed->value);
     }
 }
@@ -164,6 +162,16 @@ static void check_policies(Audit *audit)
     audit->missing_policies = (int64_t)(known.entries.count - stored);
 }
 
+static void check_left_out(Audit *audit)
+{
+    int64_t stated = json_int(json_get(audit->archive->manifest, "left_out"), audit->left_out);
+    if (stated != audit->left_out)
+        audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
+                      "it counts %" PRId64 " left out, and the seals %" PRId64
+                      ": a session was taken out of the bundle or put in",
+                      stated, audit->left_out);
+}
+
 void audit_run(Audit *audit, const AnchorSet *anchors, Str only)
 {
     Arena *arena = audit->arena;
@@ -181,6 +189,8 @@ void audit_run(Audit *audit, const AnchorSet *anchors, Str only)
     audit->total.erased += audit->seals->check.erased;
     if (audit->archive->kind != ARCHIVE_LEDGER)
         check_policies(audit);
+    if (audit->problems.count == 0)
+        check_left_out(audit);
 }
 
 ChainState audit_state(const Audit *audit)

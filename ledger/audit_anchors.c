@@ -51,7 +51,7 @@ Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted)
     /* Whoever gives one key says which log this must be. */
     if (trusted->labels.entries.count == 1)
         add_log(&audit, trusted->keys.items[0].name);
-    if (archive->kind == ARCHIVE_HOME && !json_exists(archive->manifest))
+    if (archive->kind == ARCHIVE_HOME && !archive_is_bundle(archive))
         str_list_add(arena, &audit.logs.places, origin_place_of_home(arena, archive->path));
     audit.keys = audit.self_asserted ? own.keys : trusted->keys;
     return audit;
@@ -148,6 +148,18 @@ static void check_anchor(Audit *audit, const Anchor *anchor)
     }
 }
 
+/* A seal needs no key, so one past a bundle's checkpoint could vouch for anything. */
+static bool signs_every_seal(Audit *audit)
+{
+    int64_t size = audit->checkpoint.size;
+    if (!archive_is_bundle(audit->archive) || audit->seals->tree.size == size)
+        return true;
+    audit_problem(audit, "seal-unsigned", STR(SEALS_FILE),
+                  "the bundle's checkpoint does not sign it: it was added afterwards")
+        ->record = size + 1;
+    return false;
+}
+
 void audit_checkpoints(Audit *audit, const AnchorSet *anchors)
 {
     const Checkpoint *own = &audit->checkpoint;
@@ -155,8 +167,8 @@ void audit_checkpoints(Audit *audit, const AnchorSet *anchors)
         NoteState signature = note_check(audit->arena, &own->note, own->origin, &audit->keys);
         audit->checkpoint_holds =
             signature_is_good(audit, signature, STR(CHECKPOINT_FILE), own->origin) &&
-            seals_agree(audit, own, STR(CHECKPOINT_FILE), false);
-    } else if (json_exists(audit->archive->manifest) && audit->problems.count == 0) {
+            seals_agree(audit, own, STR(CHECKPOINT_FILE), false) && signs_every_seal(audit);
+    } else if (archive_is_bundle(audit->archive) && audit->problems.count == 0) {
         audit_problem(audit, "checkpoint-missing", STR(CHECKPOINT_FILE),
                       "it is missing, though every bundle has one");
     }

@@ -27,6 +27,7 @@ typedef struct {
     int fd;
     int64_t created_ms;
     Checkpoint checkpoint;
+    const SealTable *seals;
     Map policies; /* the digests that the sessions name */
 } Writer;
 
@@ -76,29 +77,48 @@ static bool add_chain(Writer *writer, Str name, bool heads_only, int64_t most_li
     return added || fail_errno(error, "cannot copy %s into the bundle", path.ptr);
 }
 
+static void note_policy(Writer *writer, const Record *record)
+{
+    Str digest = record->decision.len ? json_raw_string(record_head(record, "policy")) : STR("");
+    if (digest_from_hex(digest, &(Digest){{0}}))
+        map_put(&writer->policies, digest);
+}
+
+/* The session's last seal that the checkpoint signs; its `count` is 0 if there is none. */
+static Seal signed_seal(const Writer *writer, Str id)
+{
+    SealList seals = seal_table_find(writer->seals, id);
+    while (seals.count && seals.items[seals.count - 1].seq > writer->checkpoint.size)
+        seals.count--;
+    return seals.count ? seals.items[seals.count - 1] : (Seal){0};
+}
+
+/* A ledger is cut after the record that is signed for. One that lacks it is evidence of tampering,
+ * and goes in whole. */
 static bool add_session(Writer *writer, const StoredSession *session, Error *error)
 {
-    Str name = arena_format(writer->arena, "sessions/%.*s/" LEDGER_FILE,
-                            STR_ARG(session_folder_name(writer->arena, session->id)));
+    Seal seal = signed_seal(writer, session->id);
     RecordReader reader;
-    if (!add_chain(writer, name, writer->request->digests_only, 0, error) ||
-        !reader_open(&reader, session->path.ptr, 0, LINES_TO_END, error))
+    if (!reader_open(&reader, session->path.ptr, 0, LINES_TO_END, error))
         return false;
-    for (Record record; reader_next(&reader, &record);) {
-        Str digest =
-            record.decision.len ? json_raw_string(record_head(&record, "policy")) : STR("");
-        if (digest_from_hex(digest, &(Digest){{0}}))
-            map_put(&writer->policies, digest);
+    int64_t records = 0, most_lines = 0;
+    for (Record record; !most_lines && reader_next(&reader, &record);) {
+        records++;
+        note_policy(writer, &record);
+        if (record.seq == seal.count && seal_is_of(&seal, &record))
+            most_lines = records + reader.unreadable;
     }
     reader_close(&reader);
-    return true;
+    Str name = arena_format(writer->arena, "sessions/%.*s/" LEDGER_FILE,
+                            STR_ARG(session_folder_name(writer->arena, session->id)));
+    return add_chain(writer, name, writer->request->digests_only, most_lines, error);
 }
 
 static Str manifest(const Writer *writer)
 {
     Arena *arena = writer->arena;
     const StoredSessionList *sessions = &writer->request->sessions;
-    const SealTable *seals = seal_table_load(arena, archive_of_home(arena, writer->home->path));
+    const SealTable *seals = writer->seals;
     int64_t left_out = 0;
     for (size_t i = 0; i < seals->sessions.entries.count; i++) {
         const SealList *list = seals->sessions.entries.items[i].value;
@@ -118,7 +138,7 @@ static Str manifest(const Writer *writer)
         json_open_object(&out, NULL);
         json_put_str(&out, "id", sessions->items[i].id);
         json_close_object(&out);
-        left_out -= seal_table_find(seals, sessions->items[i].id).count > 0;
+        left_out -= signed_seal(writer, sessions->items[i].id).count > 0;
     }
     json_close_array(&out);
     json_put_int(&out, "left_out", left_out);
@@ -131,6 +151,8 @@ static Str manifest(const Writer *writer)
 static bool add_members(Writer *writer, Error *error)
 {
     const StoredSessionList *sessions = &writer->request->sessions;
+    writer->seals =
+        seal_table_load(writer->arena, archive_of_home(writer->arena, writer->home->path));
     bool added = add_text(writer, MANIFEST_FILE, manifest(writer), 0600, error) &&
                  add_text(writer, "check-chain.sh", str_from(check_chain_script), 0700, error) &&
                  add_text(writer, CHECKPOINT_FILE, writer->checkpoint.bytes, 0600, error) &&

@@ -46,6 +46,7 @@ check() {
         prev=$hash
     done <"$file"
     [ -z "$seals" ] || { n=${seals%%:*} && bad 'it is missing, or not what its seal vouches for'; }
+    [ -z "$2" ] || echo "$2" | grep -q "^$n:" || bad 'no seal vouches for it'
     [ -n "$heads_only" ] || for n in $bodiless; do bad 'its body is missing'; done
     echo "ok  $file: $n records, ending in $prev"
 }
@@ -63,9 +64,14 @@ fi
 cd "$(dirname "$0")" || exit 2
 heads_only=yes
 check seals.jsonl ''
+[ "$n" = "$(sed -n 2p checkpoint)" ] || bad 'the checkpoint counts another number of lines'
 heads_only=$(grep -l '"digests_only":true' manifest.json)
+found=0
 for path in sessions/*/ledger.jsonl; do
+    found=$((found + 1))
     id=$(sed -n '1s/^{"v":1,"seq":1,"ts":"[^"]*","session":"\([^"]*\)".*/\1/p' "$path")
     sealed=$(sed -n "s/.*\"session_sha256\":\"$(digest "$id")\",\"count\":\([0-9]*\),\"last\":\"\([0-9a-f]*\)\".*/\1:\2/p" seals.jsonl)
     check "$path" "${sealed:-1:unsealed}"
 done
+[ "$found" -eq "$(grep -o '"id":' manifest.json | grep -c .)" ] ||
+    { echo "BAD manifest.json: it does not list the $found sessions that are here" && exit 1; }

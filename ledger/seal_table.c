@@ -57,8 +57,7 @@ static SealTable *load_once(Arena *arena, const Archive *archive)
     if (!table->present)
         return table;
     /* A bundle holds only the heads of the home's own acts. */
-    WalkRules rules = {.digests_only = json_exists(archive->manifest),
-                       .erasures_sealed = INT64_MAX};
+    WalkRules rules = {.digests_only = archive_is_bundle(archive), .erasures_sealed = INT64_MAX};
     Walk walk = walk_start(arena, &table->check, extent, rules);
     Digest hash;
     for (Record record; walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
@@ -108,6 +107,12 @@ SealList seal_table_find(const SealTable *table, Str session)
     DigestHex name = sha256_hex(session);
     const MapEntry *entry = map_find(&table->sessions, digest_hex_str(&name));
     return entry ? *(const SealList *)entry->value : (SealList){0};
+}
+
+bool seal_is_of(const Seal *seal, const Record *record)
+{
+    Digest hash;
+    return digest_from_hex(record->hash, &hash) && digest_eq(hash, seal->last);
 }
 
 int64_t seals_reach(SealList seals)

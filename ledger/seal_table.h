@@ -3,6 +3,7 @@
 #define LEDGER_SEAL_TABLE_H
 
 #include "ledger/merkle.h"
+#include "ledger/record.h"
 #include "ledger/verify.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ SealTable *seal_table_load(Arena *arena, const Archive *archive);
 /* Only the lines that name one session, each checked by itself; `tree` stays empty. */
 SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session);
 SealList seal_table_find(const SealTable *table, Str session);
+bool seal_is_of(const Seal *seal, const Record *record);
 /* How many of a session's records are sealed. */
 int64_t seals_reach(SealList seals);
 

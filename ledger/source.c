@@ -52,6 +52,14 @@ static bool index_bundle(Archive *bundle, int fd, int64_t size, Error *error)
     return read_manifest(bundle, error);
 }
 
+/* By gzip, zip, xz, zstd or bzip2, as a bundle may be on its way to an auditor. */
+static bool is_compressed(int fd)
+{
+    char start[2];
+    return fd_read_at(fd, start, sizeof start, 0) &&
+           str_in((Str){start, sizeof start}, "\x1f\x8b PK \xfd\x37 \x28\xb5 BZ");
+}
+
 static bool add_file(Arena *arena, Str path, Source *source, Error *error)
 {
     struct stat status;
@@ -60,7 +68,9 @@ static bool add_file(Arena *arena, Str path, Source *source, Error *error)
         return false;
     bool is_bundle = tar_is_archive(fd) || str_ends(path, STR(".tar"));
     Archive *archive = archive_new(arena, is_bundle ? ARCHIVE_BUNDLE : ARCHIVE_LEDGER, path);
-    bool opened = !is_bundle || index_bundle(archive, fd, status.st_size, error);
+    bool opened = !tar_is_archive(fd) && is_compressed(fd)
+                      ? fail(error, "%s is compressed; decompress it first", path.ptr)
+                      : !is_bundle || index_bundle(archive, fd, status.st_size, error);
     fd_close(&fd);
     if (opened)
         *LIST_PUSH(arena, &source->archives) = archive;

@@ -59,6 +59,11 @@ bool source_open_archives(Arena *arena, Str where, Source *source, Error *error)
 Archive *archive_of_home(Arena *arena, Str home);
 /* Adds the archive's sessions to the list. */
 bool archive_sessions(Archive *archive, StoredSessionList *sessions, Error *error);
+/* Packed or unpacked. */
+static inline bool archive_is_bundle(const Archive *archive)
+{
+    return json_exists(archive->manifest);
+}
 /* Whether hooktally made it, and so made a seals.jsonl before anything else. */
 bool archive_needs_seals(const Archive *archive, Arena *arena);
 

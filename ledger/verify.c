@@ -54,8 +54,7 @@ static void note_coverage(Arena *arena, ChainCheck *check, const Record *record,
 static void check_seal(Walk *walk, const Record *record, const Seal *seal, int64_t anchored_seals)
 {
     ChainCheck *check = walk->check;
-    Digest hash;
-    if (digest_from_hex(record->hash, &hash) && digest_eq(hash, seal->last)) {
+    if (seal_is_of(seal, record)) {
         check->sealed = seal->count;
         check->anchored = seal->seq <= anchored_seals ? seal->count : check->anchored;
     } else if (check->sealed + 1 >= seal->count) {
@@ -68,6 +67,21 @@ static void check_seal(Walk *walk, const Record *record, const Seal *seal, int64
                     "recomputed from one of records %" PRId64 " to %" PRId64,
                     seal->seq, check->sealed + 1, seal->count);
     }
+}
+
+/* Anyone can append to a chain or edit a manifest, with no key. So a bundle holds nothing past its
+ * seals, and a digests-only one no bodies at all. */
+static void check_bundled(Walk *walk, const StoredSession *session, const Record *record,
+                          SealList seals)
+{
+    if (record->seq > seals_reach(seals))
+        check_fault(walk->arena, walk->check, record->seq, "record-unsealed",
+                    "no seal vouches for it, as one does for every record in a bundle: it was "
+                    "added afterwards");
+    else if (session->digests_only && record->body.len)
+        check_fault(
+            walk->arena, walk->check, record->seq, "manifest-changed",
+            "it has a body, though the manifest says digests-only: the manifest was edited");
 }
 
 static ChainCheck check_once(Arena *arena, const StoredSession *session, SealList seals,
@@ -84,6 +98,8 @@ static ChainCheck check_once(Arena *arena, const StoredSession *session, SealLis
     size_t next = 0;
     for (Record record; walk_next(&walk, &record);) {
         note_coverage(arena, &check, &record, &walk.members);
+        if (archive_is_bundle(session->archive))
+            check_bundled(&walk, session, &record, seals);
         for (; next < seals.count && seals.items[next].count == record.seq; next++)
             check_seal(&walk, &record, &seals.items[next], anchored_seals);
     }

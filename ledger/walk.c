@@ -144,13 +144,13 @@ static bool check_line(Walk *walk, const Line *line, Record *record)
 {
     Error error;
     if (line->too_long)
-        return FAULT_HERE(walk, "malformed", "it is not a record: the line is over 2 MiB");
+        return FAULT_HERE(walk, "malformed", "its line is damaged: it is over 2 MiB");
     if (is_other_version(line->text))
         return unreadable(walk, walk->check->records + 1, "unknown-version",
                           "it is of a format version that this hooktally does not know");
     if (!record_parse_plain(line->text, record, &walk->members) &&
         !record_parse(line->text, record, &error))
-        return FAULT_HERE(walk, "malformed", "it is not a record: %s", error.message);
+        return FAULT_HERE(walk, "malformed", "its line is damaged: %s", error.message);
     if (!has_digest(record->head, record->hash))
         return FAULT_HERE(walk, "head-changed",
                           "its head does not match its hash: the record was edited");

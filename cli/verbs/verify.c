@@ -101,6 +101,17 @@ static bool open_place(Request *request, Str where, Error *error)
     return true;
 }
 
+static bool open_session_elsewhere(Request *request, Str name, Error *error)
+{
+    StoredSession session;
+    if (!select_one(request->invocation, name, &session, error))
+        return false;
+    *LIST_PUSH(request->arena, &request->source.archives) = session.archive;
+    request->only = session.id;
+    look_for_seals(request);
+    return true;
+}
+
 static bool choose_target(Request *request, Error *error)
 {
     const Invocation *invocation = request->invocation;
@@ -110,6 +121,9 @@ static bool choose_target(Request *request, Error *error)
     StoredSession session;
     if (invocation->operands.count && name.len == 0)
         return fail(error, "the name of the session or file is empty");
+    if (option_given(invocation, "from"))
+        return name.len ? open_session_elsewhere(request, name, error)
+                        : open_place(request, option_value(invocation, "from"), error);
     bool is_session =
         name.len && (str_is(name, "last") || source_find(arena, home, name, &session));
     if (name.len && !is_session &&
@@ -271,6 +285,7 @@ const Verb verb_verify = {
             {"require", "LIST", "exit 1 unless these hold too: anchored,complete,whole", 0},
             {"silent", "SPAN", "fleet: how long a machine may go unheard (with a roster: 7d)", 0},
             {"policy", "FILE", "fleet: the policy file, or digest, that should be in force", 0},
+            OPTION_FROM,
             OPTION_JSON,
             {0}},
     .examples =

@@ -103,3 +103,84 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     run -1 hooktally bundle -o evidence.tar
     finds 'body-changed s1 3' evidence.tar
 }
+
+@test "nothing can be added to a bundle without its key: no record, erasure, seal or session" {
+    play
+    hooktally bundle -o all.tar
+    hooktally erase s1 --record 3 --yes
+    play s2
+    unpack all.tar
+    cp "$(ledger)" unpacked/sessions/s1/
+    finds 'record-unsealed s1 6' unpacked
+    run -1 checker
+    contains "$output" 'record 6: no seal'
+    head -n 4 "$HOOKTALLY_HOME/seals.jsonl" >unpacked/seals.jsonl
+    finds 'seal-unsigned seals.jsonl 4' unpacked --key "$(hooktally anchor --print-key)"
+    run -1 checker
+    unpack all.tar
+    cp -r "$HOOKTALLY_HOME/sessions/s2" unpacked/sessions/
+    finds 'record-unsealed s2 1' unpacked
+    run -2 hooktally review --from unpacked s2 --dry-run
+}
+
+@test "an edited manifest excuses neither one missing body nor a missing session" {
+    play s1
+    play s2
+    hooktally bundle -o all.tar
+    unpack all.tar
+    drop_body unpacked/sessions/s1/ledger.jsonl 3
+    sed -i 's/"digests_only":false/"digests_only":true/' unpacked/manifest.json
+    finds 'manifest-changed s1 1' --from unpacked s1
+    unpack all.tar
+    rm -r unpacked/sessions/s2
+    run -1 checker
+    tar -xOf all.tar manifest.json | jq -c 'del(.sessions[] | select(.id == "s2"))' >unpacked/manifest.json
+    finds 'manifest-changed manifest.json' unpacked
+}
+
+@test "bundles of a session that is being written verify" {
+    start_session
+    (for _ in $(seq 30); do prompt more; done) 3>&- &
+    writer=$!
+    while kill -0 "$writer" 2>/dev/null; do
+        hooktally bundle -o busy.tar
+        same "$(verdict '[.intact, .records - .records_sealed]' busy.tar)" '[true,0]'
+    done
+    wait "$writer"
+}
+
+@test "the command that status offers for a changed bundle works" {
+    play s1
+    play s2
+    hooktally bundle -o all.tar
+    sed -i 's/files for s1/files for s9/' all.tar
+    run -1 hooktally status --from all.tar s1
+    same "${lines[-1]}" 'Next: hooktally verify --from all.tar s1'
+    finds 'body-changed s1 2' --from all.tar s1
+    says 0 '1 session, 5 records' --from all.tar s2
+    finds 'body-changed s1 2' --from all.tar
+}
+
+@test "a compressed bundle is not called tampered, nor some other file clean" {
+    play
+    hooktally bundle -o all.tar
+    gzip all.tar
+    says 2 'decompress it' all.tar.gz
+    echo hello >notes.txt
+    for verb in flags log sessions status export; do
+        run -2 hooktally "$verb" notes.txt
+        contains "$output" 'holds no record'
+    done
+}
+
+@test "no verb's -o overwrites the record" {
+    play s1
+    play s2
+    for verb in bundle export report; do
+        for target in "$(ledger s1)" "$(ledger s2)" "$HOOKTALLY_HOME/seals.jsonl"; do
+            run -2 hooktally "$verb" s1 -o "$target"
+            contains "$output" 'part of the record'
+        done
+    done
+    says 0 '10 records'
+}

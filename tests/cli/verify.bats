@@ -37,6 +37,21 @@ setup() {
     says 0 'anchored  yes' s1 --anchor anchors --require anchored
 }
 
+@test "finding the last session writes no cache either" {
+    for _ in 1 2 3 4 5; do prompt "$(printf '%250000s' end)"; done
+    says 0 'intact    yes' last
+    [[ ! -e $HOOKTALLY_HOME/cache/summaries ]]
+    hooktally sessions
+    [[ -e $HOOKTALLY_HOME/cache/summaries ]]
+}
+
+@test "sessions with no seal at all are pointed out" {
+    rm "$HOOKTALLY_HOME/checkpoint"
+    : >"$SEALS"
+    says 0 '2 sessions have no seal at all'
+    says 1 'rolled back' --anchor anchors
+}
+
 @test "finding no records, or none of the anchors asked for, is never success" {
     mkdir empty
     says 1 'no anchor of this record' --anchor empty
