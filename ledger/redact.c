@@ -7,6 +7,7 @@
 #include "ledger/secrets.h"
 
 enum { MARKER_DIGEST_BYTES = 6, LONGEST_KIND = 16, SHORTEST_UNCHECKED = 8 };
+enum { SHORTEST_FOLLOWED = 6, MOST_FOLLOWED = 16 };
 
 /* The user's own patterns, compiled on first use. */
 struct Redactor {
@@ -66,7 +67,28 @@ static Str marker_for(const Home *home, Arena *arena, Secret secret)
     return buf_str(&marker);
 }
 
-static Str replace_secrets(const Home *home, SecretSearch *search, StrList *markers)
+/* A plain word is not followed: POSTGRES_PASSWORD=postgres must not blot out /var/lib/postgres. */
+static void remember(Redacted *so_far, Arena *arena, Str secret, Str marker)
+{
+    str_list_add(arena, &so_far->markers, marker);
+    if (secret.len < SHORTEST_FOLLOWED || so_far->secrets.count >= MOST_FOLLOWED ||
+        str_list_has(&so_far->secrets, secret))
+        return;
+    size_t lowers = 0;
+    while (lowers < secret.len && is_lower(secret.ptr[lowers]))
+        lowers++;
+    if (lowers < secret.len)
+        str_list_add(arena, &so_far->secrets, secret);
+}
+
+static void find_again(SecretSearch *search, Str secret)
+{
+    for (Str rest = search->text; (rest = str_skip(rest, str_find(rest, secret))).len;
+         rest = str_skip(rest, secret.len))
+        secrets_add(search, str_take(rest, secret.len), "secret");
+}
+
+static Str replace_secrets(const Home *home, SecretSearch *search, Redacted *so_far)
 {
     Secret *secrets = search->found.items;
     qsort(secrets, search->found.count, sizeof *secrets, compare_secrets);
@@ -82,22 +104,24 @@ static Str replace_secrets(const Home *home, SecretSearch *search, StrList *mark
         Str marker = marker_for(home, search->arena, secret);
         buf_add(&out, str_between(copied, secret.text.ptr));
         buf_add(&out, marker);
-        if (markers)
-            str_list_add(search->arena, markers, marker);
+        if (so_far)
+            remember(so_far, search->arena, secret.text, marker);
         copied = end;
     }
     buf_add(&out, str_between(copied, search->text.ptr + search->text.len));
     return buf_str(&out);
 }
 
-Str redact(Home *home, Arena *arena, Str field, Str text, StrList *markers)
+Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far)
 {
     SecretSearch search = {.arena = arena, .text = text};
     secrets_find(&search, field);
     const Redactor *redactor = redactor_of(home);
     for (size_t i = 0; i < redactor->patterns.count; i++)
         find_pattern(&search, redactor->patterns.items[i]);
-    return search.found.count ? replace_secrets(home, &search, markers) : text;
+    for (size_t i = 0; so_far && so_far->follows_secrets && i < so_far->secrets.count; i++)
+        find_again(&search, so_far->secrets.items[i]);
+    return search.found.count ? replace_secrets(home, &search, so_far) : text;
 }
 
 size_t redaction_marker_length(Str text)

@@ -10,9 +10,16 @@
 
 #define REDACTION_OPENING STR("[REDACTED:")
 
+/* What the strings of one body have held so far. */
+typedef struct {
+    StrList markers, secrets;
+    /* Remove those secrets wherever they stand again, though nothing there gives them away. */
+    bool follows_secrets;
+} Redacted;
+
 /* Returns `text` itself if it holds no secret. `field` names the JSON member that it is the value
- * of, or is empty. Each marker is added to `markers`, which may be NULL. */
-Str redact(Home *home, Arena *arena, Str field, Str text, StrList *markers);
+ * of, or is empty. `so_far` may be NULL. */
+Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far);
 /* The length of the marker that `text` starts with; 0 if it starts with none. */
 size_t redaction_marker_length(Str text);
 

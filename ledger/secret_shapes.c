@@ -36,6 +36,9 @@ static const struct {
     {"sbp_", "api-key", "", 40},       {"dapi", "api-key", "", 32},
     {"PMAK-", "api-key", "-", 40},     {"ATATT", "api-key", "_-=", 40},
     {"tskey-", "api-key", "-", 24},    {"pul-", "api-key", "", 40},
+    {"dp.st.", "api-key", "_-.", 40},  {"dp.pt.", "api-key", "", 40},
+    {"glc_", "api-key", "+/=", 32},    {"sq0atp-", "api-key", "_-", 20},
+    {"sq0csp-", "api-key", "_-", 40},  {"xoxe-", "slack", "-", 40},
     {"eyJ", "jwt", "_-.", 30},
 };
 
@@ -152,19 +155,34 @@ static void find_card(SecretSearch *search, Str text)
 }
 
 /* A webhook's address is its password. */
-static void find_webhook(SecretSearch *search, Str text)
+void secrets_in_webhook(SecretSearch *search, Str address)
 {
+    Str text = address;
     if (str_eat(&text, STR("hooks.slack.com/services/")) && secrets_run(text, "/").len >= 20)
         secrets_add(search, secrets_run(text, "/"), "slack");
+    else if (str_eat(&text, STR("discord.com/api/webhooks/")) && secrets_run(text, "/_-").len >= 40)
+        secrets_add(search, secrets_run(text, "/_-"), "api-key");
+}
+
+/* A PEM file in base64, as Kubernetes keeps them. Certificates start alike, and stay. */
+static void find_encoded_key(SecretSearch *search, Str text)
+{
+    Str label = text;
+    if (str_eat(&label, STR("LS0tLS1CRUdJTi")) && !str_starts(label, STR("BDRVJU")) &&
+        !str_starts(label, STR("BQVUJM")))
+        secrets_add(search, secrets_run(text, "+/="), "private-key");
 }
 
 void secrets_by_shape(SecretSearch *search, Str word)
 {
     Str text = str_between(word.ptr, search->text.ptr + search->text.len);
+    if (word.ptr > search->text.ptr && secrets_cover(search, word.ptr - 1) &&
+        secrets_cover(search, word.ptr + word.len - 1))
+        return;
+    if (word.ptr[0] == 'L')
+        find_encoded_key(search, text);
     if (word.ptr[0] >= '3' && word.ptr[0] <= '6')
         find_card(search, text);
-    if (word.ptr[0] == 'h')
-        find_webhook(search, text);
     for (size_t at = 0; at + 12 < word.len;) {
         size_t length = find_prefixed(search, str_skip(text, at));
         for (at += length; at < word.len && is_alnum(word.ptr[at]);)

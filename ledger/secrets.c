@@ -11,6 +11,18 @@ void secrets_add(SecretSearch *search, Str secret, const char *kind)
     *LIST_PUSH(search->arena, &search->found) = (Secret){secret, kind};
 }
 
+bool secrets_cover(const SecretSearch *search, const char *place)
+{
+    const Secret *last = search->found.count ? &search->found.items[search->found.count - 1] : NULL;
+    return last && place >= last->text.ptr && place < last->text.ptr + last->text.len;
+}
+
+bool secrets_is_escape(Str text)
+{
+    return text.len > 1 && text.ptr[0] == '\\' &&
+           (text.ptr[1] == 'n' || text.ptr[1] == 'r' || text.ptr[1] == 't');
+}
+
 Str secrets_run(Str text, const char *others)
 {
     size_t length = 0;
@@ -48,13 +60,31 @@ static size_t look_at_word(SecretSearch *search, size_t start)
     char first = word.ptr[0];
     if (word.len >= SHORTEST_SHAPED || (word.len == 4 && is_digit(first)))
         secrets_by_shape(search, word);
-    if (first == '-' || first == 'B' || first == 'b' || first == 'p')
-        secrets_after_word(search, word);
+    secrets_after_word(search, word);
     if (word.len < 10 || word.ptr[word.len - 1] != 'N' || !str_ends(word, STR("-----BEGIN")))
         return end;
     Str rest = str_skip(text, end);
     secrets_in_private_key(search, &rest);
     return text.len - rest.len;
+}
+
+/* How much to pass over at a character that starts no word. An escape's letters, as in \nTOKEN,
+ * %20TOKEN or a colour's [32mTOKEN, are no part of the word after it. */
+static size_t step_over(Str text)
+{
+    if (text.ptr[0] == '\\')
+        return 1 + secrets_is_escape(text);
+    if (text.ptr[0] == '%')
+        return text.len > 2 && is_digit(text.ptr[1]) && hex_value(text.ptr[2]) >= 0 ? 3 : 1;
+    if (text.ptr[0] != '[')
+        return 1;
+    size_t end = 1;
+    while (end < text.len && (is_digit(text.ptr[end]) || text.ptr[end] == ';'))
+        end++;
+    if (end < text.len && text.ptr[end] == 'm' && end > 1)
+        return end + 1;
+    size_t marker = redaction_marker_length(text);
+    return marker ? marker : 1;
 }
 
 void secrets_find(SecretSearch *search, Str field)
@@ -68,9 +98,9 @@ void secrets_find(SecretSearch *search, Str field)
             at = look_at_word(search, at);
             continue;
         }
-        if (c == '=' || c == ':' || c == '>')
+        bool after_quote = c == ',' && at > 0 && str_has_char(STR("'\""), text.ptr[at - 1]);
+        if (c == '=' || c == ':' || c == '>' || after_quote)
             secrets_after_separator(search, at);
-        size_t marker = c == '[' ? redaction_marker_length(str_skip(text, at)) : 0;
-        at += marker ? marker : 1;
+        at += c == ' ' ? 1 : step_over((Str){text.ptr + at, text.len - at});
     }
 }

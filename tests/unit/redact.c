@@ -34,53 +34,83 @@ static Str outline(Home *home, Arena *arena, Str text)
     "-----" side " RSA PRIVATE"                                                                    \
     " KEY-----"
 
+static const char *const redactions[][2] = {
+    {"gh auth login <<< ghp_" BODY ".", "gh auth login <<< <github>."},
+    {"X_github_pat_" BODY "_" BODY, "X_<github>"},
+    {"key sk-ant-api03-" BODY " sk-proj-" BODY, "key <anthropic> <api-key>"},
+    {"AKIA"
+     "IOSFODNN7EXAMPLE",
+     "<aws>"},
+    {"aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+     "aws_secret_access_key = <secret>"},
+    {"xoxb-"
+     "1234-5678-abcdefghijkl",
+     "<slack>"},
+    {"https://hooks.slack.com/services/"
+     "T000/B000/" BODY,
+     "https://hooks.slack.com/services/<slack>"},
+    {"eyJ" BODY ".eyJ" BODY "." BODY, "<jwt>"},
+    {"DB_PASSWORD=letmein make; ls", "DB_PASSWORD=<secret> make; ls"},
+    {"export API_TOKEN='p@ss&w0rd!'", "export API_TOKEN='<secret>&<secret>'"},
+    {"STRIPE_KEY=abcdefgh\nPORT=8080", "STRIPE_KEY=<secret>\nPORT=8080"},
+    {"db:\n  password: hunter\n", "db:\n  password: <secret>\n"},
+    {"{\"client_secret\": \"abcd-efgh\"}", "{\"client_secret\": \"<secret>\"}"},
+    {"-d \"{\\\"password\\\":\\\"opensesame\\\"}\"", "-d \"{\\\"password\\\":\\\"<secret>\\\"}\""},
+    {"<password>opensesame</password>", "<password><secret></password>"},
+    {"postgres://app:s3cr3t@db:5432/shop", "postgres://app:<password>@db:5432/shop"},
+    {"redis://:p@ss@cache/0", "redis://:<password>@cache/0"},
+    {"https://x.example/?token=abcdef&page=2", "https://x.example/?token=<secret>&page=2"},
+    {"Server=db;Password=opensesame;", "Server=db;Password=<secret>;"},
+    {"psql 'host=db password=opensesame user=app'", "psql 'host=db password=<secret> user=app'"},
+    {"-H 'Authorization: Bearer abc123def'", "-H 'Authorization: Bearer <secret>'"},
+    {"Authorization: Basic dXNlcjpwYXNz0w==", "Authorization: Basic <secret>"},
+    {"curl -u app:opensesame x", "curl -u app:<secret> x"},
+    {"mysql -u app -popensesame shop", "mysql -u app -p<secret> shop"},
+    {"login --password opensesame --user x", "login --password <secret> --user x"},
+    {"machine x login me password opensesame", "machine x login me password <secret>"},
+    {"DB_PASSWORD=Pa$$w0rd\n", "DB_PASSWORD=<secret>$$<secret>\n"},
+    {"GPG_PASSPHRASE='open up now'", "GPG_PASSPHRASE='<secret> <secret> <secret>'"},
+    {"API_KEY_PROD=abcdef TOKEN_2=abcdef", "API_KEY_PROD=<secret> TOKEN_2=<secret>"},
+    {"secret: -" BODY "\nkey: " BODY, "secret: <secret>\nkey: <secret>"},
+    {"token: dXNlcjpwYXNzQUJDREVG", "token: <secret>"},
+    {"{\"Authorization\": \"Basic dXNlcjpwYXNz\"}", "{\"Authorization\": \"Basic <secret>\"}"},
+    {"Cookie: a=b; sid=8f3a9c1d2e", "Cookie: a=b; sid=<secret>"},
+    {"- name: DB_PASSWORD\n  value: hunter2", "- name: DB_PASSWORD\n  value: <secret>"},
+    {"<add key=\"ApiKey\" value=\"abcdef\"/>", "<add key=\"ApiKey\" value=\"<secret>\"/>"},
+    {"const apiKey: string = 'abcdef'", "const apiKey: string = '<secret>'"},
+    {"define('DB_PASSWORD', 'abcdef');", "define('DB_PASSWORD', '<secret>');"},
+    {"ENV DB_PASSWORD opensesame\n", "ENV DB_PASSWORD <secret>\n"},
+    {"aws configure set aws_secret_access_key " BODY,
+     "aws configure set aws_secret_access_key <secret>"},
+    {"npm config set //x.example/:_authToken ab12cd",
+     "npm config set //x.example/:_authToken <secret>"},
+    {"CREATE USER a IDENTIFIED BY 'abcdef'", "CREATE USER a IDENTIFIED BY '<secret>'"},
+    {"ALTER ROLE a PASSWORD 'abcdef'", "ALTER ROLE a PASSWORD '<secret>'"},
+    {"redis-cli -a abcdef ping", "redis-cli -a <secret> ping"},
+    {"openssl rsa -passin pass:abcdef", "openssl rsa -passin pass:<secret>"},
+    {"mysql -pMy_secret shop", "mysql -p<secret> shop"},
+    {"client-key-data: LS0tLS1CRUdJTiBSU0Eg" BODY, "client-key-data: <private-key>"},
+    {"postgres://app:ab/cd+e@db/shop", "postgres://app:<password>@db/shop"},
+    {"a\\nghp_" BODY "\\nDB_KEY=abcdef\\n", "a\\n<github>\\nDB_KEY=<secret>\\n"},
+    {"\033[32mghp_" BODY " q%3Dghp_" BODY, "\033[32m<github> q%3D<github>"},
+    {"A_PASSWORD=ab,cd9 B_PASSWORD='$Zq9x7w'", "A_PASSWORD=<secret> B_PASSWORD='$<secret>'"},
+    {"password: opensesame # live", "password: <secret> # live"},
+    {"PASSWORD ?= abc123\n**Password:** abc123", "PASSWORD ?= <secret>\n**Password:** <secret>"},
+    {"curl -su a:abcdef -d 'password=abcdef&a=b'",
+     "curl -su a:<secret> -d 'password=<secret>&a=b'"},
+    {"app:abcdef@tcp(db:3306)/shop", "app:<password>@tcp(db:3306)/shop"},
+    {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
+    {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
+     KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
+    {"1\t" KEY_FENCE("BEGIN") "\n2\t" BODY "\n3\t" BODY,
+     "1\t" KEY_FENCE("BEGIN") "\n2\t<private-key>\n3\t<private-key>"},
+};
+
 TEST(secrets_go_and_their_surroundings_stay)
 {
-    static const char *const cases[][2] = {
-        {"gh auth login <<< ghp_" BODY ".", "gh auth login <<< <github>."},
-        {"X_github_pat_" BODY "_" BODY, "X_<github>"},
-        {"key sk-ant-api03-" BODY " sk-proj-" BODY, "key <anthropic> <api-key>"},
-        {"AKIA"
-         "IOSFODNN7EXAMPLE",
-         "<aws>"},
-        {"aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
-         "aws_secret_access_key = <secret>"},
-        {"xoxb-"
-         "1234-5678-abcdefghijkl",
-         "<slack>"},
-        {"https://hooks.slack.com/services/"
-         "T000/B000/" BODY,
-         "https://hooks.slack.com/services/<slack>"},
-        {"eyJ" BODY ".eyJ" BODY "." BODY, "<jwt>"},
-        {"DB_PASSWORD=letmein make; ls", "DB_PASSWORD=<secret> make; ls"},
-        {"export API_TOKEN='p@ss&w0rd!'", "export API_TOKEN='<secret>&<secret>'"},
-        {"STRIPE_KEY=abcdefgh\nPORT=8080", "STRIPE_KEY=<secret>\nPORT=8080"},
-        {"db:\n  password: hunter\n", "db:\n  password: <secret>\n"},
-        {"{\"client_secret\": \"abcd-efgh\"}", "{\"client_secret\": \"<secret>\"}"},
-        {"-d \"{\\\"password\\\":\\\"opensesame\\\"}\"",
-         "-d \"{\\\"password\\\":\\\"<secret>\\\"}\""},
-        {"<password>opensesame</password>", "<password><secret></password>"},
-        {"postgres://app:s3cr3t@db:5432/shop", "postgres://app:<password>@db:5432/shop"},
-        {"redis://:p@ss@cache/0", "redis://:<password>@cache/0"},
-        {"https://x.example/?token=abcdef&page=2", "https://x.example/?token=<secret>&page=2"},
-        {"Server=db;Password=opensesame;", "Server=db;Password=<secret>;"},
-        {"psql 'host=db password=opensesame user=app'",
-         "psql 'host=db password=<secret> user=app'"},
-        {"-H 'Authorization: Bearer abc123def'", "-H 'Authorization: Bearer <secret>'"},
-        {"Authorization: Basic dXNlcjpwYXNz0w==", "Authorization: Basic <secret>"},
-        {"curl -u app:opensesame x", "curl -u app:<secret> x"},
-        {"mysql -u app -popensesame shop", "mysql -u app -p<secret> shop"},
-        {"login --password opensesame --user x", "login --password <secret> --user x"},
-        {"machine x login me password opensesame", "machine x login me password <secret>"},
-        {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
-        {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
-         KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
-        {"1\t" KEY_FENCE("BEGIN") "\n2\t" BODY "\n3\t" BODY,
-         "1\t" KEY_FENCE("BEGIN") "\n2\t<private-key>\n3\t<private-key>"},
-    };
     Home *home = keyed_home(arena, "a");
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        CHECK_STR(outline(home, arena, str_from(cases[i][0])), cases[i][1]);
+    for (size_t i = 0; i < COUNT_OF(redactions); i++)
+        CHECK_STR(outline(home, arena, str_from(redactions[i][0])), redactions[i][1]);
 }
 
 TEST(code_and_commands_are_left_alone)
@@ -97,6 +127,13 @@ TEST(code_and_commands_are_left_alone)
         "4110 4111 1111 1111 1111, 4111 1111 1111 1111 1112",
         "4111 1111 1111 1112 and 0.4111111111111111",
         "git@host:a/b ssh://git@host/a https://host:8080/a@b https://u:$PASS@host",
+        "PASSWORD= reboot\nTOKEN= bin/wipe-all; TOKEN=Basic bin/wipe-all",
+        "cat <secret>/home/dev/projects/shop/src/main.c",
+        "SECRET='a;rm$IFS-r$IFS/srv' PASSWORD='shutdown now'; eval $PASSWORD",
+        "TOKEN_FILE=secrets.txt PASSWORD_LENGTH=twelve key: user_id1, key=value",
+        "fields = [\"password\", \"username\"]; set API_TOKEN before you start",
+        "KEY_PATH=x SSH_KEY=/home/dev/.ssh/deploy/production_ed25519",
+        "--- PASS: TestInit_WritesJSONLogs (0.00s)\nconst STORAGE_KEY = 'shop-filters';",
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
         "echo '" KEY_FENCE("BEGIN") "'; rm -rf /home/dev/thesis/chapters; echo '" KEY_FENCE(
             "END") "'",
@@ -134,6 +171,45 @@ TEST(a_body_lists_its_real_markers_and_not_forged_ones)
     CHECK_SAME(json_source(json_at(body, "redacted.0")), json_source(json_get(body, "apiKey")));
 }
 
+static Str stored(Arena *arena, const char *members)
+{
+    Draft draft = draft_new(arena, "call", "hook");
+    buf_add(&draft.body, str_from(members));
+    draft_finish(&draft, keyed_home(arena, "a"));
+    return draft.stored_body;
+}
+
+TEST(a_secret_is_found_through_the_structure_of_a_body)
+{
+    static const char *const cases[] = {
+        "\"input\":{\"env\":[{\"name\":\"DB_PASSWORD\",\"value\":\"x5555555555554444\"}]}",
+        "\"input\":{\"args\":[\"--password\",\"x5555555555554444\"]}",
+        "\"input\":{\"number\":5555555555554444}",
+        "\"input\":\"TOKEN=x5555555555554444; rm $TOKEN\",\"paths\":[\"/p/x5555555555554444\"]",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Json body;
+        CHECK(json_parse(stored(arena, cases[i]), &body, NULL));
+        CHECK(!str_contains(json_source(body), STR("5555555555554444")));
+    }
+}
+
+TEST(a_secret_does_not_slide_into_the_stored_part_of_a_long_string)
+{
+    Buf members = buf_new(arena);
+    buf_add(&members, STR("\"output\":\""));
+    for (int i = 0; i < 200; i++)
+        buf_format(&members, "ghp_%04000d ", i);
+    buf_add(&members, STR("TOKEN=opensesame\""));
+    CHECK(!str_contains(stored(arena, buf_str(&members).ptr), STR("opensesame")));
+}
+
+TEST(naming_a_program_as_a_secret_does_not_hide_its_run)
+{
+    CHECK(str_contains(stored(arena, "\"input\":[\"TOKEN=wipe-all\",\"wipe-all now\"]"),
+                       STR("wipe-all now")));
+}
+
 static Str syntax_of(Arena *arena, Str text)
 {
     Buf syntax = buf_new(arena);
@@ -166,8 +242,8 @@ TEST(shell_syntax_always_survives)
                                          "Bearer ",
                                          "<secret>",
                                          "mysql -p",
-                                         KEY_FENCE("BEGIN"),
-                                         KEY_FENCE("END")};
+                                         (KEY_FENCE("BEGIN")),
+                                         (KEY_FENCE("END"))};
     Home *home = keyed_home(arena, "a");
     for (int round = 0; round < 20000; round++) {
         Buf text = buf_new(arena);
