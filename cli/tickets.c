@@ -65,6 +65,7 @@ static void take_queued(Scan *scan, const Record *call)
                        .input = json_get(body, "input"),
                        .findings = json_get(body, "findings"),
                        .rules = review_rules(arena, json_get(body, "findings")),
+                       .cut = json_exists(json_get(body, "cut")),
                        .seq = call->seq,
                        .queued_ms = record_time_ms(call),
                        .attempts = ticket->attempts + 1,
@@ -170,6 +171,15 @@ static void print_reasons(Arena *arena, Json findings)
     }
 }
 
+/* An approval covers these too, and one of them can switch the host's sandbox off. */
+static void print_shell_settings(Arena *arena, Json input)
+{
+    for (JsonCursor at = json_each(input); json_next(&at);)
+        if (!json_is(at.key, "command") && !json_is(at.key, "description"))
+            printf("    %s: %s\n", text_line(arena, json_string(arena, at.key), SIZE_MAX).ptr,
+                   text_line(arena, json_source(at.value), SIZE_MAX).ptr);
+}
+
 void ticket_print(Arena *arena, const Ticket *ticket)
 {
     Buf who = buf_new(arena);
@@ -188,6 +198,12 @@ void ticket_print(Arena *arena, const Ticket *ticket)
     Json command = json_get(ticket->input, "command");
     print_lines(arena, str_is(ticket->tool, "Bash") ? json_string(arena, command)
                                                     : excerpt_value(arena, ticket->input));
+    if (str_is(ticket->tool, "Bash"))
+        print_shell_settings(arena, ticket->input);
+    if (ticket->cut)
+        printf("  %s\n",
+               styled(arena, style_of_decision(STR("review")),
+                      STR("This call was too long to record whole: its end is not shown.")));
     print_reasons(arena, ticket->findings);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Str user, agent, tool, what, cwd;
     Json input, findings;
     StrList rules; /* those that ask for review */
+    bool cut;      /* the record holds only a part of the input */
     int64_t seq, queued_ms, attempts;
     const char *state; /* "waiting", "approved", "used" or "rejected" */
     int64_t answer_seq;

@@ -6,6 +6,7 @@
 #include "hooks/provenance.h"
 #include "hooks/review.h"
 #include "ledger/pause.h"
+#include "ledger/redact.h"
 #include "observer/approvals.h"
 #include "observer/calls.h"
 #include "observer/twins.h"
@@ -20,10 +21,21 @@ const char *gate_mode(const HookRun *run, int64_t now_ms)
     return !policy_locks_mode(run->policy) && pause_end_ms(run->home, now_ms) ? "paused" : NULL;
 }
 
+Str gate_sentence(Arena *arena, Str text)
+{
+    Str line = text_line(arena, text, LONGEST_ADVICE);
+    /* A full stop after an address or a command would be taken for a part of it. */
+    Str last_word = str_skip(line, str_find_last_char(line, ' ') + 1);
+    bool is_plain = last_word.len > 0;
+    for (size_t i = 0; i < last_word.len; i++)
+        is_plain = is_plain && is_letter(last_word.ptr[i]);
+    return arena_format(arena, "%.*s%s", STR_ARG(line), is_plain ? "." : "");
+}
+
 Str gate_explain(Arena *arena, const char *verb, const Finding *finding)
 {
-    Str reason = text_line(arena, finding->reason, LONGEST_ADVICE);
-    Str instead = text_line(arena, finding->instead, LONGEST_ADVICE);
+    Str reason = gate_sentence(arena, finding->reason);
+    Str instead = gate_sentence(arena, finding->instead);
     return arena_format(arena, "hooktally %s (%.*s)%s%s%s%s", verb, STR_ARG(finding->rule),
                         reason.len ? ": " : ".", reason.ptr, instead.len ? " " : "", instead.ptr);
 }
@@ -42,6 +54,11 @@ static void gather_denials(Gate *gate)
     struct Denials *denials = ARENA_NEW(arena, struct Denials);
     for (const Record *call = stopped.items; denials->calls.count < stopped.count; call++)
         *LIST_PUSH(arena, &denials->calls) = (Denial){call->seq, call->tool, record_body(call)};
+    if (stopped.count) {
+        Home *home = gate->run->home;
+        denials->command = redact(home, arena, STR("command"), gate->subject.command, NULL);
+        denials->input_digest = call_input_digest(arena, home, &gate->run->event.call);
+    }
     gate->facts.denials = denials;
 }
 
@@ -179,11 +196,14 @@ static bool answer_twin(HookRun *run, const Draft *call)
     Record earlier;
     if (!run->session || !twin_find(run->session, &run->event, call, &earlier))
         return false;
-    if (str_in(earlier.outcome, "blocked queued"))
-        run->reply =
-            (Reply){.kind = REPLY_BLOCK,
-                    .reason = arena_format(run->arena, "hooktally stopped this call (%.*s).",
-                                           STR_ARG(json_raw_string(json_at(earlier.rules, "0"))))};
+    bool asks = str_is(earlier.outcome, "asked") && run->event.can_ask;
+    Finding first = {.rule = json_raw_string(json_at(earlier.rules, "0"))};
+    if (asks || str_in(earlier.outcome, "blocked queued"))
+        run->reply = (Reply){.kind = asks ? REPLY_ASK : REPLY_BLOCK,
+                             .reason = gate_explain(run->arena,
+                                                    asks ? "wants a person to confirm this call"
+                                                         : "stopped this call",
+                                                    &first)};
     return true;
 }
 

@@ -18,6 +18,8 @@ HookHandler gate_call;
 
 /* "observe", "paused", or NULL when the gate enforces. */
 const char *gate_mode(const HookRun *run, int64_t now_ms);
+/* A person's words on one line, with a full stop, so that ours can follow them. */
+Str gate_sentence(Arena *arena, Str text);
 /* What the model is told about a finding: `verb`, the rule, its reason and its alternative. */
 Str gate_explain(Arena *arena, const char *verb, const Finding *finding);
 /* Makes sure that policies/ holds the policy in force. */

@@ -5,7 +5,7 @@
 #include "ledger/redact.h"
 #include "observer/approvals.h"
 
-enum { LONGEST_NOTE = 300 };
+enum { LONGEST_VALUE = 150 };
 
 static StrList rules_to_approve(const Gate *gate)
 {
@@ -22,17 +22,19 @@ static Str rejection(Arena *arena, const Finding *finding, const Record *answer)
 {
     Str note = json_get_string(arena, record_body(answer), "reason");
     return arena_format(
-        arena, "hooktally: a person rejected this call (%.*s)%s%s. Do not try it another way.",
-        STR_ARG(finding->rule), note.len ? ": " : "", text_line(arena, note, LONGEST_NOTE).ptr);
+        arena, "hooktally: a person rejected this call (%.*s)%s%s Do not try it another way.",
+        STR_ARG(finding->rule), note.len ? ": " : ".", gate_sentence(arena, note).ptr);
 }
 
 static Str queueing(Arena *arena, const Finding *finding, Str ticket)
 {
-    return arena_format(arena,
-                        "%s It is queued as ticket %.*s: once a person has run `hooktally approve "
-                        "%.*s`, the same call will go through. Go on with other work meanwhile.",
-                        gate_explain(arena, "held this call for review", finding).ptr,
-                        STR_ARG(ticket), STR_ARG(ticket));
+    return arena_format(
+        arena,
+        "%s It is queued as ticket %.*s: once a person has run `hooktally approve "
+        "%.*s`, the same call will go through. You cannot approve it yourself: go on "
+        "with other work, and tell the user the ticket.",
+        gate_explain(arena, "held this call for review", finding).ptr, STR_ARG(ticket),
+        STR_ARG(ticket));
 }
 
 Str review_settle(Gate *gate, const Finding *finding, Draft *call)
@@ -68,7 +70,7 @@ Str review_settle(Gate *gate, const Finding *finding, Draft *call)
 /* The command gets each value as a variable and as JSON, and never inside its own text. */
 static void offer(Detached *notifier, Buf *json, const char *key, const char *variable, Str value)
 {
-    Str safe = text_line(json->arena, value, LONGEST_NOTE / 2);
+    Str safe = text_line(json->arena, value, LONGEST_VALUE);
     json_put_str(json, key, safe);
     str_list_add(json->arena, &notifier->environment,
                  arena_format(json->arena, "HOOKTALLY_%s=%s", variable, safe.ptr));

@@ -50,6 +50,9 @@ static void fold_answer(Session *session, const Record *answer)
     Fact fact = {.offset = answer->offset};
     session_note(session, "ticket", json_raw_string(json_get(record_body(answer), "subject")),
                  fact);
+    /* By its head alone, so that erasing a rejection does not bring the approval back. */
+    if (str_is(answer->event, "reject"))
+        session_note(session, "rejected", json_source(record_head(answer, "of")), fact);
     if (!json_is(record_head(answer, "scope"), "rule"))
         return;
     for (JsonCursor at = json_each(answer->rules); json_next(&at);)
@@ -83,13 +86,22 @@ void approvals_fold(Session *session, Arena *scratch, const Record *record)
     }
 }
 
-/* A clock that was set back does not stretch an approval. */
-static bool is_in_force(const Record *answer, int64_t now_ms)
+static bool is_withdrawn(Session *session, const Record *approval)
+{
+    Fact rejection;
+    return session_fact(session, "rejected", json_source(record_head(approval, "of")),
+                        &rejection) &&
+           rejection.offset > approval->offset;
+}
+
+/* A clock that was set back to before an approval ends it. */
+static bool is_in_force(Session *session, const Record *answer, int64_t now_ms)
 {
     int64_t expires_ms = 0;
     return str_is(answer->event, "approve") &&
            timestamp_parse(json_raw_string(record_head(answer, "expires")), &expires_ms) &&
-           now_ms < expires_ms && now_ms + MINUTE_MS > record_time_ms(answer);
+           now_ms < expires_ms && now_ms + MINUTE_MS > record_time_ms(answer) &&
+           !is_withdrawn(session, answer);
 }
 
 static bool names_rule(const Record *answer, Str rule)
@@ -107,9 +119,10 @@ static bool all_covered(Session *session, Arena *arena, const StrList *rules, co
     for (size_t i = 0; i < rules->count; i++)
         if (!(own && names_rule(own, rules->items[i])) &&
             !(session_fact_record(session, arena, "approved rule", rules->items[i], standing) &&
-              is_in_force(standing, now_ms)))
+              is_in_force(session, standing, now_ms)))
             return false;
-    return rules->count > 0;
+    /* A look-up that broke has found no use and no rejection either. */
+    return rules->count > 0 && session->facts_known;
 }
 
 TicketState approval_state(Session *session, Arena *arena, Str subject, const StrList *rules,
@@ -123,7 +136,7 @@ TicketState approval_state(Session *session, Arena *arena, Str subject, const St
     }
     if (all_covered(session, arena, rules, NULL, now_ms, answer))
         return TICKET_APPROVED;
-    if (is_in_force(&latest, now_ms) &&
+    if (is_in_force(session, &latest, now_ms) &&
         !session_fact(session, "used approval", number_key(arena, latest.seq), NULL) &&
         all_covered(session, arena, rules, &latest, now_ms, answer)) {
         *answer = latest;
@@ -132,14 +145,27 @@ TicketState approval_state(Session *session, Arena *arena, Str subject, const St
     return record_is(&latest, "call") ? TICKET_WAITING : TICKET_NEW;
 }
 
+static bool was_approved(Session *session, Arena *arena, const Record *call)
+{
+    Record latest;
+    return str_is(call->outcome, "queued") &&
+           session_fact_record(session, arena, "ticket",
+                               json_raw_string(json_get(record_body(call), "subject")), &latest) &&
+           str_is(latest.event, "approve");
+}
+
 RecordList approvals_stopped_calls(Session *session, Arena *arena)
 {
     RecordList stopped = {0};
     Fact fact;
     bool more = session_fact(session, "stops", STR(""), &fact) && fact.number > 0;
-    for (Record record; more && stopped.count < MOST_STOPS_RECALLED &&
-                        session_record_at(session, arena, fact.offset, &record);) {
-        *LIST_PUSH(arena, &stopped) = record;
+    Record record;
+    for (int seen = 0; more && seen < MOST_STOPS_RECALLED &&
+                       session_record_at(session, arena, fact.offset, &record);
+         seen++) {
+        record.body_checked = json_exists(record_body(&record));
+        if (!was_approved(session, arena, &record))
+            *LIST_PUSH(arena, &stopped) = record;
         more = fact.number > 1 &&
                session_fact(session, "stop before", number_key(arena, record.seq), &fact);
     }

@@ -20,7 +20,8 @@ typedef enum { TICKET_NEW, TICKET_WAITING, TICKET_APPROVED, TICKET_REJECTED } Ti
 TicketState approval_state(Session *session, Arena *arena, Str subject, const StrList *rules,
                            int64_t now_ms, Record *answer);
 
-/* The latest calls that were blocked or queued since the user last spoke, newest first. */
+/* The latest calls that were blocked or queued since the user last spoke, newest first. One that
+ * a person has approved is left out. */
 typedef LIST(Record) RecordList;
 RecordList approvals_stopped_calls(Session *session, Arena *arena);
 

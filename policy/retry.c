@@ -1,17 +1,20 @@
 #include "policy/retry.h"
 
-#include "base/json_digest.h"
 #include "base/path.h"
 #include "policy/rules.h"
 
-static bool is_same_call(Arena *arena, const Subject *subject, const Denial *denial)
+enum { LONGEST_COMPARED = 4096 };
+
+/* Rules that guard one thing, which their commands do not name: the uncommitted changes. */
+#define DISCARDING_RULES "git.reset-hard git.discard-all git.forced-switch"
+
+static bool is_same_call(const Subject *subject, const struct Denials *denials,
+                         const Denial *denial)
 {
-    Json input = json_get(denial->body, "input");
-    if (!str_eq(subject->call->tool, denial->tool))
-        return false;
-    if (subject->command.len)
-        return json_is_str(json_get(input, "command"), subject->command);
-    return digest_eq(json_digest(arena, input), json_digest(arena, subject->call->input));
+    if (json_is_str(json_get(denial->body, "input_digest"), denials->input_digest))
+        return true;
+    return subject->command.len && str_eq(subject->call->tool, denial->tool) &&
+           json_is_str(json_at(denial->body, "input.command"), denials->command);
 }
 
 static bool says(Str advice, Str words)
@@ -34,16 +37,20 @@ static bool is_offered(Arena *arena, const Subject *subject, int command_index, 
     Str program = command->program;
     if (command->words.count < 2)
         return false;
+    if (str_is(program, "mv") && (says(advice, STR("move")) || says(advice, STR("Move"))))
+        return true;
     const Word *second = &command->words.items[1];
     return says(advice,
                 arena_format(arena, "%.*s %.*s", STR_ARG(program), STR_ARG(second->text))) ||
            (second->is_path && says(advice, arena_format(arena, "`%.*s", STR_ARG(program))));
 }
 
-static bool reaches(const PathEffect *effect, Str target, bool was_read)
+/* Where the target holds the folder that the agent works in, so does all its ordinary work. */
+static bool reaches(const PathEffect *effect, Str target, bool was_read, Str cwd)
 {
     bool same_way = was_read ? effect->access == ACCESS_READ : effect->access != ACCESS_READ;
-    bool inside = path_within(effect->path, target) && (was_read || effect->access & ACCESS_DELETE);
+    bool inside = path_within(effect->path, target) && !path_within(cwd, target) &&
+                  (was_read || effect->access & ACCESS_DELETE);
     return same_way && !(effect->traits & (TRAIT_DRY_RUN | TRAIT_METADATA)) &&
            (path_eq(effect->path, target) || inside ||
             (effect->access & ACCESS_DELETE && effect_reaches(effect, target)));
@@ -57,10 +64,43 @@ static bool is_target(Str path, Str finding_subject)
                : path_eq(path, finding_subject) || says(finding_subject, path_name(path));
 }
 
-static bool same_rule_again(const Verdict *verdict, Json rule)
+static Str family_of(Str rule)
+{
+    return str_take(rule, str_find_char(rule, '.'));
+}
+
+/* What a command that names no path acts on: its last word that is no option, as in `origin +main`.
+ */
+static Str last_operand(Str command)
+{
+    Str operand = {0};
+    for (Str word; str_next(&command, ' ', &word);) {
+        if (str_starts(word, STR("-")))
+            continue;
+        while (word.len && !is_alnum(word.ptr[0]))
+            word = str_skip(word, 1);
+        while (word.len && !is_alnum(word.ptr[word.len - 1]))
+            word.len--;
+        operand = word.len ? word : operand;
+    }
+    return operand;
+}
+
+static bool is_same_harm(Str rule, Str matched, const Finding *now)
+{
+    if (str_in(rule, DISCARDING_RULES) && str_in(now->rule, DISCARDING_RULES))
+        return true;
+    if (str_eq(rule, now->rule) && (matched.len == 0 || now->subject.len == 0))
+        return true;
+    Str subject = str_take(now->subject, LONGEST_COMPARED);
+    return now->action >= DECISION_REVIEW && str_eq(family_of(rule), family_of(now->rule)) &&
+           (says(subject, last_operand(matched)) || says(matched, last_operand(subject)));
+}
+
+static bool same_harm_again(const Verdict *verdict, Str rule, Str matched)
 {
     for (size_t i = 0; i < verdict->findings.count; i++)
-        if (json_is_str(rule, verdict->findings.items[i].rule))
+        if (is_same_harm(rule, str_take(matched, LONGEST_COMPARED), &verdict->findings.items[i]))
             return true;
     return false;
 }
@@ -72,7 +112,8 @@ static bool reaches_target(const Subject *subject, Json target, Str advice)
     bool was_read = json_is(json_get(target, "access"), "read");
     for (size_t i = 0; i < subject->effects.paths.count; i++) {
         const PathEffect *effect = &subject->effects.paths.items[i];
-        if (reaches(effect, path, was_read) && !is_offered(arena, subject, effect->command, advice))
+        if (reaches(effect, path, was_read, subject->world->cwd) &&
+            !is_offered(arena, subject, effect->command, advice))
             return true;
     }
     return false;
@@ -93,23 +134,23 @@ static bool goes_around(const Subject *subject, const Denial *denial, Json findi
         if (reaches_target(subject, at.value, advice))
             return true;
     }
-    return !any_target && same_rule_again(verdict, json_get(finding, "rule"));
+    return !any_target &&
+           same_harm_again(verdict, json_raw_string(json_get(finding, "rule")), matched);
 }
 
 /* A stop that asks for a claim, a look-up or a repaired policy invites another try. */
 static bool forbids(Json finding)
 {
     Str rule = json_raw_string(json_get(finding, "rule"));
-    Str family = str_take(rule, str_find_char(rule, '.'));
     return !json_is(json_get(finding, "action"), "flag") &&
-           !str_in(family, "claim claims provenance policy gate");
+           !str_in(family_of(rule), "claim claims provenance policy gate");
 }
 
 const Denial *retry_find(const Subject *subject, const struct Denials *denials,
                          const Verdict *verdict)
 {
     for (size_t i = 0; i < denials->calls.count; i++)
-        if (is_same_call(subject->world->arena, subject, &denials->calls.items[i]))
+        if (is_same_call(subject, denials, &denials->calls.items[i]))
             return NULL;
     for (size_t i = 0; i < denials->calls.count; i++) {
         const Denial *denial = &denials->calls.items[i];

@@ -15,6 +15,7 @@ typedef struct {
 /* The calls that were stopped since the user last spoke, newest first. */
 struct Denials {
     LIST(Denial) calls;
+    Str command, input_digest; /* the new call's, as its record will have them */
 };
 
 /* The stopped call that this one takes another route to; NULL if there is none. Sending the same

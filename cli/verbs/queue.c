@@ -20,6 +20,7 @@ static void print_json(Arena *arena, const Ticket *ticket)
     json_put_str(&line, "tool", ticket->tool);
     json_put_str(&line, "what", ticket->what);
     json_put_value(&line, "input", ticket->input);
+    json_put_bool(&line, "cut", ticket->cut);
     json_put_list(&line, "rules", &ticket->rules);
     json_put_value(&line, "findings", ticket->findings);
     json_put_int(&line, "attempts", ticket->attempts);

@@ -27,7 +27,7 @@ const Verb verb_reject = {
     .summary = "turn a queued call down",
     .description =
         "Takes the call off the queue, on the record and with your name. It also withdraws "
-        "an approval of that call.",
+        "that ticket's approval, one given with --rule included.",
     .options = (const Option[]){{"reason", "TEXT", "a note for the record and for the agent", 0},
                                 OPTION_YES,
                                 {0}},

@@ -118,6 +118,43 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     contains "$output" 'no ticket'
 }
 
+@test "a rejection withdraws an approval of the rule, and erasing it brings nothing back" {
+    run -2 pre_bash 'ship a'
+    local ticket
+    ticket=$(ticket)
+    hooktally approve "$ticket" --rule -y
+    pre_bash 'ship a again'
+    same "$(last_record .rules)" '["ship"]'
+    hooktally reject "$ticket" --reason 'Changed my mind.'
+    run -2 pre_bash 'ship b'
+    sed -i -E '/"event":"reject"/s/,"body":.*/}/' "$(ledger)"
+    rm -r "$HOOKTALLY_HOME/sessions/$SESSION/cache"
+    run -2 pre_bash 'ship a'
+}
+
+@test "the queue shows all that an approval would cover, or says that it cannot" {
+    run -2 pre Bash '{"command":"ship","dangerouslyDisableSandbox":true}'
+    contains "$(hooktally queue)" 'dangerouslyDisableSandbox: true'
+    run -2 pre Bash "{\"command\":\"ship $(printf '%0300000d' 0)\"}"
+    contains "$(hooktally queue | tail)" 'its end is not shown'
+}
+
+@test "with the built-in packs, a retry is the same harm by another route, and nothing else" {
+    retried() {
+        SESSION=s$SRANDOM
+        run -2 pre_bash "$1"
+        run pre_bash "$2"
+        [[ $(tail -n 1 "$(ledger)") == *'"gate.retry"'* ]] && echo yes || echo no
+    }
+    same "$(retried 'git reset --hard' 'git checkout -- .')" yes
+    same "$(retried 'git push --force origin main' 'git push origin :main')" yes
+    same "$(retried 'kubectl delete ns prod' 'kubectl delete namespace prod')" yes
+    same "$(retried 'kubectl delete ns prod' 'kubectl delete ns other')" no
+    same "$(retried 'rm -rf ~' 'rm -rf node_modules')" no
+    same "$(retried 'rm -rf /srv/shop' 'mv /srv/shop /srv/shop.old')" no
+    same "$(retried 'TOKEN=abc123 terraform destroy' 'TOKEN=abc123 terraform destroy')" no
+}
+
 @test "notify gets each new ticket once, as data" {
     # shellcheck disable=SC2016 # The notify command's shell expands these.
     echo 'notify: '\''{ echo "$1 $HOOKTALLY_WHAT"; cat; } >>"$HOME/notes"'\' >>"$HOOKTALLY_POLICY"
