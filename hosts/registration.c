@@ -88,11 +88,31 @@ static Str handler_text(Arena *arena, Json handler)
     return json_string(arena, text[json_exists(text[0]) ? 0 : json_exists(text[1]) ? 1 : 2]);
 }
 
+static bool joins_commands(Str text)
+{
+    return str_has_char(text, ';') || str_has_char(text, '&') || str_has_char(text, '|') ||
+           str_has_char(text, '\n');
+}
+
+/* Whether the shell command does more than run `name`, which lies inside it. */
+static bool does_more(Str command, Str name)
+{
+    Str before = str_between(command.ptr, name.ptr);
+    bool is_argument = str_ends(before, STR(" ")) && !str_has_char(before, '=');
+    bool quoted_folder = str_starts(before, STR("'/")) && str_ends(before, STR("/"));
+    return is_argument || (!quoted_folder && joins_commands(before)) ||
+           joins_commands(str_skip(command, before.len));
+}
+
 static void note_handler(Arena *arena, HookEntries *entries, HookEntry entry)
 {
-    entry.executable = settings_hook_name(handler_text(arena, entry.handler));
-    if (entry.executable.len)
-        *LIST_PUSH(arena, entries) = entry;
+    Str text = handler_text(arena, entry.handler);
+    entry.executable = settings_hook_name(text);
+    if (!entry.executable.len)
+        return;
+    entry.mixed =
+        !json_exists(json_get(entry.handler, "args")) && does_more(text, entry.executable);
+    *LIST_PUSH(arena, entries) = entry;
 }
 
 HookEntries registration_find(Arena *arena, Json root)
@@ -195,10 +215,23 @@ static void remove_entry(JsonDocument *document, const HookEntry *entry)
         json_document_remove(document, document->root, hooks);
 }
 
-static void remove_all(JsonDocument *document)
+/* Each removal moves the text, so the entries are found afresh. False if there is none. */
+static bool remove_last(JsonDocument *document)
 {
-    for (HookEntries found; (found = registration_find(document->arena, document->root)).count;)
+    HookEntries found = registration_find(document->arena, document->root);
+    while (found.count && found.items[found.count - 1].mixed)
+        found.count--;
+    if (found.count)
         remove_entry(document, &found.items[found.count - 1]);
+    return found.count > 0;
+}
+
+static bool remove_all(JsonDocument *document)
+{
+    bool any = false;
+    while (remove_last(document))
+        any = true;
+    return any;
 }
 
 bool registration_remove(Arena *arena, Str text, Str *result, Error *error)
@@ -206,9 +239,7 @@ bool registration_remove(Arena *arena, Str text, Str *result, Error *error)
     JsonDocument document;
     if (!json_document_open(arena, text, &document, error))
         return false;
-    bool has_ours = registration_find(arena, document.root).count > 0;
-    remove_all(&document);
-    *result = has_ours ? document.text : text;
+    *result = remove_all(&document) ? document.text : text;
     return true;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     Json group;   /* the item of it that holds the handler; missing where handlers stand alone */
     Json handler; /* the object with the command */
     size_t group_index, handler_index;
+    bool mixed; /* the user made it part of a longer command, so it is not ours to remove */
 } HookEntry;
 typedef LIST(HookEntry) HookEntries;
 /* The handlers in a file that run one of our executables. */

@@ -92,8 +92,8 @@ static bool apply(const SetupPlan *plan, Str folder, Error *error)
 
 static void print_next_steps(Arena *arena, Str folder)
 {
-    puts("\nNew sessions are gated and recorded. Next:\n"
-         "  hooktally doctor    prove that the hooks work\n"
+    puts("\nNext:\n"
+         "  hooktally doctor    prove that new sessions are gated and recorded\n"
          "  hooktally import    see what they would have stopped in your past sessions");
     if (!setup_find_program(arena, "hooktally").len)
         printf("hooktally is not on your PATH yet: export PATH=%s:\"$PATH\"\n",

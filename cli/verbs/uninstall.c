@@ -19,9 +19,9 @@ static bool strip(Arena *arena, const SettingsChange *change, Str *text, Error *
 static bool came_from(Arena *arena, const SettingsChange *change, Str original)
 {
     Str text = original;
-    if (settings_hold_hooks(original) ||
-        (change->takes_hooks &&
-         !registration_add(arena, change->host, STR("/"), text, &text, NULL)))
+    if (change->takes_hooks &&
+        !(registration_remove(arena, text, &text, NULL) && str_eq(text, original) &&
+          registration_add(arena, change->host, STR("/"), text, &text, NULL)))
         return false;
     return strip(arena, change, &text, NULL) && str_eq(text, change->after);
 }

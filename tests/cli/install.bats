@@ -155,3 +155,21 @@ EOF
     REQUIRE=anchored run -0 "$ROOT/packaging/ci/finish" ~/anchors ~/run.tar
     hooktally verify ~/run.tar
 }
+
+@test "someone else's hook that only mentions or includes ours is not taken for ours" {
+    local command file=$HOME/.claude/settings.json
+    mkdir "${file%/*}"
+    for command in 'notify-send hooktally-stop' 'lint.sh && /bin/hooktally-stop' 'hooktally-stop; say done'; do
+        echo "{\"hooks\":{\"Stop\":[{\"hooks\":[{\"type\":\"command\",\"command\":\"$command\"}]}]}}" | tee before >"$file"
+        hooktally install claude
+        same "$(jq -r '.hooks.Stop | length, .[0].hooks[0].command' "$file")" $'2\n'"$command"
+        hooktally uninstall
+        cmp before "$file"
+    done
+}
+
+@test "a folder with shell characters in its name still gives entries that uninstall knows" {
+    hooktally install --host all --bin-dir "$HOME/R&D; it's"
+    hooktally uninstall
+    run -1 grep -rs hooktally- "$HOME"/.{claude,codex,gemini,copilot,cursor}
+}
