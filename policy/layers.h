@@ -7,7 +7,7 @@
 #include "policy/policy.h"
 
 /* The packs, or one policy file. */
-typedef struct {
+typedef struct PolicySource {
     Layer layer;
     Str file; /* NUL-terminated; empty for the packs */
     Str text; /* what is in force: the file, or its last good version; NULL if it was not read */

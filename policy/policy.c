@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "policy/compile.h"
+#include "policy/layers.h"
 #include "policy/mask.h"
 #include "policy/packs.h"
 #include "policy/store.h"
@@ -86,7 +87,8 @@ static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, 
     ImageOrigin origin = {
         .before = digest_so_far(loader->hasher), .layer = source->layer, .stamp = stamp};
     const Image *cached = source->image;
-    bool current = cached_in_place(loader, source) && digest_eq(cached->content, sha256(text));
+    bool current =
+        cached && cached_in_place(loader, source) && digest_eq(cached->content, sha256(text));
     if (current)
         origin.hasher = cached->origin.hasher;
     if (!current || (keep && stamp && stamp != cached->origin.stamp)) {

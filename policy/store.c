@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/repo.h"
 #include "policy/compile.h"
+#include "policy/layers.h"
 
 #ifndef MAP_POPULATE
 #define MAP_POPULATE 0
@@ -58,10 +59,16 @@ void store_unmap_image(const Image *image)
     munmap((void *)image, image->size);
 }
 
-static bool keep(Arena *arena, Str path, Str content, bool shared, Durability durability)
+static bool keep(Arena *arena, Str path, Str content, bool shared, Durability durability,
+                 Error *error)
 {
-    return folder_make(arena_cstr(arena, path_parent(path)), shared ? 0755 : 0700, NULL) &&
-           file_replace(path.ptr, content, shared ? 0644 : 0600, durability, NULL);
+    return folder_make(arena_cstr(arena, path_parent(path)), shared ? 0755 : 0700, error) &&
+           file_replace(path.ptr, content, shared ? 0644 : 0600, durability, error);
+}
+
+bool store_grant(Arena *arena, Str path, Str content, Error *error)
+{
+    return keep(arena, path, content, false, SYNC_DATA, error);
 }
 
 void store_remember(Arena *arena, Str folder, const Source *source)
@@ -73,9 +80,10 @@ void store_remember(Arena *arena, Str folder, const Source *source)
         (shared && (stat(source->file.ptr, &status) != 0 || !(status.st_mode & S_IROTH))))
         return;
     /* In this order, since a cache hit is taken to mean that the last good version is kept. */
-    if (keep(arena, last_good_path(arena, folder, source->file), source->text, shared, SYNC_DATA))
+    if (keep(arena, last_good_path(arena, folder, source->file), source->text, shared, SYNC_DATA,
+             NULL))
         keep(arena, image_path(arena, folder, source->file),
-             (Str){(const char *)source->image, source->image->size}, shared, SYNC_NONE);
+             (Str){(const char *)source->image, source->image->size}, shared, SYNC_NONE, NULL);
 }
 
 bool store_last_good(Arena *arena, Str folder, Str file, Str *text)

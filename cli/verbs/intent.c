@@ -9,6 +9,7 @@
 #include "cli/words.h"
 #include "ledger/seals.h"
 #include "policy/claims.h"
+#include "policy/store.h"
 #include "policy/value.h"
 
 typedef struct {
@@ -77,10 +78,8 @@ static bool store(const Request *request, Json terms, Error *error)
     json_put_raw(&act.body, "intent", terms);
     if (!seals_record_act(request->context.home, &act, error))
         return false;
-    if (!json_exists(terms))
-        return folder_remove(path.ptr, error);
-    return folder_make(arena_cstr(arena, path_parent(path)), 0700, error) &&
-           file_replace(path.ptr, json_source(terms), 0600, SYNC_DATA, error);
+    return json_exists(terms) ? store_grant(arena, path, json_source(terms), error)
+                              : folder_remove(path.ptr, error);
 }
 
 static bool grant(const Request *request, Error *error)

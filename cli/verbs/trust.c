@@ -29,9 +29,7 @@ static bool grant(const Invocation *invocation, Home *home, const Source *source
     Str question = arena_format(arena, "Let %s loosen your policy, as it reads now?",
                                 arena_cstr(arena, text_visible(arena, source->file)));
     return terminal_confirm(invocation, question, error) &&
-           record(arena, home, source, false, error) &&
-           folder_make(arena_cstr(arena, path_parent(marker)), 0700, error) &&
-           file_replace(marker.ptr, STR(""), 0600, SYNC_DATA, error);
+           record(arena, home, source, false, error) && store_grant(arena, marker, STR(""), error);
 }
 
 static bool change_trust(const Invocation *invocation, Home *home, const Source *source,
