@@ -7,6 +7,7 @@
 #include "cli/select.h"
 #include "ledger/ledger.h"
 #include "ledger/seals.h"
+#include "policy/mask.h"
 
 enum { SILENT_AFTER_DAYS = 7, POLICY_LIMIT = 16 << 20 };
 
@@ -215,9 +216,11 @@ static bool read_policies(const Request *request, StrList *policies, Error *erro
     *policies = option_values(request->invocation, "policy");
     for (size_t i = 0; i < policies->count; i++) {
         Str *policy = &policies->items[i];
-        if (!digest_from_hex(*policy, &(Digest){{0}}) &&
-            !file_read(request->arena, policy->ptr, POLICY_LIMIT, policy, error))
+        if (digest_from_hex(*policy, &(Digest){{0}}))
+            continue;
+        if (!file_read(request->arena, policy->ptr, POLICY_LIMIT, policy, error))
             return false;
+        *policy = mask_text(request->arena, *policy);
     }
     return true;
 }

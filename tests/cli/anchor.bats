@@ -145,7 +145,7 @@ machine() {
     mkdir store
     policy <<<'version: 1 # old'
     machine outdated
-    policy <<<'version: 1 # new'
+    policy <<<$'version: 1 # new\nnotify: "true"'
     machine good
     machine good
     machine forked
