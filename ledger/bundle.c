@@ -10,6 +10,7 @@
 #include "base/places.h"
 #include "base/version.h"
 #include "ledger/copy.h"
+#include "ledger/erase.h"
 #include "ledger/ledger.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
@@ -169,20 +170,18 @@ static bool add_members(Writer *writer, Error *error)
            ((tar_finish(writer->fd) && fd_sync(writer->fd, SYNC_FULL)) || cannot_write(error));
 }
 
-static bool write_and_check(Writer writer, Str path, Audit *audit, Error *error)
+static bool write_and_check(Writer *writer, Str path, Audit *audit, Error *error)
 {
-    const BundleRequest *request = writer.request;
-    writer.policies = map_new(writer.arena);
-    writer.created_ms = clock_now_ms();
-    if (ftruncate(writer.fd, 0) != 0 || lseek(writer.fd, 0, SEEK_SET) != 0)
-        return cannot_write(error);
+    const BundleRequest *request = writer->request;
+    Arena *arena = writer->arena;
+    writer->created_ms = clock_now_ms();
     Source source;
-    if (!sessions_settle(writer.home, &request->sessions, error) ||
-        !checkpoint_sign(writer.arena, writer.home, request->key_file, &writer.checkpoint, error) ||
-        !add_members(&writer, error) || !source_open_archives(writer.arena, path, &source, error))
+    if (!sessions_settle(writer->home, &request->sessions, error) ||
+        !checkpoint_sign(arena, writer->home, request->key_file, &writer->checkpoint, error) ||
+        !add_members(writer, error) || !source_open_archives(arena, path, &source, error))
         return false;
-    Roster none = roster_new(writer.arena);
-    *audit = audit_begin(writer.arena, source.archives.items[0], &none);
+    Roster none = roster_new(arena);
+    *audit = audit_begin(arena, source.archives.items[0], &none);
     audit_run(audit, NULL, STR(""));
     return true;
 }
@@ -191,14 +190,14 @@ bool bundle_write(Arena *arena, Home *home, const BundleRequest *request, Str pa
                   Error *error)
 {
     Str draft = arena_format(arena, "%.*s.XXXXXX", STR_ARG(path));
-    Writer writer = {.arena = arena, .home = home, .request = request};
+    Writer writer = {.arena = arena, .home = home, .request = request, .policies = map_new(arena)};
     writer.fd = mkostemp((char *)draft.ptr, O_CLOEXEC);
     if (writer.fd < 0)
         return fail_errno(error, "cannot write %.*s", STR_ARG(path));
-    bool written = write_and_check(writer, draft, audit, error);
-    /* An erasure between the copying of the seals and of a ledger would look like tampering. */
-    if (written && audit->problems.count)
-        written = write_and_check(writer, draft, audit, error);
+    /* An erasure between the signing and the copying of a ledger would look like tampering. */
+    int lock = erase_lock(home, arena, error);
+    bool written = lock >= 0 && write_and_check(&writer, draft, audit, error);
+    fd_close(&lock);
     fd_close(&writer.fd);
     path = arena_copy(arena, path);
     written = written &&

@@ -89,7 +89,7 @@ static bool continues(const Trace *trace, const Position *position)
                               digest_eq(hash, trace->records.items[position->seq - 1].hash));
 }
 
-static bool read_verified(Pass *pass, Error *error)
+static void read_verified(Pass *pass)
 {
     const StoredSession *stored = &pass->session.summary->stored;
     ChainCheck check = {.records = INT64_MAX};
@@ -101,7 +101,7 @@ static bool read_verified(Pass *pass, Error *error)
         trouble_saying("%s is exported only up to record %" PRId64 ": %s", stored->id.ptr,
                        check.records, verify_summary(&pass->memory, &check).ptr);
     }
-    return trace_read(&pass->memory, stored, check.records, &pass->session.trace, error);
+    pass->session.trace = trace_read(&pass->memory, stored, pass->session.fd, check.records);
 }
 
 static bool send_stream(Pass *pass, Batch *batch, Position position, Error *error)
@@ -136,9 +136,11 @@ static bool send_streams(Pass *pass, Error *error)
         Position position = cursor_find(&export->cursor, &pass->memory, start);
         if (position.bytes == stored->size)
             continue;
-        if ((!is_read && !read_verified(pass, error)) || !send_stream(pass, batch, position, error))
-            return false;
+        if (!is_read)
+            read_verified(pass);
         is_read = true;
+        if (!send_stream(pass, batch, position, error))
+            return false;
     }
     return true;
 }

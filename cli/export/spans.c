@@ -140,28 +140,26 @@ static Span *place(Tracer *tracer, const Record *record)
     return str_in(record->kind, "call result") ? call_span(tracer, agent, record) : agent;
 }
 
-bool trace_read(Arena *arena, const StoredSession *session, int64_t records, Trace *trace,
-                Error *error)
+Trace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records)
 {
-    RecordReader reader;
-    if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
-        return false;
-    *trace = (Trace){0};
-    Tracer tracer = {arena, trace, .agents = map_new(arena), .calls = map_new(arena)};
+    RecordReader reader = {
+        .fd = -1, .lines = lines_open(fd, session->start, session->end, RECORD_LINE_LIMIT)};
+    Trace trace = {0};
+    Tracer tracer = {arena, &trace, .agents = map_new(arena), .calls = map_new(arena)};
     Record record;
     for (int64_t seq = 1; seq <= records && reader_next(&reader, &record) && record.seq == seq;
          seq++) {
         if (seq == 1)
-            trace->id = id_from(arena, record.hash, TRACE_ID_LENGTH);
+            trace.id = id_from(arena, record.hash, TRACE_ID_LENGTH);
         TracedRecord traced = {.offset = record.offset,
                                .span = session->id.len ? place(&tracer, &record) : NULL};
         digest_from_hex(record.hash, &traced.hash);
-        *LIST_PUSH(arena, &trace->records) = traced;
+        *LIST_PUSH(arena, &trace.records) = traced;
     }
     reader_close(&reader);
     attach_agents(&tracer);
     for (size_t i = tracer.settled; i < tracer.all.count; i++)
         if (!tracer.all.items[i]->closed_at)
-            *LIST_PUSH(arena, &trace->spans) = tracer.all.items[i];
-    return true;
+            *LIST_PUSH(arena, &trace.spans) = tracer.all.items[i];
+    return trace;
 }

@@ -40,8 +40,8 @@ typedef struct {
 } Trace;
 
 /* Reads at most `records` records, stopping at one that is out of sequence. A chain that belongs to
- * no session gets no spans. */
-bool trace_read(Arena *arena, const StoredSession *session, int64_t records, Trace *trace,
-                Error *error);
+ * no session gets no spans. It reads from `fd`, so the offsets hold there even if an erasure
+ * replaces the file. */
+Trace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records);
 
 #endif

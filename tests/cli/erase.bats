@@ -99,6 +99,20 @@ nowhere() { ! grep -raF -- "$1" "$HOOKTALLY_HOME"; }
     says 0 'intact    yes'
 }
 
+@test "export and bundle are not upset by erasures beside them" {
+    start_session
+    (for _ in $(seq 15); do
+        call_bash ls out
+        hooktally erase s1 --yes >/dev/null
+    done) 3>&- &
+    writer=$!
+    while kill -0 "$writer" 2>/dev/null; do
+        hooktally export --content >/dev/null
+        hooktally bundle -o busy.tar
+    done
+    wait "$writer"
+}
+
 @test "prune goes by age, then by size with the oldest first" {
     use_rig
     RIG_CLOCK_SHIFT=-9000000 play oldest
