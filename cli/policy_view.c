@@ -38,7 +38,7 @@ Policy *view_load(Arena *arena, Str folder, Str file, Map *told)
 
 static bool managed_was_kept(Arena *arena, bool keep)
 {
-    PolicyRequest request = {.bulk = true, .read_only = true, .keep_managed = keep};
+    PolicyRequest request = {.read_only = true, .keep_managed = keep};
     Policy *policy = policy_load(arena, &request);
     bool kept = policy_managed_is_kept(policy);
     policy_release(policy);

@@ -173,3 +173,10 @@ EOF
     hooktally uninstall
     run -1 grep -rs hooktally- "$HOME"/.{claude,codex,gemini,copilot,cursor}
 }
+
+@test "a managed install gives the managed policy its last good version" {
+    use_rig
+    echo 'lock: [mode]' >"$RIG_MANAGED/policy.yaml"
+    hooktally install --managed --settings "$HOME/managed.json" --yes
+    cmp "$RIG_MANAGED"/last-good/* "$RIG_MANAGED/policy.yaml"
+}
