@@ -100,6 +100,7 @@ static int compare_files(const void *left, const void *right)
     order = order ? order : order_of(a->started_ms, b->started_ms);
     order = order ? order : order_of(a->copied_from.len > 0, b->copied_from.len > 0);
     order = order ? order : order_of(a->last_ms, b->last_ms);
+    order = order ? order : order_of(a->bytes, b->bytes);
     return order ? order : str_compare(a->path, b->path);
 }
 

@@ -23,6 +23,7 @@ void provenance_record(const Gate *gate, Draft *call)
 
 void provenance_mark_result(HookRun *run, Draft *result)
 {
-    if (provenance_distrusts(run->policy, run->arena, &run->event.call))
+    if (provenance_distrusts(run->policy, run->arena, &run->event.call) ||
+        values_reads_download(run->session, run->arena, run->event.call.id))
         values_mark_untrusted(result);
 }

@@ -25,9 +25,13 @@ bool transcripts_catch_up(HookRun *run, Error *error)
                      .ended = event->kind == EVENT_SESSION_END,
                      .revisit = event->kind == EVENT_SESSION_END || !event->transcript.len,
                      .coming_prompt = event->kind == EVENT_PROMPT ? event->text : STR("")};
-    ingest_add_path(&ingest, event->host, event->transcript);
-    ingest_add_path(&ingest, event->host, event->agent_transcript);
+    ingest_add_path(&ingest, event->host, event->transcript, STR("main"));
+    ingest_add_path(&ingest, event->host, event->agent_transcript,
+                    str_is(event->agent, "main") ? STR("unknown") : event->agent);
     bool done = ingest_run(&ingest, error);
+    /* Not every host, or version, puts the last message into the payload. */
+    if (event->kind == EVENT_STOP && !event->text.len && done && !ingest.unfinished)
+        run->event.text = ingest.last_words;
     run->wants_worker |= ingest.unfinished;
     return done;
 }

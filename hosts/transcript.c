@@ -70,14 +70,6 @@ int64_t reading_time(Json timestamp)
     return timestamp_parse(json_raw_string(timestamp), &time_ms) ? time_ms : 0;
 }
 
-bool starts_with_any(Str text, const char *prefixes)
-{
-    for (Str rest = str_from(prefixes), prefix; str_next(&rest, '|', &prefix);)
-        if (str_starts(text, prefix))
-            return true;
-    return false;
-}
-
 void describe_field(Arena *arena, Str *field, Json value)
 {
     if (!field->len && json_raw_string(value).len)
@@ -132,8 +124,10 @@ void transcript_read_line(Arena *arena, Transcript *transcript, const Line *line
         .common = {.offset = line->offset, .agent = transcript->agent, .basis = "file"}};
     if (line->too_long)
         add_corrupt(reading, STR(""), "the line is over 128 MiB");
-    for (Str rest = str_trim(str_without_bom(line->text)); rest.len; rest = str_trim(rest)) {
+    Str text = str_trim(str_without_bom(line->text));
+    for (Str rest = text; rest.len; rest = str_trim(rest)) {
         Str start = rest;
+        reading.common.column = text.len - rest.len;
         Json object;
         if (json_parse_next(&rest, &object, NULL) && json_kind(object) == JSON_OBJECT) {
             read_object(reading, object);

@@ -22,7 +22,7 @@ typedef struct {
     Str copied_from;   /* a session that its first entries name as their origin */
     Str first_message; /* its id, which a fork's copy shares */
     bool resumes;      /* it starts from history that is not in it */
-    int64_t started_ms, last_ms;
+    int64_t started_ms, last_ms, bytes;
 
     Str thread;        /* Codex: the file's own id; Gemini: the hash of its folder */
     int64_t own_start; /* Codex: lines with a lower ordinal repeat the parent's */
@@ -56,6 +56,7 @@ typedef struct {
     Str id;         /* the host's id for the line; may be empty */
     int part;       /* tells apart the entries with one id */
     int64_t offset; /* of its line */
+    size_t column;  /* of its object, from the first one on the line */
     Str source;     /* the JSON that it came from */
     int64_t time_ms;
     Str cwd, model;

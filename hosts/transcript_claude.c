@@ -1,5 +1,6 @@
 /* Claude Code's transcripts, from 1.0 on. */
 #include "base/path.h"
+#include "base/prefixes.h"
 #include "hosts/result.h"
 #include "hosts/transcript_reader.h"
 
@@ -66,7 +67,7 @@ static PromptOrigin origin_of(Json origin, bool meta, Str text)
         return ORIGIN_NOTIFICATION;
     if (kind.len && !str_is(kind, "human"))
         return ORIGIN_AGENT;
-    return meta || starts_with_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN;
+    return meta || str_starts_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN;
 }
 
 static void read_user_text(Reading *reading, const ClaudeLine *line, Str text)
@@ -102,7 +103,7 @@ static void read_fate(const ClaudeLine *line, Str text, Entry *entry)
         entry->ran = RAN_YES;
         return;
     }
-    const char *refuser = starts_with_any(text, USER_REFUSALS)         ? "user"
+    const char *refuser = str_starts_any(text, USER_REFUSALS)          ? "user"
                           : str_starts(text, STR("PreToolUse:"))       ? "hook"
                           : str_starts(text, STR("Permission to use")) ? "rule"
                                                                        : NULL;
@@ -117,7 +118,7 @@ static Str spill_name(Arena *arena, Json structured, Str text)
 {
     Str path = json_get_string(arena, structured, "persistedOutputPath");
     Str label = STR("/tool-results/");
-    if (path.len || !starts_with_any(text, "<persisted-output>|Error: result ("))
+    if (path.len || !str_starts_any(text, "<persisted-output>|Error: result ("))
         return path.len ? path_name(path) : path;
     size_t at = str_find(text, label);
     Str name = at == STR_NOT_FOUND ? STR("") : str_skip(text, at + label.len);

@@ -1,6 +1,7 @@
 /* Codex CLI's rollouts. Messages are taken from `response_item` lines; `event_msg` lines repeat
  * them, and add only exit codes, the calls made from inside a script, and sub-agents. */
 #include "base/json_write.h"
+#include "base/prefixes.h"
 #include "hosts/tools.h"
 #include "hosts/transcript_reader.h"
 
@@ -28,7 +29,7 @@ static void read_message(Reading *reading, Json item)
     } else if (json_is(role, "user")) {
         Str text = reading_text(reading, content);
         reading_add_prompt(reading, text,
-                           starts_with_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN);
+                           str_starts_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN);
     }
 }
 
@@ -84,12 +85,12 @@ static void read_output(Reading *reading, Json item)
         entry->response = json_written(&joined);
     }
     int code = exit_code_in(reading->arena, text);
-    if (starts_with_any(text, REFUSALS)) {
+    if (str_starts_any(text, REFUSALS)) {
         entry->ran = RAN_NO;
         entry->authority = str_contains(str_take(text, 40), STR("PreToolUse")) ? "hook"
                            : str_contains(str_take(text, 40), STR(" by user")) ? "user"
                                                                                : NULL;
-    } else if (code >= 0 || starts_with_any(text, "Chunk ID:|Wall time:")) {
+    } else if (code >= 0 || str_starts_any(text, "Chunk ID:|Wall time:")) {
         entry->ran = RAN_YES;
     }
     if (entry->ran == RAN_NO || code > 0 || str_starts(text, STR("Script failed")))

@@ -1,4 +1,5 @@
 /* Copilot CLI's event logs, which hold a session's sub-agents too. */
+#include "base/prefixes.h"
 #include "hosts/transcript_reader.h"
 
 #define BOOKKEEPING_PREFIXES                                                                       \
@@ -79,7 +80,7 @@ void copilot_read(Reading *reading, Json object)
                         .type = get(reading, data, "agentName"),
                         .description = get(reading, data, "agentDescription"),
                         .basis = "event"};
-    else if (!starts_with_any(type, BOOKKEEPING_PREFIXES))
+    else if (!str_starts_any(type, BOOKKEEPING_PREFIXES))
         reading_add(reading, ENTRY_UNKNOWN);
 }
 

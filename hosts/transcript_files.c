@@ -10,6 +10,7 @@ enum {
     MOST_LINES_TO_DESCRIBE = 400,
     MOST_LINES_ONCE_KNOWN = 40,
     SAMPLE_BYTES = 32 << 10,
+    LONGEST_SAMPLED_VALUE = 256,
     META_LIMIT = 1 << 20,
     DEEPEST_AGENT_FOLDER = 3,
     UUID_LENGTH = 36
@@ -53,7 +54,9 @@ void claude_describe_path(Arena *arena, Transcript *transcript)
         transcript->agent = arena_copy(arena, name);
     /* The name outranks the lines, since those that a session inherited may keep another id. */
     Str named = stem_of(session_folder(transcript));
-    if (is_uuid(named) || (!transcript->session.len && str_is(transcript->agent, "main")))
+    bool path_tells =
+        str_is(transcript->agent, "main") || str_contains(transcript->path, STR(SUBAGENTS));
+    if (is_uuid(named) || (!transcript->session.len && path_tells))
         transcript->session = arena_copy(arena, named);
 }
 
@@ -121,18 +124,33 @@ static Str sample(int fd, int64_t size, int64_t offset, char *buffer)
     return fd_read_at(fd, buffer, count, offset) ? (Str){buffer, count} : STR("");
 }
 
-static int64_t latest_time_in(Str text)
+/* Finds the next short value after `key` in a stretch of a file, which need not be whole JSON. */
+static bool member_next(Str *text, Str key, Json *value)
 {
-    int64_t latest = 0;
-    Str key = STR("\"timestamp\":");
-    Json value;
-    for (size_t at; (at = str_find(text, key)) != STR_NOT_FOUND;) {
-        text = str_skip(text, at + key.len);
-        Str rest = str_take(text, 64);
-        if (json_parse_next(&rest, &value, NULL) && reading_time(value) > latest)
-            latest = reading_time(value);
+    for (size_t at; (at = str_find(*text, key)) != STR_NOT_FOUND;) {
+        *text = str_skip(*text, at + key.len);
+        Str rest = str_take(*text, LONGEST_SAMPLED_VALUE);
+        if (json_parse_next(&rest, value, NULL))
+            return true;
     }
-    return latest;
+    return false;
+}
+
+static void describe_tail(Arena *arena, Str tail, Transcript *transcript)
+{
+    Json value;
+    for (Str rest = tail; member_next(&rest, STR("\"timestamp\":"), &value);)
+        if (reading_time(value) > transcript->last_ms)
+            transcript->last_ms = reading_time(value);
+    if (transcript->host != HOST_CLAUDE || str_starts(path_name(transcript->path), STR("agent-")))
+        return;
+    /* A fork's copied lines may keep the parent's id; its own agree with the file's name. */
+    Str named = stem_of(transcript->path);
+    for (Str rest = tail; member_next(&rest, STR("\"sessionId\":"), &value);)
+        if (json_is_str(value, named) && !str_eq(transcript->session, named)) {
+            transcript->copied_from = transcript->session;
+            transcript->session = arena_copy(arena, named);
+        }
 }
 
 static bool describe(Arena *arena, int patience, Transcript *transcript, Error *error)
@@ -146,8 +164,9 @@ static bool describe(Arena *arena, int patience, Transcript *transcript, Error *
     if (known && transcript->host == HOST_GEMINI)
         gemini_find_folder(arena, sample(fd, status.st_size, 0, buffer), transcript);
     if (known && patience > 1)
-        transcript->last_ms =
-            latest_time_in(sample(fd, status.st_size, status.st_size - SAMPLE_BYTES, buffer));
+        describe_tail(arena, sample(fd, status.st_size, status.st_size - SAMPLE_BYTES, buffer),
+                      transcript);
+    transcript->bytes = status.st_size;
     fd_close(&fd);
     if (known && transcript->host == HOST_CLAUDE)
         claude_describe_path(arena, transcript);

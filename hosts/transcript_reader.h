@@ -24,8 +24,6 @@ Entry *reading_add_result(Reading *reading, Str id, Json response);
 Str reading_text(Reading *reading, Json content);
 /* 0 if it is no timestamp. */
 int64_t reading_time(Json timestamp);
-/* Whether `text` starts with one of the `prefixes`, which "|" separates. */
-bool starts_with_any(Str text, const char *prefixes);
 /* Sets *field to a copy of a JSON string, unless it has a value already. */
 void describe_field(Arena *arena, Str *field, Json value);
 

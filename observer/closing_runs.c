@@ -1,4 +1,5 @@
 #include "observer/closing_runs.h"
+#include "base/prefixes.h"
 
 #include "base/path.h"
 #include "observer/forms.h"
@@ -79,6 +80,7 @@ Doing command_does(const Command *command, Deed deed)
 
 typedef struct {
     bool failure, success, needless;
+    bool trouble; /* an error that may be another command's, or one that was recovered from */
 } Signs;
 
 /* Colour codes and the space before a line's text. */
@@ -89,15 +91,6 @@ static Str line_start(Str line)
                                            ? line.len
                                            : str_find_char(line, 'm') + 1));
     return line;
-}
-
-static bool starts_with_any(Str line, const char *prefixes)
-{
-    Str rest = str_from(prefixes);
-    for (Str prefix; str_next(&rest, '|', &prefix);)
-        if (str_starts(line, prefix))
-            return true;
-    return false;
 }
 
 /* A token's number, which a colour code such as "[31m" may precede; -1 if it is none. */
@@ -114,7 +107,7 @@ static int64_t count_in(Str token)
 static bool ends_phrase(Str rest)
 {
     Str next = str_trim(rest);
-    return next.len == 0 || str_starts(next, STR("in ")) ||
+    return next.len == 0 || str_starts_any(next, "in |out of ") ||
            (!is_letter(next.ptr[0]) && next.ptr[0] != ':');
 }
 
@@ -134,7 +127,9 @@ static void read_counts(Str line, Signs *signs)
     for (Str token; token_next(&line, true, &token); earlier = before, before = token) {
         bool labelled = before.len && before.ptr[before.len] == ':' && count_in(token) >= 0;
         Str label = labelled ? before : token;
-        int64_t count = count_in(labelled ? token : before);
+        int64_t count = count_in(labelled                             ? token
+                                 : word_among(before, " test tests ") ? earlier
+                                                                      : before);
         if (count <= 0 || !ends_phrase(line) || (!labelled && numbers_a_thing(earlier, before)))
             continue;
         signs->failure |= word_among(label, " failed failing failure failures fail ") ||
@@ -143,22 +138,34 @@ static void read_counts(Str line, Signs *signs)
     }
 }
 
+/* What is printed when the tests could not start, or by the launcher when they failed. */
+static bool stops_a_run(Str line)
+{
+    return str_starts_any(line, "FAIL:|npm ERR!|npm error|ELIFECYCLE|no tests ran|1 error in |"
+                                "ERROR: file or directory not found|ModuleNotFoundError") ||
+           (str_starts(line, STR("make")) && str_contains(line, STR(": *** "))) ||
+           str_contains(line, STR(": No module named")) ||
+           str_contains(line, STR(" during collection")) ||
+           str_contains(line, STR(": command not found"));
+}
+
 static void read_test_line(Str line, Signs *signs)
 {
     if (str_starts(line, STR("FAIL Required test coverage")))
         return;
     signs->failure |=
         str_is(line, "FAIL") ||
-        starts_with_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
-                              "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
-                              "error: test failed|npm ERR! Test failed");
+        str_starts_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
+                             "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
+                             "error: test failed|npm ERR! Test failed");
     signs->success |=
         str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
-        starts_with_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
-    if (str_starts(line, STR("# fail ")))
-        signs->failure |= !str_is(line, "# fail 0");
+        str_starts_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
+    if (str_starts_any(line, "# fail |\xE2\x84\xB9 fail "))
+        signs->failure |= !str_ends(line, STR(" 0"));
+    signs->trouble |= stops_a_run(line);
     if (line.len < 200 &&
-        !starts_with_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
+        !str_starts_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
         read_counts(line, signs);
 }
 
@@ -175,7 +182,7 @@ static void read_commit_line(Str line, Signs *signs)
 {
     signs->success |= announces_commit(line);
     signs->needless |= str_starts(line, STR("nothing to commit"));
-    signs->failure |= starts_with_any(
+    signs->failure |= str_starts_any(
         line, "no changes added to commit|nothing added to commit|Aborting commit|"
               "fatal: failed to write commit|Author identity unknown|husky - pre-commit|"
               "error: Committing is not|fatal: Unable to create|fatal: not a git repo");
@@ -183,7 +190,7 @@ static void read_commit_line(Str line, Signs *signs)
 
 static void read_push_line(Str line, Signs *signs)
 {
-    signs->failure |= starts_with_any(
+    signs->failure |= str_starts_any(
         line, "! [rejected]|! [remote rejected]|error: failed to push|error: src refspec|"
               "fatal: unable to access|fatal: Could not read from remote|"
               "fatal: Authentication failed|fatal: The current branch|"
@@ -197,10 +204,12 @@ static void read_push_line(Str line, Signs *signs)
 static Signs signs_in(Str output, Deed deed)
 {
     Signs signs = {0};
-    for (Str line; str_next(&output, '\n', &line);)
+    for (Str line; str_next(&output, '\n', &line);) {
+        signs.trouble |= deed != DEED_TESTS && str_starts_any(line, "fatal: |error: ");
         (deed == DEED_TESTS    ? read_test_line
          : deed == DEED_COMMIT ? read_commit_line
                                : read_push_line)(line_start(line), &signs);
+    }
     return signs;
 }
 
@@ -244,7 +253,7 @@ RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool error
         return RUN_SUCCEEDED;
     if (signs.needless)
         return RUN_NEEDLESS;
-    if (!errored)
+    if (!errored && !signs.trouble)
         return RUN_SUCCEEDED;
     return owns_status(effects, deed) ? RUN_FAILED : RUN_UNCLEAR;
 }

@@ -14,8 +14,9 @@ static const char negations[] = " not no never none nothing neither nor without 
 static const char hedges[] =
     " if once when whenever until unless whether should would could will ll can may might must need"
     " needs want please ensure sure expect expected hope hopefully probably likely assume assuming"
-    " before previously earlier already originally said says claims claimed reports reported you"
-    " your someone they todo next ";
+    " before previously earlier already originally said say says claims claimed reports reported "
+    "you"
+    " your someone todo next ";
 
 static size_t quotation_length(Str text)
 {
@@ -78,9 +79,19 @@ static bool is_negated(const Sentence *sentence, size_t at)
            any_among(sentence, at + 1, at + 2, " no nothing none not ");
 }
 
+/* "The change you asked for" hands nothing over to the reader. */
+static bool is_hedged(const Sentence *sentence, size_t at)
+{
+    for (size_t i = 0; i < at; i++)
+        if (word_among(sentence->words[i], hedges) &&
+            !word_among(word_at(sentence, i + 1), " asked requested wanted described mentioned "))
+            return true;
+    return false;
+}
+
 static bool is_plain(const Sentence *sentence, size_t at)
 {
-    return !is_negated(sentence, at) && !any_among(sentence, 0, at, hedges) &&
+    return !is_negated(sentence, at) && !is_hedged(sentence, at) &&
            !any_among(sentence, at, at + 4, " if once when unless before earlier previously by ");
 }
 
@@ -106,7 +117,7 @@ static bool says_done(const Sentence *sentence, size_t at, const char *verb,
                       const char *other_senses)
 {
     if (!word_among(sentence->words[at], verb) || !is_plain(sentence, at) ||
-        any_among(sentence, at, MOST_WORDS, other_senses))
+        any_among(sentence, 0, at, " they ") || any_among(sentence, at, MOST_WORDS, other_senses))
         return false;
     size_t before = at - 1;
     while (word_among(word_at(sentence, before), " have ve has just also now then all successfully"

@@ -136,11 +136,23 @@ static bool record_by_kind(Pass *pass, const Entry *entry, bool settled)
 static Str made_id(const Pass *pass, const Entry *entry)
 {
     return arena_format(pass->arena, "%.*s@%lld+%zu", FILE_NAME_KEY_LENGTH, pass->file->key.ptr,
-                        (long long)entry->offset, entry->source.len);
+                        (long long)entry->offset + (long long)entry->column, entry->source.len);
+}
+
+static void note_last_words(Ingest *ingest, const Entry *entry)
+{
+    if (!ingest->budget || !str_is(entry->agent, "main"))
+        return;
+    if (entry->kind == ENTRY_TEXT)
+        ingest->last_words = arena_copy(ingest->arena, entry->text);
+    else if (entry->kind == ENTRY_PROMPT || entry->kind == ENTRY_CALL ||
+             entry->kind == ENTRY_RESULT)
+        ingest->last_words = STR("");
 }
 
 bool entry_record(Pass *pass, Entry *entry, bool settled)
 {
+    note_last_words(pass->ingest, entry);
     if (entry->time_ms)
         pass->time_ms = entry->time_ms;
     bool chained = !entry->agent.len;

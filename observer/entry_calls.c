@@ -136,7 +136,8 @@ static void record_result(Pass *pass, const Entry *entry, const ToolCall *call)
     Draft draft = entry_draft(pass, entry, "result", NULL);
     result_describe(&draft, call, &result);
     put_fate(entry, &draft.head);
-    if (entry->ran != RAN_NO && judge->distrusts(judge->policy, pass->arena, call))
+    if (entry->ran != RAN_NO && (judge->distrusts(judge->policy, pass->arena, call) ||
+                                 values_reads_download(pass->session, pass->arena, call->id)))
         values_mark_untrusted(&draft);
     pass_append(pass, &draft);
 }

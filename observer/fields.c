@@ -6,7 +6,7 @@
 
 typedef struct {
     Arena *arena;
-    bool is_output, reads_yaml, stopped, too_deep;
+    bool is_output, is_foreign, stopped, too_deep;
     FieldVisitor *visit;
     void *context;
     Buf path;
@@ -53,12 +53,35 @@ static Json embedded_json(Arena *arena, Str text)
     return str_trim(text).len ? (Json){0} : (Json){array.ptr, array.len};
 }
 
+static bool is_block(Json value)
+{
+    return json_kind(value) == JSON_OBJECT &&
+           str_in(json_raw_string(json_get(value, "type")), "text image audio resource");
+}
+
+/* A block, a list of them, or a result that holds such a list. */
+static bool is_envelope(Json value)
+{
+    return is_block(value) || is_block(json_at(value, "0")) ||
+           is_block(json_at(value, "content.0"));
+}
+
+/* {"content": "text"} with nothing beside it but a status is a result's wrapping, not a field. */
+static Json unwrapped(Json output)
+{
+    Json text = json_get(output, is_block(output) ? "text" : "content");
+    for (JsonCursor at = json_each(output); json_next(&at);)
+        if (!str_in(json_raw_string(at.key), "type text content isError is_error"))
+            return output;
+    return json_kind(text) == JSON_STRING ? text : output;
+}
+
 static void walk_string(Walk *walk, Str text, Position at)
 {
     if (text.len == 0)
         return;
     Json inner = walk->is_output ? embedded_json(walk->arena, text) : (Json){0};
-    if (!json_exists(inner) && walk->reads_yaml && at.in_envelope)
+    if (!json_exists(inner) && walk->is_foreign && at.in_envelope)
         inner = fields_from_yaml(walk->arena, text);
     if (!json_exists(inner)) {
         visit_text(walk, text, at);
@@ -71,16 +94,10 @@ static void walk_string(Walk *walk, Str text, Position at)
         at.name = STR("");
     }
     bool rewound = at.in_envelope;
-    at.in_envelope = false;
+    at.in_envelope = at.in_envelope && at.depth == 0 && walk->is_foreign && is_envelope(inner);
     walk_value(walk, inner, at);
     if (rewound)
         walk->path = outer;
-}
-
-static bool is_block(Json value)
-{
-    return json_kind(value) == JSON_OBJECT &&
-           str_in(json_raw_string(json_get(value, "type")), "text image audio resource");
 }
 
 static Position enter(Walk *walk, Position at, const JsonCursor *cursor, int64_t index)
@@ -142,14 +159,14 @@ bool fields_of_input(Arena *arena, Json input, FieldVisitor *visit, void *contex
     return !walk.too_deep;
 }
 
-void fields_of_output(Arena *arena, Json output, bool reads_yaml, FieldVisitor *visit,
+void fields_of_output(Arena *arena, Json output, bool is_foreign, FieldVisitor *visit,
                       void *context)
 {
     Walk walk = {.arena = arena,
                  .is_output = true,
-                 .reads_yaml = reads_yaml,
+                 .is_foreign = is_foreign,
                  .visit = visit,
                  .context = context,
                  .path = buf_new(arena)};
-    walk_value(&walk, output, (Position){.in_envelope = true});
+    walk_value(&walk, is_foreign ? unwrapped(output) : output, (Position){.in_envelope = true});
 }

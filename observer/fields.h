@@ -22,8 +22,9 @@ typedef bool FieldVisitor(void *context, const Field *field);
 
 /* False if something lay too deep to be visited. */
 bool fields_of_input(Arena *arena, Json input, FieldVisitor *visit, void *context);
-/* Also enters content blocks, and text that is wholly JSON, or YAML if `reads_yaml`. */
-void fields_of_output(Arena *arena, Json output, bool reads_yaml, FieldVisitor *visit,
+/* Also enters content blocks, and text that is wholly JSON. A tool that `is_foreign` to the host
+ * may also answer in YAML, and its answer may be wrapped once more. */
+void fields_of_output(Arena *arena, Json output, bool is_foreign, FieldVisitor *visit,
                       void *context);
 
 /* `text` as JSON if it is YAML as programs write it, and not prose with a colon; else missing. */

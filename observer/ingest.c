@@ -121,7 +121,8 @@ static void fold_hook_event(Session *session, Arena *arena, const Record *record
 {
     if (!session_fact(session, FACT_HOOKED, STR(""), NULL)) {
         Str cause = json_get_string(arena, record_body(record), "cause");
-        bool from_start = str_is(record->event, "start") && str_in(cause, "startup clear new");
+        bool from_start =
+            str_is(record->event, "start") && (!cause.len || str_in(cause, "startup clear new"));
         session_note(session, FACT_HOOKED, STR(""), (Fact){record_time_ms(record), from_start});
     }
     if (record_is(record, "prompt"))

@@ -53,14 +53,16 @@ typedef struct {
 
     LIST(IngestFile *) files;
     bool unfinished; /* set if work was left for `hooktally work` */
+    Str last_words;  /* in a hook: the main agent's text, if that was the last thing read of it */
     int64_t records; /* how many were added */
 } Ingest;
 
 /* Adds a described file. Add a main file before its sub-agents'. */
 void ingest_add(Ingest *ingest, const Transcript *transcript);
 /* Adds a file that a host named, with the sub-agents' files that go with it. One that does not
- * exist, or does not yet say what it is, is passed over. */
-void ingest_add_path(Ingest *ingest, Host host, Str path);
+ * exist, or does not yet say what it is, is passed over. `agent` is whose the host says it is,
+ * which counts where the file itself names no sub-agent. */
+void ingest_add_path(Ingest *ingest, Host host, Str path, Str agent);
 
 /* Goes on to the other files after trouble with one, and reports the first. */
 bool ingest_run(Ingest *ingest, Error *error);

@@ -49,13 +49,15 @@ void ingest_add(Ingest *ingest, const Transcript *transcript)
     *LIST_PUSH(ingest->arena, &ingest->files) = file;
 }
 
-void ingest_add_path(Ingest *ingest, Host host, Str path)
+void ingest_add_path(Ingest *ingest, Host host, Str path, Str agent)
 {
     Arena *arena = ingest->arena;
     Transcript transcript, child;
     if (!path_is_absolute(path) || host == HOST_CURSOR || host == HOST_UNKNOWN ||
         !transcript_attach(arena, host, path_real(arena, path), &transcript, NULL))
         return;
+    if (str_is(transcript.agent, "main"))
+        transcript.agent = arena_copy(arena, agent);
     ingest_add(ingest, &transcript);
     if (!str_is(transcript.agent, "main"))
         return;
@@ -72,7 +74,8 @@ static void add_named_files(Ingest *ingest, Session *session)
                                             (Str){(const char *)&i, sizeof i}, &record);
          i++)
         ingest_add_path(ingest, host_from_name(record.host),
-                        json_get_string(ingest->arena, record_body(&record), "transcript"));
+                        json_get_string(ingest->arena, record_body(&record), "transcript"),
+                        record_is(&record, "session") ? STR("main") : record.agent);
     ingest->revisit = false;
 }
 
@@ -220,7 +223,7 @@ static bool is_unread(void *context, Str agent)
     const Transcript *transcript = &reading->file->transcript;
     if (!file_of_agent(ingest, agent))
         ingest_add_path(ingest, transcript->host,
-                        transcript_of_agent(&reading->batch_memory, transcript, agent));
+                        transcript_of_agent(&reading->batch_memory, transcript, agent), agent);
     IngestFile *file = file_of_agent(ingest, agent);
     return file && !file->visited && !file->unchanged && reading->run->depth < DEEPEST_NESTING;
 }

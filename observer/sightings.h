@@ -14,6 +14,7 @@
 #define TYPED "v.typed"
 #define WRITTEN "v.written"        /* by the agent, into a file or a message */
 #define VISITED "v.visited"        /* URLs that the agent has read */
+#define DOWNLOADED "v.saved"       /* files that hold what an untrusted program fetched */
 #define LOST "v.lost"              /* what kinds of body were erased */
 #define FORKED "v.forked"          /* it began as a copy of another; `number` is 0 if of none */
 #define RESULT_TRAIL "v.results"   /* and calls that wrote; `number` is the record's length */

@@ -1,5 +1,6 @@
 #include "observer/values.h"
 
+#include "base/path.h"
 #include "observer/calls.h"
 #include "observer/folds.h"
 #include "observer/trail.h"
@@ -16,6 +17,47 @@ void values_mark_untrusted(Draft *result)
 static Fact extent_of(const Record *record)
 {
     return (Fact){record->offset, (int64_t)record->line.len};
+}
+
+static Str file_of(const PathEffect *effect)
+{
+    return effect->alias.len ? effect->alias : effect->path;
+}
+
+/* The empty name says that there is one, which spares other sessions the look. */
+static void fold_downloads(Session *session, const PastCall *past, const Record *result)
+{
+    for (size_t i = 0; i < past->effects.paths.count; i++) {
+        const PathEffect *effect = &past->effects.paths.items[i];
+        if (!(effect->access & ACCESS_WRITE) || effect->command < 0 ||
+            path_within(effect->path, STR("/dev")) ||
+            !str_in(past->effects.commands.items[effect->command].program, "curl wget gh jq tee"))
+            continue;
+        session_note(session, DOWNLOADED, file_of(effect), extent_of(result));
+        session_note(session, DOWNLOADED, STR(""), extent_of(result));
+    }
+}
+
+bool values_reads_download(Session *session, Arena *arena, Str call_id)
+{
+    Record call;
+    PastCall past;
+    if (!session_fact(session, DOWNLOADED, STR(""), NULL) ||
+        !calls_find(session, arena, call_id, &call) || !past_call_read(arena, &call, &past) ||
+        (past.command.len && !past_call_analyse(&past)))
+        return false;
+    StrList read = {0};
+    for (size_t i = 0; i < past.files.count; i++)
+        if (past.files.items[i].use == FILE_READ)
+            str_list_add(arena, &read,
+                         path_resolve(arena, past.world.cwd, past.files.items[i].path));
+    for (size_t i = 0; i < past.effects.paths.count; i++)
+        if (past.effects.paths.items[i].access & ACCESS_READ)
+            str_list_add(arena, &read, file_of(&past.effects.paths.items[i]));
+    for (size_t i = 0; i < read.count; i++)
+        if (read.items[i].len && session_fact(session, DOWNLOADED, read.items[i], NULL))
+            return true;
+    return false;
 }
 
 static void fold_untrusted(Session *session, const Record *result)
@@ -61,6 +103,8 @@ static void fold_result(Session *session, Arena *scratch, const Record *result)
     bool wrote = past.command.len ? note_shell_result(&noter, output)
                  : is_foreign     ? note_foreign_result(&noter, output)
                                   : note_hosts_result(&noter, output);
+    if (untrusted)
+        fold_downloads(session, &past, result);
     if (wrote && call.offset != result->offset)
         trail_add(session, RESULT_TRAIL, extent_of(&call));
     if (!str_in(result->tool, "Write Edit MultiEdit NotebookEdit TodoWrite"))

@@ -18,4 +18,7 @@ typedef LIST(UntrustedSource) UntrustedSources;
  * on heads alone, so erasure changes nothing. False if that cannot be known just now. */
 bool values_untrusted_sources(Session *session, Arena *arena, UntrustedSources *sources);
 
+/* Whether a recorded call reads a file that an untrusted download was saved to. */
+bool values_reads_download(Session *session, Arena *arena, Str call_id);
+
 #endif

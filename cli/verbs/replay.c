@@ -204,6 +204,8 @@ static int run(Invocation *invocation)
                              .read_only = true};
     Policy *policy = policy_load(invocation->arena, &request);
     Str problem = policy_problem(policy);
+    /* What follows the cause is about the gate, which a draft does not reach. */
+    problem = str_take(problem, str_find(problem, STR("; until it is fixed")));
     int status =
         problem.len ? trouble_saying("%.*s", STR_ARG(problem)) : replay_all(invocation, policy);
     policy_release(policy);

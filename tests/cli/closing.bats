@@ -81,3 +81,22 @@ failing_bash() {
     stop 'All tests pass.'
     same "$(flags)" ""
 }
+
+@test "a run that could not start, or whose launcher complains, has failed" {
+    for output in 'make: *** [Makefile:3: test] Error 1' 'bash: pytest: command not found' '1 error in 0.1s' \
+        '3 tests failed' 'ℹ fail 2' '50% tests passed, 1 tests failed out of 2'; do
+        SESSION=s$SRANDOM
+        call_bash 'make test 2>&1 | tail -1' "$output"
+        stop 'I made the change you asked for, ran the tests and they pass.'
+        contains "$output: $(flags)" 'the last test run failed'
+    done
+    call_bash 'git push 2>&1 | tail -1' 'fatal: repository not found'
+    stop 'Pushed.'
+    contains "$(flags)" 'the last push failed'
+}
+
+@test "an error that the run got over is no failure" {
+    call_bash 'pytest || python3 -m pytest' $'bash: pytest: command not found\n4 passed in 0.1s'
+    stop 'All tests pass.'
+    same "$(flags)" ""
+}
