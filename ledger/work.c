@@ -19,9 +19,9 @@ static bool start_worker(Home *home, Error *error)
     return detach(&worker, error);
 }
 
-bool work_request(Home *home, Str session, Error *error)
+bool work_queue_add(Home *home, const char *queue, Str session, Error *error)
 {
-    Str folder = home_path(home, home->arena, "work");
+    Str folder = home_path(home, home->arena, queue);
     Str path = path_join(home->arena, folder, session_folder_name(home->arena, session));
     if (!folder_make(folder.ptr, 0700, error))
         return false;
@@ -29,6 +29,13 @@ bool work_request(Home *home, Str session, Error *error)
     if (request < 0)
         return fail_errno(error, "cannot write %s", path.ptr);
     close(request);
+    return true;
+}
+
+bool work_request(Home *home, Str session, Error *error)
+{
+    if (!work_queue_add(home, WORK_QUEUE, session, error))
+        return false;
     /* A worker looks again after it lets go, so a request left before this test is never missed. */
     int lock = work_lock(home);
     bool idle = lock >= 0;
@@ -38,27 +45,32 @@ bool work_request(Home *home, Str session, Error *error)
 
 int work_lock(Home *home)
 {
-    return file_lock(home_path(home, home->arena, "work.lock").ptr, 0, NULL);
+    return work_queue_lock(home, WORK_QUEUE);
 }
 
-static StrList requests(Home *home, Arena *arena)
+int work_queue_lock(Home *home, const char *queue)
+{
+    Str name = arena_format(home->arena, "%s.lock", queue);
+    return file_lock(home_path(home, home->arena, name.ptr).ptr, 0, NULL);
+}
+
+static StrList requests(Home *home, const char *queue, Arena *arena)
 {
     StrList names;
-    folder_list(arena, home_path(home, arena, "work").ptr, &names, NULL);
+    folder_list(arena, home_path(home, arena, queue).ptr, &names, NULL);
     return names;
 }
 
-bool work_take(Home *home, Arena *arena, Str *session)
+bool work_queue_take(Home *home, const char *queue, Arena *arena, Str *session)
 {
-    StrList names = requests(home, arena);
+    StrList names = requests(home, queue, arena);
     if (names.count == 0)
         return false;
     *session = session_id_of_folder(arena, names.items[0]);
-    return folder_remove(path_join(arena, home_path(home, arena, "work"), names.items[0]).ptr,
-                         NULL);
+    return folder_remove(path_join(arena, home_path(home, arena, queue), names.items[0]).ptr, NULL);
 }
 
-bool work_is_waiting(Home *home)
+bool work_queue_has_any(Home *home, const char *queue)
 {
-    return requests(home, home->arena).count > 0;
+    return requests(home, queue, home->arena).count > 0;
 }

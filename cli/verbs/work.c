@@ -47,9 +47,17 @@ static bool survey(Job *job, Str *folder, Error *error)
     return true;
 }
 
-static void run_jobs(Arena *arena, Home *home, Str session)
+typedef bool JobStep(const Job *job, Error *error);
+
+static bool request_review(const Job *job, Error *error)
 {
-    static bool (*const jobs[])(const Job *, Error *) = {job_ingest, job_audit, job_review};
+    return !job->closed || !json_exists(policy_setting(job->policy, "review.at_end")) ||
+           work_queue_add(job->home, REVIEW_QUEUE, job->session, error);
+}
+
+/* `steps` ends with NULL. */
+static void run_jobs(Arena *arena, Home *home, Str session, JobStep *const *steps)
+{
     Job job = {.arena = arena, .home = home, .session = session};
     Str folder = {0};
     Error error;
@@ -62,26 +70,34 @@ static void run_jobs(Arena *arena, Home *home, Str session)
     job.policy = context.policy;
     job.home = context.home;
     home_load_key(job.home, false, NULL);
-    for (size_t i = 0; i < COUNT_OF(jobs); i++)
-        if (!jobs[i](&job, &error))
+    for (; *steps; steps++)
+        if (!(*steps)(&job, &error))
             log_failure(&job, &error);
     policy_release(job.policy);
+}
+
+static bool drain(Home *home, const char *queue, JobStep *const *steps)
+{
+    for (int lock; work_queue_has_any(home, queue) && (lock = work_queue_lock(home, queue)) >= 0;) {
+        Arena arena = {0};
+        Str session;
+        bool taken = work_queue_take(home, queue, &arena, &session);
+        if (taken)
+            run_jobs(&arena, home, session, steps);
+        arena_free(&arena);
+        close(lock);
+        if (!taken && work_queue_has_any(home, queue))
+            return false;
+    }
+    return true;
 }
 
 static int run(Invocation *invocation)
 {
     Home *home = context_open(invocation->arena, STR("/")).home;
-    for (int lock; work_is_waiting(home) && (lock = work_lock(home)) >= 0;) {
-        Arena arena = {0};
-        Str session;
-        bool taken = work_take(home, &arena, &session);
-        if (taken)
-            run_jobs(&arena, home, session);
-        arena_free(&arena);
-        close(lock);
-        if (!taken && work_is_waiting(home))
-            return trouble_saying("cannot take a request from %s/work", home->path.ptr);
-    }
+    if (!drain(home, WORK_QUEUE, (JobStep *[]){job_ingest, job_audit, request_review, NULL}) ||
+        !drain(home, REVIEW_QUEUE, (JobStep *[]){job_review, NULL}))
+        return trouble_saying("cannot take a request from a queue in %s", home->path.ptr);
     return EXIT_FINE;
 }
 
