@@ -7,12 +7,35 @@
 
 /* Calls of one input that are in flight together; the older ones never got a result. */
 enum { MOST_IN_FLIGHT = 64 };
+enum { MOST_AMENDED = 256 };
 
 Str call_input_digest(Arena *arena, const Home *home, const ToolCall *call)
 {
     Digest input = json_digest(arena, call->input);
     Digest whole = sha256_parts((Str[]){digest_bytes(&input), call->tool}, 2);
     return keyed_digest_hex(arena, keyed_digest(&home->key, "input", digest_bytes(&whole)));
+}
+
+static bool edits_in_place(const Effects *effects, const PathEffect *effect)
+{
+    return effect->command >= 0 && !(effect->traits & TRAIT_REDIRECTED) &&
+           str_in(effects->commands.items[effect->command].program, "sed gsed perl ruby patch");
+}
+
+/* Editing a file, adding to it or changing its mode does not make it the session's own. */
+static void write_amended(const ToolCall *call, const Effects *effects, Buf *body)
+{
+    bool edits = str_in(call->tool, "Edit MultiEdit NotebookEdit");
+    StrList amended = {0};
+    for (size_t i = 0; i < effects->paths.count && amended.count < MOST_AMENDED; i++) {
+        const PathEffect *effect = &effects->paths.items[i];
+        bool in_place = edits || edits_in_place(effects, effect) ||
+                        effect->traits & (TRAIT_APPEND | TRAIT_METADATA | TRAIT_DRY_RUN);
+        if (effect->access & ACCESS_WRITE && in_place && effect->place == PLACE_ELSEWHERE)
+            str_list_add(body->arena, &amended, effect->path);
+    }
+    if (amended.count)
+        json_put_list(body, "amended", &amended);
 }
 
 void call_describe(Draft *draft, const Home *home, const ToolCall *call, const World *world,
@@ -26,6 +49,7 @@ void call_describe(Draft *draft, const Home *home, const ToolCall *call, const W
         json_put_some(&draft->body, "host_tool", call->host_tool);
     json_put_some(&draft->body, "cwd", world->cwd);
     effects_write_paths(effects, &draft->body);
+    write_amended(call, effects, &draft->body);
     world_write(world, &draft->body);
 }
 
@@ -47,8 +71,16 @@ static int64_t digest_number(Str input_digest)
     return input_digest.len ? (int64_t)(str_hash(input_digest) | 1) : 0;
 }
 
+static bool lists(Json paths, Str path)
+{
+    for (JsonCursor at = json_each(paths); json_next(&at);)
+        if (json_is_str(at.value, path))
+            return true;
+    return false;
+}
+
 static void note_writes(Session *session, Arena *scratch, const Record *call, Json paths,
-                        Json input)
+                        Json amended, Json input)
 {
     Fact fact = {.offset = call->offset};
     bool adds_worktree =
@@ -58,6 +90,8 @@ static void note_writes(Session *session, Arena *scratch, const Record *call, Js
         if (!json_is(json_get(at.value, "access"), "write"))
             continue;
         Str path = json_get_string(scratch, at.value, "path");
+        if (lists(amended, path))
+            continue;
         session_note(session, "wrote", path, fact);
         if (adds_worktree)
             session_note(session, "worktree", path, fact);
@@ -79,14 +113,14 @@ void calls_fold(Session *session, Arena *scratch, const Record *record)
         session_note(session, "result", record->call, (Fact){.offset = record->offset});
     if (!record_is(record, "call"))
         return;
-    enum { INPUT, DIGEST, PATHS, MEMBERS };
+    enum { INPUT, DIGEST, PATHS, AMENDED, MEMBERS };
     Json body[MEMBERS];
-    json_pick(record_body(record), "input input_digest paths", body);
+    json_pick(record_body(record), "input input_digest paths amended", body);
     Str digest = json_raw_string(body[DIGEST]);
     session_note(session, "call", record->call, (Fact){record->offset, digest_number(digest)});
     if (str_in(record->outcome, "blocked queued"))
         return;
-    note_writes(session, scratch, record, body[PATHS], body[INPUT]);
+    note_writes(session, scratch, record, body[PATHS], body[AMENDED], body[INPUT]);
     if (digest.len && str_starts(record->call, STR(MADE_ID_PREFIX)))
         note_awaiting(session, record, digest);
 }

@@ -155,6 +155,30 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     same "$(retried 'TOKEN=abc123 terraform destroy' 'TOKEN=abc123 terraform destroy')" no
 }
 
+@test "a file outside the project is the session's own only if the session made it" {
+    removal_after() {
+        SESSION=s$SRANDOM
+        pre "$1" "$2"
+        run pre_bash 'rm /srv/notes'
+        last_record '.rules | index("filesystem.delete-outside-file") != null'
+    }
+    same "$(removal_after Bash '{"command":"echo a >/srv/notes"}')" false
+    for change in 'echo a >>' touch 'chmod +x' 'sed -i s/a/b/'; do
+        same "$change $(removal_after Bash "{\"command\":\"$change /srv/notes\"}")" "$change true"
+    done
+    same "$(removal_after Edit '{"file_path":"/srv/notes","old_string":"a","new_string":"b"}')" true
+}
+
+@test "a review that is under way holds up no other work" {
+    echo 'review: {at_end: always}' >>"$HOOKTALLY_POLICY"
+    start_session
+    exec 8>"$HOOKTALLY_HOME/to-review.lock"
+    flock 8
+    end_session
+    eventually test -e "$HOOKTALLY_HOME/to-review/$SESSION"
+    flock -w 30 "$HOOKTALLY_HOME/work.lock" rm "$HOOKTALLY_HOME/to-review/$SESSION"
+}
+
 @test "notify gets each new ticket once, as data" {
     # shellcheck disable=SC2016 # The notify command's shell expands these.
     echo 'notify: '\''{ echo "$1 $HOOKTALLY_WHAT"; cat; } >>"$HOME/notes"'\' >>"$HOOKTALLY_POLICY"

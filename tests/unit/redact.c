@@ -22,7 +22,7 @@ static Str outline(Home *home, Arena *arena, Str text)
         if (marker)
             buf_format(&out, "<%.*s>", STR_ARG(str_take(kind, str_find_char(kind, ':'))));
         else
-            buf_add_char(&out, rest.ptr[0]);
+            buf_add(&out, str_take(rest, 1));
         rest = str_skip(rest, marker ? marker : 1);
     }
     return buf_str(&out);
