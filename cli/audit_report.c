@@ -7,6 +7,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "cli/columns.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
 #include "ledger/seals.h"
@@ -235,17 +236,20 @@ AuditReport audit_report(const Audit *audit, const AnchorSet *anchors)
     return report;
 }
 
-static void print_wrapped(Str text, size_t room)
+void property_print(Arena *arena, Property property, bool holds, const StrList *sentences)
 {
-    while (text.len > room) {
-        size_t space = str_find_last_char(str_take(text, room + 1), ' ');
-        space = space == STR_NOT_FOUND ? str_find_char(text, ' ') : space;
-        if (space == STR_NOT_FOUND)
-            break;
-        printf("%.*s\n%*s", (int)space, text.ptr, INDENT, "");
-        text = str_skip(text, space + 1);
+    size_t width = terminal_width(), room = width > 2 * INDENT ? width - INDENT : INDENT;
+    Style style = holds ? STYLE_GOOD : property == INTACT ? STYLE_BAD : STYLE_FLAG;
+    print_styled(STYLE_BOLD, "%-10s", property_names[property]);
+    print_styled(style, "%-5s", holds ? "yes" : "no");
+    int indent = 0;
+    for (size_t i = 0; i < sentences->count; i++) {
+        for (Str rest = text_line(arena, sentences->items[i], LINE_LIMIT); rest.len;
+             indent = INDENT) {
+            Str line = columns_next_line(&rest, room);
+            printf("%*s%.*s\n", indent, "", STR_ARG(line));
+        }
     }
-    printf("%.*s\n", STR_ARG(text));
 }
 
 static const char *kind_of(const Archive *archive)
@@ -271,22 +275,10 @@ static void print_heading(const AuditReport *report)
 
 void audit_report_print(const AuditReport *report)
 {
-    size_t width = terminal_width();
     print_heading(report);
-    for (Property property = INTACT; property < PROPERTY_COUNT; property++) {
-        bool holds = report->holds[property];
-        print_styled(STYLE_BOLD, "%-10s", property_names[property]);
-        print_styled(holds                ? STYLE_GOOD
-                     : property == INTACT ? STYLE_BAD
-                                          : STYLE_FLAG,
-                     "%-5s", holds ? "yes" : "no");
-        for (size_t i = 0; i < report->sentences[property].count; i++) {
-            printf("%*s", i ? INDENT : 0, "");
-            print_wrapped(
-                text_line(report->audit->arena, report->sentences[property].items[i], LINE_LIMIT),
-                width > 2 * INDENT ? width - INDENT : INDENT);
-        }
-    }
+    for (Property property = INTACT; property < PROPERTY_COUNT; property++)
+        property_print(report->audit->arena, property, report->holds[property],
+                       &report->sentences[property]);
 }
 
 void problems_put_json(Buf *out, const ProblemList *problems)
@@ -372,5 +364,5 @@ void audit_report_print_json(const AuditReport *report)
         json_put_list(&out, property_names[property], &report->sentences[property]);
     json_close_object(&out);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }

@@ -61,6 +61,17 @@ Str columns_take(Str text, size_t columns)
     return str_take(text, kept);
 }
 
+Str columns_next_line(Str *rest, size_t columns)
+{
+    Str line = columns_take(*rest, columns);
+    if (line.len < rest->len) {
+        size_t space = str_find_last_char(str_take(*rest, line.len + 1), ' ');
+        line = str_take(*rest, space == STR_NOT_FOUND ? str_find_char(*rest, ' ') : space);
+    }
+    *rest = str_trim(str_skip(*rest, line.len));
+    return line;
+}
+
 Str columns_fit(Arena *arena, Str text, size_t columns)
 {
     if (columns_take(text, columns).len == text.len)

@@ -8,6 +8,9 @@
 size_t columns_of(Str text);
 /* The longest start of `text` that fits. */
 Str columns_take(Str text, size_t columns);
+/* Takes the words that fit on one line from *rest. A longer word stays whole, since it may be an id
+ * or a path that someone will copy. */
+Str columns_next_line(Str *rest, size_t columns);
 /* `text`, or as much as fits followed by an ellipsis. NUL-terminated. */
 Str columns_fit(Arena *arena, Str text, size_t columns);
 /* The same, keeping the end: for paths. */

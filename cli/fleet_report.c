@@ -101,15 +101,9 @@ static Machine add_machines(const Fleet *fleet)
     return all;
 }
 
-static void print_property(const FleetSummary *summary, Property property, Str words)
+static void print_property(Arena *arena, const FleetSummary *summary, Property property, Str words)
 {
-    print_styled(STYLE_BOLD, "%-10s", property_names[property]);
-    bool held = summary->holds[property];
-    print_styled(held                 ? STYLE_GOOD
-                 : property == INTACT ? STYLE_BAD
-                                      : STYLE_FLAG,
-                 "%-5s", held ? "yes" : "no");
-    printf("%s\n", words.ptr);
+    property_print(arena, property, summary->holds[property], &(StrList){&words, 1, 1});
 }
 
 void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
@@ -121,22 +115,22 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
     printf("Checked %s: %s, %s, %s, %s.\n\n", COUNT(fleet->machines.count, "machine"),
            COUNT(all.anchor_count, "anchor"), COUNT(all.archives.count, "bundle"),
            COUNT(all.sessions, "session"), COUNT(total->records, "record"));
-    print_property(&summary, INTACT,
+    print_property(arena, &summary, INTACT,
                    all.anchor_count + total->records == 0
                        ? STR("No records or anchors could be verified.")
                    : summary.holds[INTACT]
                        ? STR("Every signature holds, and each machine's anchors and bundles agree.")
                        : STR("The findings are below."));
-    print_property(&summary, ANCHORED,
+    print_property(arena, &summary, ANCHORED,
                    arena_format(arena, "Anchors cover %s; %s after them.",
                                 COUNT(total->anchored, "bundled record"),
                                 COUNT(total->records - total->anchored, "came|came")));
-    print_property(&summary, COMPLETE,
+    print_property(arena, &summary, COMPLETE,
                    arena_format(arena, "%s in no bundle, %s, %s, %s.",
                                 COUNT(all.unbundled, "sealed session"),
                                 COUNT(all.open, "not closed|not closed"),
                                 COUNT(total->ungated, "ungated call"), COUNT(total->gaps, "gap")));
-    print_property(&summary, WHOLE,
+    print_property(arena, &summary, WHOLE,
                    arena_format(arena, "%s erased, %s.", COUNT(total->erased, "body|bodies"),
                                 COUNT(total->withheld, "left out|left out")));
     if (rules->roster->keys.count == 0)
@@ -190,7 +184,7 @@ static void print_machine_json(Arena *arena, const Machine *machine)
     put_counts(&out, machine);
     problems_put_json(&out, &machine->problems);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 void fleet_print_json(Arena *arena, const Fleet *fleet, const FleetRules *rules)
@@ -210,5 +204,5 @@ void fleet_print_json(Arena *arena, const Fleet *fleet, const FleetRules *rules)
     put_counts(&out, &all);
     problems_put_json(&out, &fleet->strays);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/temporary.h"
 #include "cli/anchoring.h"
 #include "ledger/bundle.h"
 

@@ -125,3 +125,16 @@ bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Err
     }
     return true;
 }
+
+void retention_put_plans(Buf *out, const ErasePlanList *plans, bool dry_run)
+{
+    int64_t bodies = 0;
+    json_put_bool(out, "dry_run", dry_run);
+    json_open_array(out, "sessions");
+    for (size_t i = 0; i < plans->count; i++) {
+        json_put_some(out, NULL, plans->items[i].session);
+        bodies += plans->items[i].bodies;
+    }
+    json_close_array(out);
+    json_put_int(out, "bodies", bodies);
+}

@@ -2,6 +2,7 @@
 #ifndef CLI_RETENTION_H
 #define CLI_RETENTION_H
 
+#include "base/json_write.h"
 #include "ledger/erase.h"
 #include "policy/policy.h"
 
@@ -26,5 +27,8 @@ typedef struct {
 bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Error *error);
 /* "older than 90 days", for the record. */
 Str limits_words(Arena *arena, Limits limits);
+
+/* Adds the members that `erase --json` and `prune --json` share. */
+void retention_put_plans(Buf *out, const ErasePlanList *plans, bool dry_run);
 
 #endif

@@ -4,11 +4,12 @@
 #include "base/http.h"
 #include "base/text.h"
 #include "cli/review_output.h"
+#include "cli/terminal.h"
 #include "cli/words.h"
 
 static void print_line(const Buf *out)
 {
-    puts(buf_str(out).ptr);
+    print_json_line(buf_str(out));
 }
 
 static void put_range(Buf *out, SeqRange range)

@@ -13,14 +13,8 @@ static void print_wrapped(Arena *arena, int indent, Style style, Str text)
 {
     size_t width = terminal_width();
     width = width > (size_t)indent + NARROWEST ? width - (size_t)indent : NARROWEST;
-    for (Str rest = text_line(arena, text, WHOLE); rest.len;) {
-        Str line = columns_take(rest, width);
-        size_t space = str_find_last_char(line, ' ');
-        if (line.len < rest.len && space != STR_NOT_FOUND)
-            line.len = space;
-        printf("%*s%s\n", indent, "", styled(arena, style, line));
-        rest = str_trim(str_skip(rest, line.len));
-    }
+    for (Str rest = text_line(arena, text, WHOLE); rest.len;)
+        printf("%*s%s\n", indent, "", styled(arena, style, columns_next_line(&rest, width)));
 }
 
 static Style style_of_severity(Severity severity)

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/places.h"
 #include "base/process.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "judge/backend.h"
 #include "judge/own_session.h"
@@ -189,14 +189,10 @@ static bool run_in_folder(Arena *arena, const Backend *backend, ProcessRequest *
 bool command_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
                  BackendReply *reply, Error *error)
 {
-    Str temporary = environment("TMPDIR");
-    Buf folder = buf_new(arena);
-    buf_format(&folder, "%s/%.*s-XXXXXX", path_is_absolute(temporary) ? temporary.ptr : "/tmp",
-               STR_ARG(ticket));
-    if (!mkdtemp(folder.ptr))
-        return fail_errno(error, "cannot create %s", folder.ptr);
-
-    ProcessRequest request = {.folder = buf_str(&folder),
+    Str folder;
+    if (!temporary_folder_named(arena, ticket, &folder, error))
+        return false;
+    ProcessRequest request = {.folder = folder,
                               .input = prompt_joined(arena, prompt),
                               .timeout_ms = backend->timeout_ms,
                               .output_limit = OUTPUT_LIMIT};

@@ -5,6 +5,7 @@
 #include <openssl/crypto.h>
 #include <string.h>
 
+#include "base/base64.h"
 #include "base/path.h"
 #include "base/places.h"
 #include "ledger/seal_table.h"

@@ -4,6 +4,7 @@
 #include <openssl/pem.h>
 #include <string.h>
 
+#include "base/base64.h"
 #include "base/text.h"
 
 #define SIGNATURE_MARK "\xE2\x80\x94 "
@@ -12,23 +13,6 @@
 #define BYTES(array) ((Str){(const char *)(array), sizeof(array)})
 
 enum { KEY_SIZE = 32, ID_SIZE = 4, SIGNATURE_SIZE = 64, MOST_SIGNATURES = 100 };
-
-Str base64_encode(Arena *arena, Str bytes)
-{
-    unsigned char *text = arena_alloc(arena, bytes.len / 3 * 4 + 5);
-    int length = EVP_EncodeBlock(text, (const unsigned char *)bytes.ptr, (int)bytes.len);
-    return (Str){(const char *)text, (size_t)length};
-}
-
-bool base64_decode(Arena *arena, Str text, Str *bytes)
-{
-    unsigned char *decoded = arena_alloc(arena, text.len + 1);
-    int length =
-        text.len ? EVP_DecodeBlock(decoded, (const unsigned char *)text.ptr, (int)text.len) : 0;
-    length -= str_ends(text, STR("=")) + str_ends(text, STR("=="));
-    *bytes = (Str){(const char *)decoded, length > 0 ? (size_t)length : 0};
-    return length > 0 && str_eq(base64_encode(arena, *bytes), text);
-}
 
 /* OPENSSL_CONF must not be able to change what verifies. */
 static void start_openssl(void)

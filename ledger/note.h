@@ -39,8 +39,4 @@ typedef enum { NOTE_UNKNOWN_SIGNER, NOTE_SIGNED, NOTE_BAD_SIGNATURE } NoteState;
 /* Looks for a signature by one of the keys that are called `name`. */
 NoteState note_check(Arena *scratch, const Note *note, Str name, const KeyList *keys);
 
-Str base64_encode(Arena *arena, Str bytes);
-/* Accepts only the one padded spelling that base64_encode() gives. */
-bool base64_decode(Arena *arena, Str text, Str *bytes);
-
 #endif

@@ -11,31 +11,10 @@
 #include "base/http.h"
 #include "base/path.h"
 #include "base/places.h"
+#include "base/temporary.h"
 #include "ledger/store_kinds.h"
 
 enum { DEEPEST_FOLDER = 8 };
-
-static char temporary_root[PATH_MAX];
-
-static void remove_temporary_root(void)
-{
-    folder_remove(temporary_root, NULL);
-}
-
-bool temporary_folder(Arena *arena, Str *folder, Error *error)
-{
-    if (!temporary_root[0]) {
-        Str base = environment("TMPDIR");
-        Str root = arena_format(arena, "%s/hooktally-XXXXXX", base.len ? base.ptr : "/tmp");
-        if (!mkdtemp((char *)root.ptr))
-            return fail_errno(error, "cannot create a folder in %.*s", STR_ARG(path_parent(root)));
-        snprintf(temporary_root, sizeof temporary_root, "%s", root.ptr);
-        atexit(remove_temporary_root);
-    }
-    *folder = arena_format(arena, "%s/XXXXXX", temporary_root);
-    return mkdtemp((char *)folder->ptr) ||
-           fail_errno(error, "cannot create a folder in %s", temporary_root);
-}
 
 static bool is_bare_repository(Arena *arena, Str folder)
 {

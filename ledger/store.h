@@ -51,7 +51,4 @@ bool store_get(Store *store, Worker worker, const StoreObject *object, size_t li
  * exit, that holds its bundles. */
 bool store_fetch_bundles(Arena *arena, Str where, Str *local, Error *error);
 
-/* A new private folder under $TMPDIR, removed at exit. */
-bool temporary_folder(Arena *arena, Str *folder, Error *error);
-
 #endif

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/temporary.h"
 #include "ledger/store_kinds.h"
 
 #define BRANCHES "refs/heads/hooktally/"

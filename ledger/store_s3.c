@@ -1,6 +1,7 @@
 /* An S3-compatible store. Credentials come from the environment and nowhere else. */
 #include <openssl/evp.h>
 
+#include "base/base64.h"
 #include "base/buf.h"
 #include "base/clock.h"
 #include "base/http.h"

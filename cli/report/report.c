@@ -1,8 +1,8 @@
 #include "cli/report/report.h"
 
 #include <inttypes.h>
-#include <openssl/evp.h>
 
+#include "base/base64.h"
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -185,9 +185,9 @@ static bool write_sessions(Writer *writer, Error *error)
 static void write_source_hash(FILE *out, Str source)
 {
     Digest digest = sha256(source);
-    unsigned char base64[2 * DIGEST_SIZE];
-    EVP_EncodeBlock(base64, digest.bytes, DIGEST_SIZE);
-    fprintf(out, "'sha256-%s'", (const char *)base64);
+    Arena scratch = {0};
+    fprintf(out, "'sha256-%s'", base64_encode(&scratch, digest_bytes(&digest)).ptr);
+    arena_free(&scratch);
 }
 
 /* What stands for {{name}} in page.html. */

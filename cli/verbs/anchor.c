@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/base64.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/anchoring.h"
@@ -38,7 +39,7 @@ static int print_status(Invocation *invocation, const Context *context)
         json_put_str(&out, "status", status->words);
         json_close_object(&out);
         if (as_json)
-            puts(buf_str(&out).ptr);
+            print_json_line(buf_str(&out));
         else
             print_styled(status->overdue ? STYLE_BAD : STYLE_PLAIN, "%s  %s\n",
                          text_line(arena, status->where, LINE_LIMIT).ptr,
@@ -66,7 +67,7 @@ static void print_result(Invocation *invocation, const Context *context,
         json_put_str(&out, "key", key_text);
         json_put_list(&out, "anchors", reached);
         json_close_object(&out);
-        puts(buf_str(&out).ptr);
+        print_json_line(buf_str(&out));
         return;
     }
     printf("Signed a checkpoint over %s.\n", words_count(arena, checkpoint->size, "seal").ptr);

@@ -7,6 +7,7 @@
 #include "cli/anchoring.h"
 #include "cli/audit_report.h"
 #include "cli/select.h"
+#include "cli/terminal.h"
 #include "cli/words.h"
 #include "ledger/bundle.h"
 #include "ledger/seals.h"
@@ -52,7 +53,7 @@ static void print_result(Invocation *invocation, const Audit *audit, Str path)
         json_put_bool(&out, "digests_only", audit->archive->digests_only);
         json_put_bool(&out, "intact", audit_is_intact(audit));
         json_close_object(&out);
-        puts(buf_str(&out).ptr);
+        print_json_line(buf_str(&out));
         return;
     }
     Str quoted = text_visible(arena, text_shell_quote(arena, path));

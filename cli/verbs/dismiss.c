@@ -73,7 +73,7 @@ static bool dismiss_all(const Invocation *invocation, const ConcernList *concern
     return true;
 }
 
-static bool choose(const Invocation *invocation, ConcernList *concerns, Error *error)
+static bool choose(const Invocation *invocation, ChosenConcerns *chosen, Error *error)
 {
     StrList session = invocation->operands;
     bool names_records = session.count > 1;
@@ -82,22 +82,18 @@ static bool choose(const Invocation *invocation, ConcernList *concerns, Error *e
         !(session.count && option_given(invocation, "all")))
         return fail(error,
                     "name a session and its records, or give a session and --all, or --rule");
-    Selection selection;
-    Filter filter;
-    return select_sessions(invocation, &session, UNNAMED_IS_ALL, &selection, error) &&
-           filter_read(invocation, &selection, &filter, error) &&
-           concerns_select(invocation->arena, &selection, &filter, names_records, concerns,
-                           error) &&
-           (!names_records || keep_named(invocation, concerns, error));
+    return concerns_choose(invocation, &session, names_records, chosen, error) &&
+           (!names_records || keep_named(invocation, &chosen->concerns, error));
 }
 
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Error error;
-    ConcernList concerns = {0};
-    if (!choose(invocation, &concerns, &error))
+    ChosenConcerns chosen;
+    if (!choose(invocation, &chosen, &error))
         return trouble(&error);
+    ConcernList concerns = chosen.concerns;
     if (concerns.count == 0) {
         puts("There is nothing left to dismiss.");
         return EXIT_FINE;

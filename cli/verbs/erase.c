@@ -172,15 +172,10 @@ static void print_result(const Erasing *erasing)
     if (option_given(erasing->invocation, "json")) {
         Buf out = buf_new(arena);
         json_open_object(&out, NULL);
-        json_put_bool(&out, "dry_run", dry);
-        json_put_int(&out, "bodies", erasing->bodies);
-        json_open_array(&out, "sessions");
-        for (size_t i = 0; i < erasing->plans.count; i++)
-            json_put_some(&out, NULL, erasing->plans.items[i].session);
-        json_close_array(&out);
+        retention_put_plans(&out, &erasing->plans, dry);
         json_put_list(&out, "out_of_reach", &copies);
         json_close_object(&out);
-        puts(buf_str(&out).ptr);
+        print_json_line(buf_str(&out));
         return;
     }
     if (erasing->plans.count)

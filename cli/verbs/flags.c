@@ -62,17 +62,13 @@ static void print_title(Arena *arena, const Group *group)
            styled(arena, STYLE_DIM, columns_fit(arena, buf_str(&tally), room - columns_of(rule))));
 }
 
-static void print_wrapped(Arena *arena, Str text)
+static void print_reason(Arena *arena, Str text)
 {
     Str rest = text_line(arena, text, text.len);
-    for (int lines = 1; rest.len; lines++) {
-        Str line = columns_take(rest, terminal_width() - INDENT);
-        size_t space = str_find_last_char(line, ' ');
-        if (line.len < rest.len)
-            line = lines == REASON_LINES ? rest : str_take(line, space);
-        view_print_line(INDENT, STYLE_PLAIN, line);
-        rest = str_trim(str_skip(rest, line.len));
-    }
+    for (int lines = 1; rest.len && lines < REASON_LINES; lines++)
+        view_print_line(INDENT, STYLE_PLAIN, columns_next_line(&rest, terminal_width() - INDENT));
+    if (rest.len)
+        view_print_line(INDENT, STYLE_PLAIN, rest);
 }
 
 static void print_rows(Arena *arena, const MapEntry *rows, size_t count)
@@ -109,7 +105,7 @@ static void print_group(const Invocation *invocation, const Group *group, bool e
     size_t step = group->latest->finding ? 1 : shown;
     print_title(arena, group);
     for (size_t i = 0; i < shown; i += step) {
-        print_wrapped(arena, ((const Concern *)rows[i].value)->reason);
+        print_reason(arena, ((const Concern *)rows[i].value)->reason);
         print_rows(arena, rows + i, step);
     }
     if (shown < count)
@@ -135,29 +131,27 @@ static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Error error;
-    Selection selection;
-    Filter filter;
-    ConcernList concerns = {0};
-    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error) ||
-        !filter_read(invocation, &selection, &filter, &error) ||
-        !concerns_select(arena, &selection, &filter, option_given(invocation, "dismissed"),
-                         &concerns, &error))
+    ChosenConcerns chosen;
+    if (!concerns_choose(invocation, &invocation->operands, option_given(invocation, "dismissed"),
+                         &chosen, &error))
         return trouble(&error);
-    concerns_sort(&concerns);
+    concerns_sort(&chosen.concerns);
     int status = EXIT_FINE;
-    for (size_t i = 0; i < concerns.count; i++)
-        status = concerns.items[i].dismissed ? status : EXIT_FOUND;
+    for (size_t i = 0; i < chosen.concerns.count; i++)
+        status = chosen.concerns.items[i].dismissed ? status : EXIT_FOUND;
     view_begin(invocation, status);
     Buf line = buf_new(arena);
-    for (size_t i = 0; option_given(invocation, "json") && i < concerns.count; i++, line.len = 0) {
-        concern_put(&line, &concerns.items[i]);
+    for (size_t i = 0; option_given(invocation, "json") && i < chosen.concerns.count;
+         i++, line.len = 0) {
+        concern_put(&line, &chosen.concerns.items[i]);
         print_json_line(buf_str(&line));
     }
-    if (concerns.count == 0)
-        view_print_empty(invocation, &selection, "Nothing needs a look.");
+    if (chosen.concerns.count == 0)
+        view_print_empty(invocation, &chosen.selection, "Nothing needs a look.");
     else if (!option_given(invocation, "json"))
-        print_groups(invocation, &concerns, selection.sessions.count == 1 || filter.rules.count);
-    return view_status(&selection, status);
+        print_groups(invocation, &chosen.concerns,
+                     chosen.selection.sessions.count == 1 || chosen.filter.rules.count);
+    return view_status(&chosen.selection, status);
 }
 
 const Verb verb_flags = {

@@ -39,15 +39,10 @@ static void print_result(Invocation *invocation, const Pruning *pruning, Limits 
     if (option_given(invocation, "json")) {
         Buf out = buf_new(arena);
         json_open_object(&out, NULL);
-        json_put_bool(&out, "dry_run", dry);
-        json_put_int(&out, "bodies", pruning->bodies);
+        retention_put_plans(&out, &pruning->plans, dry);
         json_put_int(&out, "bytes", pruning->bytes);
-        json_open_array(&out, "sessions");
-        for (size_t i = 0; i < pruning->plans.count; i++)
-            json_put_str(&out, NULL, pruning->plans.items[i].session);
-        json_close_array(&out);
         json_close_object(&out);
-        puts(buf_str(&out).ptr);
+        print_json_line(buf_str(&out));
         return;
     }
     if (pruning->plans.count)
@@ -97,8 +92,7 @@ const Verb verb_prune = {
         "Drops what people and agents wrote from whole sessions, the longest idle first, and "
         "records that it did. The heads stay, so every chain still verifies and still shows each "
         "call's tool and decision. With no limit given it uses the policy's `retention`, which "
-        "also "
-        "applies by itself as sessions end.",
+        "also applies by itself as sessions end.",
     .options =
         (const Option[]){{"older-than", "SPAN", "sessions idle for this long, such as 90d", 0},
                          {"max-size", "SIZE", "until the ledgers fit in this, such as 2GB", 0},

@@ -122,22 +122,19 @@ static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Error error;
-    Selection selection;
-    Filter filter;
-    ConcernList concerns = {0};
-    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error) ||
-        !filter_read(invocation, &selection, &filter, &error) ||
-        !concerns_select(arena, &selection, &filter, true, &concerns, &error))
+    ChosenConcerns chosen;
+    if (!concerns_choose(invocation, &invocation->operands, true, &chosen, &error))
         return trouble(&error);
-    TallyList tallies = tally_rules(arena, &concerns, &filter);
+    TallyList tallies = tally_rules(arena, &chosen.concerns, &chosen.filter);
     int64_t calls = 0;
-    for (size_t i = 0; i < selection.sessions.count; i++)
-        calls += selection.sessions.items[i].numbers.calls;
-    Str scope = arena_format(arena, "%s in %s", words_count(arena, calls, "call").ptr,
-                             words_count(arena, (int64_t)selection.sessions.count, "session").ptr);
+    for (size_t i = 0; i < chosen.selection.sessions.count; i++)
+        calls += chosen.selection.sessions.items[i].numbers.calls;
+    Str scope =
+        arena_format(arena, "%s in %s", words_count(arena, calls, "call").ptr,
+                     words_count(arena, (int64_t)chosen.selection.sessions.count, "session").ptr);
     view_begin(invocation, EXIT_FINE);
     if (tallies.count == 0) {
-        view_print_empty(invocation, &selection,
+        view_print_empty(invocation, &chosen.selection,
                          arena_format(arena, "No rule matched any of %s.", scope.ptr).ptr);
     } else if (option_given(invocation, "json")) {
         for (size_t i = 0; i < tallies.count; i++)
@@ -146,7 +143,7 @@ static int run(Invocation *invocation)
         printf("%s\n\n", styled(arena, STYLE_BOLD, scope));
         print_table(arena, &tallies, calls);
     }
-    return view_status(&selection, EXIT_FINE);
+    return view_status(&chosen.selection, EXIT_FINE);
 }
 
 const Verb verb_stats = {

@@ -184,8 +184,8 @@ bool concerns_read(Arena *arena, const Summary *session, ConcernList *concerns, 
            view_records(&session->stored, take_record, &gathering, error);
 }
 
-bool concerns_select(Arena *arena, const Selection *selection, const Filter *filter,
-                     bool dismissed_too, ConcernList *concerns, Error *error)
+static bool read_matching(Arena *arena, const Selection *selection, const Filter *filter,
+                          bool dismissed_too, ConcernList *concerns, Error *error)
 {
     for (size_t i = 0; i < selection->sessions.count; i++) {
         const Summary *session = &selection->sessions.items[i];
@@ -203,6 +203,16 @@ bool concerns_select(Arena *arena, const Selection *selection, const Filter *fil
         concerns->count = kept;
     }
     return true;
+}
+
+bool concerns_choose(const Invocation *invocation, const StrList *names, bool dismissed_too,
+                     ChosenConcerns *chosen, Error *error)
+{
+    *chosen = (ChosenConcerns){0};
+    return select_sessions(invocation, names, UNNAMED_IS_ALL, &chosen->selection, error) &&
+           filter_read(invocation, &chosen->selection, &chosen->filter, error) &&
+           read_matching(invocation->arena, &chosen->selection, &chosen->filter, dismissed_too,
+                         &chosen->concerns, error);
 }
 
 static int gravest_first(const void *left, const void *right)

@@ -35,9 +35,15 @@ typedef LIST(Concern) ConcernList;
 
 /* Adds the session's, in the order of its records. */
 bool concerns_read(Arena *arena, const Summary *session, ConcernList *concerns, Error *error);
-/* Those of all the sessions that the filter takes. */
-bool concerns_select(Arena *arena, const Selection *selection, const Filter *filter,
-                     bool dismissed_too, ConcernList *concerns, Error *error);
+
+typedef struct {
+    Selection selection;
+    Filter filter;
+    ConcernList concerns;
+} ChosenConcerns;
+/* Those that the options' filters take, in the sessions named or else in all. */
+bool concerns_choose(const Invocation *invocation, const StrList *names, bool dismissed_too,
+                     ChosenConcerns *chosen, Error *error);
 /* The gravest first, then the latest. */
 void concerns_sort(ConcernList *concerns);
 
