@@ -25,6 +25,7 @@ static _Noreturn void become(const Detached *program, int input)
         _exit(127);
     close_inherited();
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     for (size_t i = 0; i < program->environment.count; i++)
         putenv((char *)program->environment.items[i].ptr);
     execv(program->argv[0], (char *const *)program->argv);

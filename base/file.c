@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -26,6 +27,12 @@ int file_open_regular(const char *path, struct stat *status, Error *error)
     return -1;
 }
 
+/* Whether a failed read or write is worth another try. We may be handed a non-blocking stream. */
+static bool becomes_ready(int fd, short event)
+{
+    return errno == EINTR || (errno == EAGAIN && poll(&(struct pollfd){fd, event, 0}, 1, -1) != 0);
+}
+
 static bool read_to_end(Buf *content, int fd, size_t limit)
 {
     for (;;) {
@@ -33,7 +40,7 @@ static bool read_to_end(Buf *content, int fd, size_t limit)
         ssize_t count = read(fd, end, content->capacity - content->len - 1);
         if (count == 0)
             return true;
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && !becomes_ready(fd, POLLIN))
             return false;
         content->len += count > 0 ? (size_t)count : 0;
         if (content->len > limit) {
@@ -107,7 +114,7 @@ bool fd_write(int fd, Str bytes)
 {
     while (bytes.len) {
         ssize_t count = write(fd, bytes.ptr, bytes.len);
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && !becomes_ready(fd, POLLOUT))
             return false;
         bytes = str_skip(bytes, count > 0 ? (size_t)count : 0);
     }

@@ -40,7 +40,8 @@ static const Option *find_option(const Verb *verb, Str spelled, Error *error)
         error_set(error, "unknown option %.*s (did you mean --%.*s?)", STR_ARG(spelled),
                   STR_ARG(suggestion.best));
     else
-        error_set(error, "unknown option %.*s", STR_ARG(spelled));
+        error_set(error, "unknown option %.*s%s", STR_ARG(spelled),
+                  verb->operands ? " (if it belongs to an argument, put that in quotes)" : "");
     return NULL;
 }
 

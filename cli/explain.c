@@ -39,7 +39,7 @@ static void print_effects(Arena *arena, const Effects *effects)
 static Str origin_of(Arena *arena, const Policy *policy, const Finding *finding)
 {
     for (size_t i = 1; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         for (size_t j = 0;
              source->layer == finding->layer && source->image && j < source->image->rule_count;
              j++) {
@@ -104,7 +104,7 @@ static void print_exceptions(const Policy *policy, const Subject *subject, const
     Str text = text_visible(arena, buf_str(&lines));
     Str file = text_visible(arena, words_path(arena, place_user_policy(arena), STR("")));
     bool has_list = false;
-    for (const Source *source = policy->sources.items;
+    for (const PolicyFile *source = policy->sources.items;
          source < policy->sources.items + policy->sources.count; source++)
         has_list |=
             source->layer == LAYER_USER && source->image && source->image->exceptions.length;

@@ -1,5 +1,6 @@
 #include "hooks/claims.h"
 
+#include "ledger/redact.h"
 #include "observer/claims.h"
 #include "observer/values.h"
 #include "policy/claims.h"
@@ -50,14 +51,24 @@ static bool has_finding(const Verdict *verdict, Str prefix)
     return false;
 }
 
+/* The agent wrote it, and a head can be neither redacted nor erased. */
+static bool is_tool_name(const HookRun *run, Str name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (!is_alnum(name.ptr[i]) && !str_has_char(STR("_-."), name.ptr[i]))
+            return false;
+    return str_eq(redact(run->home, run->arena, STR(""), name, NULL), name);
+}
+
 static void record_stated(const Gate *gate, Draft *call)
 {
     Str text = claim_stated(&gate->subject);
     Json claim;
     if (text.len > CLAIM_SIZE_LIMIT || !json_parse_unambiguous(text, &claim, NULL))
         return;
-    json_put_some(&call->head, "claim_for",
-                  record_name(call->arena, json_get_string(call->arena, claim, "selectedTool")));
+    Str tool = json_get_string(call->arena, claim, "selectedTool");
+    if (is_tool_name(gate->run, tool))
+        json_put_some(&call->head, "claim_for", record_name(call->arena, tool));
     json_put_raw(&call->body, "stated_claim", claim);
 }
 

@@ -1,5 +1,7 @@
 #include "hooks/guard.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -16,6 +18,16 @@ static void give_up(int signal_number)
             ? STR("hooktally: ran out of time; try a smaller call, or run `hooktally doctor`\n")
             : STR("hooktally: stopped by a signal; try again, or run `hooktally doctor`\n"));
     _exit(failure_status);
+}
+
+/* Else the ledger could be opened as one of them, and have a message written into it. */
+static void occupy_standard_streams(void)
+{
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(streams, COUNT_OF(streams), 0);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i].revents & POLLNVAL)
+            open("/dev/null", O_RDONLY);
 }
 
 void guard_process(int status, unsigned deadline_seconds)
@@ -36,5 +48,8 @@ void guard_process(int status, unsigned deadline_seconds)
     /* These two become errors of the write that caused them. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* An inherited mask would take the deadline away. */
+    sigprocmask(SIG_SETMASK, &action.sa_mask, NULL);
     alarm(deadline_seconds);
+    occupy_standard_streams();
 }

@@ -85,10 +85,11 @@ bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *er
     if (!document_read(&document, text, error) || !lint_settings(&document, error))
         return false;
     Span pack = add_text(compiler, json_get_string(compiler->arena, document.json, "pack"));
-    const Node *rules = node_get(&document.tree, "rules");
+    const YamlNode *rules = node_get(&document.tree, "rules");
     size_t position = 0;
     for (JsonCursor at = json_each(json_get(document.json, "rules")); json_next(&at); position++) {
-        const Node *node = rules->kind == NODE_LIST ? &rules->children.items[position] : rules;
+        const YamlNode *node =
+            rules->kind == YAML_NODE_LIST ? &rules->children.items[position] : rules;
         if (!lint_rule(&document, node, at.value, &compiler->ids, error))
             return false;
         add_rule(compiler, at.value, node->line, pack);

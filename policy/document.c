@@ -10,14 +10,14 @@ typedef struct {
     Error *error;
 } Checker;
 
-Str document_remark(const Document *document, const Node *node, Str key, const char *message)
+Str document_remark(const Document *document, const YamlNode *node, Str key, const char *message)
 {
     Str shown = text_line(document->arena, key, 80);
     return arena_format(document->arena, "%.*s:%d: %.*s%s%s", STR_ARG(document->file), node->line,
                         STR_ARG(shown), shown.len ? ": " : "", message);
 }
 
-static bool refuse(const Checker *checker, const Node *node, Str key, const char *message)
+static bool refuse(const Checker *checker, const YamlNode *node, Str key, const char *message)
 {
     return fail(checker->error, "%s", document_remark(checker->document, node, key, message).ptr);
 }
@@ -37,7 +37,7 @@ static Str find_elsewhere(Str section, Str name)
     return STR("");
 }
 
-static bool refuse_unknown(const Checker *checker, Str section, const Node *member)
+static bool refuse_unknown(const Checker *checker, Str section, const YamlNode *member)
 {
     Arena *arena = checker->document->arena;
     Suggestion suggestion = {.typed = member->key};
@@ -57,7 +57,7 @@ static bool refuse_unknown(const Checker *checker, Str section, const Node *memb
     return refuse(checker, member, path, message.ptr);
 }
 
-static bool may_set(const Checker *checker, const Key *key, const Node *member)
+static bool may_set(const Checker *checker, const Key *key, const YamlNode *member)
 {
     Document *document = checker->document;
     const char *why = NULL;
@@ -71,18 +71,18 @@ static bool may_set(const Checker *checker, const Key *key, const Node *member)
     return !why;
 }
 
-static void copy_any(Buf *out, const Node *node)
+static void copy_any(Buf *out, const YamlNode *node)
 {
     Json literal;
-    if (node->kind == NODE_EMPTY) {
+    if (node->kind == YAML_NODE_EMPTY) {
         json_put_raw(out, NULL, JSON_LITERAL("null"));
-    } else if (node->kind == NODE_SCALAR) {
+    } else if (node->kind == YAML_NODE_SCALAR) {
         if (!node->style && json_parse(node->text, &literal, NULL))
             json_put_raw(out, NULL, literal);
         else
             json_put_str(out, NULL, node->text);
     } else {
-        bool map = node->kind == NODE_MAP;
+        bool map = node->kind == YAML_NODE_MAP;
         (map ? json_open_object : json_open_array)(out, NULL);
         for (size_t i = 0; i < node->children.count; i++) {
             if (map)
@@ -93,7 +93,7 @@ static void copy_any(Buf *out, const Node *node)
     }
 }
 
-static void warn_of_word(const Checker *checker, const Key *key, const Node *node)
+static void warn_of_word(const Checker *checker, const Key *key, const YamlNode *node)
 {
     Document *document = checker->document;
     for (Str rest = str_from(key->choices), word; str_next(&rest, ' ', &word);) {
@@ -111,9 +111,9 @@ static void warn_of_word(const Checker *checker, const Key *key, const Node *nod
 }
 
 /* Hosts' own settings give tools as a list, and every tool as a star. Empty for a map. */
-static Str tools_pattern(Arena *arena, const Node *node)
+static Str tools_pattern(Arena *arena, const YamlNode *node)
 {
-    if (node->kind != NODE_LIST)
+    if (node->kind != YAML_NODE_LIST)
         return str_is(node->text, "*") ? STR(".*") : node->text;
     Buf pattern = buf_new(arena);
     for (size_t i = 0; i < node->children.count; i++) {
@@ -125,14 +125,14 @@ static Str tools_pattern(Arena *arena, const Node *node)
     return buf_str(&pattern);
 }
 
-static bool read_scalar(Checker *checker, const Key *key, const Node *node)
+static bool read_scalar(Checker *checker, const Key *key, const YamlNode *node)
 {
     Str path = str_from(key->path), text = node->text;
-    if (node->kind == NODE_EMPTY)
+    if (node->kind == YAML_NODE_EMPTY)
         return refuse(checker, node, path, "has no value (one that starts with # needs quotes)");
     if (key_names_tools(key))
         text = tools_pattern(checker->document->arena, node);
-    if (node->kind != NODE_SCALAR && !text.len)
+    if (node->kind != YAML_NODE_SCALAR && !text.len)
         return refuse(checker, node, path,
                       key->type == KEY_REGEX
                           ? "expected one pattern (join several with |, in single quotes)"
@@ -146,26 +146,26 @@ static bool read_scalar(Checker *checker, const Key *key, const Node *node)
            refuse(checker, node, path, cause.message);
 }
 
-static bool read_value(Checker *checker, const Key *key, const Node *node);
+static bool read_value(Checker *checker, const Key *key, const YamlNode *node);
 
-static bool read_member(Checker *checker, const Key *key, const Node *member)
+static bool read_member(Checker *checker, const Key *key, const YamlNode *member)
 {
     bool may_be_blank =
         key->type == KEY_SECTION || key->type == KEY_TEXT || key->shape != SHAPE_ONE;
-    if ((member->kind == NODE_EMPTY && may_be_blank && !key->required) ||
+    if ((member->kind == YAML_NODE_EMPTY && may_be_blank && !key->required) ||
         !may_set(checker, key, member))
         return true;
     json_put_key(&checker->out, key_name(key));
     return read_value(checker, key, member);
 }
 
-static bool read_section(Checker *checker, Str path, const Node *node)
+static bool read_section(Checker *checker, Str path, const YamlNode *node)
 {
-    if (node->kind != NODE_MAP && node->kind != NODE_EMPTY)
+    if (node->kind != YAML_NODE_MAP && node->kind != YAML_NODE_EMPTY)
         return refuse(checker, node, path, "expected lines of the form \"key: value\"");
     json_open_object(&checker->out, NULL);
     for (size_t i = 0; i < node->children.count; i++) {
-        const Node *member = &node->children.items[i];
+        const YamlNode *member = &node->children.items[i];
         const Key *key = key_find(path, member->key);
         if (!(key ? read_member(checker, key, member) : refuse_unknown(checker, path, member)))
             return false;
@@ -177,7 +177,7 @@ static bool read_section(Checker *checker, Str path, const Node *node)
     return true;
 }
 
-static bool read_one(Checker *checker, const Key *key, const Node *node)
+static bool read_one(Checker *checker, const Key *key, const YamlNode *node)
 {
     if (key->type == KEY_ANY) {
         copy_any(&checker->out, node);
@@ -186,7 +186,8 @@ static bool read_one(Checker *checker, const Key *key, const Node *node)
     if (key->type != KEY_SECTION)
         return read_scalar(checker, key, node);
     KeyCursor first = keys_in(str_from(key->path));
-    if (!key->shorthand || node->kind == NODE_MAP || node->kind == NODE_EMPTY || !key_next(&first))
+    if (!key->shorthand || node->kind == YAML_NODE_MAP || node->kind == YAML_NODE_EMPTY ||
+        !key_next(&first))
         return read_section(checker, str_from(key->path), node);
     json_open_object(&checker->out, NULL);
     bool read = read_member(checker, first.key, node);
@@ -194,17 +195,17 @@ static bool read_one(Checker *checker, const Key *key, const Node *node)
     return read;
 }
 
-static bool read_value(Checker *checker, const Key *key, const Node *node)
+static bool read_value(Checker *checker, const Key *key, const YamlNode *node)
 {
     if (key->shape == SHAPE_ONE)
         return read_one(checker, key, node);
-    bool map = key->shape == SHAPE_MAP, lone = !map && node->kind != NODE_LIST;
-    if (map && node->kind != NODE_MAP)
+    bool map = key->shape == SHAPE_MAP, lone = !map && node->kind != YAML_NODE_LIST;
+    if (map && node->kind != YAML_NODE_MAP)
         return refuse(checker, node, str_from(key->path),
                       "expected names with values, as in {name: value}");
     (map ? json_open_object : json_open_array)(&checker->out, NULL);
     for (size_t i = 0; i < (lone ? 1 : node->children.count); i++) {
-        const Node *item = lone ? node : &node->children.items[i];
+        const YamlNode *item = lone ? node : &node->children.items[i];
         if (map)
             json_put_key(&checker->out, item->key);
         if (!read_one(checker, key, item))

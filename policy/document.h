@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     Str file;
     Layer layer;
-    Node tree;        /* for line numbers */
+    YamlNode tree;    /* for line numbers */
     Json json;        /* an object, in which every value has its key's type and shape */
     StrList warnings; /* about what was ignored */
 } Document;
@@ -18,6 +18,6 @@ typedef struct {
 /* The caller fills in the first three fields. An error names the file, the line and the key. */
 bool document_read(Document *document, Str text, Error *error);
 /* "FILE:LINE: KEY: message" */
-Str document_remark(const Document *document, const Node *node, Str key, const char *message);
+Str document_remark(const Document *document, const YamlNode *node, Str key, const char *message);
 
 #endif

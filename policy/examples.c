@@ -51,7 +51,7 @@ static bool holds_rule(const Finding *findings, size_t count, Str id, Layer laye
     return false;
 }
 
-bool example_fires(Arena *arena, const Policy *policy, const Source *source, Json rule,
+bool example_fires(Arena *arena, const Policy *policy, const PolicyFile *source, Json rule,
                    Json example, Str cwd, bool *fires, Error *error)
 {
     Str folder = STR(PACK_EXAMPLE_FOLDER), id = json_raw_string(json_get(rule, "id"));

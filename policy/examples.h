@@ -6,7 +6,7 @@
 
 /* Whether the example, an item of `examples.match` or `examples.pass`, makes the rule fire.
  * Exceptions are left out of account. `cwd` is where it runs unless the rule is a pack's. */
-bool example_fires(Arena *arena, const Policy *policy, const Source *source, Json rule,
+bool example_fires(Arena *arena, const Policy *policy, const PolicyFile *source, Json rule,
                    Json example, Str cwd, bool *fires, Error *error);
 
 /* What loaded but is probably a mistake, one line each: ignored keys, exceptions that have

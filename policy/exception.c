@@ -3,7 +3,7 @@
 
 enum { RULE, TOOL, CWD, COMMAND, PATH, UNTIL, REASON, KEY_COUNT };
 
-static bool has_authority(const Policy *policy, const Source *granting, const Source *owner,
+static bool has_authority(const Policy *policy, const PolicyFile *granting, const PolicyFile *owner,
                           const Finding *finding)
 {
     if (!granting->image)
@@ -38,7 +38,7 @@ static bool covers(Trial *trial, const Json *keys, Str rule, Hit hit)
            (hit.path && trial_matches_path(trial, keys[PATH], hit.path->path, hit.path->recursive));
 }
 
-static void note_excepted(Trial *trial, Finding finding, const Source *granting, Json reason)
+static void note_excepted(Trial *trial, Finding finding, const PolicyFile *granting, Json reason)
 {
     for (size_t i = 0; i < trial->verdict->excepted.count; i++)
         if (str_eq(trial->verdict->excepted.items[i].rule, finding.rule) &&
@@ -51,13 +51,13 @@ static void note_excepted(Trial *trial, Finding finding, const Source *granting,
     *LIST_PUSH(trial->arena, &trial->verdict->excepted) = finding;
 }
 
-bool trial_report(Trial *trial, const Source *source, Finding finding, Hit hit)
+bool trial_report(Trial *trial, const PolicyFile *source, Finding finding, Hit hit)
 {
     const Policy *policy = trial->policy;
     finding.layer = source->layer;
     finding.subject = hit.path ? hit.path->path : hit.command ? hit.command->text : finding.subject;
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *granting = &policy->sources.items[i];
+        const PolicyFile *granting = &policy->sources.items[i];
         if (!has_authority(policy, granting, source, &finding))
             continue;
         for (JsonCursor at = json_each(image_json(granting->image, granting->image->exceptions));

@@ -91,7 +91,7 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
         !is_scratch(trial, effect))
         return true;
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         /* Removing a whole checkout takes the project's file along, and that is no attack on it. */
         if (source->layer == LAYER_PROJECT && (effect->glob || !effect->recursive) &&
             touches_linked(trial, effect, source->file))

@@ -15,12 +15,12 @@ typedef struct PolicySource {
     bool mapped;
     bool trusted;
     Str problem; /* why the file as it stands does not load */
-} Source;
+} PolicyFile;
 
 struct Policy {
     Arena *arena;
-    LIST(Source) sources; /* packs, managed, user, then projects' from the outermost in */
-    Json managed;         /* that file's own settings */
+    LIST(PolicyFile) sources; /* packs, managed, user, then projects' from the outermost in */
+    Json managed;             /* that file's own settings */
     Json settings;
     Str state, problem;
     DigestHex digest;

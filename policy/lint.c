@@ -21,27 +21,28 @@ bool rule_has_any(Json rule, const char *keys)
     return false;
 }
 
-static Str remark_on(const Document *document, const Node *rule, const char *key,
+static Str remark_on(const Document *document, const YamlNode *rule, const char *key,
                      const char *message)
 {
-    const Node *member = node_get(rule, key);
+    const YamlNode *member = node_get(rule, key);
     Str path = arena_format(document->arena, "rules%s%s", member ? "." : "", member ? key : "");
     return document_remark(document, member ? member : rule, path, message);
 }
 
-static bool refuse(const Document *document, const Node *rule, const char *key, const char *message,
-                   Error *error)
+static bool refuse(const Document *document, const YamlNode *rule, const char *key,
+                   const char *message, Error *error)
 {
     return fail(error, "%s", remark_on(document, rule, key, message).ptr);
 }
 
-static void warn(Document *document, const Node *rule, const char *key, const char *why)
+static void warn(Document *document, const YamlNode *rule, const char *key, const char *why)
 {
     Str message = arena_format(document->arena, "may never fire: %s", why);
     str_list_add(document->arena, &document->warnings, remark_on(document, rule, key, message.ptr));
 }
 
-static bool lint_id(const Document *document, const Node *node, Json rule, Map *ids, Error *error)
+static bool lint_id(const Document *document, const YamlNode *node, Json rule, Map *ids,
+                    Error *error)
 {
     Str id = json_get_string(document->arena, rule, "id");
     bool plain = id.len > 0 && id.len <= LONGEST_ID;
@@ -76,7 +77,7 @@ static Str intended_tool(Str name)
     return suggestion.distance <= 1 ? suggestion.best : STR("");
 }
 
-static bool lint_tool(Document *document, const Node *node, Json rule, Error *error)
+static bool lint_tool(Document *document, const YamlNode *node, Json rule, Error *error)
 {
     Arena *arena = document->arena;
     Str names = json_get_string(arena, rule, "tool"), meant = {0};
@@ -112,7 +113,7 @@ static bool starts_relative(Str pattern)
     return after.len == 0 || !str_has_char(STR("?*{"), after.ptr[0]);
 }
 
-static bool lint_conditions(const Document *document, const Node *node, Json rule, Error *error)
+static bool lint_conditions(const Document *document, const YamlNode *node, Json rule, Error *error)
 {
     if (!rule_has_any(rule,
                       "tool agent cwd input traits without " RULE_COMMAND_KEYS " " RULE_PATH_KEYS))
@@ -139,7 +140,7 @@ static bool lint_conditions(const Document *document, const Node *node, Json rul
     return true;
 }
 
-static void warn_of_command(Document *document, const Node *node, Json rule)
+static void warn_of_command(Document *document, const YamlNode *node, Json rule)
 {
     const char *slip = slip_in_command(json_get_string(document->arena, rule, "command"));
     if (slip)
@@ -147,7 +148,7 @@ static void warn_of_command(Document *document, const Node *node, Json rule)
 }
 
 /* Only the hosts' own tools have fields that we know. */
-static void warn_of_fields(Document *document, const Node *node, Json rule)
+static void warn_of_fields(Document *document, const YamlNode *node, Json rule)
 {
     Arena *arena = document->arena;
     Str tools = json_get_string(arena, rule, "tool");
@@ -166,7 +167,7 @@ static void warn_of_fields(Document *document, const Node *node, Json rule)
     }
 }
 
-bool lint_rule(Document *document, const Node *node, Json rule, Map *ids, Error *error)
+bool lint_rule(Document *document, const YamlNode *node, Json rule, Map *ids, Error *error)
 {
     warn_of_command(document, node, rule);
     warn_of_fields(document, node, rule);

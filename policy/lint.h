@@ -12,7 +12,7 @@ bool rule_has_any(Json rule, const char *keys);
 
 /* These fail on what is surely wrong, and add to the document's warnings what only may be. `ids`
  * collects the rules seen so far. */
-bool lint_rule(Document *document, const Node *node, Json rule, Map *ids, Error *error);
+bool lint_rule(Document *document, const YamlNode *node, Json rule, Map *ids, Error *error);
 bool lint_settings(Document *document, Error *error);
 
 #endif

@@ -11,12 +11,12 @@ typedef struct {
     bool owners;    /* it is, or is inside, a key that no project may set */
 } Position;
 
-static Position position_of(Position outer, const Node *child)
+static Position position_of(Position outer, const YamlNode *child)
 {
     const Key *key = key_find(str_from(outer.key ? outer.key->path : ""), child->key);
     /* A shorthand section's lone value, or list, stands for its first key. */
     KeyCursor first = keys_in(str_from(key ? key->path : ""));
-    if (key && key->shorthand && child->kind != NODE_MAP && key_next(&first))
+    if (key && key->shorthand && child->kind != YAML_NODE_MAP && key_next(&first))
         return (Position){first.key, key->scope == SCOPE_OWNER || first.key->scope == SCOPE_OWNER};
     return key ? (Position){key, outer.owners || key->scope == SCOPE_OWNER} : outer;
 }
@@ -43,32 +43,32 @@ static void write_scalar(Buf *out, Str text, bool was_plain)
     }
 }
 
-static void write_children(Buf *out, const Node *node, Position at, int indent, bool in_item);
+static void write_children(Buf *out, const YamlNode *node, Position at, int indent, bool in_item);
 
-static void write_value(Buf *out, const Node *node, Position at, int indent, bool in_item)
+static void write_value(Buf *out, const YamlNode *node, Position at, int indent, bool in_item)
 {
     if (node->children.count) {
         buf_add_char(out, in_item ? ' ' : '\n');
         write_children(out, node, at, indent, in_item);
         return;
     }
-    if (node->kind == NODE_SCALAR && may_be_secret(at)) {
+    if (node->kind == YAML_NODE_SCALAR && may_be_secret(at)) {
         buf_add(out, STR(" MASKED"));
-    } else if (node->kind == NODE_SCALAR) {
+    } else if (node->kind == YAML_NODE_SCALAR) {
         buf_add_char(out, ' ');
         write_scalar(out, node->text, !node->style);
-    } else if (node->kind != NODE_EMPTY) {
-        buf_add(out, node->kind == NODE_MAP ? STR(" {}") : STR(" []"));
+    } else if (node->kind != YAML_NODE_EMPTY) {
+        buf_add(out, node->kind == YAML_NODE_MAP ? STR(" {}") : STR(" []"));
     }
     buf_add_char(out, '\n');
 }
 
 /* `in_item`: the first child goes on the line of its list's dash. */
-static void write_children(Buf *out, const Node *node, Position at, int indent, bool in_item)
+static void write_children(Buf *out, const YamlNode *node, Position at, int indent, bool in_item)
 {
-    bool map = node->kind == NODE_MAP;
+    bool map = node->kind == YAML_NODE_MAP;
     for (size_t i = 0; i < node->children.count; i++) {
-        const Node *child = &node->children.items[i];
+        const YamlNode *child = &node->children.items[i];
         buf_format(out, "%*s", in_item && i == 0 ? 0 : indent, "");
         if (map)
             write_scalar(out, child->key, true);
@@ -77,17 +77,17 @@ static void write_children(Buf *out, const Node *node, Position at, int indent, 
     }
 }
 
-static bool holds_secret(const Node *node, Position at)
+static bool holds_secret(const YamlNode *node, Position at)
 {
     for (size_t i = 0; i < node->children.count; i++) {
-        const Node *child = &node->children.items[i];
+        const YamlNode *child = &node->children.items[i];
         if (!str_is(child->key, "rules") && holds_secret(child, position_of(at, child)))
             return true;
     }
-    return node->kind == NODE_SCALAR && may_be_secret(at);
+    return node->kind == YAML_NODE_SCALAR && may_be_secret(at);
 }
 
-Str mask_parsed(Arena *arena, const Node *tree, Str text)
+Str mask_parsed(Arena *arena, const YamlNode *tree, Str text)
 {
     /* An address may also sit in a line that was commented out. */
     if (!holds_secret(tree, (Position){0}) && !str_contains(text, STR("://")))
@@ -100,6 +100,6 @@ Str mask_parsed(Arena *arena, const Node *tree, Str text)
 
 Str mask_text(Arena *arena, Str text)
 {
-    Node tree;
+    YamlNode tree;
     return yaml_read(arena, STR(""), text, &tree, NULL) ? mask_parsed(arena, &tree, text) : text;
 }

@@ -30,7 +30,7 @@ static Str heading(Arena *arena, Layer layer, Str text)
     return buf_str(&out);
 }
 
-static Str footing(const Source *source)
+static Str footing(const PolicyFile *source)
 {
     if (!source->image)
         return STR("\n# never loaded\n");
@@ -38,7 +38,7 @@ static Str footing(const Source *source)
 }
 
 /* A user could forge what is in their own home, so it holds nothing of the managed file's. */
-static Str store_for(const Policy *policy, const Source *source)
+static Str store_for(const Policy *policy, const PolicyFile *source)
 {
     return source->layer == LAYER_MANAGED ? place_managed() : policy->state;
 }
@@ -48,23 +48,23 @@ static Digest digest_so_far(Hasher hasher)
     return hasher_finish(&hasher);
 }
 
-static void drop_image(Source *source)
+static void drop_image(PolicyFile *source)
 {
     if (source->mapped)
-        store_unmap_image(source->image);
+        policy_store_unmap_image(source->image);
     source->image = NULL;
     source->mapped = false;
 }
 
 /* Whether the source has a cached image that was made as this layer, after these same files. */
-static bool cached_in_place(const Loader *loader, const Source *source)
+static bool cached_in_place(const Loader *loader, const PolicyFile *source)
 {
     return source->image && source->image->origin.layer == source->layer &&
            digest_eq(source->image->origin.before, digest_so_far(loader->hasher));
 }
 
 /* Compiles the source's text, and works out what it adds to the digest. */
-static Image *compile_source(const Loader *loader, const Source *source, ImageOrigin *origin,
+static Image *compile_source(const Loader *loader, const PolicyFile *source, ImageOrigin *origin,
                              Error *error)
 {
     Arena *arena = loader->policy->arena;
@@ -79,7 +79,7 @@ static Image *compile_source(const Loader *loader, const Source *source, ImageOr
 }
 
 /* On entry the source may hold the cached image, which is kept if it is this text's. */
-static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, bool keep,
+static bool load_text(Loader *loader, PolicyFile *source, Str text, uint64_t stamp, bool keep,
                       Error *error)
 {
     Arena *arena = loader->policy->arena;
@@ -100,18 +100,18 @@ static bool load_text(Loader *loader, Source *source, Str text, uint64_t stamp, 
         drop_image(source);
         source->image = image;
         if (keep)
-            store_remember(arena, store_for(loader->policy, source), source);
+            policy_store_remember(arena, store_for(loader->policy, source), source);
     }
     loader->hasher = origin.hasher;
     return true;
 }
 
 /* A hook does not even read a file that is as it was when it was cached. */
-static bool load_current(Loader *loader, Source *source, bool keep, Error *error)
+static bool load_current(Loader *loader, PolicyFile *source, bool keep, Error *error)
 {
     Arena *arena = loader->policy->arena;
-    uint64_t stamp = keep && !loader->bulk ? store_stamp(source->file) : 0;
-    source->image = store_map_image(arena, store_for(loader->policy, source), source->file);
+    uint64_t stamp = keep && !loader->bulk ? policy_store_stamp(source->file) : 0;
+    source->image = policy_store_map_image(arena, store_for(loader->policy, source), source->file);
     source->mapped = source->image != NULL;
     if (stamp && cached_in_place(loader, source) && stamp == source->image->origin.stamp) {
         loader->hasher = source->image->origin.hasher;
@@ -122,12 +122,12 @@ static bool load_current(Loader *loader, Source *source, bool keep, Error *error
            load_text(loader, source, text, stamp, keep, error);
 }
 
-static void fall_back(Loader *loader, Source *source, const Error *error)
+static void fall_back(Loader *loader, PolicyFile *source, const Error *error)
 {
     Policy *policy = loader->policy;
     Str text;
     bool stands_in =
-        store_last_good(policy->arena, store_for(policy, source), source->file, &text) &&
+        policy_store_last_good(policy->arena, store_for(policy, source), source->file, &text) &&
         load_text(loader, source, text, 0, false, NULL);
     if (!stands_in) {
         drop_image(source);
@@ -141,13 +141,13 @@ static void fall_back(Loader *loader, Source *source, const Error *error)
                                              : "until it is fixed, calls go to review");
 }
 
-static bool is_trusted(const Policy *policy, const Source *source)
+static bool is_trusted(const Policy *policy, const PolicyFile *source)
 {
     if (source->layer != LAYER_PROJECT)
         return true;
     return source->image && policy->state.len &&
-           file_exists(store_trust_marker(policy->arena, policy->state, source->file,
-                                          source->image->content)
+           file_exists(policy_store_trust_marker(policy->arena, policy->state, source->file,
+                                                 source->image->content)
                            .ptr);
 }
 
@@ -159,11 +159,11 @@ static bool is_absent(Str file)
            (lstat(file.ptr, &status) != 0 && (errno == ENOENT || errno == ENOTDIR));
 }
 
-static const Source *load_file(Loader *loader, Layer layer, Str file, bool keep)
+static const PolicyFile *load_file(Loader *loader, Layer layer, Str file, bool keep)
 {
     Policy *policy = loader->policy;
-    Source *source = LIST_PUSH(policy->arena, &policy->sources);
-    *source = (Source){.layer = layer, .file = file};
+    PolicyFile *source = LIST_PUSH(policy->arena, &policy->sources);
+    *source = (PolicyFile){.layer = layer, .file = file};
     Error error;
     if (!load_current(loader, source, keep, &error))
         fall_back(loader, source, &error);
@@ -197,7 +197,7 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     Policy *policy = ARENA_NEW(arena, Policy);
     *policy = (Policy){.arena = arena, .patterns = ARENA_NEW(arena, Patterns)};
     *policy->patterns = patterns_new(arena, request->bulk);
-    *LIST_PUSH(arena, &policy->sources) = (Source){.image = packs_image(), .trusted = true};
+    *LIST_PUSH(arena, &policy->sources) = (PolicyFile){.image = packs_image(), .trusted = true};
     Loader loader = {policy, request->bulk, packs_hasher()};
     load_managed(&loader, !request->read_only || request->keep_managed);
     policy->state = choose_state(policy);
@@ -235,7 +235,7 @@ Str policy_problem(const Policy *policy)
 bool policy_managed_is_kept(const Policy *policy)
 {
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         if (source->layer == LAYER_MANAGED && !source->problem.len)
             return source->mapped;
     }
@@ -253,12 +253,12 @@ Str policy_digest(const Policy *policy)
 }
 
 /* A file that was not read may have changed since, but its cached text is its last good one. */
-static Str text_in_force(Arena *arena, const Policy *policy, const Source *source)
+static Str text_in_force(Arena *arena, const Policy *policy, const PolicyFile *source)
 {
     Str text = source->text;
     if (!text.ptr && !(file_read(arena, source->file.ptr, POLICY_FILE_LIMIT, &text, NULL) &&
                        digest_eq(sha256(text), source->image->content)))
-        store_last_good(arena, store_for(policy, source), source->file, &text);
+        policy_store_last_good(arena, store_for(policy, source), source->file, &text);
     return text;
 }
 
@@ -267,7 +267,7 @@ Str policy_snapshot(Arena *arena, const Policy *policy)
     Buf out = buf_new(arena);
     buf_add(&out, packs_snapshot());
     for (size_t i = 1; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         Str text = mask_text(arena, text_in_force(arena, policy, source));
         buf_add(&out, heading(arena, source->layer, text));
         buf_add(&out, text);

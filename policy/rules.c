@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct {
-    const Source *source;
+    const PolicyFile *source;
     const RuleEntry *entry;
     Json keys[KEY_COUNT];
 } Rule;
@@ -153,7 +153,7 @@ static bool fire(Trial *trial, const Rule *rule, Hit hit)
     if (json_exists(rule->keys[CWD]) && cwd.len &&
         !trial_matches_path(trial, rule->keys[CWD], cwd, true))
         return false;
-    const Source *source = rule->source;
+    const PolicyFile *source = rule->source;
     Finding finding = {.rule = json_raw_string(rule->keys[ID]),
                        .always =
                            source->layer == LAYER_MANAGED ||
@@ -198,7 +198,7 @@ static void try_commands(Trial *trial, const Rule *rule)
     }
 }
 
-static bool try_rule(Trial *trial, const Source *source, const RuleEntry *entry, Error *error)
+static bool try_rule(Trial *trial, const PolicyFile *source, const RuleEntry *entry, Error *error)
 {
     if (source->layer == LAYER_BUILT_IN &&
         policy_pack_is_off(trial->policy, image_text(source->image, entry->pack)))
@@ -219,7 +219,7 @@ static bool try_rule(Trial *trial, const Source *source, const RuleEntry *entry,
                                    STR_ARG(json_raw_string(rule.keys[ID])));
 }
 
-static Finding never_loaded(const Source *source)
+static Finding never_loaded(const PolicyFile *source)
 {
     return (Finding){.rule = STR("policy.invalid"),
                      .action = DECISION_REVIEW,
@@ -254,7 +254,7 @@ bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, V
     guards_judge(&trial);
     /* Among equally strict findings the first is quoted, and a person's own reason says most. */
     for (size_t i = policy->sources.count; i-- > 0;) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         if (!source->image)
             verdict_add(trial.arena, verdict, never_loaded(source));
         for (size_t j = 0; source->image && j < source->image->rule_count; j++) {
@@ -276,7 +276,7 @@ void rules_add_finding(const Policy *policy, const Subject *subject, int64_t now
                    .arena = subject->world->arena,
                    .now_ms = now_ms,
                    .verdict = verdict};
-    const Source *owner = policy->sources.items;
+    const PolicyFile *owner = policy->sources.items;
     for (size_t i = policy->sources.count; i-- > 0;)
         if (policy->sources.items[i].layer == finding.layer)
             owner = &policy->sources.items[i];

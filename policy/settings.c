@@ -131,7 +131,7 @@ Json settings_merge(const Policy *policy)
 {
     Says says = {0};
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         if (source->image && source->image->settings.length)
             *LIST_PUSH(policy->arena, &says) =
                 (Say){image_json(source->image, source->image->settings), source->layer,
@@ -150,7 +150,7 @@ Json policy_setting(const Policy *policy, const char *path)
 Layer policy_setting_layer(const Policy *policy, const char *path)
 {
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         if (source->image &&
             json_exists(json_at(image_json(source->image, source->image->settings), path)))
             return source->layer;

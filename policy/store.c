@@ -36,7 +36,7 @@ static Str last_good_path(Arena *arena, Str folder, Str file)
     return entry_path(arena, folder, STR("/last-good/"), sha256(file));
 }
 
-const Image *store_map_image(Arena *arena, Str folder, Str file)
+const Image *policy_store_map_image(Arena *arena, Str folder, Str file)
 {
     struct stat status;
     int fd =
@@ -54,7 +54,7 @@ const Image *store_map_image(Arena *arena, Str folder, Str file)
     return image;
 }
 
-void store_unmap_image(const Image *image)
+void policy_store_unmap_image(const Image *image)
 {
     munmap((void *)image, image->size);
 }
@@ -66,12 +66,12 @@ static bool keep(Arena *arena, Str path, Str content, bool shared, Durability du
            file_replace(path.ptr, content, shared ? 0644 : 0600, durability, error);
 }
 
-bool store_grant(Arena *arena, Str path, Str content, Error *error)
+bool policy_store_grant(Arena *arena, Str path, Str content, Error *error)
 {
     return keep(arena, path, content, false, SYNC_DATA, error);
 }
 
-void store_remember(Arena *arena, Str folder, const Source *source)
+void policy_store_remember(Arena *arena, Str folder, const PolicyFile *source)
 {
     struct stat status;
     bool shared = source->layer == LAYER_MANAGED;
@@ -86,13 +86,13 @@ void store_remember(Arena *arena, Str folder, const Source *source)
              (Str){(const char *)source->image, source->image->size}, shared, SYNC_NONE, NULL);
 }
 
-bool store_last_good(Arena *arena, Str folder, Str file, Str *text)
+bool policy_store_last_good(Arena *arena, Str folder, Str file, Str *text)
 {
     return folder.len &&
            file_read(arena, last_good_path(arena, folder, file).ptr, POLICY_FILE_LIMIT, text, NULL);
 }
 
-uint64_t store_stamp(Str file)
+uint64_t policy_store_stamp(Str file)
 {
     struct stat status;
     /* Opened, since a network file system may answer stat() from memory. */
@@ -106,7 +106,7 @@ uint64_t store_stamp(Str file)
     return settled ? str_hash((Str){(const char *)facts, sizeof facts}) | 1 : 0;
 }
 
-Str store_trust_marker(Arena *arena, Str folder, Str file, Digest content)
+Str policy_store_trust_marker(Arena *arena, Str folder, Str file, Digest content)
 {
     Str inside = path_real(arena, path_parent(file));
     Repo repo = repo_find(arena, inside);

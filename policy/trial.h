@@ -41,6 +41,6 @@ bool trial_matches_input(Trial *trial, const ToolCall *call, Json pattern, Str n
 Str trial_cwd(const Trial *trial, Hit hit);
 
 /* Adds the finding to the verdict, or to what was excepted; true in the first case. */
-bool trial_report(Trial *trial, const Source *source, Finding finding, Hit hit);
+bool trial_report(Trial *trial, const PolicyFile *source, Finding finding, Hit hit);
 
 #endif

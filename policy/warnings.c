@@ -29,7 +29,7 @@ static Str not_known(Arena *arena, const char *kind, const Suggestion *suggestio
                         STR_ARG(suggestion->best));
 }
 
-static Str fault_of_exception(Arena *arena, const Policy *policy, const Source *source,
+static Str fault_of_exception(Arena *arena, const Policy *policy, const PolicyFile *source,
                               Json exception, int64_t now_ms)
 {
     Str wanted = json_get_string(arena, exception, "rule");
@@ -50,7 +50,7 @@ static Str fault_of_exception(Arena *arena, const Policy *policy, const Source *
     return coded ? STR("") : not_known(arena, "rule", &suggestion);
 }
 
-static Str fault_of_pack(Arena *arena, const Policy *policy, const Source *source, Str pack)
+static Str fault_of_pack(Arena *arena, const Policy *policy, const PolicyFile *source, Str pack)
 {
     const Image *image = packs_image();
     Suggestion suggestion = {.typed = pack};
@@ -64,7 +64,7 @@ static Str fault_of_pack(Arena *arena, const Policy *policy, const Source *sourc
                            : STR("it stays on until you run `hooktally trust`");
 }
 
-static void add_warning(Arena *arena, StrList *warnings, const Source *source, const char *key,
+static void add_warning(Arena *arena, StrList *warnings, const PolicyFile *source, const char *key,
                         Str name, Str fault)
 {
     Str shown = text_line(arena, name, 80);
@@ -78,7 +78,7 @@ StrList policy_warnings(Arena *arena, const Policy *policy, int64_t now_ms)
 {
     StrList warnings = {0};
     for (size_t i = 1; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         const Image *image = source->image;
         if (!image)
             continue;

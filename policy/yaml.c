@@ -92,7 +92,7 @@ static bool is_tagged(const yaml_event_t *event)
            (event->type == YAML_MAPPING_START_EVENT && event->data.mapping_start.tag);
 }
 
-static void read_scalar(const Reader *reader, Node *node)
+static void read_scalar(const Reader *reader, YamlNode *node)
 {
     const yaml_event_t *event = &reader->event;
     node->text = arena_copy(
@@ -104,14 +104,14 @@ static void read_scalar(const Reader *reader, Node *node)
     default: node->style = '|';
     }
     bool empty = !node->style && (!node->text.len || str_in(node->text, "~ null Null NULL"));
-    node->kind = empty ? NODE_EMPTY : NODE_SCALAR;
+    node->kind = empty ? YAML_NODE_EMPTY : YAML_NODE_SCALAR;
 }
 
-static bool read_key(Reader *reader, Map *seen, Node *member)
+static bool read_key(Reader *reader, Map *seen, YamlNode *member)
 {
     if (reader->event.type != YAML_SCALAR_EVENT || is_tagged(&reader->event))
         return refuse(reader, member->line, "a key must be plain text");
-    Node key = {0};
+    YamlNode key = {0};
     read_scalar(reader, &key);
     member->key = key.text;
     MapEntry *first = map_put(seen, key.text);
@@ -124,9 +124,9 @@ static bool read_key(Reader *reader, Map *seen, Node *member)
     return advance(reader);
 }
 
-static bool read_node(Reader *reader, int depth, Node *node);
+static bool read_node(Reader *reader, int depth, YamlNode *node);
 
-static bool read_children(Reader *reader, int depth, Node *node)
+static bool read_children(Reader *reader, int depth, YamlNode *node)
 {
     if (depth >= YAML_MAX_DEPTH)
         return refuse(reader, event_line(reader), "nested more than 32 levels deep");
@@ -135,8 +135,8 @@ static bool read_children(Reader *reader, int depth, Node *node)
         yaml_event_type_t type = reader->event.type;
         if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT)
             return true;
-        Node child = {.line = event_line(reader)};
-        if ((node->kind == NODE_MAP && !read_key(reader, &seen, &child)) ||
+        YamlNode child = {.line = event_line(reader)};
+        if ((node->kind == YAML_NODE_MAP && !read_key(reader, &seen, &child)) ||
             !read_node(reader, depth + 1, &child))
             return false;
         *LIST_PUSH(reader->arena, &node->children) = child;
@@ -144,7 +144,7 @@ static bool read_children(Reader *reader, int depth, Node *node)
     return false;
 }
 
-static bool read_node(Reader *reader, int depth, Node *node)
+static bool read_node(Reader *reader, int depth, YamlNode *node)
 {
     yaml_event_type_t type = reader->event.type;
     if (type == YAML_ALIAS_EVENT || is_tagged(&reader->event))
@@ -155,23 +155,23 @@ static bool read_node(Reader *reader, int depth, Node *node)
         read_scalar(reader, node);
         return true;
     }
-    node->kind = type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
+    node->kind = type == YAML_MAPPING_START_EVENT ? YAML_NODE_MAP : YAML_NODE_LIST;
     return read_children(reader, depth, node);
 }
 
-static bool read_stream(Reader *reader, Node *root)
+static bool read_stream(Reader *reader, YamlNode *root)
 {
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
             return true;
         if (reader->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        Node document = {.line = event_line(reader)};
+        YamlNode document = {.line = event_line(reader)};
         if (!advance(reader) || !read_node(reader, 0, &document))
             return false;
-        if (document.kind != NODE_EMPTY && root->kind != NODE_EMPTY)
+        if (document.kind != YAML_NODE_EMPTY && root->kind != YAML_NODE_EMPTY)
             return refuse(reader, document.line, "a second document; remove the --- line");
-        if (document.kind != NODE_EMPTY)
+        if (document.kind != YAML_NODE_EMPTY)
             *root = document;
     }
     return false;
@@ -199,10 +199,10 @@ static size_t find_hidden_break(Str text)
     return STR_NOT_FOUND;
 }
 
-bool yaml_read(Arena *arena, Str file, Str text, Node *root, Error *error)
+bool yaml_read(Arena *arena, Str file, Str text, YamlNode *root, Error *error)
 {
     Reader reader = {.arena = arena, .file = file, .text = text, .error = error};
-    *root = (Node){.line = 1};
+    *root = (YamlNode){.line = 1};
     size_t hidden = find_hidden_break(text);
     if (hidden != STR_NOT_FOUND)
         return refuse(&reader, line_at(text, hidden),
@@ -217,7 +217,7 @@ bool yaml_read(Arena *arena, Str file, Str text, Node *root, Error *error)
     return read;
 }
 
-const Node *node_get(const Node *map, const char *key)
+const YamlNode *node_get(const YamlNode *map, const char *key)
 {
     for (size_t i = 0; map && i < map->children.count; i++)
         if (str_is(map->children.items[i].key, key))

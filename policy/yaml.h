@@ -10,20 +10,20 @@
 
 enum { YAML_MAX_DEPTH = 32 };
 
-typedef enum { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
+typedef enum { YAML_NODE_EMPTY, YAML_NODE_SCALAR, YAML_NODE_LIST, YAML_NODE_MAP } YamlNodeKind;
 
 typedef struct YamlNode {
-    NodeKind kind;
+    YamlNodeKind kind;
     int line;   /* of its key, if it has one */
     Str key;    /* empty in a list */
-    Str text;   /* NODE_SCALAR */
+    Str text;   /* YAML_NODE_SCALAR */
     char style; /* how a scalar was written: ' " | or 0 for plain */
     LIST(struct YamlNode) children;
-} Node;
+} YamlNode;
 
-/* A file of nothing but comments gives NODE_EMPTY. */
-bool yaml_read(Arena *arena, Str file, Str text, Node *root, Error *error);
+/* A file of nothing but comments gives YAML_NODE_EMPTY. */
+bool yaml_read(Arena *arena, Str file, Str text, YamlNode *root, Error *error);
 /* NULL if `map` has no such key. */
-const Node *node_get(const Node *map, const char *key);
+const YamlNode *node_get(const YamlNode *map, const char *key);
 
 #endif

@@ -78,7 +78,7 @@ static bool store(const Request *request, Json terms, Error *error)
     json_put_raw(&act.body, "intent", terms);
     if (!seals_record_act(request->context.home, &act, error))
         return false;
-    return json_exists(terms) ? store_grant(arena, path, json_source(terms), error)
+    return json_exists(terms) ? policy_store_grant(arena, path, json_source(terms), error)
                               : folder_remove(path.ptr, error);
 }
 

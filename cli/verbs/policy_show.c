@@ -10,7 +10,7 @@
 
 typedef struct {
     Json definition;
-    const Source *source;
+    const PolicyFile *source;
     Str pack;
     uint32_t line;
 } Listed;
@@ -38,7 +38,7 @@ static Listing list_rules(Arena *arena, const Policy *policy, Str name)
         *LIST_PUSH(arena, &all) = (Listed){guard_definition(arena, guard), policy->sources.items,
                                            STR(SELF_PROTECTION), 0};
     for (size_t i = 0; i < policy->sources.count; i++) {
-        const Source *source = &policy->sources.items[i];
+        const PolicyFile *source = &policy->sources.items[i];
         for (size_t j = 0; source->image && j < source->image->rule_count; j++) {
             const RuleEntry *entry = &source->image->rules[j];
             *LIST_PUSH(arena, &all) = (Listed){image_json(source->image, entry->definition), source,
@@ -64,7 +64,7 @@ static void put_members(Buf *out, Json object)
 static void put_sources(Buf *out, const Policy *policy)
 {
     json_open_array(out, "files");
-    for (const Source *source = policy->sources.items + 1;
+    for (const PolicyFile *source = policy->sources.items + 1;
          source < policy->sources.items + policy->sources.count; source++) {
         json_open_object(out, NULL);
         json_put_str(out, "layer", layer_name(source->layer));
@@ -105,7 +105,7 @@ static void print_json(Arena *arena, const Policy *policy, const Listing *rules)
     puts(buf_str(&out).ptr);
 }
 
-static Str state_of(const Source *source)
+static Str state_of(const PolicyFile *source)
 {
     if (source->problem.len)
         return source->image ? STR("broken: its last good version applies")
@@ -132,7 +132,7 @@ static void print_overview(Arena *arena, const Policy *policy)
     add_fact(&table, STR("home"), words_path(arena, policy_state_folder(policy), STR("")), STR(""));
     add_fact(&table, STR("digest"), policy_digest(policy), STR(""));
     bool has_own = false;
-    for (const Source *source = policy->sources.items + 1;
+    for (const PolicyFile *source = policy->sources.items + 1;
          source < policy->sources.items + policy->sources.count; source++) {
         add_fact(&table, layer_name(source->layer), words_path(arena, source->file, STR("")),
                  state_of(source));
@@ -147,7 +147,7 @@ static void print_overview(Arena *arena, const Policy *policy)
     view_print_yaml(arena, STR(""), policy->settings, 0);
 }
 
-static void print_exceptions(Arena *arena, const Source *source)
+static void print_exceptions(Arena *arena, const PolicyFile *source)
 {
     Json exceptions =
         source->image ? image_json(source->image, source->image->exceptions) : (Json){0};

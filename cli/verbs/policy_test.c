@@ -16,7 +16,7 @@ typedef struct {
 } Tester;
 
 typedef struct {
-    const Source *source;
+    const PolicyFile *source;
     const RuleEntry *entry;
     Json rule, example;
     const char *expected;
@@ -71,7 +71,7 @@ static void try_example(Tester *tester, const Case *tried)
     arena_reset(arena);
 }
 
-static void test_source(Tester *tester, const Source *source)
+static void test_source(Tester *tester, const PolicyFile *source)
 {
     static const char *const kinds[] = {"match", "pass"};
     for (size_t i = 0; source->image && i < source->image->rule_count; i++) {

@@ -10,7 +10,7 @@
 #include "ledger/seals.h"
 #include "policy/store.h"
 
-static bool record(Arena *arena, Home *home, const Source *source, bool revoking, Error *error)
+static bool record(Arena *arena, Home *home, const PolicyFile *source, bool revoking, Error *error)
 {
     Draft act = context_draft(arena, "trust", revoking ? "revoke" : "grant");
     json_put_str(&act.body, "file", source->file);
@@ -18,7 +18,7 @@ static bool record(Arena *arena, Home *home, const Source *source, bool revoking
     return seals_record_act(home, &act, error);
 }
 
-static bool grant(const Invocation *invocation, Home *home, const Source *source, Str marker,
+static bool grant(const Invocation *invocation, Home *home, const PolicyFile *source, Str marker,
                   Error *error)
 {
     Arena *arena = invocation->arena;
@@ -29,17 +29,18 @@ static bool grant(const Invocation *invocation, Home *home, const Source *source
     Str question = arena_format(arena, "Let %s loosen your policy, as it reads now?",
                                 arena_cstr(arena, text_visible(arena, source->file)));
     return terminal_confirm(invocation, question, error) &&
-           record(arena, home, source, false, error) && store_grant(arena, marker, STR(""), error);
+           record(arena, home, source, false, error) &&
+           policy_store_grant(arena, marker, STR(""), error);
 }
 
-static bool change_trust(const Invocation *invocation, Home *home, const Source *source,
+static bool change_trust(const Invocation *invocation, Home *home, const PolicyFile *source,
                          Error *error)
 {
     Arena *arena = invocation->arena;
     bool revoking = option_given(invocation, "revoke");
     if (!source->image || (source->problem.len && !revoking))
         return fail(error, "%s does not load, so nothing was changed", source->file.ptr);
-    Str marker = store_trust_marker(arena, home->path, source->file, source->image->content);
+    Str marker = policy_store_trust_marker(arena, home->path, source->file, source->image->content);
     bool changes = source->trusted == revoking;
     if (changes &&
         !(revoking ? folder_remove(marker.ptr, error) && record(arena, home, source, true, error)

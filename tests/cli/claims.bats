@@ -202,3 +202,10 @@ begin() {
     gives 'deny claims.tool' get "$(claim '.selectedTool = "other.get"')"
     gives 'deny claims.destination' get "$(claim '.expectedEffect.destination = ""')" '"id":"r1","to":"a@b.invalid"'
 }
+
+@test "what an agent writes as a claim's tool reaches no head" {
+    claims 'profile: payload'
+    run pre_bash "hooktally claim '$(claim '.selectedTool = "my words"')'"
+    contains "$(last_record .body.input.command)" 'my words'
+    lacks "$(last_record 'del(.body)')" 'my words'
+}

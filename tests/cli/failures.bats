@@ -60,6 +60,15 @@ one_line() { same "$(wc -l <<<"$1")" 1 && contains "$1" hooktally; }
     same "$(last_record '.rules[0] + " " + .outcome')" 'gate.undecided blocked'
 }
 
+@test "closed or non-blocking streams harm neither the call nor the ledger" {
+    use_rig
+    pre_bash ls
+    RIG_FAULT=sync:1:crash pre_bash pwd >&- 2>&- || true
+    hooktally verify
+    local unblocked='import os; os.set_blocking(0, False); os.execlp("hooktally-pre", "pre")'
+    { sleep 0.3 && echo '{"tool_name":"Read","tool_input":{"file_path":"a"}}'; } | python3 -c "$unblocked"
+}
+
 @test "a crash stops the call" {
     use_rig
     pre_bash ls

@@ -14,7 +14,7 @@ static inline Policy *policy_of_packs(Arena *arena)
                        .digest = sha256_hex(STR("")),
                        .patterns = ARENA_NEW(arena, Patterns)};
     *policy->patterns = patterns_new(arena, false);
-    *LIST_PUSH(arena, &policy->sources) = (Source){.image = packs_image(), .trusted = true};
+    *LIST_PUSH(arena, &policy->sources) = (PolicyFile){.image = packs_image(), .trusted = true};
     return policy;
 }
 
@@ -25,11 +25,11 @@ static inline bool policy_add_text(Policy *policy, Layer layer, Str text)
     const Image *image = compile_file(policy->arena, STR("policy.yaml"), layer, text, NULL, &error);
     if (!image)
         return false;
-    *LIST_PUSH(policy->arena, &policy->sources) = (Source){.layer = layer,
-                                                           .file = STR("/policy.yaml"),
-                                                           .text = text,
-                                                           .image = image,
-                                                           .trusted = layer != LAYER_PROJECT};
+    *LIST_PUSH(policy->arena, &policy->sources) = (PolicyFile){.layer = layer,
+                                                               .file = STR("/policy.yaml"),
+                                                               .text = text,
+                                                               .image = image,
+                                                               .trusted = layer != LAYER_PROJECT};
     if (layer == LAYER_MANAGED)
         policy->managed = image_json(image, image->settings);
     policy->settings = settings_merge(policy);
