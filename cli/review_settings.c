@@ -53,17 +53,41 @@ static Backend backend_of_policy(Arena *arena, Json section)
     return backend;
 }
 
-/* The command runs in an empty folder, where "./review.sh" would not be found. */
-static Str with_absolute_program(Arena *arena, Str command)
+/* How much of `command` comes before the first space that is outside quotes. */
+static size_t first_word_length(Str command)
 {
-    command = str_trim(command);
-    Str program = str_take(command, str_find_char(command, ' '));
-    if (path_is_absolute(program) || !str_has_char(program, '/') ||
-        !file_exists(arena_cstr(arena, program)))
-        return command;
-    Str absolute = text_shell_quote(arena, path_resolve(arena, path_current(arena), program));
-    return arena_format(arena, "%.*s%.*s", STR_ARG(absolute),
-                        STR_ARG(str_skip(command, program.len)));
+    char quote = 0;
+    size_t at = 0;
+    for (; at < command.len && (quote || command.ptr[at] != ' '); at++) {
+        char c = command.ptr[at];
+        if (c == '\\' && quote != '\'')
+            at++;
+        else if (quote ? c == quote : c == '"' || c == '\'')
+            quote = quote ? '\0' : c;
+    }
+    return at;
+}
+
+/* A bare word, such as "run", is not taken for a file even if there is one. */
+static bool names_a_file_here(Arena *arena, Str word, bool is_program)
+{
+    const char *path = arena_cstr(arena, word);
+    return (str_has_char(word, '/') || (!is_program && str_has_char(word, '.'))) &&
+           !path_is_absolute(word) && file_exists(path) && !folder_exists(path);
+}
+
+/* The command runs in an empty folder, where "./review.sh" or "python3 review.py" would fail. */
+static Str with_absolute_files(Arena *arena, Str command)
+{
+    Buf out = buf_new(arena);
+    for (Str rest = str_trim(command); rest.len;) {
+        Str word = str_take(rest, first_word_length(rest));
+        rest = str_skip(rest, word.len + 1);
+        if (names_a_file_here(arena, word, out.len == 0))
+            word = text_shell_quote(arena, path_resolve(arena, path_current(arena), word));
+        buf_format(&out, "%.*s%s", STR_ARG(word), rest.len ? " " : "");
+    }
+    return buf_str(&out);
 }
 
 static bool read_backend(const Invocation *invocation, Json section, Backend *backend, Error *error)
@@ -81,7 +105,7 @@ static bool read_backend(const Invocation *invocation, Json section, Backend *ba
         *backend = (Backend){0};
     backend->kind = chosen ? chosen : backend->kind;
     if (has_command)
-        backend->command = with_absolute_program(arena, option_value(invocation, "command"));
+        backend->command = with_absolute_files(arena, option_value(invocation, "command"));
     take_text(invocation, "model", &backend->model);
     take_text(invocation, "url", &backend->url);
     take_text(invocation, "key-env", &backend->key_variable);
