@@ -6,6 +6,7 @@
 #include "base/repo.h"
 #include "base/text.h"
 #include "cli/catalog.h"
+#include "cli/choices.h"
 #include "cli/context.h"
 #include "cli/terminal.h"
 #include "ledger/store.h"
@@ -222,7 +223,7 @@ bool select_one(const Invocation *invocation, Str name, StoredSession *session, 
     Chooser chooser = chooser_at(invocation, option_value(invocation, "from"));
     chooser.cache = CACHE_READ_ONLY;
     SummaryList found;
-    if (!find_named(&chooser, name, &found, error))
+    if (!choices_check(invocation, "from", error) || !find_named(&chooser, name, &found, error))
         return false;
     if (found.count != 1)
         return fail(error, "%.*s holds %zu sessions; give it to --from and name one of them",
@@ -345,7 +346,7 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
                      Selection *selection, Error *error)
 {
     Filters filters;
-    if (!read_filters(invocation, &filters, error))
+    if (!choices_check(invocation, "from", error) || !read_filters(invocation, &filters, error))
         return false;
     *selection = (Selection){.since_ms = filters.since_ms, .until_ms = filters.until_ms};
     SummaryList *sessions = &selection->sessions;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/places.h"
+#include "cli/choices.h"
 #include "cli/context.h"
 #include "cli/export/session.h"
 #include "cli/progress.h"
@@ -148,7 +149,8 @@ static int run(Invocation *invocation)
                      .with_content = option_given(invocation, "content")};
     Selection selection;
     Error error;
-    if (!choose_streams(invocation, &export, &error) ||
+    if (!choices_check(invocation, "format signal cursor output", &error) ||
+        !choose_streams(invocation, &export, &error) ||
         !select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error) ||
         !select_allows_output(invocation, option_value(invocation, "output"), &selection.sessions,
                               &error))

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "cli/choices.h"
 #include "cli/context.h"
 #include "cli/progress.h"
 #include "cli/review_output.h"
@@ -108,7 +109,8 @@ static int run(Invocation *invocation)
     Review review = {.arena = invocation->arena, .home = context.home};
     Error error;
     size_t unreadable = 0;
-    if (!review_settings_read(invocation, context.policy, &review.settings, &error))
+    if (!choices_check(invocation, "backend fail-on format", &error) ||
+        !review_settings_read(invocation, context.policy, &review.settings, &error))
         return trouble(&error);
     if (option_given(invocation, "show-rubric")) {
         fputs(review.settings.rubric.text.ptr, stdout);

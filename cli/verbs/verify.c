@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "cli/anchoring.h"
+#include "cli/choices.h"
 #include "cli/fleet_report.h"
 #include "cli/select.h"
 #include "ledger/ledger.h"
@@ -38,8 +39,6 @@ static bool read_requirements(Request *request, Error *error)
                             STR_ARG(word));
             request->required[property] = true;
         }
-        if (lists.items[i].len == 0)
-            return fail(error, "--require is empty");
     }
     return true;
 }
@@ -256,7 +255,8 @@ static int run(Invocation *invocation)
                        .trusted = roster_new(invocation->arena),
                        .stores = option_values(invocation, "anchor")};
     Error error;
-    if (!read_requirements(&request, &error) || !choose_target(&request, &error) ||
+    if (!choices_check(invocation, "require key roster from", &error) ||
+        !read_requirements(&request, &error) || !choose_target(&request, &error) ||
         !read_keys(&request, &error))
         return trouble(&error);
     if (!request.is_fleet &&

@@ -133,6 +133,8 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     chmod +x judge.sh
     hooktally review --command ./judge.sh
     same "$(<listing)" ''
+    hooktally review --again --command "echo 'not  judge.sh here' >$PWD/said; sh judge.sh"
+    same "$(<said)" 'not  judge.sh here'
 }
 
 @test "a resumed session is reviewed from where it left off, and earlier findings stay" {
@@ -332,4 +334,15 @@ review: {at_end: flagged, command: '$REVIEWER'}"
     hooktally review own.tar --command "$REVIEWER"
     run -0 hooktally erase s1 --yes
     contains "$output" 'in session review-s1'
+}
+
+@test "a misspelt choice or an empty value is refused, not ignored" {
+    lying_session
+    for words in 'review --fail-on critical' 'review --format html' 'review --backend ollama' \
+        'export --format csv' 'export --format otlp --signal metrics' 'export --cursor=' \
+        'flags --from=' 'verify --from=' 'verify --key=' 'verify --require='; do
+        # shellcheck disable=SC2086 # It is several words.
+        run -2 hooktally $words
+        contains "$output" ' takes '
+    done
 }
