@@ -155,6 +155,8 @@ static void say_anchored(AuditReport *report)
     say_key(report);
     if (!anchors)
         return;
+    if (audit->anchors.held && !audit->has_checkpoint)
+        SAY(report, ANCHORED, "The home's own checkpoint is missing, though anchoring writes one.");
     if (audit->anchors.later)
         SAY(report, ANCHORED, "%s made after this bundle, and could not be held against it.",
             count(report, audit->anchors.later, "anchor was|anchors were"));

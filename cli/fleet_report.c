@@ -118,9 +118,10 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
     print_property(arena, &summary, INTACT,
                    all.anchor_count + total->records == 0
                        ? STR("No records or anchors could be verified.")
-                   : summary.holds[INTACT]
+                   : !summary.holds[INTACT] ? STR("The findings are below.")
+                   : total->records
                        ? STR("Every signature holds, and each machine's anchors and bundles agree.")
-                       : STR("The findings are below."));
+                       : STR("Every signature holds. With no bundle here, no record was checked."));
     print_property(arena, &summary, ANCHORED,
                    arena_format(arena, "Anchors cover %s; %s after them.",
                                 COUNT(total->anchored, "bundled record"),

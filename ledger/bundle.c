@@ -94,21 +94,22 @@ static Seal signed_seal(const Writer *writer, Str id)
     return seals.count ? seals.items[seals.count - 1] : (Seal){0};
 }
 
-/* A ledger is cut after the record that is signed for. One that lacks it is evidence of tampering,
- * and goes in whole. */
+/* A ledger is cut after the record that is signed for. One that lacks it, or has a line that cannot
+ * be read, is evidence and goes in whole. */
 static bool add_session(Writer *writer, const StoredSession *session, Error *error)
 {
     Seal seal = signed_seal(writer, session->id);
     RecordReader reader;
     if (!reader_open(&reader, session->path.ptr, 0, LINES_TO_END, error))
         return false;
-    int64_t records = 0, most_lines = 0;
-    for (Record record; !most_lines && reader_next(&reader, &record);) {
-        records++;
+    int64_t lines = 0, most_lines = 0;
+    for (Record record; reader_next(&reader, &record);) {
+        lines++;
         note_policy(writer, &record);
         if (record.seq == seal.count && seal_is_of(&seal, &record))
-            most_lines = records + reader.unreadable;
+            most_lines = lines;
     }
+    most_lines = reader.unreadable ? 0 : most_lines;
     reader_close(&reader);
     Str name = arena_format(writer->arena, "sessions/%.*s/" LEDGER_FILE,
                             STR_ARG(session_folder_name(writer->arena, session->id)));

@@ -35,8 +35,9 @@ typedef struct {
 } ErasePlan;
 typedef LIST(ErasePlan) ErasePlanList;
 
-/* `session` is NULL for seals.jsonl. A chain that is not intact is refused, with EBADMSG if there
- * is a match in it, since dropping a body would also drop the evidence that it was changed. */
+/* `session` is NULL for seals.jsonl. A chain that is not intact is refused if there is a match in
+ * it, with EBADMSG for tampering: dropping a body would also drop the evidence that it was changed.
+ */
 bool erase_plan(Arena *arena, Archive *home, const StoredSession *session, EraseChoice choice,
                 ErasePlan *plan, Error *error);
 bool erase_plan_is_empty(const ErasePlan *plan);

@@ -136,7 +136,7 @@ static bool check_intact(Arena *scratch, Archive *home, const StoredSession *ses
     error_set(error, "%s%s is not intact, and erasing from it would hide that (%s)",
               session ? "session " : "", session ? session->id.ptr : SEALS_FILE,
               verify_summary(scratch, &check).ptr);
-    error->code = EBADMSG;
+    error->code = check.state == CHAIN_TAMPERED ? EBADMSG : 0;
     return false;
 }
 

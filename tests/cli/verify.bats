@@ -46,8 +46,9 @@ setup() {
     [[ -e $HOOKTALLY_HOME/cache/summaries ]]
 }
 
-@test "sessions with no seal at all are pointed out" {
+@test "a lost checkpoint, and sessions with no seal at all, are pointed out" {
     rm "$HOOKTALLY_HOME/checkpoint"
+    says 0 'own checkpoint is missing' --anchor anchors
     : >"$SEALS"
     says 0 '2 sessions have no seal at all'
     says 1 'rolled back' --anchor anchors
@@ -79,6 +80,9 @@ setup() {
 @test "a record of a later version cannot be read, which is not tampering" {
     echo '{"v":2,"seq":6,"whatever":1}' >>"$(ledger)"
     says 2 'Cannot read: session s1, record 6'
+    run -2 hooktally erase s1 --yes
+    run -1 hooktally bundle s1 -o later.tar
+    says 2 'Cannot read: session s1, record 6' later.tar
 }
 
 @test "calls that no enforcing gate held make it incomplete" {
