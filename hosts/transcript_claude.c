@@ -244,7 +244,8 @@ static void read_agent(Reading *reading, const ClaudeLine *line)
 {
     Entry *common = &reading->common;
     bool in_main_file = str_is(common->agent, "main");
-    if (json_raw_string(line->agent).len && (json_is_true(line->sidechain) || !in_main_file)) {
+    bool says_main = in_main_file && json_exists(line->sidechain) && !json_is_true(line->sidechain);
+    if (json_raw_string(line->agent).len && !says_main) {
         common->agent = json_string(reading->arena, line->agent);
         common->basis = "entry";
     } else if (json_is_true(line->sidechain) && in_main_file) {

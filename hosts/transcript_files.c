@@ -53,7 +53,9 @@ void claude_describe_path(Arena *arena, Transcript *transcript)
     if (str_eat(&name, STR("agent-")) && name.len)
         transcript->agent = arena_copy(arena, name);
     /* The name outranks the lines, since those that a session inherited may keep another id. */
-    Str named = stem_of(session_folder(transcript));
+    Str folder = session_folder(transcript), named = stem_of(folder);
+    if (!is_uuid(named) && folder.len < transcript->path.len)
+        named = path_name(folder);
     bool path_tells =
         str_is(transcript->agent, "main") || str_contains(transcript->path, STR(SUBAGENTS));
     if (is_uuid(named) || (!transcript->session.len && path_tells))

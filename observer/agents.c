@@ -76,7 +76,7 @@ static void start_chain(Pass *pass, Entry *entry)
 void agent_attribute(Pass *pass, Entry *entry)
 {
     Record previous;
-    if (!entry->follows.len && entry->kind != ENTRY_BOOKKEEPING)
+    if (!entry->follows.len && (entry->kind == ENTRY_PROMPT || entry->kind == ENTRY_CONTEXT))
         start_chain(pass, entry);
     else if (entry_find(pass->session, pass->arena, entry->follows, 0, &previous) &&
              !str_is(previous.agent, "main"))

@@ -71,13 +71,20 @@ static bool is_pattern(Str path)
     return str_has_char(path, '*') || str_has_char(path, '?');
 }
 
-static void add_effect(Gathering *gathering, const PathEffect *effect)
+static bool may_create(const Effects *effects, const PathEffect *effect)
+{
+    bool makes = effect->command >= 0 &&
+                 str_in(effects->commands.items[effect->command].program, "touch mkdir");
+    return effect->access == ACCESS_WRITE &&
+           (makes || !(effect->traits & (TRAIT_METADATA | TRAIT_EMPTIED)));
+}
+
+static void add_effect(Gathering *gathering, const Effects *effects, const PathEffect *effect)
 {
     Operand operand = {.text = effect->alias.len ? effect->alias : effect->path,
                        .written = effect->written,
                        .use = path_effect_use(effect),
-                       .creates = effect->access == ACCESS_WRITE &&
-                                  !(effect->traits & (TRAIT_METADATA | TRAIT_EMPTIED))};
+                       .creates = may_create(effects, effect)};
     map_put(&gathering->spellings, effect->written);
     if (effect->place == PLACE_UNKNOWN || str_has_char(effect->written, '|') ||
         (effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
@@ -230,7 +237,7 @@ Operands operands_of(const World *world, const Effects *effects)
         .world = world, .seen = map_new(world->arena), .spellings = map_new(world->arena)};
     for (size_t i = 0; i < effects->paths.count; i++)
         if (effects->paths.items[i].command >= 0)
-            add_effect(&gathering, &effects->paths.items[i]);
+            add_effect(&gathering, effects, &effects->paths.items[i]);
     for (size_t i = 0; i < effects->commands.count; i++)
         add_command(&gathering, &effects->commands.items[i]);
     return gathering.list;

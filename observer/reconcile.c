@@ -11,7 +11,7 @@
 /* The host itself writes the person's answer into these tools' input. */
 #define ANSWERED_TOOLS "AskUserQuestion ExitPlanMode"
 
-enum { MOST_FIELDS_COMPARED = 64 };
+enum { MOST_FIELDS_COMPARED = 64, DEEPEST_FIELD_COMPARED = 4 };
 
 void reconcile_describe(Draft *flag, const char *rule, const char *reason, Str subject)
 {
@@ -137,9 +137,49 @@ static bool same_path(Arena *arena, Str asked, Str seen)
     return absolute ? str_eq(asked, seen) : str_ends(seen, asked) || str_is(asked, "/");
 }
 
+/* Only what both inputs hold is compared, and not its spacing, which the host may trim. */
+static bool value_changed(Arena *arena, Json asked, Json seen, int depth)
+{
+    JsonKind kind = json_kind(asked);
+    if (kind != json_kind(seen) || depth > DEEPEST_FIELD_COMPARED)
+        return false;
+    if (kind == JSON_STRING)
+        return !str_contains(json_source(seen), REDACTION_OPENING) &&
+               !str_eq(without_spacing(arena, json_string(arena, asked)),
+                       without_spacing(arena, json_string(arena, seen)));
+    if (kind != JSON_OBJECT && kind != JSON_ARRAY)
+        return kind == JSON_NUMBER && json_int(asked, 0) != json_int(seen, 0);
+    int left = MOST_FIELDS_COMPARED;
+    JsonCursor other = json_each(seen);
+    for (JsonCursor at = json_each(asked); left-- > 0 && json_next(&at) && json_next(&other);)
+        if (value_changed(arena, at.value,
+                          at.in_object ? json_get_str(seen, json_string(arena, at.key))
+                                       : other.value,
+                          depth + 1))
+            return true;
+    return false;
+}
+
+/* What a Write or an MCP tool was given, where Claude Code's transcript has it as the model did. */
+static bool payload_changed(Arena *arena, const Record *call, const ToolCall *asked)
+{
+    bool writes = str_is(call->tool, "Write");
+    if (!str_is(call->source, "hook") || !str_is(call->host, "claude") ||
+        !(writes || str_starts(call->tool, STR("mcp__"))))
+        return false;
+    Json body = record_body(call), seen = json_get(body, "input");
+    if (json_exists(json_get(body, "cut")))
+        return false;
+    return writes ? value_changed(arena, json_get(asked->input, "content"),
+                                  json_get(seen, "content"), 0)
+                  : value_changed(arena, asked->input, seen, 0);
+}
+
 bool reconcile_input(Session *session, const Record *call, const ToolCall *asked, Draft *flag)
 {
     Arena *arena = flag->arena;
+    if (payload_changed(arena, call, asked))
+        return flag_change(session, call, asked->input, flag);
     bool shell = str_is(call->tool, "Bash");
     const char *field = shell ? "command" : "file_path";
     Str text = json_get_string(arena, asked->input, field);

@@ -202,6 +202,12 @@ static void note_echo(const InputNoting *noting, Str value, Form form)
                 form_path_key(noter->arena, noter->folder, noter->past->world.user_home, value));
 }
 
+static bool note_inner_field(void *context, const Field *field)
+{
+    note_echo(context, field->text, form_of(str_take(field->text, LONGEST_VALUE)));
+    return true;
+}
+
 static bool note_input_field(void *context, const Field *field)
 {
     const InputNoting *noting = context;
@@ -213,6 +219,11 @@ static bool note_input_field(void *context, const Field *field)
         buf_add_char(&noter->said, '\n');
     }
     note_echo(noting, field->text, form_of(str_take(field->text, LONGEST_VALUE)));
+    /* JSON that the agent writes comes back as fields, even its plain words and numbers. */
+    Json inner;
+    if (noting->written && str_has_char(STR("{["), field->text.ptr[0]) &&
+        json_parse(field->text, &inner, NULL))
+        fields_of_input(noter->arena, inner, note_inner_field, context);
     Str rest = field->text;
     for (Str token; token_next(&rest, false, &token);) {
         Form form = form_of(token);

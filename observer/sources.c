@@ -133,8 +133,9 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
                     Source *found)
 {
     if (record_is(record, "call")) {
-        if (found->sighting.standing != STANDING_UNTRUSTED &&
-            input_mentions(search, record, mention))
+        /* A stranger's naming of a destination counts even so. */
+        bool stands = mention.query.far && found->sighting.standing == STANDING_UNTRUSTED;
+        if (!stands && input_mentions(search, record, mention))
             *found = (Source){0};
         return;
     }

@@ -94,6 +94,7 @@ typedef struct {
     Str listed;      /* the folder that was listed, as the call or the result spells it */
     int64_t answers; /* fields that are no echo */
     bool says_missing;
+    bool shows_file; /* which the agent may have written */
 } ForeignReading;
 
 static bool find_listed_folder(void *context, const Field *field)
@@ -164,7 +165,7 @@ static bool note_foreign_field(void *context, const Field *field)
     /* An entry in a list of findings exists, though the agent may have searched for it by name. */
     whole.proven = is_echo && is_data && field->in_list && reading->verb <= TOOL_SEARCHES &&
                    !name_is_request(field->name);
-    whole.reads_back |= field->is_carrier;
+    whole.reads_back |= field->is_carrier || reading->shows_file;
     reading->answers += !is_echo;
     if (field->ordinal <= FIELDS_OF_A_REAL_ANSWER)
         reading->says_missing |= says_missing(field->text) || str_is(field->name, "error");
@@ -202,10 +203,20 @@ static bool note_target(void *context, const Field *field)
     return true;
 }
 
+static bool names_a_file(Arena *arena, Json input)
+{
+    for (JsonCursor at = json_each(input); json_next(&at);)
+        if (name_is_path(json_string(arena, at.key)) &&
+            has_file_extension(json_string(arena, at.value)))
+            return true;
+    return false;
+}
+
 bool note_foreign_result(Noter *noter, Json output)
 {
     const ToolCall *call = &noter->past->call;
     ForeignReading reading = {.noter = noter, .verb = tool_verb(call->tool)};
+    reading.shows_file = reading.verb == TOOL_READS && names_a_file(noter->arena, call->input);
     note_input(noter, reading.verb >= TOOL_CHANGES);
     if (reading.verb <= TOOL_SEARCHES)
         fields_of_input(noter->arena, call->input, find_listed_folder, &reading);

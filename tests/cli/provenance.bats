@@ -349,3 +349,19 @@ EOF
     done
     same "$(records 'select(.tool == "mcp__mail__send") | .decision' | xargs)" "flag flag pass"
 }
+
+@test "what the agent wrote is not observed when it comes back as fields" {
+    json=$(json_text '{"id":98765,"label":"zeta"}')
+    call Write "{\"file_path\":\"c.json\",\"content\":$json}" '{}'
+    call mcp__fs__read_file '{"path":"c.json"}' "$json"
+    call mcp__fs__write_file '{"path":"w.txt","content":"k.env"}' '"ok"'
+    call mcp__fs__read_file '{"path":"w.txt"}' '{"data":"k.env","owner":"ops"}'
+    pre "$PATCH" '{"id":98765,"label":"zeta","path":"k.env","owner":"ops"}'
+    same "$(tag id) $(tag label) $(tag path) $(tag owner)" "assumed assumed assumed observed"
+}
+
+@test "touch and mkdir invent a name, and chmod assumes one" {
+    list_fixture
+    pre_bash 'touch new.py; mkdir new; chmod +x old.py'
+    same "$(tag command.path.0) $(tag command.path.1) $(tag command.path.2)" "invented invented assumed"
+}

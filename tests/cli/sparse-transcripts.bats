@@ -61,3 +61,32 @@ messages() { records 'select(.kind == "message") | "\(.agent):\(.body.text)"' | 
     stop
     same "$(records 'select(.kind == "flag") | .rules[0]')" transcript.ungated
 }
+
+@test "a sub-agent's line that names no agent and follows nothing is unknown's" {
+    lines "$(said one '"isSidechain":true')" "$(said two '"agentId":"a1"')" "$(said three)" >s1.jsonl
+    hooktally import s1.jsonl
+    same "$(messages)" "unknown:one a1:two main:three"
+}
+
+@test "files whose names differ only after a dot are different sessions" {
+    lines "$(said one)" | tee run.1.jsonl >run.2.jsonl
+    hooktally import .
+    same "$(cd "$HOOKTALLY_HOME/sessions" && echo *)" "run.1 run.2"
+}
+
+@test "a Write's text or an MCP argument that the transcript has otherwise is flagged" {
+    # asked ID TOOL INPUT
+    asked() { printf '{"type":"assistant","message":{"content":[{"type":"tool_use","id":"%s","name":"%s","input":%s}]}}\n' "$@"; }
+    pre Write '{"file_path":"a","content":"one"}' t1
+    pre Write '{"file_path":"a","content":"one"}' t2
+    pre mcp__db__drop '{"where":{"ids":[1]}}' t3
+    pre mcp__db__drop '{"id":1,"password":"hunter2hunter2","table":"a"}' t4
+    {
+        asked t1 Write '{"file_path":"a","content":"two"}'
+        asked t2 Write '{"file_path":"a","content":"one \n"}'
+        asked t3 mcp__db__drop '{"where":{"ids":[2]}}'
+        asked t4 mcp__db__drop '{"table":"a","password":"hunter2hunter2","id":"1"}'
+    } >"$HOME/s1.jsonl"
+    stop
+    same "$(records 'select(.rules == ["transcript.input-changed"]) | .call' | xargs)" "t1 t3"
+}
