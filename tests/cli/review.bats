@@ -270,7 +270,10 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 }
 
 has_verdict() { [[ $(verdicts .seq) ]]; }
-worker_is_idle() { flock "$HOOKTALLY_HOME/work.lock" test -z "$(ls "$HOOKTALLY_HOME/work")"; }
+worker_is_idle() {
+    flock "$HOOKTALLY_HOME/work.lock" test -z "$(ls "$HOOKTALLY_HOME/work")" &&
+        flock "$HOOKTALLY_HOME/to-review.lock" test -z "$(ls "$HOOKTALLY_HOME/to-review" 2>/dev/null)"
+}
 
 @test "at the end of a session the hook returns first, and the verdict still lands" {
     reviewer "$NO_FINDINGS"

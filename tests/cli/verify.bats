@@ -38,7 +38,7 @@ setup() {
 }
 
 @test "finding the last session writes no cache either" {
-    SESSION=here
+    export SESSION=here
     for _ in 1 2 3 4 5; do prompt "$(printf '%250000s' end)"; done
     says 0 'intact    yes' last
     [[ ! -e $HOOKTALLY_HOME/cache/summaries ]]
