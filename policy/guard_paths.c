@@ -53,9 +53,12 @@ static bool touches_linked(const Trial *trial, const PathEffect *effect, Str pla
     return !ordinary && touches(trial, effect, world_real(trial->subject->world, place));
 }
 
-/* A pattern can pick the records and not their folder, as `find ~/.local -name '*.jsonl'` does. */
+/* A pattern can pick the records and not their folder, as `find ~/.local -name '*.jsonl'` does.
+ * Tidying a temporary folder is not aimed at a home that happens to lie in it. */
 static bool picks_records(const Trial *trial, const PathEffect *effect, Str state)
 {
+    if (effect->place == PLACE_TEMP)
+        return false;
     for (Str rest = STR("seals.jsonl sessions/any/ledger.jsonl"), name;
          effect->glob && state.len && str_next(&rest, ' ', &name);)
         if (touches(trial, effect, path_join(trial->arena, state, name)))

@@ -177,10 +177,15 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
 }
 
 @test "a home stored in format 1 opens whole and can be added to" {
+    use_rig
     cp -r "$FIXTURES/home-v1" "$HOOKTALLY_HOME"
     SESSION=frozen
-    hooktally verify
+    same "$(hooktally verify --json --anchor "$HOOKTALLY_HOME/checkpoint" | jq -c '[.intact, .anchored, .bodies_erased]')" \
+        '[true,true,1]'
     same "$(hooktally log --json frozen)" "$(cat "$(ledger)")"
-    pre_bash ls
+    # Its unused approval still holds, on the day it was given.
+    RIG_CLOCK_SHIFT=$(($(date -d "$(last_record .ts)" +%s) - $(date +%s))) hooktally-pre <<<'{"session_id":"frozen",
+        "cwd":"/home/dev/project","tool_name":"Bash","tool_input":{"command":"terraform destroy"}}'
+    same "$(last_record .outcome)" approved
     hooktally verify
 }
