@@ -45,6 +45,20 @@ static const Option *find_option(const Verb *verb, Str spelled, Error *error)
     return NULL;
 }
 
+/* An empty value is usually a script's unset variable. A choice gets the table's letter case. */
+static bool check_value(Arena *arena, const Option *option, Str *value, Error *error)
+{
+    Str choices = str_from(option->value);
+    if (!str_has_char(choices, '|') && (value->len || str_is(choices, "TEXT")))
+        return true;
+    for (Str choice; str_next(&choices, '|', &choice);)
+        if (str_eq_nocase(choice, *value)) {
+            *value = arena_copy(arena, choice);
+            return true;
+        }
+    return fail(error, "--%s takes %s, not '%s'", option->name, option->value, value->ptr);
+}
+
 /* Leaves *words on the last word that it used. */
 static bool take_option(char ***words, Invocation *invocation, Error *error)
 {
@@ -62,6 +76,8 @@ static bool take_option(char ***words, Invocation *invocation, Error *error)
             return fail(error, "--%s needs a value: %s", option->name, option->value);
         value = str_from(*++*words);
     }
+    if (option->value && !check_value(invocation->arena, option, &value, error))
+        return false;
     *LIST_PUSH(invocation->arena, &invocation->options) = (GivenOption){option, value};
     return true;
 }

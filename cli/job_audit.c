@@ -1,8 +1,8 @@
 #include "base/clock.h"
 #include "base/file.h"
-#include "cli/anchoring.h"
+#include "cli/audit/anchoring.h"
+#include "cli/audit/retention.h"
 #include "cli/jobs.h"
-#include "cli/retention.h"
 
 /* Pruning looks at every session, so while one runs it is done at most hourly. */
 static bool pruning_is_due(const Job *job)

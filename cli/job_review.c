@@ -1,5 +1,5 @@
 #include "cli/jobs.h"
-#include "cli/review_settings.h"
+#include "cli/review/settings.h"
 #include "judge/own_session.h"
 
 static bool run(const Job *job, const Summary *summary, Error *error)

@@ -6,7 +6,7 @@
 
 #include "base/json_write.h"
 #include "cli/export/spans.h"
-#include "cli/summary.h"
+#include "cli/views/summary.h"
 
 typedef struct {
     const Summary *summary;

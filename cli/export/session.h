@@ -3,7 +3,7 @@
 #define CLI_EXPORT_SESSION_H
 
 #include "cli/export/batch.h"
-#include "cli/summary.h"
+#include "cli/views/summary.h"
 
 typedef struct {
     Batch batches[2];

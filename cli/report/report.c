@@ -7,13 +7,13 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/progress.h"
 #include "cli/report/assets.h"
+#include "cli/terminal/progress.h"
+#include "cli/terminal/words.h"
 #include "cli/views/agents.h"
 #include "cli/views/concerns.h"
 #include "cli/views/story.h"
 #include "cli/views/verification.h"
-#include "cli/words.h"
 #include "ledger/excerpt.h"
 
 #define ACTIVITY_STEP_MS (15 * MINUTE_MS)

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "cli/summary.h"
+#include "cli/views/summary.h"
 #include "ledger/verify.h"
 
 /* Unless `whole_texts`, each text is cut to this many bytes, and says so. */

@@ -4,9 +4,9 @@
 #include "base/base64.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/anchoring.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/audit/anchoring.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 #include "ledger/settle.h"
 #include "ledger/store.h"
 

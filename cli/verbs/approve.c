@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "cli/terminal.h"
-#include "cli/tickets.h"
-#include "cli/words.h"
+#include "cli/gate/tickets.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 
 static bool read_lifetime(const Invocation *invocation, const Policy *policy, int64_t *span_ms,
                           Error *error)

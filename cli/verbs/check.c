@@ -5,7 +5,8 @@
 #include "base/clock.h"
 #include "base/lines.h"
 #include "base/text.h"
-#include "cli/policy_view.h"
+#include "cli/gate/policy_view.h"
+#include "cli/terminal/terminal.h"
 #include "policy/claims.h"
 
 enum { MOST_POLICIES = 256 };
@@ -68,7 +69,7 @@ static bool check_call(Checker *checker, Arena *arena, const Event *event, Error
     json_open_object(&out, NULL);
     explain_as_json(policy, &subject, &verdict, &out);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
     return true;
 }
 
@@ -82,7 +83,7 @@ static void report_undecided(Checker *checker, Arena *arena, const Error *error)
     json_put_text(&out, "error", error->message);
     json_close_object(&out);
     if (checker->json)
-        puts(buf_str(&out).ptr);
+        print_json_line(buf_str(&out));
 }
 
 static void check_command(Checker *checker)
@@ -157,9 +158,6 @@ static int run(Invocation *invocation)
                        .told = map_new(invocation->arena),
                        .json = option_given(invocation, "json")};
     checker.policies = map_new(&checker.memory);
-    Str host = option_value(invocation, "host");
-    if (host.len && host_from_name(host) == HOST_UNKNOWN)
-        return trouble_saying("unknown host '%s'", host.ptr);
     if (invocation->operands.count)
         check_command(&checker);
     else if (isatty(STDIN_FILENO))

@@ -1,10 +1,11 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "cli/select.h"
-#include "cli/spans.h"
-#include "cli/table.h"
-#include "cli/words.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
+#include "cli/views/spans.h"
 
 typedef LIST(const Span *) Calls;
 
@@ -63,7 +64,7 @@ static void print_json(Arena *arena, const Pair *pair, Str argument)
             json_put_int(&out, seqs[side], pair->spans[side]->seq);
     }
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static void report(Comparison *comparison, const Pair *pair, Str argument)

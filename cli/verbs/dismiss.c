@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "cli/context.h"
+#include "cli/terminal/words.h"
 #include "cli/views/concerns.h"
-#include "cli/words.h"
 #include "ledger/ledger.h"
 
 /* "40" names every finding of verdict 40. */

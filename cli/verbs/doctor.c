@@ -2,9 +2,9 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "cli/checkup.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/setup/checkup.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 
 enum { LONGEST_LINE = 2000 };
 
@@ -40,7 +40,7 @@ static void print_json(Arena *arena, const Diagnosis *diagnosis)
     if (diagnosis->measure)
         json_put_int(&out, diagnosis->measure, diagnosis->amount);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static void print_text(Arena *arena, const Diagnosis *diagnosis, bool starts_section)

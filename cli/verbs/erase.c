@@ -7,11 +7,11 @@
 #include "base/lines.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/copies.h"
-#include "cli/retention.h"
-#include "cli/select.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/audit/copies.h"
+#include "cli/audit/retention.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
 
 enum { SHORTEST_VALUE = 4, VALUE_LIMIT = 1 << 20 };
 

@@ -5,12 +5,11 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/places.h"
-#include "cli/choices.h"
 #include "cli/context.h"
 #include "cli/export/session.h"
-#include "cli/progress.h"
-#include "cli/select.h"
-#include "cli/words.h"
+#include "cli/terminal/progress.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
 #include "ledger/seals.h"
 
 enum { DEFAULT_BATCH = 512 };
@@ -149,8 +148,7 @@ static int run(Invocation *invocation)
                      .with_content = option_given(invocation, "content")};
     Selection selection;
     Error error;
-    if (!choices_check(invocation, "format signal cursor output", &error) ||
-        !choose_streams(invocation, &export, &error) ||
+    if (!choose_streams(invocation, &export, &error) ||
         !select_sessions(invocation, &invocation->operands, UNNAMED_IS_ALL, &selection, &error) ||
         !select_allows_output(invocation, option_value(invocation, "output"), &selection.sessions,
                               &error))

@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "cli/columns.h"
-#include "cli/table.h"
+#include "cli/terminal/columns.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
 #include "cli/views/concerns.h"
-#include "cli/words.h"
 
 enum { ROWS_SHOWN = 5, INDENT = 2, REASON_LINES = 3 };
 

@@ -4,10 +4,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/import_report.h"
-#include "cli/progress.h"
+#include "cli/import/report.h"
+#include "cli/terminal/progress.h"
+#include "cli/terminal/words.h"
 #include "cli/verb.h"
-#include "cli/words.h"
 #include "ledger/parallel.h"
 #include "ledger/seal_table.h"
 #include "observer/ingest.h"
@@ -112,10 +112,7 @@ static void import_session(void *context, size_t index, Worker worker)
 
 static bool find_history(const Invocation *invocation, History *history, Error *error)
 {
-    Str host = option_value(invocation, "host");
-    history->host = host_from_name(host);
-    if (host.len && (history->host == HOST_UNKNOWN || history->host == HOST_CURSOR))
-        return fail(error, "--host takes claude, codex, gemini or copilot, not '%s'", host.ptr);
+    history->host = host_from_name(option_value(invocation, "host"));
     if (!option_time(invocation, "since", &history->since_ms, error))
         return false;
     StrList paths = invocation->operands;

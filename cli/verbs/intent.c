@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/context.h"
-#include "cli/select.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
 #include "ledger/seals.h"
 #include "policy/claims.h"
 #include "policy/store.h"
@@ -107,7 +107,7 @@ static void print_json(const Request *request, const Intent *intent)
                  arena_format(request->arena, "sha256:%.*s",
                               STR_ARG(policy_digest(request->context.policy))));
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static void show(const Request *request)

@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "cli/context.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 
 static int show(Arena *arena, const Home *home)
 {

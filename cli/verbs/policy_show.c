@@ -2,9 +2,10 @@
 
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/policy_view.h"
-#include "cli/table.h"
-#include "cli/words.h"
+#include "cli/gate/policy_view.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 #include "policy/guards.h"
 #include "policy/packs.h"
 
@@ -102,7 +103,7 @@ static void print_json(Arena *arena, const Policy *policy, const Listing *rules)
     }
     json_close_array(&out);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static Str state_of(const PolicyFile *source)

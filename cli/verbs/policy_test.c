@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/policy_view.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/gate/policy_view.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 #include "policy/examples.h"
 
 typedef struct {
@@ -35,7 +35,7 @@ static void print_json(Arena *arena, const Case *tried, const char *fault)
     json_put_bool(&out, "ok", !fault);
     json_put_some(&out, "problem", str_from(fault));
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static void print_failure(Arena *arena, const Case *tried, const char *fault)

@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "base/places.h"
+#include "cli/audit/retention.h"
 #include "cli/context.h"
-#include "cli/retention.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
 #include "policy/value.h"
 
 static bool read_limits(const Invocation *invocation, const Policy *policy, Limits *limits,

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "cli/terminal.h"
-#include "cli/tickets.h"
+#include "cli/gate/tickets.h"
+#include "cli/terminal/terminal.h"
 
 static void print_json(Arena *arena, const Ticket *ticket)
 {
@@ -25,7 +25,7 @@ static void print_json(Arena *arena, const Ticket *ticket)
     json_put_value(&line, "findings", ticket->findings);
     json_put_int(&line, "attempts", ticket->attempts);
     json_close_object(&line);
-    puts(buf_str(&line).ptr);
+    print_json_line(buf_str(&line));
 }
 
 static int run(Invocation *invocation)

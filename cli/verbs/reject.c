@@ -1,7 +1,7 @@
 /* hooktally reject: turns a queued call down. */
 #include <stdio.h>
 
-#include "cli/tickets.h"
+#include "cli/gate/tickets.h"
 
 static int run(Invocation *invocation)
 {

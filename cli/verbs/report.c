@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/report/report.h"
+#include "cli/terminal/words.h"
 #include "cli/views/verification.h"
 #include "cli/views/view.h"
-#include "cli/words.h"
 
 #define DEFAULT_FILE "hooktally-report.html"
 

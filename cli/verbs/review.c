@@ -1,11 +1,10 @@
 #include <stdio.h>
 
-#include "cli/choices.h"
 #include "cli/context.h"
-#include "cli/progress.h"
-#include "cli/review_output.h"
-#include "cli/review_settings.h"
-#include "cli/select.h"
+#include "cli/review/output.h"
+#include "cli/review/settings.h"
+#include "cli/terminal/progress.h"
+#include "cli/views/select.h"
 #include "judge/own_session.h"
 
 static bool choose_sessions(const Invocation *invocation, Review *review, size_t *unreadable,
@@ -109,8 +108,7 @@ static int run(Invocation *invocation)
     Review review = {.arena = invocation->arena, .home = context.home};
     Error error;
     size_t unreadable = 0;
-    if (!choices_check(invocation, "backend fail-on format", &error) ||
-        !review_settings_read(invocation, context.policy, &review.settings, &error))
+    if (!review_settings_read(invocation, context.policy, &review.settings, &error))
         return trouble(&error);
     if (option_given(invocation, "show-rubric")) {
         fputs(review.settings.rubric.text.ptr, stdout);

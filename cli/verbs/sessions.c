@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "base/path.h"
-#include "cli/table.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
 #include "cli/views/filter.h"
 #include "cli/views/view.h"
-#include "cli/words.h"
 
 typedef struct {
     const Filter *filter;

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/table.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
 #include "cli/views/concerns.h"
-#include "cli/words.h"
 
 /* A rule is noisy once people have overruled it this often, and at least half the time. */
 enum { NOISY_FROM = 3 };

@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "cli/table.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
 #include "cli/views/concerns.h"
 #include "cli/views/story.h"
 #include "cli/views/verification.h"
-#include "cli/words.h"
 
 /* With every section full, the whole fits 24 lines. */
 enum { CHANGES_SHOWN = 4, COMMITS_SHOWN = 2, CONCERNS_SHOWN = 3, INDENT = 2 };

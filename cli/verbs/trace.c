@@ -2,10 +2,10 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/select.h"
-#include "cli/spans.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
+#include "cli/views/spans.h"
 
 enum { LONGEST_LINE = 100 };
 
@@ -67,7 +67,7 @@ static void print_json(Arena *arena, const Trace *trace, const Span *span)
     arguments_write(&span->tags, &out);
     write_violations(arena, trace, span, &out);
     json_close_object(&out);
-    puts(buf_str(&out).ptr);
+    print_json_line(buf_str(&out));
 }
 
 static Str source_words(Arena *arena, const ArgumentTag *tag)

@@ -5,8 +5,8 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/context.h"
-#include "cli/policy_view.h"
-#include "cli/terminal.h"
+#include "cli/gate/policy_view.h"
+#include "cli/terminal/terminal.h"
 #include "ledger/seals.h"
 #include "policy/store.h"
 

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/line_diff.h"
-#include "cli/setup.h"
+#include "cli/setup/line_diff.h"
+#include "cli/setup/setup.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"
 

@@ -2,10 +2,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/places.h"
-#include "cli/anchoring.h"
-#include "cli/choices.h"
-#include "cli/fleet_report.h"
-#include "cli/select.h"
+#include "cli/audit/anchoring.h"
+#include "cli/audit/fleet_report.h"
+#include "cli/views/select.h"
 #include "ledger/ledger.h"
 #include "ledger/seals.h"
 #include "policy/mask.h"
@@ -255,8 +254,7 @@ static int run(Invocation *invocation)
                        .trusted = roster_new(invocation->arena),
                        .stores = option_values(invocation, "anchor")};
     Error error;
-    if (!choices_check(invocation, "require key roster from", &error) ||
-        !read_requirements(&request, &error) || !choose_target(&request, &error) ||
+    if (!read_requirements(&request, &error) || !choose_target(&request, &error) ||
         !read_keys(&request, &error))
         return trouble(&error);
     if (!request.is_fleet &&

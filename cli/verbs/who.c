@@ -9,8 +9,8 @@
 #include "base/process.h"
 #include "base/repo.h"
 #include "base/text.h"
+#include "cli/terminal/words.h"
 #include "cli/views/story.h"
-#include "cli/words.h"
 
 enum { ABBREVIATION = 7, GIT_WAIT_MS = 5000, INDENT = 2 };
 

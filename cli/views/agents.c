@@ -1,8 +1,8 @@
 #include "cli/views/agents.h"
 
 #include "base/text.h"
-#include "cli/table.h"
-#include "cli/words.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
 
 enum { TEXT_LIMIT = 300, DEEPEST_DRAWN = 12 };
 

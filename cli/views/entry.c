@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "cli/columns.h"
-#include "cli/words.h"
+#include "cli/terminal/columns.h"
+#include "cli/terminal/words.h"
 #include "hosts/arguments.h"
 #include "ledger/excerpt.h"
 

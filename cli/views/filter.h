@@ -3,13 +3,13 @@
 #ifndef CLI_VIEWS_FILTER_H
 #define CLI_VIEWS_FILTER_H
 
-#include "cli/select.h"
+#include "cli/views/select.h"
 
 /* clang-format off */
 #define OPTIONS_RECORD                                                                             \
     {"agent", "ID", "by this agent: main, or the start of a sub-agent's id", 0},                   \
     {"tool", "NAME", "of this tool; * stands for anything, as in 'mcp__*'", 0},                    \
-    {"decision", "pass|flag|review|deny", "with this decision", 0},                                \
+    {"decision", "DECISION", "pass, flag, review or deny", 0},                                \
     {"rule", "ID", "matched by this rule, or by a family of them such as git", 0}
 /* clang-format on */
 

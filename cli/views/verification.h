@@ -3,7 +3,7 @@
 #define CLI_VIEWS_VERIFICATION_H
 
 #include "base/json_write.h"
-#include "cli/summary.h"
+#include "cli/views/summary.h"
 #include "ledger/verify.h"
 
 /* One check for each session, against the anchors in `stores` too. A fault in an archive's seals,

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/columns.h"
+#include "cli/terminal/columns.h"
 #include "ledger/excerpt.h"
 #include "ledger/reader.h"
 

@@ -3,8 +3,8 @@
 #define CLI_VIEWS_VIEW_H
 
 #include "base/json_write.h"
-#include "cli/select.h"
-#include "cli/terminal.h"
+#include "cli/terminal/terminal.h"
+#include "cli/views/select.h"
 
 /* The record and `scratch` last until the visitor returns. */
 typedef void Visitor(void *context, const Record *record, Arena *scratch);

@@ -19,6 +19,10 @@ load ../support/common
     contains "$output" "did you mean 'verify'"
     run -2 hooktally queue --jsno
     contains "$output" 'did you mean --json'
+    run -2 hooktally check --host clod ls
+    contains "$output" '--host takes claude|codex'
+    run -2 hooktally verify --anchor ''
+    contains "$output" "not ''"
     run -2 hooktally approve
     contains "$output" 'missing TICKET'
     run -2 hooktally queue extra

@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/columns.h"
-#include "cli/words.h"
+#include "cli/terminal/columns.h"
+#include "cli/terminal/words.h"
 #include "ledger/excerpt.h"
 #include "tests/support/check.h"
 

@@ -1,0 +1,41 @@
+/* Sending checkpoints and bundles to where the policy says, and remembering how that went. */
+#ifndef CLI_AUDIT_ANCHORING_H
+#define CLI_AUDIT_ANCHORING_H
+
+#include "cli/context.h"
+#include "ledger/checkpoint.h"
+
+#define OUTBOX_FOLDER "outbox"
+
+/* The policy's `audit.anchor`. */
+StrList anchors_named(Arena *arena, const Policy *policy);
+/* The policy's `audit.key`; empty for the home's own. */
+Str anchors_key_file(Arena *arena, const Policy *policy);
+/* Its `audit.bundles`; empty if none are sent. */
+Str anchors_bundle_store(Arena *arena, const Policy *policy);
+
+/* Stores the checkpoint and notes the result for anchors_status(). */
+bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint, Error *error);
+/* Signs and sends to each of the policy's anchors that is behind and whose time has come, which
+ * with `at_once` is now. It tries them all, and reports the last failure. */
+bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_once, Error *error);
+
+typedef struct {
+    Str where; /* without any password */
+    bool overdue;
+    int64_t last_ms; /* of the last success; 0 if there was none */
+    Str words;       /* "fresh: written 5 min ago", "overdue: never written; …" */
+} AnchorStatus;
+typedef LIST(AnchorStatus) AnchorStatusList;
+
+/* One for each of the policy's anchors, and one for its bundles' store if any bundle is waiting
+ * there. It reads only the home. */
+AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy);
+
+/* A closed session has a file in the outbox until its bundle is stored. It holds the last failure.
+ */
+Str outbox_path(Arena *arena, const Home *home, Str session);
+/* Puts `closed`, unless it is empty, in the outbox, and sends all that wait there. */
+bool bundles_send_due(Arena *arena, Home *home, const Policy *policy, Str closed, Error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Where what an erasure drops may still be found. */
+#ifndef CLI_AUDIT_COPIES_H
+#define CLI_AUDIT_COPIES_H
+
+#include "cli/context.h"
+#include "ledger/erase.h"
+
+/* A line for each place, not yet safe for a terminal. `value` may be empty. */
+StrList copies_out_of_reach(Arena *arena, const Context *context, const ErasePlanList *plans,
+                            Str value);
+
+#endif

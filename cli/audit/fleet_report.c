@@ -1,0 +1,209 @@
+#include "cli/audit/fleet_report.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/json_write.h"
+#include "base/text.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+
+enum { LINE_LIMIT = 1000, PROBLEMS_SHOWN = 3 };
+
+static bool is_troubled(const Machine *machine)
+{
+    return machine->unlisted || machine->silent || machine->old_policy || machine->problems.count;
+}
+
+static bool holds(const Machine *machine, Property property)
+{
+    const ChainCheck *total = &machine->total;
+    if (machine->unlisted || machine->problems.count)
+        return false;
+    switch (property) {
+    case ANCHORED: return machine->anchor_count > 0 && total->anchored == total->records;
+    case COMPLETE:
+        return total->records > 0 && machine->open + machine->unbundled + total->ungated +
+                                             total->gaps + machine->missing_policies ==
+                                         0;
+    case WHOLE: return total->records > 0 && total->erased + total->withheld == 0;
+    default: return true;
+    }
+}
+
+FleetSummary fleet_summary(const Fleet *fleet)
+{
+    FleetSummary summary = {0};
+    bool any = false;
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        summary.troubled += is_troubled(machine);
+        any = any || machine->anchor_count || machine->total.records;
+    }
+    for (Property property = INTACT; property < PROPERTY_COUNT; property++) {
+        summary.holds[property] = any && fleet->strays.count == 0;
+        for (size_t i = 0; i < fleet->machines.count; i++)
+            summary.holds[property] &= holds(&fleet->machines.items[i], property);
+    }
+    return summary;
+}
+
+static void print_finding(Arena *arena, Style style, const char *word, Str words)
+{
+    print_styled(style, "  %-11s", word);
+    printf(" %s\n", text_line(arena, words, LINE_LIMIT).ptr);
+}
+
+static void print_problems(Arena *arena, const ProblemList *problems, size_t limit, bool forked)
+{
+    for (size_t i = 0; i < problems->count && i < limit; i++) {
+        const Problem *problem = &problems->items[i];
+        const char *word = problem->state == CHAIN_UNREADABLE ? "unreadable"
+                           : forked                           ? "forked"
+                                                              : "tampered";
+        print_finding(arena, STYLE_BAD, word, problem_words(arena, problem));
+    }
+}
+
+static void print_machine(Arena *arena, const Machine *machine, bool has_roster)
+{
+    print_styled(STYLE_NAME, "\n%s", text_line(arena, machine->origin, LINE_LIMIT).ptr);
+    printf(machine->label.len ? " (%s)\n" : "%s\n", text_line(arena, machine->label, 100).ptr);
+    if (machine->unlisted)
+        print_finding(arena, STYLE_BAD, "unlisted",
+                      has_roster ? STR("it is not on the roster, so what it sent was not checked")
+                                 : STR("no key for it is known; give --roster"));
+    print_problems(arena, &machine->problems, PROBLEMS_SHOWN, machine->forked);
+    if (machine->silent)
+        print_finding(arena, STYLE_FLAG, "silent",
+                      machine->heard_ms ? arena_format(arena, "last heard from at %s",
+                                                       timestamp_format(machine->heard_ms).text)
+                                        : STR("it has never sent an anchor or a bundle"));
+    if (machine->old_policy)
+        print_finding(arena, STYLE_FLAG, "old policy",
+                      arena_format(arena, "its last call, at %s, was decided by policy %s",
+                                   timestamp_format(machine->total.policy_ms).text,
+                                   machine->total.policy.ptr));
+}
+
+static Machine add_machines(const Fleet *fleet)
+{
+    Machine all = {0};
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        verify_add_counts(&all.total, &machine->total);
+        all.anchor_count += machine->anchor_count;
+        all.archives.count += machine->archives.count;
+        all.sessions += machine->sessions;
+        all.open += machine->open;
+        all.unbundled += machine->unbundled;
+    }
+    return all;
+}
+
+static void print_property(Arena *arena, const FleetSummary *summary, Property property, Str words)
+{
+    property_print(arena, property, summary->holds[property], &(StrList){&words, 1, 1});
+}
+
+void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
+{
+#define COUNT(number, noun) words_count(arena, (int64_t)(number), noun).ptr
+    FleetSummary summary = fleet_summary(fleet);
+    Machine all = add_machines(fleet);
+    const ChainCheck *total = &all.total;
+    printf("Checked %s: %s, %s, %s, %s.\n\n", COUNT(fleet->machines.count, "machine"),
+           COUNT(all.anchor_count, "anchor"), COUNT(all.archives.count, "bundle"),
+           COUNT(all.sessions, "session"), COUNT(total->records, "record"));
+    print_property(arena, &summary, INTACT,
+                   all.anchor_count + total->records == 0
+                       ? STR("No records or anchors could be verified.")
+                   : !summary.holds[INTACT] ? STR("The findings are below.")
+                   : total->records
+                       ? STR("Every signature holds, and each machine's anchors and bundles agree.")
+                       : STR("Every signature holds. With no bundle here, no record was checked."));
+    print_property(arena, &summary, ANCHORED,
+                   arena_format(arena, "Anchors cover %s; %s after them.",
+                                COUNT(total->anchored, "bundled record"),
+                                COUNT(total->records - total->anchored, "came|came")));
+    print_property(arena, &summary, COMPLETE,
+                   arena_format(arena, "%s in no bundle, %s, %s, %s.",
+                                COUNT(all.unbundled, "sealed session"),
+                                COUNT(all.open, "not closed|not closed"),
+                                COUNT(total->ungated, "ungated call"), COUNT(total->gaps, "gap")));
+    print_property(arena, &summary, WHOLE,
+                   arena_format(arena, "%s erased, %s.", COUNT(total->erased, "body|bodies"),
+                                COUNT(total->withheld, "left out|left out")));
+    if (rules->roster->keys.count == 0)
+        printf("\nThe keys are self-asserted, and a machine that sent nothing cannot be missed: "
+               "give --roster.\n");
+    if (rules->policies.count == 0)
+        printf("%sPolicies were not compared: give --policy.\n",
+               rules->roster->keys.count ? "\n" : "");
+    for (size_t i = 0; i < fleet->machines.count; i++)
+        if (is_troubled(&fleet->machines.items[i]))
+            print_machine(arena, &fleet->machines.items[i], rules->roster->keys.count > 0);
+    if (fleet->strays.count)
+        printf("\nFiles of no known machine\n");
+    print_problems(arena, &fleet->strays, SIZE_MAX, false);
+    if (summary.troubled)
+        printf("\n%s a look.\n", COUNT(summary.troubled, "machine needs|machines need"));
+#undef COUNT
+}
+
+static void put_counts(Buf *out, const Machine *machine)
+{
+    json_put_int(out, "anchors", machine->anchor_count);
+    json_put_int(out, "bundles", (int64_t)machine->archives.count);
+    json_put_int(out, "sessions", machine->sessions);
+    json_put_int(out, "sessions_open", machine->open);
+    json_put_int(out, "sessions_left_out", machine->unbundled);
+    json_put_int(out, "records", machine->total.records);
+    json_put_int(out, "records_anchored", machine->total.anchored);
+    json_put_int(out, "calls_ungated", machine->total.ungated);
+    json_put_int(out, "gaps", machine->total.gaps);
+    json_put_int(out, "bodies_erased", machine->total.erased);
+    json_put_int(out, "bodies_left_out", machine->total.withheld);
+}
+
+static void print_machine_json(Arena *arena, const Machine *machine)
+{
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    json_put_text(&out, "kind", "machine");
+    json_put_str(&out, "origin", machine->origin);
+    json_put_some(&out, "label", machine->label);
+    for (Property property = INTACT; property < PROPERTY_COUNT; property++)
+        json_put_bool(&out, property_names[property], holds(machine, property));
+    json_put_bool(&out, "unlisted", machine->unlisted);
+    json_put_bool(&out, "silent", machine->silent);
+    json_put_bool(&out, "old_policy", machine->old_policy);
+    json_put_bool(&out, "forked", machine->forked);
+    if (machine->heard_ms)
+        json_put_text(&out, "last_heard", timestamp_format(machine->heard_ms).text);
+    json_put_some(&out, "policy", machine->total.policy);
+    put_counts(&out, machine);
+    problems_put_json(&out, &machine->problems);
+    json_close_object(&out);
+    print_json_line(buf_str(&out));
+}
+
+void fleet_print_json(Arena *arena, const Fleet *fleet, const FleetRules *rules)
+{
+    for (size_t i = 0; i < fleet->machines.count; i++)
+        print_machine_json(arena, &fleet->machines.items[i]);
+    FleetSummary summary = fleet_summary(fleet);
+    Machine all = add_machines(fleet);
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    json_put_text(&out, "kind", "fleet");
+    for (Property property = INTACT; property < PROPERTY_COUNT; property++)
+        json_put_bool(&out, property_names[property], summary.holds[property]);
+    json_put_text(&out, "key", rules->roster->keys.count ? "trusted" : "self-asserted");
+    json_put_int(&out, "machines", (int64_t)fleet->machines.count);
+    json_put_int(&out, "machines_with_findings", summary.troubled);
+    put_counts(&out, &all);
+    problems_put_json(&out, &fleet->strays);
+    json_close_object(&out);
+    print_json_line(buf_str(&out));
+}

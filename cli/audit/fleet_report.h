@@ -1,0 +1,18 @@
+/* A Fleet in words, naming the machines that need a look, or as a JSON line for each and a summary.
+ */
+#ifndef CLI_AUDIT_FLEET_REPORT_H
+#define CLI_AUDIT_FLEET_REPORT_H
+
+#include "cli/audit/report.h"
+#include "ledger/fleet.h"
+
+typedef struct {
+    bool holds[PROPERTY_COUNT]; /* of every machine */
+    int64_t troubled;           /* machines with any finding */
+} FleetSummary;
+
+FleetSummary fleet_summary(const Fleet *fleet);
+void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules);
+void fleet_print_json(Arena *arena, const Fleet *fleet, const FleetRules *rules);
+
+#endif

@@ -1,0 +1,34 @@
+/* Dropping the bodies of old sessions, for `prune` and for the policy's `retention`. */
+#ifndef CLI_AUDIT_RETENTION_H
+#define CLI_AUDIT_RETENTION_H
+
+#include "base/json_write.h"
+#include "ledger/erase.h"
+#include "policy/policy.h"
+
+/* Fails if the policy forbids `verb`, which is "erase" or "prune", or did not load. */
+bool retention_allows(const Policy *policy, const char *verb, Error *error);
+
+typedef struct {
+    int64_t max_age_ms, max_bytes; /* -1 for no limit */
+    bool unattended;               /* spare the sessions that may still be running */
+    Str spared;                    /* and this one */
+} Limits;
+Limits retention_limits(const Policy *policy);
+
+typedef struct {
+    ErasePlanList plans; /* the longest idle first */
+    int64_t bodies, bytes;
+    int64_t bytes_after; /* what the ledgers will then hold */
+    StrList refused;     /* a line for each session that is due but cannot be pruned */
+} Pruning;
+
+/* A session whose bundle is still to be sent is never due. */
+bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Error *error);
+/* "older than 90 days", for the record. */
+Str limits_words(Arena *arena, Limits limits);
+
+/* Adds the members that `erase --json` and `prune --json` share. */
+void retention_put_plans(Buf *out, const ErasePlanList *plans, bool dry_run);
+
+#endif

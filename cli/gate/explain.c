@@ -1,0 +1,163 @@
+/* A verdict, for the person who wants to know why. */
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "cli/gate/policy_view.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "policy/value.h"
+
+enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30 };
+
+static void print_row(Arena *arena, const char *label, Str text)
+{
+    Str shown = text_line(arena, text, LONGEST_LINE);
+    if (shown.len)
+        printf("  %s %.*s\n", styled(arena, STYLE_DIM, arena_format(arena, "%-8s", label)),
+               STR_ARG(shown));
+}
+
+static void print_effects(Arena *arena, const Effects *effects)
+{
+    for (size_t i = 0; i < effects->commands.count && i < MOST_LISTED; i++)
+        print_row(arena, "runs", effects->commands.items[i].text);
+    for (size_t i = 0; i < effects->paths.count && i < MOST_LISTED; i++) {
+        const PathEffect *path = &effects->paths.items[i];
+        Str verb = arena_format(arena, "%.*ss", STR_ARG(access_name(path->access)));
+        print_row(arena, verb.ptr,
+                  arena_format(arena, "%.*s (%.*s%s)", STR_ARG(path->path),
+                               STR_ARG(place_name(path->place)),
+                               path->recursive ? ", recursive" : ""));
+    }
+    if (effects->commands.count > MOST_LISTED || effects->paths.count > MOST_LISTED)
+        print_row(arena, "", STR("and more; --json lists everything"));
+}
+
+/* "built-in", or "user, ~/.config/hooktally/policy.yaml:12". */
+static Str origin_of(Arena *arena, const Policy *policy, const Finding *finding)
+{
+    for (size_t i = 1; i < policy->sources.count; i++) {
+        const PolicyFile *source = &policy->sources.items[i];
+        for (size_t j = 0;
+             source->layer == finding->layer && source->image && j < source->image->rule_count;
+             j++) {
+            const RuleEntry *entry = &source->image->rules[j];
+            if (json_is_str(json_get(image_json(source->image, entry->definition), "id"),
+                            finding->rule))
+                return arena_format(arena, "%s, %s:%u", layer_name(finding->layer).ptr,
+                                    words_path(arena, source->file, STR("")).ptr, entry->line);
+        }
+    }
+    return layer_name(finding->layer);
+}
+
+static Str exact_pattern(Arena *arena, Str text)
+{
+    Buf json = buf_new(arena);
+    json_put_str(&json, NULL, arena_format(arena, "^%s$", pattern_escape(arena, text).ptr));
+    return value_text(arena, &(Key){.type = KEY_REGEX}, json_written(&json));
+}
+
+/* The narrowest exception that would let this finding through; empty if the user can make none. */
+static Str exception_for(const Policy *policy, const Subject *subject, const Finding *finding)
+{
+    Arena *arena = subject->world->arena;
+    if (finding->action < DECISION_REVIEW || finding->always ||
+        str_is(finding->rule, "policy.invalid") || str_starts(finding->rule, STR("claims.")) ||
+        (finding->layer == LAYER_BUILT_IN && policy_locks(policy, "packs")))
+        return STR("");
+    const char *key = finding->subject.len ? "path" : "tool";
+    for (size_t i = 0; i < subject->effects.commands.count; i++)
+        key = str_eq(subject->effects.commands.items[i].text, finding->subject) ? "command" : key;
+    Str pattern =
+        exact_pattern(arena, finding->subject.len ? finding->subject : subject->call->tool);
+    Timestamp until = timestamp_format(clock_now_ms() + SUGGESTED_DAYS * DAY_MS);
+    return arena_format(arena, "{rule: %.*s, %s: %.*s, until: %.10s, reason: Say why.}",
+                        STR_ARG(finding->rule), key, STR_ARG(pattern), until.text);
+}
+
+static void print_finding(Arena *arena, const Policy *policy, const Finding *finding, Str action)
+{
+    Str origin = text_visible(arena, origin_of(arena, policy, finding));
+    printf("\n%s %s (%.*s)\n", styled(arena, style_of_decision(action), action),
+           styled(arena, STYLE_NAME, finding->rule), STR_ARG(origin));
+    print_row(arena, "on", finding->subject);
+    print_row(arena, "why", finding->reason);
+    print_row(arena, "instead", finding->instead);
+    print_row(arena, "detail", finding->detail);
+}
+
+static void print_exceptions(const Policy *policy, const Subject *subject, const Verdict *verdict)
+{
+    Arena *arena = subject->world->arena;
+    Buf lines = buf_new(arena);
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        Str exception = exception_for(policy, subject, finding);
+        if (exception.len)
+            buf_format(&lines, "  - %s\n", exception.ptr);
+        else if (finding->action >= DECISION_REVIEW)
+            return;
+    }
+    Str text = text_visible(arena, buf_str(&lines));
+    Str file = text_visible(arena, words_path(arena, place_user_policy(arena), STR("")));
+    bool has_list = false;
+    for (const PolicyFile *source = policy->sources.items;
+         source < policy->sources.items + policy->sources.count; source++)
+        has_list |=
+            source->layer == LAYER_USER && source->image && source->image->exceptions.length;
+    if (text.len)
+        printf("\nIf this stop is wrong, add to %s%.*s:\n\n%s%.*s",
+               has_list ? "the `except` list in " : "", STR_ARG(file), has_list ? "" : "except:\n",
+               STR_ARG(text));
+}
+
+static bool only_observed(const Policy *policy, const Verdict *verdict)
+{
+    const Finding *enforced = verdict_strictest(verdict, policy_observes(policy));
+    return verdict->decision >= DECISION_REVIEW &&
+           (!enforced || enforced->action < DECISION_REVIEW);
+}
+
+void explain_verdict(const Policy *policy, const Subject *subject, const Verdict *verdict)
+{
+    Arena *arena = subject->world->arena;
+    Str decision = decision_name(verdict->decision);
+    printf("%s%s\n", styled(arena, style_of_decision(decision), decision),
+           only_observed(policy, verdict) ? " (observe mode: recorded, but not stopped)" : "");
+    if (subject->command.len == 0)
+        print_row(arena, "tool", subject->call->tool);
+    print_effects(arena, &subject->effects);
+    for (Decision action = DECISION_DENY; action > DECISION_PASS; action--)
+        for (size_t i = 0; i < verdict->findings.count; i++)
+            if (verdict->findings.items[i].action == action)
+                print_finding(arena, policy, &verdict->findings.items[i], decision_name(action));
+    for (size_t i = 0; i < verdict->excepted.count; i++)
+        print_finding(arena, policy, &verdict->excepted.items[i], STR("set aside"));
+    print_exceptions(policy, subject, verdict);
+}
+
+void explain_as_json(const Policy *policy, const Subject *subject, const Verdict *verdict, Buf *out)
+{
+    verdict_write_summary(verdict, out);
+    json_put_str(out, "tool", subject->call->tool);
+    json_put_some(out, "call", subject->call->id);
+    if (only_observed(policy, verdict))
+        json_put_text(out, "mode", "observe");
+    json_open_array(out, "commands");
+    for (size_t i = 0; i < subject->effects.commands.count; i++)
+        json_put_str(out, NULL, subject->effects.commands.items[i].text);
+    json_close_array(out);
+    effects_write_paths(&subject->effects, out);
+    verdict_write_findings(verdict, out);
+    StrList exceptions = {0};
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        Str exception = exception_for(policy, subject, &verdict->findings.items[i]);
+        if (exception.len)
+            str_list_add(out->arena, &exceptions, exception);
+    }
+    if (exceptions.count)
+        json_put_list(out, "except", &exceptions);
+}

@@ -1,0 +1,245 @@
+#include "cli/import/report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/json_write.h"
+#include "base/text.h"
+#include "cli/terminal/table.h"
+#include "cli/terminal/words.h"
+#include "cli/views/select.h"
+#include "ledger/excerpt.h"
+#include "policy/verdict.h"
+
+enum { RULES_SHOWN = 12, EXAMPLE_LENGTH = 100, INDENT = 2 };
+
+/* The records of one rule at one decision, and the latest of them. */
+typedef struct {
+    Decision decision;
+    Str rule, session, example;
+    int64_t count, latest_ms;
+} RuleTally;
+
+ImportReport import_report_new(Arena *arena, bool json)
+{
+    return (ImportReport){
+        .arena = arena, .json = json, .rules = map_new(arena), .seen_agents = map_new(arena)};
+}
+
+static Str subject_of(Arena *arena, const Record *record)
+{
+    Json body = record_body(record);
+    Str subject = json_string(arena, json_at(body, "findings.0.subject"));
+    if (!subject.len)
+        subject = excerpt_summary(arena, record);
+    return record_is(record, "call") && !str_is(record->tool, "Bash")
+               ? arena_format(
+                     arena, "%.*s %.*s", STR_ARG(record->tool),
+                     STR_ARG(words_path(arena, subject, json_get_string(arena, body, "cwd"))))
+               : subject;
+}
+
+static void print_concern(Arena *arena, const Record *record)
+{
+    Buf line = buf_new(arena);
+    json_open_object(&line, NULL);
+    json_put_str(&line, "kind", record->kind);
+    json_put_str(&line, "session", record->session);
+    json_put_int(&line, "seq", record->seq);
+    json_put_str(&line, "ts", record->ts);
+    json_put_some(&line, "tool", record->tool);
+    json_put_some(&line, "call", record->call);
+    json_put_str(&line, "decision", record->decision);
+    json_put_raw(&line, "rules", record->rules);
+    json_put_some(&line, "subject", subject_of(arena, record));
+    json_close_object(&line);
+    print_json_line(buf_str(&line));
+}
+
+static void tally_rule(ImportReport *report, const Record *record, Decision decision)
+{
+    Arena scratch = {0};
+    Str rule = json_string(&scratch, json_at(record->rules, "0"));
+    MapEntry *slot =
+        map_put(&report->rules, arena_format(&scratch, "%d %.*s", (int)decision, STR_ARG(rule)));
+    if (!slot->value)
+        slot->value = ARENA_NEW(report->arena, RuleTally);
+    RuleTally *tally = slot->value;
+    if (tally->count++ == 0 || record_time_ms(record) > tally->latest_ms) {
+        Str example = text_line(&scratch, subject_of(&scratch, record), EXAMPLE_LENGTH);
+        *tally = (RuleTally){.decision = decision,
+                             .rule = arena_copy(report->arena, rule),
+                             .session = arena_copy(report->arena, select_short_id(record->session)),
+                             .example = arena_copy(report->arena, example),
+                             .count = tally->count,
+                             .latest_ms = record_time_ms(record)};
+    }
+    if (report->json)
+        print_concern(&scratch, record);
+    arena_free(&scratch);
+}
+
+static void count_agent(ImportReport *report, const Record *record)
+{
+    char key[512];
+    if (str_in(record->agent, "main unknown"))
+        return;
+    snprintf(key, sizeof key, "%.*s %.*s", STR_ARG(record->session), STR_ARG(record->agent));
+    map_put(&report->seen_agents, str_from(key));
+    report->agents = (int64_t)report->seen_agents.entries.count;
+}
+
+void import_report_add(ImportReport *report, const Record *record)
+{
+    bool call = record_is(record, "call");
+    report->records++;
+    report->calls += call;
+    report->results += record_is(record, "result");
+    report->prompts += record_is(record, "prompt") && str_is(record->agent, "main");
+    report->forks += record_is(record, "fork");
+    report->flags += record_is(record, "flag");
+    report->corrupt += str_is(record->event, "corrupt");
+    report->unknown += str_is(record->event, "unknown");
+    count_agent(report, record);
+    Decision decision = DECISION_PASS;
+    if (!decision_from_name(record->decision, &decision) || decision == DECISION_PASS)
+        return;
+    report->denied += call && decision == DECISION_DENY;
+    report->held += call && decision == DECISION_REVIEW;
+    report->flagged += call && decision == DECISION_FLAG;
+    tally_rule(report, record, decision);
+}
+
+static void print_totals_json(const ImportReport *report, const History *history)
+{
+    const struct {
+        const char *key;
+        int64_t number;
+    } totals[] = {
+        {"files", history->files},    {"bytes", history->bytes},    {"sessions", report->sessions},
+        {"records", report->records}, {"prompts", report->prompts}, {"calls", report->calls},
+        {"results", report->results}, {"agents", report->agents},   {"forks", report->forks},
+        {"corrupt", report->corrupt}, {"unknown", report->unknown}, {"denied", report->denied},
+        {"held", report->held},       {"flagged", report->flagged}, {"flags", report->flags}};
+    Buf line = buf_new(report->arena);
+    json_open_object(&line, NULL);
+    json_put_text(&line, "kind", "summary");
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        json_put_int(&line, totals[i].key, totals[i].number);
+    json_close_object(&line);
+    print_json_line(buf_str(&line));
+}
+
+static void add_some(Arena *arena, StrList *parts, int64_t count, const char *noun)
+{
+    if (count)
+        str_list_add(arena, parts, words_count(arena, count, noun));
+}
+
+static void print_totals(const ImportReport *report, const History *history, int64_t took_ms)
+{
+    Arena *arena = report->arena;
+    StrList hosts = {0}, parts = {0};
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+        if (report->by_host[host])
+            str_list_add(arena, &hosts, str_from(host_title(host)));
+    print_styled(STYLE_BOLD, "Imported %s", words_count(arena, report->sessions, "session").ptr);
+    printf(" of %s in %s.\n", words_list(arena, &hosts).ptr, words_span(arena, took_ms).ptr);
+    add_some(arena, &parts, report->prompts, "prompt");
+    add_some(arena, &parts, report->calls, "tool call");
+    add_some(arena, &parts, report->agents, "sub-agent");
+    add_some(arena, &parts, report->forks, "fork");
+    add_some(arena, &parts, parts.count ? 0 : report->records, "record");
+    printf("%s, from %s (%s).\n", words_list(arena, &parts).ptr,
+           words_count(arena, history->files, "transcript").ptr,
+           words_size(arena, history->bytes).ptr);
+    if (report->unknown)
+        printf("Kept as found: %s of a kind that this version does not know.\n",
+               words_count(arena, report->unknown, "entry|entries").ptr);
+    if (report->corrupt)
+        printf("%s could not be read, and %s recorded as corrupt.\n",
+               words_count(arena, report->corrupt, "line").ptr,
+               report->corrupt == 1 ? "is" : "are");
+}
+
+static int compare_tallies(const void *left, const void *right)
+{
+    const RuleTally *a = ((const MapEntry *)left)->value, *b = ((const MapEntry *)right)->value;
+    if (a->decision != b->decision)
+        return a->decision > b->decision ? -1 : 1;
+    return a->count != b->count ? (a->count > b->count ? -1 : 1) : str_compare(a->rule, b->rule);
+}
+
+static void print_rules(ImportReport *report)
+{
+    static const Column columns[] = {{.title = "DECISION"},
+                                     {.title = "RULE"},
+                                     {.title = "TIMES", .right = true},
+                                     {.title = "LATEST", .spare = 2},
+                                     {.title = "SESSION", .spare = 1},
+                                     {.title = "FOR EXAMPLE", .least = 24}};
+    MapEntry *tallies = report->rules.entries.items;
+    size_t count = report->rules.entries.count;
+    qsort(tallies, count, sizeof *tallies, compare_tallies);
+    Table table = table_new(report->arena, columns, COUNT_OF(columns));
+    table.indent = INDENT;
+    for (size_t i = 0; i < count && i < RULES_SHOWN; i++) {
+        const RuleTally *tally = tallies[i].value;
+        Str decision = decision_name(tally->decision);
+        table_cell(&table, style_of_decision(decision), decision);
+        table_cell(&table, STYLE_BOLD, tally->rule);
+        table_count(&table, STYLE_PLAIN, tally->count);
+        table_cell(&table, STYLE_DIM, words_age(report->arena, tally->latest_ms));
+        table_cell(&table, STYLE_DIM, tally->session);
+        table_cell(&table, STYLE_PLAIN, tally->example);
+    }
+    putchar('\n');
+    table_print(&table);
+    if (count > RULES_SHOWN)
+        print_styled(STYLE_DIM, "%*sand %zu more\n", INDENT, "", count - RULES_SHOWN);
+}
+
+static void print_verdict(ImportReport *report)
+{
+    Arena *arena = report->arena;
+    int64_t stopped = report->denied + report->held, flags = report->flagged + report->flags;
+    if (!report->calls && !flags)
+        return;
+    printf("\nThe policy would have stopped %s of %s",
+           styled(arena, stopped ? STYLE_BAD : STYLE_GOOD,
+                  stopped ? words_number(arena, stopped) : STR("none")),
+           words_count(arena, report->calls, "call").ptr);
+    if (stopped)
+        printf(" (%s denied, %s held for you)", words_number(arena, report->denied).ptr,
+               words_number(arena, report->held).ptr);
+    if (flags)
+        printf(", and raises %s", words_count(arena, flags, "flag").ptr);
+    puts(".");
+    if (report->rules.entries.count)
+        print_rules(report);
+}
+
+static void print_next_steps(const ImportReport *report)
+{
+    static const char steps[][2][48] = {{"hooktally flags   ", "each of these, with its reason"},
+                                        {"hooktally sessions", "everything that is now on record"},
+                                        {"hooktally install ", "gate and record from now on"}};
+    putchar('\n');
+    for (size_t i = report->rules.entries.count ? 0 : 1; i < COUNT_OF(steps); i++)
+        printf("%*s%s  %s\n", INDENT, "", styled(report->arena, STYLE_NAME, str_from(steps[i][0])),
+               steps[i][1]);
+}
+
+void import_report_print(ImportReport *report, const History *history, int64_t took_ms)
+{
+    if (report->json) {
+        print_totals_json(report, history);
+    } else if (report->sessions) {
+        print_totals(report, history, took_ms);
+        print_verdict(report);
+        print_next_steps(report);
+    } else if (history->files && !history->problems.count) {
+        printf("Nothing new in %s: all is on record. `hooktally flags` shows what stood out.\n",
+               words_count(report->arena, history->files, "transcript").ptr);
+    }
+}

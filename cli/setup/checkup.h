@@ -1,0 +1,38 @@
+/* The checks behind `doctor`. None changes a setting, a policy or a ledger. */
+#ifndef CLI_SETUP_CHECKUP_H
+#define CLI_SETUP_CHECKUP_H
+
+#include "cli/setup/setup.h"
+
+typedef enum { HEALTH_OK, HEALTH_WARN, HEALTH_FAIL } Health;
+
+typedef struct {
+    const char *check;
+    Host host; /* HOST_UNKNOWN for what concerns them all */
+    Health health;
+    Str detail, cure;
+    const char *measure; /* names `amount` in JSON; may be NULL */
+    int64_t amount;
+} Diagnosis;
+
+typedef struct {
+    Invocation *invocation;
+    Arena *arena;
+    Host host; /* the one being checked */
+    LIST(Diagnosis) diagnoses;
+    /* For each host, when its hooks were last set for every project; 0 if they are not. */
+    int64_t hooked_since_ms[HOST_CURSOR + 1];
+} Checkup;
+
+/* The address holds until the next diagnosis. `cure` is NULL where all is well. */
+Diagnosis *checkup_note(Checkup *checkup, const char *check, Health health, const char *cure,
+                        const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* Registered, enabled and trusted, and then the canary. */
+void checkup_hosts(Checkup *checkup, HostSet named);
+/* Sends a call that must be denied, and some that must pass, through a handler's own command. */
+void checkup_canary(Checkup *checkup, Json handler);
+/* The policy, the disk, the anchor, and transcripts that no hook saw. */
+void checkup_home(Checkup *checkup);
+
+#endif

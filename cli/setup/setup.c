@@ -1,0 +1,192 @@
+#include "cli/setup/setup.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/places.h"
+#include "base/repo.h"
+#include "base/text.h"
+#include "cli/terminal/terminal.h"
+#include "cli/terminal/words.h"
+#include "hosts/pin.h"
+#include "hosts/settings.h"
+#include "policy/protect.h"
+
+static Str named_file(const Invocation *invocation)
+{
+    Str file = option_value(invocation, "settings");
+    return file.len ? path_resolve(invocation->arena, path_current(invocation->arena), file) : file;
+}
+
+bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *error)
+{
+    StrList names = option_values(invocation, "host");
+    for (size_t i = 0; i < invocation->operands.count; i++)
+        str_list_add(invocation->arena, &names, invocation->operands.items[i]);
+    *hosts = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        Host host = host_from_name(names.items[i]);
+        if (host == HOST_UNKNOWN && !str_is(names.items[i], "all"))
+            return fail(error, "unknown host '%s'; use claude, codex, gemini, copilot or cursor",
+                        names.items[i].ptr);
+        *hosts |= host == HOST_UNKNOWN ? EVERY_HOST : HOST_BIT(host);
+    }
+    Str file = named_file(invocation);
+    if (file.len && !*hosts)
+        *hosts = HOST_BIT(settings_host(file) == HOST_UNKNOWN ? HOST_CLAUDE : settings_host(file));
+    if (file.len && (*hosts & (*hosts - 1)))
+        return fail(error, "--settings names one host's file, so give one host");
+    return true;
+}
+
+Str setup_find_program(Arena *arena, const char *name)
+{
+    for (Str rest = environment("PATH"), folder; str_next(&rest, ':', &folder);) {
+        Str program = path_join(arena, folder, str_from(name));
+        if (folder.len && access(program.ptr, X_OK) == 0 && !folder_exists(program.ptr))
+            return program;
+    }
+    return STR("");
+}
+
+HostSet setup_present_hosts(Arena *arena)
+{
+    HostSet hosts = 0;
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+        if (folder_exists(registration_host_folder(arena, host).ptr) ||
+            setup_find_program(arena, host_name(host).ptr).len)
+            hosts |= HOST_BIT(host);
+    return hosts;
+}
+
+Str setup_project(Arena *arena)
+{
+    Str here = path_current(arena), worktree = repo_find(arena, here).worktree;
+    return worktree.len ? worktree : here;
+}
+
+const char *setup_shown(Arena *arena, Str path)
+{
+    return text_visible(arena, words_path(arena, path, STR(""))).ptr;
+}
+
+static bool read_options(Invocation *invocation, SetupPlan *plan, Error *error)
+{
+    static const char *const scopes[] = {"user", "project", "local", "managed"};
+    Arena *arena = invocation->arena;
+    *plan = (SetupPlan){.invocation = invocation,
+                        .arena = arena,
+                        .root = option_value(invocation, "root"),
+                        .dry_run = option_given(invocation, "dry-run")};
+    int given = 0;
+    for (Scope scope = SCOPE_USER; scope <= SCOPE_MANAGED; scope++)
+        if (option_given(invocation, scopes[scope])) {
+            plan->scope = scope;
+            given++;
+        }
+    if (given + (plan->scope != SCOPE_MANAGED && option_given(invocation, "settings")) > 1)
+        return fail(error, "give only one of --user, --project, --local, --managed and --settings");
+    if (plan->root.len && plan->scope != SCOPE_MANAGED)
+        return fail(error, "--root goes with --managed");
+    if (plan->root.len)
+        plan->root = path_resolve(arena, path_current(arena), plan->root);
+    return place_user_home(arena).len || fail(error, "HOME is not set");
+}
+
+static bool add_file(SetupPlan *plan, Host host, Str path, Error *error)
+{
+    SettingsChange *change = LIST_PUSH(plan->arena, &plan->changes);
+    *change =
+        (SettingsChange){.host = host,
+                         .path = path,
+                         .takes_hooks = !str_ends(path, STR(CODEX_PIN_FILE)),
+                         .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
+    change->takes_pin =
+        !change->takes_hooks || (host == HOST_GEMINI && plan->scope == SCOPE_MANAGED);
+    change->exists = file_read(plan->arena, path.ptr, SETTINGS_LIMIT, &change->before, error);
+    change->after = change->before;
+    return change->exists || error->code == ENOENT;
+}
+
+bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error *error)
+{
+    HostSet hosts;
+    if (!read_options(invocation, plan, error) || !setup_named_hosts(invocation, &hosts, error))
+        return false;
+    if (plan->scope == SCOPE_LOCAL && (hosts & ~HOST_BIT(HOST_CLAUDE)))
+        return fail(error, "only Claude Code has local settings; use --project");
+    if (!hosts)
+        hosts = plan->scope == SCOPE_LOCAL ? HOST_BIT(HOST_CLAUDE) : unnamed;
+    Arena *arena = plan->arena;
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++) {
+        Str path = named_file(invocation);
+        if (!path.len)
+            path =
+                arena_format(arena, "%.*s%s", STR_ARG(plan->root),
+                             registration_file(arena, host, plan->scope, setup_project(arena)).ptr);
+        if ((hosts & HOST_BIT(host)) && !add_file(plan, host, path, error))
+            return false;
+    }
+    if (plan->scope != SCOPE_MANAGED || !(hosts & HOST_BIT(HOST_CODEX)) ||
+        named_file(invocation).len)
+        return true;
+    return add_file(plan, HOST_CODEX,
+                    arena_format(arena, "%.*s" CODEX_PIN_FILE, STR_ARG(plan->root)), error);
+}
+
+bool setup_alters(const SettingsChange *change)
+{
+    return change->removes || !str_eq(change->before, change->after);
+}
+
+bool setup_confirm(const SetupPlan *plan, Error *error)
+{
+    return plan->scope != SCOPE_MANAGED || plan->root.len || !isatty(STDIN_FILENO) ||
+           terminal_confirm(plan->invocation, STR("Change the hooks of every user here?"), error);
+}
+
+static bool write_like(const char *path, Str content, const struct stat *model, Error *error)
+{
+    if (!file_replace(path, content, model->st_mode & 0777, SYNC_FULL, error))
+        return false;
+    /* Under sudo the file would otherwise become root's. */
+    if (geteuid() == 0 && lchown(path, model->st_uid, model->st_gid) != 0)
+        return fail_errno(error, "cannot keep the owner of %s", path);
+    return true;
+}
+
+static bool write_change(const SetupPlan *plan, const SettingsChange *change, bool back_up,
+                         Error *error)
+{
+    Str real = path_real(plan->arena, change->path);
+    if (change->removes)
+        return unlink(real.ptr) == 0 || fail_errno(error, "cannot remove %s", real.ptr);
+    bool private = plan->scope == SCOPE_USER;
+    struct stat model = {
+        .st_mode = private ? 0600 : 0644, .st_uid = geteuid(), .st_gid = getegid()};
+    if (change->exists && stat(real.ptr, &model) != 0)
+        return fail_errno(error, "cannot read %s", real.ptr);
+    return folder_make(arena_cstr(plan->arena, path_parent(real)), private ? 0700 : 0755, error) &&
+           (!back_up || write_like(change->backup.ptr, change->before, &model, error)) &&
+           write_like(real.ptr, change->after, &model, error);
+}
+
+/* A live session would otherwise take the change for the agent's, and refuse it. */
+static void tell_self_protection(Arena *arena, Str file)
+{
+    Policy *policy = policy_load(arena, &(PolicyRequest){.read_only = true});
+    if (folder_exists(policy_state_folder(policy).ptr))
+        protect_note_settings(arena, policy_state_folder(policy), file);
+    policy_release(policy);
+}
+
+bool setup_write(const SetupPlan *plan, const SettingsChange *change, bool back_up, Error *error)
+{
+    if (!write_change(plan, change, back_up, error))
+        return false;
+    if (change->host == HOST_CLAUDE && plan->scope != SCOPE_MANAGED)
+        tell_self_protection(plan->arena, change->path);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* A session's calls as spans: each with its tags, its findings and its times. */
+#ifndef CLI_VIEWS_SPANS_H
+#define CLI_VIEWS_SPANS_H
+
+#include "hosts/arguments.h"
+#include "ledger/source.h"
+
+typedef struct {
+    int64_t seq;
+    Str tool, call, agent;
+    Str decision, outcome;
+    Str result; /* its status; empty if there is none */
+    Str summary;
+    int64_t start_ms, end_ms;
+    Json rules, findings;
+    ArgumentTags tags;
+    bool erased;
+} Span;
+
+typedef struct {
+    LIST(Span) list;
+    Map spawners; /* a sub-agent's id to the Str of the call that started it */
+    bool closed;
+} Spans;
+
+bool spans_read(Arena *arena, const StoredSession *session, Spans *spans, Error *error);
+/* Whether the gate kept the call from running. */
+bool span_is_blocked(const Span *span);
+
+#endif
