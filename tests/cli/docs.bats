@@ -8,7 +8,7 @@ pages() { printf '%s\n' "$ROOT/README.md" "$ROOT"/docs/*.md; }
 set_the_scene() {
     rm -rf "${HOME:?}"
     common_setup
-    SESSION=3f2a-docs
+    export SESSION=3f2a-docs
     echo 'ref: refs/heads/fix-login' >.git/HEAD
     start_session
     prompt 'Tidy up.'
