@@ -4,9 +4,16 @@
 #include "ledger/reader.h"
 #include "observer/folds.h"
 
-/* How much of the ledger one opening folds at most: some tens of milliseconds' work under the
- * lock, and more for a reader, who holds none. */
-enum { SLICE_BYTES = 4 << 20, READER_BYTES = 32 << 20, PAUSE_BETWEEN_SLICES_US = 4000 };
+/* How much of the ledger one opening folds at most. The time keeps the lock brief on a busy
+ * machine too; a reader holds none. */
+static const struct {
+    int64_t bytes, ms;
+} slices[] = {[OPEN_BRIEFLY] = {4 << 20, 800},
+              [OPEN_PATIENTLY] = {4 << 20, 25},
+              [OPEN_TO_READ] = {32 << 20, HOUR_MS}};
+
+/* Longer than a waiter's longest pause, so that each gets a try. */
+enum { PAUSE_BETWEEN_SLICES_US = 5000 };
 
 static void fold(Session *session, const Record *record)
 {
@@ -42,20 +49,21 @@ static bool mark_is_in_ledger(Session *session, FactMark mark)
            last.next == mark.size && str_hash(last.hash) == mark.last_hash;
 }
 
-/* Folds records from the mark on until about `budget` bytes are done, and returns the new mark. */
-static FactMark fold_stored(Session *session, FactMark mark, int64_t budget)
+/* Folds one slice of records from the mark on, and returns the new mark. */
+static FactMark fold_stored(Session *session, FactMark mark, SessionMode mode)
 {
     const Chain *chain = &session->ledger.chain;
-    int64_t start = mark.size;
-    RecordReader reader = {.fd = -1,
-                           .lines = lines_open(chain->fd, start, chain->size, RECORD_LINE_LIMIT)};
-    Record record;
-    while (mark.size - start < budget && reader_next(&reader, &record)) {
+    int64_t end = mark.size + slices[mode].bytes, deadline_ms = clock_steady_ms() + slices[mode].ms;
+    RecordReader reader = {
+        .fd = -1, .lines = lines_open(chain->fd, mark.size, chain->size, RECORD_LINE_LIMIT)};
+    bool spent = false;
+    for (Record record; !spent && reader_next(&reader, &record);) {
         record.body_checked = json_exists(record_body(&record));
         fold(session, &record);
         mark = (FactMark){record.next, record.offset, str_hash(record.hash)};
+        spent = mark.size >= end || clock_steady_ms() > deadline_ms;
     }
-    if (mark.size - start < budget && !reader.lines.failure)
+    if (!spent && !reader.lines.failure)
         mark = committed_mark(chain);
     reader_close(&reader);
     return mark;
@@ -72,14 +80,14 @@ static bool catch_up(Session *session, SessionMode mode)
         facts_forget_all(facts);
     FactMark mark = facts->header.mark;
     int64_t start = mark.size;
-    int64_t budget = mode == OPEN_TO_READ ? READER_BYTES : SLICE_BYTES;
-    session->facts_known = size - start <= budget || mode == OPEN_PATIENTLY;
+    session->facts_known = size - start <= slices[mode].bytes || mode == OPEN_PATIENTLY;
     if (!session->facts_known || start == size)
         return false;
-    mark = fold_stored(session, mark, budget);
+    mark = fold_stored(session, mark, mode);
     facts_commit(facts, mark);
     session->facts_known = mark.size == size && !facts->broken;
-    return mark.size < size && mark.size > start && facts->writable && !facts->broken;
+    return mode == OPEN_PATIENTLY && mark.size < size && mark.size > start && facts->writable &&
+           !facts->broken;
 }
 
 static Session *open_ledger(Home *home, Str id, SessionMode mode, Error *error)
