@@ -36,7 +36,8 @@ else
 LINK = $(CC) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 PIE := -pie
 endif
-HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),-static-pie,$(PIE))
+STATIC_LINKAGE := -static-pie -Wl,--wrap=_dl_get_origin,-u,__wrap__dl_get_origin
+HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),$(STATIC_LINKAGE),$(PIE))
 
 HOOKS := pre post stop subagent session
 HOOK_MAINS := $(wildcard $(HOOKS:%=hooks/%.c))

@@ -27,6 +27,17 @@ int file_open_regular(const char *path, struct stat *status, Error *error)
     return -1;
 }
 
+int file_open_own(const char *path, int flags)
+{
+    flags |= O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW;
+#ifdef O_NOATIME
+    int fd = open(path, flags | O_NOATIME, 0600);
+    if (fd >= 0 || errno != EPERM) /* only the owner may ask for it */
+        return fd;
+#endif
+    return open(path, flags, 0600);
+}
+
 /* Whether a failed read or write is worth another try. We may be handed a non-blocking stream. */
 static bool becomes_ready(int fd, short event)
 {

@@ -13,6 +13,9 @@
 /* Opens a regular file for reading. A FIFO, device or folder is refused without blocking.
  * `status` may be NULL. Returns the descriptor, or -1. */
 int file_open_regular(const char *path, struct stat *status, Error *error);
+/* open() for a file of ours that is read and written by turns. It follows no link, never blocks,
+ * and spares each read the write of an access time. The cause of a failure is in errno. */
+int file_open_own(const char *path, int flags);
 /* The whole of a regular file, NUL-terminated. More than `limit` bytes is EFBIG. */
 bool file_read(Arena *arena, const char *path, size_t limit, Str *content, Error *error);
 bool file_exists(const char *path);

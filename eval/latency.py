@@ -2,6 +2,7 @@
 
 import itertools
 import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -139,6 +140,7 @@ def main() -> None:
         write_rules(place / "200.yaml", 200)
         write_rules(place / "2000.yaml", 2000)
         fill(place, "state", 1, 100_000)
+        time.sleep(3)  # A policy file that was only just saved is hashed on every call.
         targets = {"pre, record 10": 1.5, "pre, record 100,000": 1.5, "post, 1 KB": 2.0}
         report(
             "All packs and 200 shell rules",

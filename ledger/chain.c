@@ -6,13 +6,14 @@
 
 #include "base/clock.h"
 #include "ledger/reader.h"
+#include "ledger/record_plain.h"
 #include "ledger/repair.h"
 #include "ledger/tail.h"
 
 static bool open_file(Chain *chain, int flags, Error *error)
 {
     chain->pending = buf_new(chain->arena);
-    chain->fd = open(chain->path.ptr, flags | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW, 0600);
+    chain->fd = file_open_own(chain->path.ptr, flags);
     struct stat status;
     if (chain->fd < 0 || fstat(chain->fd, &status) != 0)
         return fail_errno(error, "cannot open %s", chain->path.ptr);
@@ -85,7 +86,9 @@ Record chain_add(Chain *chain, Draft *draft)
     json_close_object(&line);
     Record record;
     Error error;
-    if (!record_parse(buf_str(&line), &record, &error)) {
+    HeadMembers members;
+    if (!record_parse_plain(buf_str(&line), &record, &members) &&
+        !record_parse(buf_str(&line), &record, &error)) {
         error_prefix(&error, "refusing to write a bad %s record", draft->kind);
         fatal(error.message);
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { CHUNK = RECORD_HEAD_LIMIT + 128, FIRST_CHUNK = 2048 };
+enum { CHUNK = RECORD_HEAD_LIMIT + 128, FIRST_CHUNK = 3072 };
 
 typedef struct {
     int64_t start;

@@ -49,7 +49,7 @@ static int64_t offset_of(uint64_t slot)
 bool fact_file_open(FactFile *file, const char *path, bool writable)
 {
     struct stat status;
-    file->fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    file->fd = file_open_own(path, writable ? O_RDWR : O_RDONLY);
     if (file->fd >= 0 && fstat(file->fd, &status) == 0 && file->slots >= FEWEST_SLOTS &&
         status.st_size == offset_of(file->slots))
         return true;
@@ -136,7 +136,7 @@ static bool enlarge(FactFile *file, const char *path, uint64_t needed, Arena *ar
     while (larger.slots < needed * 3)
         larger.slots *= 2;
     const char *temporary = arena_format(arena, "%s.new", path).ptr;
-    larger.fd = open(temporary, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600);
+    larger.fd = file_open_own(temporary, O_RDWR | O_CREAT | O_TRUNC);
     /* Renaming over a file would make ext4 write this one out at once. */
     bool built = larger.fd >= 0 && ftruncate(larger.fd, offset_of(larger.slots)) == 0 &&
                  copy_entries(file, &larger);

@@ -11,7 +11,7 @@
 
 enum {
     FORMAT = 1,
-    MOST_RECENT = 512,
+    MOST_RECENT = 256,
     LARGEST_RECENT_FILE = 4 << 20, /* entries; more is damage */
     ROOM_TO_PUT = 64,
     BOOT_TOLERANCE_MS = 3000
@@ -54,8 +54,7 @@ static bool load(FactTable *table, uint64_t owner)
 void facts_open(FactTable *table, Arena *arena, Str folder, uint64_t owner, bool writable)
 {
     *table = (FactTable){.arena = arena, .folder = folder, .writable = writable, .file.fd = -1};
-    int flags = (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW;
-    table->recent_fd = open(path_in(table, STR("recent")), flags);
+    table->recent_fd = file_open_own(path_in(table, STR("recent")), writable ? O_RDWR : O_RDONLY);
     if (table->recent_fd < 0 || !load(table, owner)) {
         table->header.owner = owner;
         facts_forget_all(table);
@@ -142,9 +141,8 @@ static bool write_header(FactTable *table)
 
 static bool create_recent(FactTable *table)
 {
-    int flags = O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW;
     if (mkdir(table->folder.ptr, 0700) == 0 || errno == EEXIST)
-        table->recent_fd = open(path_in(table, STR("recent")), flags, 0600);
+        table->recent_fd = file_open_own(path_in(table, STR("recent")), O_RDWR | O_CREAT | O_TRUNC);
     return table->recent_fd >= 0;
 }
 
