@@ -11,7 +11,7 @@
 
 enum {
     FORMAT = 1,
-    MOST_RECENT = 256,
+    MOST_RECENT = 512,
     LARGEST_RECENT_FILE = 4 << 20, /* entries; more is damage */
     ROOM_TO_PUT = 64,
     BOOT_TOLERANCE_MS = 3000
