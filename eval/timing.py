@@ -46,7 +46,7 @@ def workplace() -> Iterator[Path]:
     """A home with a project in it, on a real disk: /tmp may be memory, where sync is free."""
     with tempfile.TemporaryDirectory(dir=BUILD) as name:
         (Path(name) / "project/.git").mkdir(parents=True)
-        (Path(name) / "project/.git/HEAD").write_text("ref: refs/heads/main\n")
+        (Path(name) / "project/.git/HEAD").write_text("ref: refs/heads/topic\n")
         yield Path(name)
 
 

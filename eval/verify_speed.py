@@ -123,7 +123,7 @@ def measure_fleet(place: Path, machines: int) -> None:
         or fleet["machines_with_findings"] != 2
     ):
         raise SystemExit(f"the wrong machines were named: {named}")
-    speed = run(place, ["openssl", "speed", "-mr", "-seconds", "1", "ed25519"]).output
+    speed = run(place, ["sh", "-c", "openssl speed -mr -seconds 1 ed25519 2>/dev/null"]).output
     per_second = float(speed.strip().rsplit(":", 1)[1])
     print(
         f"\nfleet: {machines} machines, {DAYS} days,",
