@@ -70,7 +70,7 @@ static void record_ungated(Pass *pass, const Entry *entry)
     const IngestJudge *judge = &pass->ingest->judge;
     World world = world_of(pass, entry);
     Effects effects = {0};
-    struct PastCall *past = judge->analyse(&world, &entry->call, entry->agent, &effects);
+    struct AnalysedCall *past = judge->analyse(&world, &entry->call, entry->agent, &effects);
     ArgumentTags tags = tags_make(pass->session, &world, &entry->call, &effects);
     Draft call = entry_draft(pass, entry, "call", NULL);
     Buf grounds = buf_new(pass->arena);

@@ -13,14 +13,15 @@
 #include "shell/effects.h"
 
 struct Policy;
-struct PastCall;
+struct AnalysedCall;
 
 /* The policy's view of calls that no gate saw. PAST_JUDGE() in policy/past.h makes one. */
 typedef struct {
     const struct Policy *policy;
-    struct PastCall *(*analyse)(World *world, const ToolCall *call, Str agent, Effects *effects);
-    void (*describe)(const struct Policy *policy, struct PastCall *call, const ArgumentTags *tags,
-                     int64_t time_ms, Buf *head, Buf *body);
+    struct AnalysedCall *(*analyse)(World *world, const ToolCall *call, Str agent,
+                                    Effects *effects);
+    void (*describe)(const struct Policy *policy, struct AnalysedCall *call,
+                     const ArgumentTags *tags, int64_t time_ms, Buf *head, Buf *body);
     bool (*distrusts)(const struct Policy *policy, Arena *arena, const ToolCall *call);
     Str (*digest)(const struct Policy *policy);
     Str (*snapshot)(Arena *arena, const struct Policy *policy);

@@ -2,16 +2,16 @@
 
 #include "base/json_write.h"
 
-struct PastCall {
+struct AnalysedCall {
     Arena *arena;
     Subject subject;
     bool analysed;
     Error trouble;
 };
 
-PastCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *effects)
+AnalysedCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *effects)
 {
-    PastCall *past = ARENA_NEW(world->arena, PastCall);
+    AnalysedCall *past = ARENA_NEW(world->arena, AnalysedCall);
     past->arena = world->arena;
     past->analysed = subject_analyse(world, call, &past->subject, &past->trouble);
     past->subject.agent = agent;
@@ -19,7 +19,8 @@ PastCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *e
     return past;
 }
 
-Verdict past_decide(const Policy *policy, PastCall *call, const ArgumentTags *tags, int64_t time_ms)
+Verdict past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
+                    int64_t time_ms)
 {
     Facts facts = {.now_ms = time_ms, .arguments = tags};
     Verdict verdict = {0};
@@ -33,8 +34,8 @@ Verdict past_decide(const Policy *policy, PastCall *call, const ArgumentTags *ta
     return verdict;
 }
 
-void past_describe(const Policy *policy, PastCall *call, const ArgumentTags *tags, int64_t time_ms,
-                   Buf *head, Buf *body)
+void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
+                   int64_t time_ms, Buf *head, Buf *body)
 {
     Verdict verdict = past_decide(policy, call, tags, time_ms);
     verdict_write_summary(&verdict, head);

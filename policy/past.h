@@ -5,16 +5,16 @@
 #include "policy/decide.h"
 #include "policy/provenance.h"
 
-typedef struct PastCall PastCall;
+typedef struct AnalysedCall AnalysedCall;
 
 /* Works out what the call would do. The result is in the World's arena. */
-PastCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *effects);
+AnalysedCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *effects);
 /* A call that cannot be decided is denied, as the gate would have denied it. `tags` may be NULL. */
-Verdict past_decide(const Policy *policy, PastCall *call, const ArgumentTags *tags,
+Verdict past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
                     int64_t time_ms);
 /* Decides, and adds the decision to a record's head and its findings to the body. */
-void past_describe(const Policy *policy, PastCall *call, const ArgumentTags *tags, int64_t time_ms,
-                   Buf *head, Buf *body);
+void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
+                   int64_t time_ms, Buf *head, Buf *body);
 
 /* An IngestJudge (observer/ingest.h). The observer may not include the policy, so it is handed
  * these instead. */

@@ -1,16 +1,16 @@
 /* The shell's own commands, which change the scope. */
 #include "shell/run.h"
 
-static Field first_operand(const Run *run, Field otherwise)
+static ShellField first_operand(const Run *run, ShellField otherwise)
 {
     return run->operands.count > 0 ? run->operands.items[0] : otherwise;
 }
 
 static void change_folder(Run *run)
 {
-    Walk *walk = run->walk;
-    Scope *scope = &walk->scope;
-    Field folder = first_operand(run, field_known(walk->world->user_home));
+    ShellWalk *walk = run->walk;
+    ShellScope *scope = &walk->scope;
+    ShellField folder = first_operand(run, field_known(walk->world->user_home));
     run_mark_path(run, folder);
     if (str_is(folder.text, "-"))
         folder = scope->previous_cwd;
@@ -35,7 +35,7 @@ static void read_lines(Run *run)
         lines = field_split(run->arena, run->input.text, STR("\n"));
     for (size_t i = 0; i < run->operands.count; i++) {
         Str name = run->operands.items[i].text;
-        Field unknown = field_unknown(arena_format(run->arena, "$%.*s", STR_ARG(name)));
+        ShellField unknown = field_unknown(arena_format(run->arena, "$%.*s", STR_ARG(name)));
         unknown.taint = run->input.text.taint;
         bool known = i == 0 && lines.count > 0;
         scope_set(run->walk, name,
@@ -47,7 +47,7 @@ static void read_lines(Run *run)
 static void export_names(Run *run)
 {
     for (size_t i = 0; i < run->operands.count; i++) {
-        Field operand = run->operands.items[i];
+        ShellField operand = run->operands.items[i];
         const Variable *variable = scope_get(run->walk, operand.text);
         if (variable)
             scope_set(run->walk, operand.text, variable->values)->exported = true;
@@ -71,12 +71,12 @@ static void define_aliases(Run *run)
 static void set_arguments(Run *run, FieldList arguments)
 {
     FieldList before = run->walk->scope.arguments;
-    Field name = before.count > 0 ? before.items[0] : field_unknown(STR("$0"));
+    ShellField name = before.count > 0 ? before.items[0] : field_unknown(STR("$0"));
     if (walk_spend(run->walk, arguments.count))
         run->walk->scope.arguments = fields_prepend(run->arena, name, arguments);
 }
 
-static void evaluate(Run *run, Field text, Stream input)
+static void evaluate(Run *run, ShellField text, PipeFlow input)
 {
     run_note_source(run, text);
     if (text.text.len > 0 && walk_descend(run->walk)) {
@@ -100,7 +100,7 @@ static void set_trap(Run *run)
 void run_builtin(Run *run)
 {
     Str name = run->program;
-    run->output = (Stream){0};
+    run->output = (PipeFlow){0};
     if (str_in(name, "cd chdir pushd popd"))
         change_folder(run);
     else if (str_in(name, "read mapfile readarray"))

@@ -389,7 +389,7 @@ static Thing read_expression(Code *code)
     return thing;
 }
 
-void run_code(Run *run, Str language, Field text, FieldList arguments)
+void run_code(Run *run, Str language, ShellField text, FieldList arguments)
 {
     run_note_source(run, text);
     if (!walk_spend(run->walk, text.text.len) || !walk_descend(run->walk))
@@ -400,7 +400,7 @@ void run_code(Run *run, Str language, Field text, FieldList arguments)
                  .rest = text.text,
                  .arguments = arguments,
                  .variables = map_new(run->arena)};
-    Scope saved = scope_save(run->walk);
+    ShellScope saved = scope_save(run->walk);
     for (skip_blanks(&code, true); code.rest.len > 0; skip_blanks(&code, true))
         read_expression(&code);
     scope_restore(run->walk, saved);

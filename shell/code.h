@@ -9,7 +9,7 @@
 #include "shell/run.h"
 
 typedef struct {
-    Field text;      /* if it is a string or a path */
+    ShellField text; /* if it is a string or a path */
     FieldList items; /* if it is a list */
     Str name;        /* of the variable, module or member that it was last called by */
     bool followed;   /* false if we lost track of it, which is no reason to suspect it */
@@ -41,7 +41,7 @@ static inline Thing thing_lost(Str name)
 {
     return (Thing){.text = field_unknown(STR("$VALUE")), .name = name};
 }
-static inline Thing thing_of(Field text)
+static inline Thing thing_of(ShellField text)
 {
     return (Thing){.text = text, .followed = true};
 }

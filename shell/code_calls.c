@@ -20,9 +20,9 @@ static bool is_bare(const Call *call)
 
 static Thing environment_value(Code *code, Str name)
 {
-    Part part = {.kind = PART_PARAMETER,
-                 .text = name,
-                 .source = arena_format(code->run->arena, "$%.*s", STR_ARG(name))};
+    WordPart part = {.kind = PART_PARAMETER,
+                     .text = name,
+                     .source = arena_format(code->run->arena, "$%.*s", STR_ARG(name))};
     Variable variable = expand_part(code->run->walk, &part);
     return variable.values.count > 0 ? thing_of(variable.values.items[0]) : thing_lost(name);
 }
@@ -100,7 +100,7 @@ static void follow_command(Code *code, const Call *call)
             command.followed &= call->arguments.items[i].followed;
         }
     }
-    Scope saved = scope_save(code->run->walk);
+    ShellScope saved = scope_save(code->run->walk);
     size_t first = code->run->walk->effects->paths.count;
     if (call->folder.text.text.len > 0)
         scope_change_folder(code->run->walk, call->folder.text);

@@ -1,7 +1,7 @@
 /* What files hold, as far as the call or its session wrote them. */
 #include "shell/walk.h"
 
-FileState *walk_file(Walk *walk, Field path)
+FileState *walk_file(ShellWalk *walk, ShellField path)
 {
     MapEntry *entry = map_put(&walk->files, walk_absolute(walk, path).text);
     if (!entry->value)
@@ -9,7 +9,7 @@ FileState *walk_file(Walk *walk, Field path)
     return entry->value;
 }
 
-void walk_write_file(Walk *walk, Field path, Field content, bool append)
+void walk_write_file(ShellWalk *walk, ShellField path, ShellField content, bool append)
 {
     FileState *file = walk_file(walk, path);
     if (!append || !file->written) {
@@ -22,31 +22,31 @@ void walk_write_file(Walk *walk, Field path, Field content, bool append)
     const Node *reader = file->reader;
     file->reader = NULL;
     if (reader && (content.text.len > 0 || content.taint) && walk_descend(walk)) {
-        Scope saved = scope_save(walk);
-        walk_node(walk, reader, (Stream){.text = content});
+        ShellScope saved = scope_save(walk);
+        walk_node(walk, reader, (PipeFlow){.text = content});
         scope_restore(walk, saved);
         walk->depth--;
     }
 }
 
-Stream walk_read_file(Walk *walk, Field path)
+PipeFlow walk_read_file(ShellWalk *walk, ShellField path)
 {
     path = walk_absolute(walk, path);
     if (str_is(path.text, "/dev/null"))
-        return (Stream){0};
+        return (PipeFlow){0};
     const MapEntry *entry = map_find(&walk->files, path.text);
     const FileState *file = entry ? entry->value : NULL;
     if (file && file->written && walk_spend(walk, file->content.text.len / 4)) {
-        Stream stream = {.text = file->content, .names = file->names};
+        PipeFlow stream = {.text = file->content, .names = file->names};
         stream.text.text = arena_copy(walk->arena, stream.text.text); /* appending may move it */
         return stream;
     }
     if (path.unknown || walk->scope.machine > 0)
         return stream_unknown(0);
-    return (Stream){.text = {.unknown = true}, .file = path.text};
+    return (PipeFlow){.text = {.unknown = true}, .file = path.text};
 }
 
-Field walk_stream_to_run(Walk *walk, Stream stream)
+ShellField walk_stream_to_run(ShellWalk *walk, PipeFlow stream)
 {
     Str script = stream.file.len > 0 ? world_script(walk->world, stream.file) : STR("");
     return script.len > 0 ? field_known(script) : stream.text;

@@ -122,9 +122,9 @@ static bool is_scratch_database(Run *run)
     for (size_t i = 0; i < environment->count; i++)
         if (str_ends(environment->items[i], STR("_ENV=test")))
             return true;
-    const Option *named = run_option(run, "--database --env");
+    const RunOption *named = run_option(run, "--database --env");
     if (row_has(run->row, "+file")) {
-        Field file =
+        ShellField file =
             run->operands.count > 0 ? run->operands.items[0] : field_known(STR(":memory:"));
         if (str_is(file.text, ":memory:") ||
             walk_locate(run->walk, file, ACCESS_READ, 0).place == PLACE_TEMP)
@@ -149,7 +149,7 @@ void run_database(Run *run)
     if (is_scratch_database(run))
         run_mark(run, TRAIT_DISPOSABLE);
     for (size_t i = 0; i < run->options.count; i++) {
-        const Option *option = &run->options.items[i];
+        const RunOption *option = &run->options.items[i];
         if (option->role == 'x')
             run_add_statements(run, option->value.text);
         else if (option->role == 'f')

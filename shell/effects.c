@@ -23,8 +23,8 @@ bool shell_analyse(World *world, Str text, Effects *effects, Error *error)
         effects->unparsed = STR("it holds a NUL byte");
         text = without_nuls(world->arena, text);
     }
-    Walk walk = walk_new(world, effects, text.len);
-    Scope start = scope_save(&walk);
+    ShellWalk walk = walk_new(world, effects, text.len);
+    ShellScope start = scope_save(&walk);
     walk_text(&walk, text, stream_unknown(0));
     scope_restore(&walk, start);
     return walk.limit.len == 0 || fail(error, "%.*s", STR_ARG(walk.limit));
@@ -32,8 +32,8 @@ bool shell_analyse(World *world, Str text, Effects *effects, Error *error)
 
 void effects_add_file(World *world, Str path, Access access, Effects *effects)
 {
-    Walk walk = walk_new(world, effects, path.len);
-    Field field = field_known(path);
+    ShellWalk walk = walk_new(world, effects, path.len);
+    ShellField field = field_known(path);
     if (world->user_home.len > 0 && (str_is(path, "~") || str_starts(path, STR("~/"))))
         field = field_concat(world->arena, field_known(world->user_home), field_skip(field, 1));
     PathEffect *effect = walk_touch(&walk, -1, field, access, 0);

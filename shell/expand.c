@@ -19,7 +19,7 @@ enum { MOST_BRACE_RESULTS = 1024, MOST_OPEN_BRACES = 32 };
 typedef LIST(uint16_t) Cells;
 
 typedef struct {
-    Walk *walk;
+    ShellWalk *walk;
     FieldList *out;
     bool whole, literal;
     Traits taint;
@@ -39,7 +39,8 @@ static void add_mark(Expansion *expansion, Cells *cells, uint16_t mark)
     add_cells(expansion, cells, &mark, 1);
 }
 
-static void add_field(Expansion *expansion, Cells *cells, Field field, uint16_t marks, bool splits)
+static void add_field(Expansion *expansion, Cells *cells, ShellField field, uint16_t marks,
+                      bool splits)
 {
     if (!walk_spend(expansion->walk, field.text.len))
         return;
@@ -58,7 +59,7 @@ static void add_field(Expansion *expansion, Cells *cells, Field field, uint16_t 
         add_mark(expansion, cells, CELL_KEEP | CELL_UNKNOWN);
 }
 
-static Field home_of(Walk *walk, Str user)
+static ShellField home_of(ShellWalk *walk, Str user)
 {
     Str home = walk->world->user_home;
     const Variable *moved = scope_get(walk, STR("HOME"));
@@ -77,7 +78,7 @@ static Field home_of(Walk *walk, Str user)
 }
 
 /* A tilde counts at the start of a word, and after the "=" of an assignment. */
-static Field with_home(Walk *walk, Field field, size_t tilde)
+static ShellField with_home(ShellWalk *walk, ShellField field, size_t tilde)
 {
     if (tilde > 0 && tree_assignment_length(field.text) != tilde)
         return field;
@@ -86,21 +87,21 @@ static Field with_home(Walk *walk, Field field, size_t tilde)
     user = str_take(user, str_find_char(user, ':'));
     if (user.len > 0 && !str_in(user, "+ -") && tree_name_length(user) == 0)
         return field;
-    Field start = field_concat(walk->arena, field_take(field, tilde), home_of(walk, user));
-    Field result = field_concat(walk->arena, start, field_skip(field, tilde + 1 + user.len));
+    ShellField start = field_concat(walk->arena, field_take(field, tilde), home_of(walk, user));
+    ShellField result = field_concat(walk->arena, start, field_skip(field, tilde + 1 + user.len));
     result.literal = field.literal;
     return result;
 }
 
 static void emit_field(Expansion *expansion, const uint16_t *cells, size_t count)
 {
-    Field field = {.literal = expansion->literal};
+    ShellField field = {.literal = expansion->literal};
     char *text = arena_alloc(expansion->walk->arena, count + 1);
     size_t length = 0, tilde = STR_NOT_FOUND;
     for (size_t i = 0; i < count; i++) {
         char c = (char)(cells[i] & 0xFF);
         if (cells[i] & CELL_UNKNOWN && !field.unknown)
-            field = (Field){
+            field = (ShellField){
                 .unknown = true, .sure = length, .glob = field.glob, .taint = expansion->taint};
         if (cells[i] & CELL_KEEP)
             continue;
@@ -201,7 +202,7 @@ static void expand_braces(Expansion *expansion, Cells cells, int level)
     }
 }
 
-static void add_value(Expansion *expansion, Cells *cells, const Part *part, Variable value,
+static void add_value(Expansion *expansion, Cells *cells, const WordPart *part, Variable value,
                       size_t choice)
 {
     bool splits = !part->quoted && !expansion->whole;
@@ -227,7 +228,7 @@ static void add_value(Expansion *expansion, Cells *cells, const Part *part, Vari
 /* Most words are one piece of text to which nothing happens. */
 static bool is_simple(const WordNode *word)
 {
-    const Part *part = word->parts;
+    const WordPart *part = word->parts;
     if (!part || part->next || part->kind != PART_TEXT)
         return false;
     for (size_t i = 0; !part->quoted && i < part->text.len; i++)
@@ -238,18 +239,19 @@ static bool is_simple(const WordNode *word)
 
 static void expand(Expansion expansion, const WordNode *word)
 {
-    Walk *walk = expansion.walk;
+    ShellWalk *walk = expansion.walk;
     if (is_simple(word)) {
         walk_spend(walk, 1 + word->parts->text.len / 8);
-        fields_add(walk->arena, expansion.out, (Field){.text = word->parts->text, .literal = true});
+        fields_add(walk->arena, expansion.out,
+                   (ShellField){.text = word->parts->text, .literal = true});
         return;
     }
     size_t count = 0, choices = 1;
-    for (const Part *part = word->parts; part; part = part->next)
+    for (const WordPart *part = word->parts; part; part = part->next)
         count++;
     Variable *values = arena_array(walk->arena, count, sizeof *values), *value = values;
     expansion.literal = true;
-    for (const Part *part = word->parts; part; part = part->next, value++) {
+    for (const WordPart *part = word->parts; part; part = part->next, value++) {
         if (part->kind == PART_TEXT || !walk_descend(walk))
             continue;
         *value = expand_part(walk, part);
@@ -262,18 +264,18 @@ static void expand(Expansion expansion, const WordNode *word)
          choice++) {
         Cells cells = {0};
         value = values;
-        for (const Part *part = word->parts; part; part = part->next)
+        for (const WordPart *part = word->parts; part; part = part->next)
             add_value(&expansion, &cells, part, *value++, choice);
         expand_braces(&expansion, cells, 0);
     }
 }
 
-void expand_word(Walk *walk, const WordNode *word, FieldList *out)
+void expand_word(ShellWalk *walk, const WordNode *word, FieldList *out)
 {
     expand((Expansion){.walk = walk, .out = out}, word);
 }
 
-FieldList expand_whole(Walk *walk, const WordNode *word)
+FieldList expand_whole(ShellWalk *walk, const WordNode *word)
 {
     FieldList values = {0};
     expand((Expansion){.walk = walk, .out = &values, .whole = true}, word);

@@ -1,20 +1,20 @@
 #include "shell/field.h"
 
-Field field_skip(Field field, size_t count)
+ShellField field_skip(ShellField field, size_t count)
 {
     field.text = str_skip(field.text, count);
     field.sure = field.sure > count ? field.sure - count : 0;
     return field;
 }
 
-Field field_take(Field field, size_t count)
+ShellField field_take(ShellField field, size_t count)
 {
     field.text = str_take(field.text, count);
     field.unknown = field.unknown && field.sure < field.text.len;
     return field;
 }
 
-void field_append(Field *field, Buf *text, Field more)
+void field_append(ShellField *field, Buf *text, ShellField more)
 {
     if (more.unknown && !field->unknown)
         field->sure = text->len + more.sure;
@@ -25,20 +25,21 @@ void field_append(Field *field, Buf *text, Field more)
     field->text = buf_str(text);
 }
 
-Field field_concat(Arena *arena, Field first, Field second)
+ShellField field_concat(Arena *arena, ShellField first, ShellField second)
 {
-    return field_join(arena, (FieldList){.items = (Field[]){first, second}, .count = 2}, STR(""));
+    return field_join(arena, (FieldList){.items = (ShellField[]){first, second}, .count = 2},
+                      STR(""));
 }
 
-Field field_under(Arena *arena, Field folder, Field name)
+ShellField field_under(Arena *arena, ShellField folder, ShellField name)
 {
     Str slash = str_ends(folder.text, STR("/")) ? STR("") : STR("/");
-    return field_join(arena, (FieldList){.items = (Field[]){folder, name}, .count = 2}, slash);
+    return field_join(arena, (FieldList){.items = (ShellField[]){folder, name}, .count = 2}, slash);
 }
 
-Field field_join(Arena *arena, FieldList fields, Str separator)
+ShellField field_join(Arena *arena, FieldList fields, Str separator)
 {
-    Field joined = field_known(STR(""));
+    ShellField joined = field_known(STR(""));
     Buf text = buf_new(arena);
     for (size_t i = 0; i < fields.count; i++) {
         if (i > 0)
@@ -48,7 +49,7 @@ Field field_join(Arena *arena, FieldList fields, Str separator)
     return joined;
 }
 
-FieldList field_split(Arena *arena, Field field, Str separators)
+FieldList field_split(Arena *arena, ShellField field, Str separators)
 {
     FieldList pieces = {0};
     size_t start = 0, known = field.unknown ? field.sure : field.text.len;
@@ -64,7 +65,7 @@ FieldList field_split(Arena *arena, Field field, Str separators)
     return pieces;
 }
 
-void fields_add(Arena *arena, FieldList *list, Field field)
+void fields_add(Arena *arena, FieldList *list, ShellField field)
 {
     *LIST_PUSH(arena, list) = field;
 }
@@ -76,7 +77,7 @@ FieldList fields_skip(FieldList list, size_t count)
     return (FieldList){.items = list.items + count, .count = list.count - count};
 }
 
-FieldList fields_prepend(Arena *arena, Field first, FieldList rest)
+FieldList fields_prepend(Arena *arena, ShellField first, FieldList rest)
 {
     FieldList list = {0};
     fields_add(arena, &list, first);

@@ -13,45 +13,45 @@ typedef struct {
     bool unknown;
     bool glob;    /* a pattern that stands for the files that match it */
     bool literal; /* spelled out, with no expansion */
-} Field;
+} ShellField;
 
-typedef LIST(Field) FieldList;
+typedef LIST(ShellField) FieldList;
 
 /* What flows through a pipe. The zero value is known to be empty. */
 typedef struct {
-    Field text;
+    ShellField text;
     FieldList names; /* if it is a listing of files: patterns that cover them */
     Str file;        /* if it is the unknown content of one file: its path */
-} Stream;
+} PipeFlow;
 
-static inline Field field_known(Str text)
+static inline ShellField field_known(Str text)
 {
-    return (Field){.text = text};
+    return (ShellField){.text = text};
 }
-static inline Field field_unknown(Str spelling)
+static inline ShellField field_unknown(Str spelling)
 {
-    return (Field){.text = spelling, .unknown = true};
+    return (ShellField){.text = spelling, .unknown = true};
 }
-static inline Stream stream_unknown(Traits taint)
+static inline PipeFlow stream_unknown(Traits taint)
 {
-    return (Stream){.text = {.unknown = true, .taint = taint}};
+    return (PipeFlow){.text = {.unknown = true, .taint = taint}};
 }
 
-Field field_skip(Field field, size_t count);
-Field field_take(Field field, size_t count);
+ShellField field_skip(ShellField field, size_t count);
+ShellField field_take(ShellField field, size_t count);
 /* Appends to a field whose text is being built in `text`. */
-void field_append(Field *field, Buf *text, Field more);
-Field field_concat(Arena *arena, Field first, Field second);
+void field_append(ShellField *field, Buf *text, ShellField more);
+ShellField field_concat(Arena *arena, ShellField first, ShellField second);
 /* `folder`, a slash, `name`. */
-Field field_under(Arena *arena, Field folder, Field name);
-Field field_join(Arena *arena, FieldList fields, Str separator);
+ShellField field_under(Arena *arena, ShellField folder, ShellField name);
+ShellField field_join(Arena *arena, FieldList fields, Str separator);
 /* The non-empty pieces between any of the `separators`. */
-FieldList field_split(Arena *arena, Field field, Str separators);
+FieldList field_split(Arena *arena, ShellField field, Str separators);
 
-void fields_add(Arena *arena, FieldList *list, Field field);
+void fields_add(Arena *arena, FieldList *list, ShellField field);
 /* A view, which must not be added to. */
 FieldList fields_skip(FieldList list, size_t count);
 /* A new list of `first` and then `rest`. */
-FieldList fields_prepend(Arena *arena, Field first, FieldList rest);
+FieldList fields_prepend(Arena *arena, ShellField first, FieldList rest);
 
 #endif

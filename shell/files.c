@@ -37,7 +37,7 @@ static void pass_through(Run *run, FieldList files)
         FieldList texts = {0};
         for (size_t i = 0; i < files.count; i++)
             fields_add(run->arena, &texts, walk_read_file(run->walk, files.items[i]).text);
-        run->output = (Stream){.text = field_join(run->arena, texts, STR(""))};
+        run->output = (PipeFlow){.text = field_join(run->arena, texts, STR(""))};
     }
     if (row_has(run->row, "+exact"))
         return;
@@ -47,7 +47,7 @@ static void pass_through(Run *run, FieldList files)
     run->output.names = (FieldList){0};
     for (size_t i = 0;
          i < names.count && !row_has(run->row, "+rewrites") && walk_spend(run->walk, 4); i++) {
-        Field name = names.items[i];
+        ShellField name = names.items[i];
         bool narrows = row_has(run->row, "+selects") && !run_option(run, "--invert-match");
         if (narrows && str_ends(name.text, STR("/**")))
             name = field_under(run->arena, name, field_known(STR("?*")));
@@ -60,7 +60,7 @@ static void pass_through(Run *run, FieldList files)
 static void list_names(Run *run, FieldList files)
 {
     bool searches = run_option(run, "--names-only") != NULL;
-    Field below = {.text = searches ? STR("**/?*") : STR("*"), .glob = true};
+    ShellField below = {.text = searches ? STR("**/?*") : STR("*"), .glob = true};
     if (files.count == 0)
         run_list(run, below);
     for (size_t i = 0; i < files.count; i++) {
@@ -71,9 +71,9 @@ static void list_names(Run *run, FieldList files)
 
 static void follow_dd(Run *run)
 {
-    Field source = {0}, target = {0};
+    ShellField source = {0}, target = {0};
     for (size_t i = 0; i < run->operands.count; i++) {
-        Field operand = run->operands.items[i];
+        ShellField operand = run->operands.items[i];
         if (str_starts(operand.text, STR("if=")))
             source = field_skip(operand, 3);
         else if (str_starts(operand.text, STR("of=")))

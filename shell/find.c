@@ -15,12 +15,12 @@ typedef struct {
 static FieldList results(const Run *run, const Search *search)
 {
     FieldList found = {0}, names = search->names;
-    Field any = field_known(search->narrowed ? STR("?*") : STR(""));
+    ShellField any = field_known(search->narrowed ? STR("?*") : STR(""));
     if (names.count == 0)
         names = (FieldList){.items = &any, .count = 1};
     for (size_t i = 0; i < search->starts.count; i++) {
-        Field below = field_under(run->arena, search->starts.items[i],
-                                  (Field){.text = STR("**"), .glob = true});
+        ShellField below = field_under(run->arena, search->starts.items[i],
+                                       (ShellField){.text = STR("**"), .glob = true});
         for (size_t k = 0; k < names.count &&
                            walk_spend(run->walk, 16 + below.text.len + names.items[k].text.len);
              k++)
@@ -31,7 +31,7 @@ static FieldList results(const Run *run, const Search *search)
     return found;
 }
 
-static void add_name(const Run *run, Search *search, Field pattern)
+static void add_name(const Run *run, Search *search, ShellField pattern)
 {
     while (str_starts(pattern.text, STR("./")) || str_starts(pattern.text, STR("*/")))
         pattern = field_skip(pattern, 2);
@@ -44,9 +44,9 @@ static void add_name(const Run *run, Search *search, Field pattern)
 static void execute(const Run *run, const Search *search, FieldList words)
 {
     FieldList found = results(run, search);
-    Scope saved = scope_save(run->walk);
+    ShellScope saved = scope_save(run->walk);
     for (size_t i = 0; i < found.count; i++)
-        run_nested(run, run_fill_in(run, words, STR("{}"), found.items[i]), (Stream){0});
+        run_nested(run, run_fill_in(run, words, STR("{}"), found.items[i]), (PipeFlow){0});
     scope_restore(run->walk, saved);
 }
 
@@ -126,7 +126,7 @@ static Search follow_find(Run *run)
 /* fd [OPTIONS] [PATTERN] [FOLDER...] [-x COMMAND...] */
 static Search follow_fd(Run *run)
 {
-    const Option *command = run_option_with_role(run, "X");
+    const RunOption *command = run_option_with_role(run, "X");
     size_t own = run->operands.count;
     while (command && own > 0 && run->operands.items[own - 1].word > command->value.word)
         own--;

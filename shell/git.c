@@ -14,13 +14,13 @@ static bool is_shared_branch(Str name)
 
 static Str current_branch(const Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     if (walk->branch.len > 0 || walk->scope.cwd.unknown || walk->scope.machine > 0)
         return walk->branch;
     return world_branch(walk->world, walk->scope.cwd.text);
 }
 
-static Str pushed_branch(const Run *run, Field refspec)
+static Str pushed_branch(const Run *run, ShellField refspec)
 {
     Str name = refspec.text;
     str_eat(&name, STR("+"));
@@ -41,7 +41,7 @@ static void follow_push(Run *run)
         run_mark(run, TRAIT_TOPIC);
 }
 
-static EntryKind entry_of(const Run *run, Field path)
+static EntryKind entry_of(const Run *run, ShellField path)
 {
     path = walk_absolute(run->walk, path);
     return path.unknown || run->walk->scope.machine > 0 ? ENTRY_ABSENT
@@ -56,14 +56,14 @@ static bool has_extension(Str path)
            !str_is(str_skip(name, dot), ".x");
 }
 
-static bool spells_many(Field path)
+static bool spells_many(ShellField path)
 {
     return str_in(path_name(path.text), ". ..") || str_ends(path.text, STR("/")) ||
            str_starts(path.text, STR(":")) || str_has_char(path.text, '*');
 }
 
 /* Where the disk does not say, a name with no extension is a folder, unless it is like Makefile. */
-static bool names_many(const Run *run, Field path)
+static bool names_many(const Run *run, ShellField path)
 {
     if (spells_many(path))
         return true;
@@ -86,7 +86,7 @@ static void discard(Run *run, FieldList paths, Access access)
 /* Without "--", git takes the first operand for a branch unless only a file has that name. */
 static void follow_checkout(Run *run)
 {
-    const Option *created = run_option(run, "--create --orphan");
+    const RunOption *created = run_option(run, "--create --orphan");
     FieldList paths = run->operands;
     if (created) {
         run->walk->branch = created->value.text;
@@ -94,7 +94,7 @@ static void follow_checkout(Run *run)
     }
     if (paths.count == 0 || run_option(run, "--patch"))
         return;
-    Field first = paths.items[0];
+    ShellField first = paths.items[0];
     if (run->before_dashes != STR_NOT_FOUND)
         paths = fields_skip(paths, run->before_dashes);
     else if (str_is(run->subcommands.items[0].text, "switch") ||
@@ -125,7 +125,7 @@ static void follow_worktree(Run *run)
 {
     if (run->operands.count < 2)
         return;
-    Field folder = run->operands.items[1];
+    ShellField folder = run->operands.items[1];
     run_mark_path(run, folder);
     if (str_is(run->operands.items[0].text, "add")) {
         walk_file(run->walk, folder)->created = true;
@@ -157,7 +157,7 @@ static void follow_alias(Run *run, Str subcommand)
 static void follow_inner_commands(Run *run, Str subcommand)
 {
     FieldList operands = run->operands;
-    const Option *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_with_role(run, "c");
     if (text)
         run_in_shell(run, text->value, (FieldList){0}, run->input);
     if (operands.count > 1 && str_in(subcommand, "submodule bisect") &&
@@ -170,7 +170,7 @@ static void follow_inner_commands(Run *run, Str subcommand)
 static void follow_output(Run *run, Str subcommand)
 {
     if (str_is(subcommand, "rev-parse") && run_option(run, "--show-toplevel")) {
-        Field root = field_known(run->walk->world->repo.worktree);
+        ShellField root = field_known(run->walk->world->repo.worktree);
         run_print(run,
                   path_within(run->walk->scope.cwd.text, root.text) ? root : run->walk->scope.cwd);
     } else if (str_is(subcommand, "rev-parse") &&
@@ -178,13 +178,13 @@ static void follow_output(Run *run, Str subcommand)
         run_print(run,
                   field_known(path_join(run->arena, run->walk->world->repo.project, STR(".git"))));
     } else if (str_in(subcommand, "ls-files grep") || run_option(run, "--name-only")) {
-        run_list(run, (Field){.text = STR("./**/?*"), .glob = true});
+        run_list(run, (ShellField){.text = STR("./**/?*"), .glob = true});
     }
 }
 
 static void mark_if_disposable(Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     if (str_eq(walk->scope.cwd.text, walk->world->cwd) || run_option(run, "--git-dir --work-tree"))
         return;
     if (walk_locate(walk, field_known(STR(".")), ACCESS_READ, 0).place == PLACE_TEMP ||

@@ -12,7 +12,7 @@ typedef struct {
 } Reader;
 
 /* Searches for the spelling itself, since most of a spec is other options. */
-static bool find_in_spec(Str spec, Str name, bool abbreviated, Option *option)
+static bool find_in_spec(Str spec, Str name, bool abbreviated, RunOption *option)
 {
     for (size_t from = 0, at; (at = str_find(str_skip(spec, from), name)) != STR_NOT_FOUND;
          from = at + 1) {
@@ -32,9 +32,9 @@ static bool find_in_spec(Str spec, Str name, bool abbreviated, Option *option)
     return false;
 }
 
-static Option describe(const Reader *reader, Str name)
+static RunOption describe(const Reader *reader, Str name)
 {
-    Option option = {.name = name};
+    RunOption option = {.name = name};
     Row row = reader->run->row;
     bool found = find_in_spec(row.spec, name, false, &option);
     for (size_t i = reader->inherited_count; !found && i > 0; i--)
@@ -44,12 +44,12 @@ static Option describe(const Reader *reader, Str name)
     return option;
 }
 
-static bool needs_value(const Option *option)
+static bool needs_value(const RunOption *option)
 {
     return option->role && option->role != '?' && option->role != 'P';
 }
 
-static void add_option(Reader *reader, Option option)
+static void add_option(Reader *reader, RunOption option)
 {
     Run *run = reader->run;
     if (needs_value(&option) && !option.has_value && reader->next < run->words.count) {
@@ -61,26 +61,26 @@ static void add_option(Reader *reader, Option option)
     *LIST_PUSH(run->arena, &run->options) = option;
 }
 
-static void read_long_option(Reader *reader, Field word)
+static void read_long_option(Reader *reader, ShellField word)
 {
     Run *run = reader->run;
     Str name = str_take(word.text, str_find_char(word.text, '='));
     size_t length = name.len;
     if (length > 2 && name.ptr[1] != '-' && row_has(run->row, "+long"))
         name = field_concat(run->arena, field_known(STR("-")), field_known(name)).text;
-    Option option = describe(reader, name);
+    RunOption option = describe(reader, name);
     option.has_value = length < word.text.len;
     option.value = field_skip(word, length + 1);
     add_option(reader, option);
 }
 
-static void read_cluster(Reader *reader, Field word)
+static void read_cluster(Reader *reader, ShellField word)
 {
     for (size_t i = 1; i < word.text.len && reader->run->walk->limit.len == 0; i++) {
         Str name = i == 1 && word.text.ptr[0] == '-'
                        ? str_take(word.text, 2)
                        : arena_copy(reader->run->arena, (Str){(char[]){'-', word.text.ptr[i]}, 2});
-        Option option = describe(reader, name);
+        RunOption option = describe(reader, name);
         option.has_value = option.role && option.role != 'P' && i + 1 < word.text.len;
         if (option.has_value) {
             option.value = field_skip(word, i + 1 + (word.text.ptr[i + 1] == '='));
@@ -90,17 +90,17 @@ static void read_cluster(Reader *reader, Field word)
     }
 }
 
-static bool enter_subcommand(Reader *reader, Field word)
+static bool enter_subcommand(Reader *reader, ShellField word)
 {
     Run *run = reader->run;
     if (run->operands.count > 0 || run->subcommands.count == MOST_SUBCOMMANDS ||
         !row_has(run->row, "+sub"))
         return false;
-    Str path =
-        field_join(run->arena,
-                   (FieldList){.items = (Field[]){field_known(reader->path), word}, .count = 2},
-                   STR(" "))
-            .text;
+    Str path = field_join(run->arena,
+                          (FieldList){.items = (ShellField[]){field_known(reader->path), word},
+                                      .count = 2},
+                          STR(" "))
+                   .text;
     Row row = programs_find(path);
     bool separate = row_has(run->row, "+separate");
     if (row.kind.len == 0 && !separate)
@@ -134,7 +134,7 @@ void run_read_words(Run *run)
     bool ended = row_has(run->row, "+raw");
     run->before_dashes = STR_NOT_FOUND;
     while (reader.next < run->words.count) {
-        Field word = run->words.items[reader.next++];
+        ShellField word = run->words.items[reader.next++];
         if (!ended && str_is(word.text, "--")) {
             ended = true;
             run->before_dashes = run->operands.count;
@@ -186,7 +186,7 @@ Str run_canonical(const Run *run)
     return buf_str(&out);
 }
 
-const Option *run_option(const Run *run, const char *names)
+const RunOption *run_option(const Run *run, const char *names)
 {
     for (size_t i = run->options.count; i > 0; i--)
         if (str_in(run->options.items[i - 1].name, names))
@@ -194,7 +194,7 @@ const Option *run_option(const Run *run, const char *names)
     return NULL;
 }
 
-const Option *run_option_with_role(const Run *run, const char *roles)
+const RunOption *run_option_with_role(const Run *run, const char *roles)
 {
     for (size_t i = run->options.count; i > 0; i--)
         if (str_has_char(str_from(roles), run->options.items[i - 1].role))

@@ -5,12 +5,12 @@
 
 enum { LONGEST_TRIMMED = 256 };
 
-static Variable just(Walk *walk, Field value)
+static Variable just(ShellWalk *walk, ShellField value)
 {
     return (Variable){.values = fields_prepend(walk->arena, value, (FieldList){0})};
 }
 
-static Str from_world(Walk *walk, Str name)
+static Str from_world(ShellWalk *walk, Str name)
 {
     World *world = walk->world;
     if (str_is(name, "HOME"))
@@ -31,7 +31,7 @@ static Str from_world(Walk *walk, Str name)
 }
 
 /* False if nothing is known of it. */
-static bool look_up(Walk *walk, Str name, Variable *found)
+static bool look_up(ShellWalk *walk, Str name, Variable *found)
 {
     FieldList arguments = walk->scope.arguments;
     const Variable *variable = scope_get(walk, name);
@@ -56,7 +56,7 @@ static bool look_up(Walk *walk, Str name, Variable *found)
 }
 
 /* An index that is not known may pick any item. */
-static Variable pick_item(Variable variable, const Part *part)
+static Variable pick_item(Variable variable, const WordPart *part)
 {
     if (!variable.array || str_in(part->subscript, "@ *") || str_in(part->text, "@ *"))
         return variable;
@@ -97,7 +97,8 @@ static Str replaced(Arena *arena, Str text, bool all, Str change)
     return buf_str(&out);
 }
 
-static Field edited(Walk *walk, Field value, const Part *part, Field operand)
+static ShellField edited(ShellWalk *walk, ShellField value, const WordPart *part,
+                         ShellField operand)
 {
     bool replaces = str_in(part->operation, "/ //");
     if (part->operation.len == 0 || operand.unknown || value.unknown ||
@@ -111,7 +112,7 @@ static Field edited(Walk *walk, Field value, const Part *part, Field operand)
     return value;
 }
 
-static Variable expand_parameter(Walk *walk, const Part *part)
+static Variable expand_parameter(ShellWalk *walk, const WordPart *part)
 {
     Variable variable = {0}, operand = just(walk, field_known(STR("")));
     bool known = look_up(walk, part->text, &variable);
@@ -138,23 +139,23 @@ static Variable expand_parameter(Walk *walk, const Part *part)
     return result;
 }
 
-static Stream capture(Walk *walk, const Part *part)
+static PipeFlow capture(ShellWalk *walk, const WordPart *part)
 {
-    Scope saved = scope_save(walk);
+    ShellScope saved = scope_save(walk);
     walk->scope.captured = true;
-    Stream input = stream_unknown(0);
-    Stream output = part->kind == PART_BROKEN ? walk_text(walk, part->text, input)
-                                              : walk_node(walk, part->body, input);
+    PipeFlow input = stream_unknown(0);
+    PipeFlow output = part->kind == PART_BROKEN ? walk_text(walk, part->text, input)
+                                                : walk_node(walk, part->body, input);
     scope_restore(walk, saved);
     return output;
 }
 
-static Variable expand_substitution(Walk *walk, const Part *part)
+static Variable expand_substitution(ShellWalk *walk, const WordPart *part)
 {
-    Stream output = capture(walk, part);
+    PipeFlow output = capture(walk, part);
     if (output.names.count > 0)
         return (Variable){.values = output.names};
-    Field value = output.text;
+    ShellField value = output.text;
     while (str_ends(value.text, STR("\n")))
         value.text.len--;
     if (value.unknown && value.sure == 0 && !str_starts(value.text, STR("${PATH}/")))
@@ -163,10 +164,10 @@ static Variable expand_substitution(Walk *walk, const Part *part)
 }
 
 /* The pipe gets a name of its own, under which its content can be read. */
-static Variable expand_process(Walk *walk, const Part *part)
+static Variable expand_process(ShellWalk *walk, const WordPart *part)
 {
-    Stream output = capture(walk, part);
-    Field pipe = field_known(arena_format(walk->arena, "/dev/fd/%d", 63 + walk->serial++));
+    PipeFlow output = capture(walk, part);
+    ShellField pipe = field_known(arena_format(walk->arena, "/dev/fd/%d", 63 + walk->serial++));
     walk_write_file(walk, pipe, output.text, false);
     walk_file(walk, pipe)->names = output.names;
     if (str_is(part->text, ">"))
@@ -174,7 +175,7 @@ static Variable expand_process(Walk *walk, const Part *part)
     return just(walk, pipe);
 }
 
-Variable expand_part(Walk *walk, const Part *part)
+Variable expand_part(ShellWalk *walk, const WordPart *part)
 {
     switch (part->kind) {
     case PART_PARAMETER: return expand_parameter(walk, part);

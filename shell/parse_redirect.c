@@ -42,7 +42,7 @@ static void await_text(Parser *parser, Redirect *redirect, bool strip_tabs)
 {
     PendingText pending = {.redirect = redirect, .strip_tabs = strip_tabs};
     Buf delimiter = buf_new(parser->arena);
-    for (const Part *part = redirect->target->parts; part; part = part->next) {
+    for (const WordPart *part = redirect->target->parts; part; part = part->next) {
         buf_add(&delimiter, part->kind == PART_TEXT ? part->text : part->source);
         pending.quoted |= part->quoted;
     }

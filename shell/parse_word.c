@@ -5,7 +5,7 @@
 typedef struct {
     Parser *parser;
     WordNode *word;
-    Part **tail;
+    WordPart **tail;
 } Builder;
 
 static void take_piece(Builder *builder, bool quoted);
@@ -23,10 +23,10 @@ static WordNode *end_word(Builder *builder)
     return builder->word;
 }
 
-static Part *add_part(Builder *builder, PartKind kind, bool quoted, Str text)
+static WordPart *add_part(Builder *builder, PartKind kind, bool quoted, Str text)
 {
-    Part *part = parser_new(builder->parser, sizeof *part);
-    *part = (Part){.kind = kind, .quoted = quoted, .text = text, .source = text};
+    WordPart *part = parser_new(builder->parser, sizeof *part);
+    *part = (WordPart){.kind = kind, .quoted = quoted, .text = text, .source = text};
     *builder->tail = part;
     builder->tail = &part->next;
     return part;
@@ -117,7 +117,7 @@ static void take_backquotes(Builder *builder, bool quoted)
         buf_add_char(&text, *parser->at++);
     }
     expect(parser, STR("`"), "a backquote is not closed");
-    Part *part = add_part(builder, PART_COMMAND, quoted, buf_str(&text));
+    WordPart *part = add_part(builder, PART_COMMAND, quoted, buf_str(&text));
     part->source = str_between(start, parser->at);
     Parser inner = parser_within(parser, part->text);
     part->body = parse_list(&inner);
@@ -130,7 +130,7 @@ static void take_backquotes(Builder *builder, bool quoted)
 static void take_substitution(Builder *builder, PartKind kind, bool quoted)
 {
     Parser *parser = builder->parser, outside = *parser;
-    Part *part = add_part(builder, kind, quoted, str_take(parser_rest(parser), 1));
+    WordPart *part = add_part(builder, kind, quoted, str_take(parser_rest(parser), 1));
     parser->at = parser_done(parser) ? parser->end : parser->at + 2;
     parser->pending = (Parser){0}.pending;
     parser->substitutions++;
@@ -201,7 +201,7 @@ static size_t parameter_length(Str text, bool braced)
     return length > 0 ? length : (size_t)str_has_char(STR("0123456789@*#?$!-"), text.ptr[0]);
 }
 
-static void take_braced_parameter(Parser *parser, Part *part)
+static void take_braced_parameter(Parser *parser, WordPart *part)
 {
     char first = parser_peek(parser, 0);
     bool indirect = (first == '#' || first == '!') && parser_peek(parser, 1) != '}';
@@ -238,7 +238,7 @@ static void take_dollar(Builder *builder, bool quoted)
         take_substitution(builder, PART_COMMAND, quoted);
         return;
     }
-    Part *part = add_part(builder, sum ? PART_ARITHMETIC : PART_PARAMETER, quoted, name);
+    WordPart *part = add_part(builder, sum ? PART_ARITHMETIC : PART_PARAMETER, quoted, name);
     if (sum)
         part->words = sum;
     else if (parser_eat(parser, STR("{")))
@@ -246,7 +246,7 @@ static void take_dollar(Builder *builder, bool quoted)
     else if (name.len > 0 && !parser_done(parser))
         parser->at += name.len;
     else
-        *part = (Part){.kind = PART_TEXT, .quoted = quoted, .text = STR("$")};
+        *part = (WordPart){.kind = PART_TEXT, .quoted = quoted, .text = STR("$")};
     part->source = str_between(start, parser->at);
 }
 
@@ -288,7 +288,7 @@ static void take_array(Builder *builder)
 {
     Parser *parser = builder->parser;
     const char *start = parser->at++;
-    Part *part = add_part(builder, PART_ARRAY, false, STR(""));
+    WordPart *part = add_part(builder, PART_ARRAY, false, STR(""));
     if (!parser_descend(parser))
         return;
     for (WordNode **tail = &part->words;; tail = &(*tail)->next) {

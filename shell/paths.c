@@ -36,7 +36,7 @@ static bool strictly_within(Str path, Str folder)
 }
 
 /* Folds the dots in what is known of an absolute path. */
-static Field folded(Arena *arena, Field path)
+static ShellField folded(Arena *arena, ShellField path)
 {
     if (!path.unknown) {
         path.text = path_resolve(arena, STR("/"), path.text);
@@ -45,11 +45,11 @@ static Field folded(Arena *arena, Field path)
     size_t cut = str_find_last_char(str_take(path.text, path.sure), '/');
     if (cut == STR_NOT_FOUND)
         return path;
-    Field folder = field_known(path_resolve(arena, STR("/"), str_take(path.text, cut)));
+    ShellField folder = field_known(path_resolve(arena, STR("/"), str_take(path.text, cut)));
     return field_under(arena, folder, field_skip(path, cut + 1));
 }
 
-static Field from_cwd(Walk *walk, Field path)
+static ShellField from_cwd(ShellWalk *walk, ShellField path)
 {
     walk_spend(walk, (path.text.len + walk->scope.cwd.text.len) / 8);
     if (path_is_absolute(path.text) || (path.unknown && path.sure == 0))
@@ -57,13 +57,13 @@ static Field from_cwd(Walk *walk, Field path)
     return field_under(walk->arena, walk->scope.cwd, path);
 }
 
-Field walk_absolute(Walk *walk, Field path)
+ShellField walk_absolute(ShellWalk *walk, ShellField path)
 {
     return folded(walk->arena, from_cwd(walk, path));
 }
 
 /* Links that this call itself makes are not on the disk yet. */
-static Str through_new_links(Walk *walk, Str path)
+static Str through_new_links(ShellWalk *walk, Str path)
 {
     for (size_t end = 1; walk->made_links && end <= path.len; end++) {
         if ((end < path.len && path.ptr[end] != '/') || !walk_spend(walk, end / 8))
@@ -77,7 +77,7 @@ static Str through_new_links(Walk *walk, Str path)
 }
 
 /* Deleting a link leaves its target alone, unless the name ends in a slash. */
-static Str follow_links(Walk *walk, Field path, bool follow_last)
+static Str follow_links(ShellWalk *walk, ShellField path, bool follow_last)
 {
     Str folder = path.text, tail = STR("");
     if (path.glob || !follow_last) {
@@ -113,14 +113,14 @@ static Str project_root(const World *world, Str root)
                                                                                        : world->cwd;
 }
 
-static bool within_real(Walk *walk, Str path, Str folder)
+static bool within_real(ShellWalk *walk, Str path, Str folder)
 {
     return folder.len > 0 &&
            (path_within(path, folder) || path_within(path, world_real(walk->world, folder)));
 }
 
 /* The checkout of the project that holds `path`, the innermost if they nest. */
-static Str checkout_around(Walk *walk, Str path)
+static Str checkout_around(ShellWalk *walk, Str path)
 {
     Str roots[] = {walk->world->repo.worktree, walk->world->repo.project};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
@@ -131,7 +131,7 @@ static Str checkout_around(Walk *walk, Str path)
     return STR("");
 }
 
-static bool covers(Walk *walk, Str whole, bool glob, Str folder)
+static bool covers(ShellWalk *walk, Str whole, bool glob, Str folder)
 {
     if (folder.len == 0)
         return false;
@@ -140,7 +140,7 @@ static bool covers(Walk *walk, Str whole, bool glob, Str folder)
     return path_within(folder, whole) || path_within(world_real(walk->world, folder), whole);
 }
 
-static Str temp_folder_around(Walk *walk, Str path)
+static Str temp_folder_around(ShellWalk *walk, Str path)
 {
     Str folders = STR(TEMP_FOLDERS), folder, own = walk->world->temp;
     if (own.len > 1 && !path_within(walk->world->user_home, own) && path_within(path, own))
@@ -158,7 +158,7 @@ static Str temp_folder_around(Walk *walk, Str path)
 }
 
 /* A home that sits in a temporary folder is a home all the same. */
-static bool in_temp(Walk *walk, Str path)
+static bool in_temp(ShellWalk *walk, Str path)
 {
     Str temp = temp_folder_around(walk, path), home = walk->world->user_home;
     return temp.len > 0 && !(strictly_within(home, temp) && path_within(path, home));
@@ -207,7 +207,7 @@ static bool is_git_data(Str path, bool glob, Str checkout)
            str_in(name, "objects refs logs HEAD packed-refs index config * ** .*");
 }
 
-static Traits breadth_traits(Walk *walk, Str whole, bool glob, Str checkout)
+static Traits breadth_traits(ShellWalk *walk, Str whole, bool glob, Str checkout)
 {
     if (strictly_within(whole, checkout))
         return 0;
@@ -224,7 +224,7 @@ static Traits breadth_traits(Walk *walk, Str whole, bool glob, Str checkout)
     return traits;
 }
 
-static bool was_created(Walk *walk, const PathEffect *effect, Str whole)
+static bool was_created(ShellWalk *walk, const PathEffect *effect, Str whole)
 {
     for (Str path = whole; path.len > 1 && walk_spend(walk, path.len / 8);
          path = path_parent(path)) {
@@ -236,7 +236,7 @@ static bool was_created(Walk *walk, const PathEffect *effect, Str whole)
     return walk->scope.machine == 0 && world_session_knows(walk->world, question, whole);
 }
 
-static void classify(Walk *walk, PathEffect *effect)
+static void classify(ShellWalk *walk, PathEffect *effect)
 {
     Str path = effect->path, whole = whole_folder(path, effect->glob);
     Str checkout = checkout_around(walk, path);
@@ -261,7 +261,7 @@ static void classify(Walk *walk, PathEffect *effect)
 }
 
 /* Of a path whose end is unknown, the known folder decides, unless the rest may be all of it. */
-static Place place_of_unknown(Walk *walk, Field path)
+static Place place_of_unknown(ShellWalk *walk, ShellField path)
 {
     Str known = str_take(path.text, path.sure);
     if (!path_is_absolute(known) || str_contains(str_skip(path.text, path.sure), STR("/..")))
@@ -273,9 +273,9 @@ static Place place_of_unknown(Walk *walk, Field path)
     return in_temp(walk, folder) ? PLACE_TEMP : PLACE_ELSEWHERE;
 }
 
-static bool through_mount(Walk *walk, Field *path)
+static bool through_mount(ShellWalk *walk, ShellField *path)
 {
-    Field inside = folded(walk->arena, *path);
+    ShellField inside = folded(walk->arena, *path);
     for (const Mount *mount = walk->scope.mounts; mount && walk_spend(walk, 1);
          mount = mount->next) {
         if (path_within(inside.text, mount->inside)) {
@@ -288,7 +288,7 @@ static bool through_mount(Walk *walk, Field *path)
 }
 
 /* Rules name folders such as ~/.ssh, which a pattern such as ~/.ss? would slip past. */
-static Str with_likely_folder(Walk *walk, Str pattern)
+static Str with_likely_folder(ShellWalk *walk, Str pattern)
 {
     Str home = walk->world->user_home, rest = str_skip(pattern, home.len + 1), first,
         folders = STR(KEY_FOLDERS);
@@ -301,7 +301,7 @@ static Str with_likely_folder(Walk *walk, Str pattern)
     return STR("");
 }
 
-static void resolve(Walk *walk, Field path, PathEffect *effect)
+static void resolve(ShellWalk *walk, ShellField path, PathEffect *effect)
 {
     Str plain = folded(walk->arena, path).text;
     bool follow_last = (effect->access != ACCESS_DELETE && !(effect->traits & TRAIT_LINKED)) ||
@@ -316,7 +316,7 @@ static void resolve(Walk *walk, Field path, PathEffect *effect)
     classify(walk, effect);
 }
 
-PathEffect walk_locate(Walk *walk, Field path, Access access, Traits traits)
+PathEffect walk_locate(ShellWalk *walk, ShellField path, Access access, Traits traits)
 {
     PathEffect effect = {.written = path.text, .access = access, .command = -1};
     path = from_cwd(walk, path);
@@ -355,7 +355,7 @@ static bool is_no_file(Str path)
              within_any(path, STR("fd tcp udp pts"))));
 }
 
-PathEffect *walk_touch(Walk *walk, int command, Field path, Access access, Traits traits)
+PathEffect *walk_touch(ShellWalk *walk, int command, ShellField path, Access access, Traits traits)
 {
     if (is_no_file(path.text) || !walk_spend(walk, 16))
         return NULL;
@@ -366,7 +366,7 @@ PathEffect *walk_touch(Walk *walk, int command, Field path, Access access, Trait
     return added;
 }
 
-void walk_forget_unknown_paths(Walk *walk, size_t first)
+void walk_forget_unknown_paths(ShellWalk *walk, size_t first)
 {
     Effects *effects = walk->effects;
     size_t kept = first;

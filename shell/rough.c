@@ -22,7 +22,7 @@ static Str without_keywords(Str piece)
     }
 }
 
-static bool walk_piece(Walk *walk, Str piece)
+static bool walk_piece(ShellWalk *walk, Str piece)
 {
     Tree tree = tree_parse(walk->arena, without_keywords(piece), walk->depth);
     if (tree.problem.len == 0)
@@ -30,7 +30,7 @@ static bool walk_piece(Walk *walk, Str piece)
     return tree.problem.len == 0;
 }
 
-static void walk_pieces(Walk *walk, Str text)
+static void walk_pieces(ShellWalk *walk, Str text)
 {
     for (Str piece; walk_spend(walk, 1) && str_next(&text, '\n', &piece);) {
         if (walk_piece(walk, piece))
@@ -41,7 +41,7 @@ static void walk_pieces(Walk *walk, Str text)
     }
 }
 
-void walk_roughly(Walk *walk, Str text)
+void walk_roughly(ShellWalk *walk, Str text)
 {
     if (!walk_descend(walk))
         return;

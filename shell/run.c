@@ -10,7 +10,7 @@ void run_mark(const Run *run, Traits traits)
     run_command(run)->traits |= traits;
 }
 
-void run_mark_path(const Run *run, Field path)
+void run_mark_path(const Run *run, ShellField path)
 {
     Command *command = run_command(run);
     size_t at = (size_t)path.word - 1;
@@ -18,7 +18,7 @@ void run_mark_path(const Run *run, Field path)
         command->words.items[at].is_path = true;
 }
 
-void run_touch(const Run *run, Field path, Access access, Traits traits)
+void run_touch(const Run *run, ShellField path, Access access, Traits traits)
 {
     run_mark_path(run, path);
     Traits own = run_command(run)->traits & ~run->walk->scope.traits;
@@ -26,7 +26,7 @@ void run_touch(const Run *run, Field path, Access access, Traits traits)
         walk_touch(run->walk, run->command, path, access, traits | own);
 }
 
-void run_touch_as(const Run *run, Field path, char role, Traits traits)
+void run_touch_as(const Run *run, ShellField path, char role, Traits traits)
 {
     switch (role) {
     case 'r': run_touch(run, path, ACCESS_READ, traits); break;
@@ -43,22 +43,22 @@ void run_touch_as(const Run *run, Field path, char role, Traits traits)
     }
 }
 
-void run_print(Run *run, Field text)
+void run_print(Run *run, ShellField text)
 {
     text.word = 0;
-    run->output = (Stream){.text = field_concat(run->arena, text, field_known(STR("\n")))};
+    run->output = (PipeFlow){.text = field_concat(run->arena, text, field_known(STR("\n")))};
 }
 
-void run_list(Run *run, Field pattern)
+void run_list(Run *run, ShellField pattern)
 {
     pattern.word = 0;
     pattern.literal = false;
     fields_add(run->arena, &run->output.names, pattern);
 }
 
-Stream run_nested(const Run *run, FieldList words, Stream input)
+PipeFlow run_nested(const Run *run, FieldList words, PipeFlow input)
 {
-    Stream output = stream_unknown(0);
+    PipeFlow output = stream_unknown(0);
     if (words.count > 0 && walk_descend(run->walk)) {
         run_mark(run, TRAIT_WRAPPER);
         output = walk_command(run->walk, words, input);
@@ -68,20 +68,20 @@ Stream run_nested(const Run *run, FieldList words, Stream input)
 }
 
 /* Text that only holds a downloaded value, as `echo $(curl ...)` does, is not itself downloaded. */
-void run_note_source(const Run *run, Field text)
+void run_note_source(const Run *run, ShellField text)
 {
     if (text.unknown && str_trim(str_take(text.text, text.sure)).len == 0)
         run_mark(run, text.taint);
 }
 
-static Str known_cwd(const Walk *walk)
+static Str known_cwd(const ShellWalk *walk)
 {
     return walk->scope.cwd.unknown ? STR("") : walk->scope.cwd.text;
 }
 
 static void record(Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     Command command = {.program = run->program,
                        .cwd = known_cwd(walk),
                        .environment = walk->scope.environment,
@@ -91,7 +91,7 @@ static void record(Run *run)
     command.words.count = command.words.capacity = run->words.count;
     Buf text = buf_new(run->arena);
     for (size_t i = 0; i < run->words.count; i++) {
-        Field *word = &run->words.items[i];
+        ShellField *word = &run->words.items[i];
         word->word = (int)i + 1;
         command.words.items[i] =
             (Word){.text = word->text, .known = !word->unknown, .literal = word->literal};
@@ -109,7 +109,7 @@ static void record(Run *run)
 /* A file tool on BSD takes a late --help for a name, and has no --dry-run unless its row says. */
 static bool only_rehearses(const Run *run)
 {
-    const Option *option = run_option(run, "--dry-run --dryrun --what-if --help -help");
+    const RunOption *option = run_option(run, "--dry-run --dryrun --what-if --help -help");
     if (option && str_in(run->row.kind, "files copy") && run->operands.count > 0)
         return str_contains(run->row.spec, option->name);
     if (option)
@@ -121,7 +121,7 @@ static bool only_rehearses(const Run *run)
 static void apply_options(Run *run)
 {
     for (size_t i = 0; i < run->options.count; i++) {
-        const Option *option = &run->options.items[i];
+        const RunOption *option = &run->options.items[i];
         if (option->role == 'd' && option->has_value) {
             run_mark_path(run, option->value);
             scope_change_folder(run->walk, option->value);
@@ -154,7 +154,7 @@ static void dispatch(Run *run)
 /* A function or alias is hidden while it runs, so `rm() { rm -i "$@"; }` reaches the program. */
 static bool call_definition(Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     Str name = run->words.items[0].text;
     Map *table = map_find(&walk->aliases, name) ? &walk->aliases : &walk->functions;
     MapEntry *entry = map_find(table, name);
@@ -169,7 +169,7 @@ static bool call_definition(Run *run)
     run->output = walk_node(walk, body, run->input);
     /* A trap may still need a local that hides nothing. */
     while (walk->locals.count > locals) {
-        Change local = walk->locals.items[--walk->locals.count];
+        Rebinding local = walk->locals.items[--walk->locals.count];
         if (local.before)
             scope_put(walk, local.name, local.before);
     }
@@ -179,7 +179,7 @@ static bool call_definition(Run *run)
     return true;
 }
 
-Stream walk_command(Walk *walk, FieldList words, Stream input)
+PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input)
 {
     Run run = {.walk = walk,
                .arena = walk->arena,
@@ -197,7 +197,7 @@ Stream walk_command(Walk *walk, FieldList words, Stream input)
         run_mark(&run, TRAIT_DRY_RUN);
     if (str_has_char(words.items[0].text, '/'))
         run_script_file(&run);
-    Field cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
+    ShellField cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
     apply_options(&run);
     dispatch(&run);
     if (run_option_with_role(&run, "d")) {

@@ -24,70 +24,70 @@ typedef struct {
     Str name;  /* with its dashes; the last spelling in the row, if it is there */
     char role; /* what follows "=" in the row; '\0' for none */
     bool has_value;
-    Field value;
-} Option;
+    ShellField value;
+} RunOption;
 
 typedef struct {
-    Walk *walk;
+    ShellWalk *walk;
     Arena *arena;
     int command; /* its position among the effects' commands */
     Str program;
     Row row;
     FieldList words;
-    LIST(Option) options;
+    LIST(RunOption) options;
     FieldList subcommands;
     FieldList operands;   /* after the subcommands */
     size_t before_dashes; /* how many operands came before "--"; STR_NOT_FOUND if there is none */
-    Stream input, output;
+    PipeFlow input, output;
 } Run;
 
 /* options.c */
 void run_read_words(Run *run);
 Str run_canonical(const Run *run);
 /* The last option that has one of the space-separated names; NULL if there is none. */
-const Option *run_option(const Run *run, const char *names);
-const Option *run_option_with_role(const Run *run, const char *roles);
+const RunOption *run_option(const Run *run, const char *names);
+const RunOption *run_option_with_role(const Run *run, const char *roles);
 
 /* run.c */
 /* Valid until the next command is recorded. */
 Command *run_command(const Run *run);
 void run_mark(const Run *run, Traits traits);
-void run_mark_path(const Run *run, Field path);
+void run_mark_path(const Run *run, ShellField path);
 /* Records a path, unless the command only rehearses. */
-void run_touch(const Run *run, Field path, Access access, Traits traits);
+void run_touch(const Run *run, ShellField path, Access access, Traits traits);
 /* The same by a letter of programs.c, such as 'r' or 'w'. */
-void run_touch_as(const Run *run, Field path, char role, Traits traits);
-void run_print(Run *run, Field text);
+void run_touch_as(const Run *run, ShellField path, char role, Traits traits);
+void run_print(Run *run, ShellField text);
 /* Prints the path at which a program is found, of which only the name is known. */
-void run_print_found(Run *run, Field program);
+void run_print_found(Run *run, ShellField program);
 /* Adds to the listing that it prints. */
-void run_list(Run *run, Field pattern);
+void run_list(Run *run, ShellField pattern);
 /* Follows a command that it runs, in the present scope. */
-Stream run_nested(const Run *run, FieldList words, Stream input);
+PipeFlow run_nested(const Run *run, FieldList words, PipeFlow input);
 /* Notes where text that it executes comes from. */
-void run_note_source(const Run *run, Field text);
+void run_note_source(const Run *run, ShellField text);
 
 /* strangers.c */
 /* /usr/bin/rm, rm.exe, zsh's =rm and npx's rimraf@5 all name a program by its plain name. */
-Str program_name(Arena *arena, Field word);
+Str program_name(Arena *arena, ShellField word);
 /* python3.12 has the row of python, and mkfs.ext4 that of mkfs. */
 Row program_row(Str program);
 void run_stranger(Run *run);
 
 /* shells.c */
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */
-Stream run_in_shell(const Run *run, Field text, FieldList arguments, Stream input);
+PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, PipeFlow input);
 /* The text of a script file that it runs; "-" is its input. */
-Field run_script_text(const Run *run, Field path);
+ShellField run_script_text(const Run *run, ShellField path);
 /* The same, without recording that it is read. */
-Field run_read_script(const Run *run, Field path);
+ShellField run_read_script(const Run *run, ShellField path);
 /* Looks into a program that is given by its path. */
 void run_script_file(Run *run);
 
 /* wrappers.c: `words` with `item` in place of each `marker`. */
-FieldList run_fill_in(const Run *run, FieldList words, Str marker, Field item);
+FieldList run_fill_in(const Run *run, FieldList words, Str marker, ShellField item);
 /* code.c: follows the files and commands named in a program of another language. */
-void run_code(Run *run, Str language, Field text, FieldList arguments);
+void run_code(Run *run, Str language, ShellField text, FieldList arguments);
 /* databases.c: adds to the command's `script`. */
 void run_add_statements(const Run *run, Str text);
 

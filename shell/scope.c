@@ -3,14 +3,14 @@
 
 enum { MOST_VALUES = 8, MOST_SHOWN = 32, LONGEST_FOLDER = 1024 };
 
-Scope scope_save(const Walk *walk)
+ShellScope scope_save(const ShellWalk *walk)
 {
-    Scope saved = walk->scope;
+    ShellScope saved = walk->scope;
     saved.changes = walk->changes.count;
     return saved;
 }
 
-void scope_restore(Walk *walk, Scope saved)
+void scope_restore(ShellWalk *walk, ShellScope saved)
 {
     while (walk->scope.traps != saved.traps && walk_descend(walk)) {
         const Trap *trap = walk->scope.traps;
@@ -19,20 +19,20 @@ void scope_restore(Walk *walk, Scope saved)
         walk->depth--;
     }
     while (walk->changes.count > saved.changes) {
-        Change change = walk->changes.items[--walk->changes.count];
+        Rebinding change = walk->changes.items[--walk->changes.count];
         map_put(&walk->variables, change.name)->value = change.before;
     }
     walk->scope = saved;
 }
 
-void scope_start_shell(Walk *walk)
+void scope_start_shell(ShellWalk *walk)
 {
     walk->scope.shell++;
     walk->scope.uncertain = false;
     walk->scope.arguments = (FieldList){0};
 }
 
-Variable *scope_get(Walk *walk, Str name)
+Variable *scope_get(ShellWalk *walk, Str name)
 {
     const MapEntry *entry = map_find(&walk->variables, name);
     Variable *variable = entry ? entry->value : NULL;
@@ -41,14 +41,14 @@ Variable *scope_get(Walk *walk, Str name)
     return variable->exported || variable->shell == walk->scope.shell ? variable : NULL;
 }
 
-void scope_put(Walk *walk, Str name, Variable *variable)
+void scope_put(ShellWalk *walk, Str name, Variable *variable)
 {
     MapEntry *entry = map_put(&walk->variables, name);
-    *LIST_PUSH(walk->arena, &walk->changes) = (Change){name, entry->value};
+    *LIST_PUSH(walk->arena, &walk->changes) = (Rebinding){name, entry->value};
     entry->value = variable;
 }
 
-Variable *scope_set(Walk *walk, Str name, FieldList values)
+Variable *scope_set(ShellWalk *walk, Str name, FieldList values)
 {
     const Variable *before = scope_get(walk, name);
     Variable *variable = ARENA_NEW(walk->arena, Variable);
@@ -59,7 +59,7 @@ Variable *scope_set(Walk *walk, Str name, FieldList values)
     return variable;
 }
 
-static StrList with_item(Walk *walk, StrList list, Str item)
+static StrList with_item(ShellWalk *walk, StrList list, Str item)
 {
     StrList longer = {0};
     for (size_t i = list.count < MOST_SHOWN ? 0 : 1; i < list.count; i++)
@@ -69,21 +69,21 @@ static StrList with_item(Walk *walk, StrList list, Str item)
     return longer;
 }
 
-void scope_export(Walk *walk, Field assignment)
+void scope_export(ShellWalk *walk, ShellField assignment)
 {
     Str name = str_take(assignment.text, str_find_char(assignment.text, '='));
-    Field value = field_skip(assignment, name.len + 1);
+    ShellField value = field_skip(assignment, name.len + 1);
     scope_set(walk, name, fields_prepend(walk->arena, value, (FieldList){0}))->exported = true;
     walk->scope.environment = with_item(walk, walk->scope.environment, assignment.text);
 }
 
-void scope_unset(Walk *walk, Str name)
+void scope_unset(ShellWalk *walk, Str name)
 {
     scope_put(walk, name, NULL);
     walk->scope.unset = with_item(walk, walk->scope.unset, name);
 }
 
-static void assign_array(Walk *walk, Str name, const WordNode *words, const Variable *before)
+static void assign_array(ShellWalk *walk, Str name, const WordNode *words, const Variable *before)
 {
     FieldList items = {0};
     for (size_t i = 0; before && i < before->values.count && walk_spend(walk, 1); i++)
@@ -94,21 +94,21 @@ static void assign_array(Walk *walk, Str name, const WordNode *words, const Vari
 }
 
 /* A branch that may not run leaves the earlier values possible. */
-static void keep_earlier_values(Walk *walk, FieldList *values, const Variable *before)
+static void keep_earlier_values(ShellWalk *walk, FieldList *values, const Variable *before)
 {
     for (size_t i = 0; i < before->values.count && values->count < MOST_VALUES; i++) {
-        Field earlier = before->values.items[i];
+        ShellField earlier = before->values.items[i];
         if (earlier.text.len > 0 && !str_eq(earlier.text, values->items[0].text))
             fields_add(walk->arena, values, earlier);
     }
 }
 
-void scope_assign(Walk *walk, const WordNode *assignment, bool exported)
+void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported)
 {
     Str name = str_take(assignment->source, tree_name_length(assignment->source));
     bool appends = str_starts(str_skip(assignment->source, name.len), STR("+="));
     const Variable *before = scope_get(walk, name);
-    const Part *second = assignment->parts->next;
+    const WordPart *second = assignment->parts->next;
     if (second && second->kind == PART_ARRAY) {
         assign_array(walk, name, second->words, appends ? before : NULL);
         return;
@@ -116,7 +116,7 @@ void scope_assign(Walk *walk, const WordNode *assignment, bool exported)
     FieldList values = expand_whole(walk, assignment);
     Str shown = values.items[0].text;
     for (size_t i = 0; i < values.count; i++) {
-        Field *value = &values.items[i];
+        ShellField *value = &values.items[i];
         *value = field_skip(*value, str_find_char(value->text, '=') + 1);
         if (appends && before && before->values.count > 0 &&
             walk_spend(walk, before->values.items[0].text.len))
@@ -131,7 +131,7 @@ void scope_assign(Walk *walk, const WordNode *assignment, bool exported)
         walk->scope.environment = with_item(walk, walk->scope.environment, shown);
 }
 
-void scope_change_folder(Walk *walk, Field folder)
+void scope_change_folder(ShellWalk *walk, ShellField folder)
 {
     walk->scope.previous_cwd = walk->scope.cwd;
     walk->scope.cwd = walk_absolute(walk, folder);

@@ -2,38 +2,38 @@
 #include "base/path.h"
 #include "shell/run.h"
 
-Stream run_in_shell(const Run *run, Field text, FieldList arguments, Stream input)
+PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, PipeFlow input)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     run_note_source(run, text);
     if (text.text.len == 0 || !walk_descend(walk))
         return stream_unknown(0);
     run_mark(run, TRAIT_WRAPPER);
-    Scope saved = scope_save(walk);
+    ShellScope saved = scope_save(walk);
     scope_start_shell(walk);
     walk->scope.arguments = arguments;
-    Stream output = walk_text(walk, text.text, input);
+    PipeFlow output = walk_text(walk, text.text, input);
     scope_restore(walk, saved);
     walk->depth--;
     return output;
 }
 
-static bool is_input(Field path)
+static bool is_input(ShellField path)
 {
     return str_in(path.text, "- /dev/stdin /dev/fd/0 /proc/self/fd/0");
 }
 
 /* A script that runs itself, or that many commands run, is followed only a few times. */
-Field run_read_script(const Run *run, Field path)
+ShellField run_read_script(const Run *run, ShellField path)
 {
     enum { MOST_READINGS = 8 };
-    Field text = walk_stream_to_run(run->walk, walk_read_file(run->walk, path));
+    ShellField text = walk_stream_to_run(run->walk, walk_read_file(run->walk, path));
     if (text.text.len > 0 && walk_file(run->walk, path)->readings++ >= MOST_READINGS)
         text.text.len = 0;
     return text;
 }
 
-Field run_script_text(const Run *run, Field path)
+ShellField run_script_text(const Run *run, ShellField path)
 {
     if (is_input(path))
         return walk_stream_to_run(run->walk, run->input);
@@ -63,7 +63,7 @@ static Str language_of(Str script)
 void run_script_file(Run *run)
 {
     run_mark_path(run, run->words.items[0]);
-    Field text = run_read_script(run, run->words.items[0]);
+    ShellField text = run_read_script(run, run->words.items[0]);
     Str language = language_of(text.text);
     if (language.len > 0)
         run_code(run, language, text, run->words);
@@ -75,7 +75,7 @@ void run_shell(Run *run)
 {
     FieldList operands = run->operands;
 
-    const Option *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_with_role(run, "c");
     if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
     if (text) {
@@ -87,12 +87,12 @@ void run_shell(Run *run)
         run->output = run_in_shell(run, walk_stream_to_run(run->walk, run->input), arguments,
                                    stream_unknown(0));
     } else {
-        Stream input = is_input(operands.items[0]) ? stream_unknown(0) : run->input;
+        PipeFlow input = is_input(operands.items[0]) ? stream_unknown(0) : run->input;
         run->output = run_in_shell(run, run_script_text(run, operands.items[0]), operands, input);
     }
 }
 
-static Field inline_code(const Run *run)
+static ShellField inline_code(const Run *run)
 {
     FieldList pieces = {0};
     for (size_t i = 0; i < run->options.count; i++)
@@ -115,7 +115,7 @@ static void touch_data_files(Run *run, FieldList files)
 void run_interpreter(Run *run)
 {
     Str language = row_value(run->row, "+language:");
-    const Option *module = run_option(run, "--module");
+    const RunOption *module = run_option(run, "--module");
     FieldList operands = run->operands;
     if (module) {
         run_nested(run, fields_prepend(run->arena, module->value, operands), run->input);

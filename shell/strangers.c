@@ -16,7 +16,7 @@ static Str lowered(Arena *arena, Str name)
     return (Str){text, name.len};
 }
 
-Str program_name(Arena *arena, Field word)
+Str program_name(Arena *arena, ShellField word)
 {
     Str name = word.unknown && !str_has_char(word.text, '/') ? word.text : path_name(word.text);
     size_t version = str_find_last_char(name, '@');
@@ -54,7 +54,7 @@ static bool looks_like_path(Str text)
            !str_has_char(text, '\n') && !str_has_char(text, ' ');
 }
 
-static bool is_option(Field word)
+static bool is_option(ShellField word)
 {
     return str_starts(word.text, STR("-"));
 }
@@ -70,7 +70,7 @@ static FieldList wrapped_command(const Run *run)
     for (size_t i = 1; i < 3 && i < run->words.count; i++)
         executes |= str_is(run->words.items[i].text, "exec");
     for (size_t i = 1; i + 1 < run->words.count; i++) {
-        Field word = run->words.items[i], before = run->words.items[i - 1];
+        ShellField word = run->words.items[i], before = run->words.items[i - 1];
         if (str_in(word.text, OFTEN_WRAPPED) ||
             (str_contains(word.text, STR("/bin/")) && str_in(path_name(word.text), OFTEN_WRAPPED)))
             return fields_skip(run->words, i);
@@ -88,13 +88,13 @@ void run_stranger(Run *run)
     run_note_source(run, run->words.items[0]);
     FieldList wrapped = wrapped_command(run);
     if (wrapped.count > 0) {
-        Scope saved = scope_save(run->walk);
+        ShellScope saved = scope_save(run->walk);
         run_nested(run, wrapped, run->input);
         scope_restore(run->walk, saved);
         return;
     }
     for (size_t i = 1; i < run->words.count; i++) {
-        Field word = run->words.items[i];
+        ShellField word = run->words.items[i];
         if (is_option(word) || !looks_like_path(word.text))
             continue;
         run_mark_path(run, word);

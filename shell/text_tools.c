@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "shell/run.h"
 
-static Field unescaped(Run *run, Field text)
+static ShellField unescaped(Run *run, ShellField text)
 {
     if (!text.unknown)
         text.text = tree_unescape(run->arena, text.text);
@@ -15,13 +15,14 @@ static void echo(Run *run)
     FieldList words = run->operands;
     while (words.count > 0 && str_in(words.items[0].text, "-n -e -E -ne -en"))
         words = fields_skip(words, 1);
-    Field text = field_join(run->arena, words, STR(" "));
+    ShellField text = field_join(run->arena, words, STR(" "));
     run_print(run, str_contains(text.text, STR("\\n")) || words.count < run->operands.count
                        ? unescaped(run, text)
                        : text);
 }
 
-static void format_once(Run *run, Field format, FieldList *arguments, Field *result, Buf *text)
+static void format_once(Run *run, ShellField format, FieldList *arguments, ShellField *result,
+                        Buf *text)
 {
     for (size_t percent; (percent = str_find_char(format.text, '%')) != STR_NOT_FOUND;) {
         field_append(result, text, field_take(format, percent));
@@ -46,7 +47,7 @@ static void print_formatted(Run *run)
 {
     if (run->operands.count == 0)
         return;
-    Field format = unescaped(run, run->operands.items[0]), result = field_known(STR(""));
+    ShellField format = unescaped(run, run->operands.items[0]), result = field_known(STR(""));
     FieldList arguments = fields_skip(run->operands, 1);
     Buf text = buf_new(run->arena);
     size_t before;
@@ -55,18 +56,19 @@ static void print_formatted(Run *run)
         format_once(run, format, &arguments, &result, &text);
     } while (arguments.count > 0 && arguments.count < before &&
              walk_spend(run->walk, format.text.len));
-    const Option *variable = run_option(run, "-v");
+    const RunOption *variable = run_option(run, "-v");
     if (variable)
         scope_set(run->walk, variable->value.text,
                   fields_prepend(run->arena, result, (FieldList){0}));
-    run->output = (Stream){.text = result};
+    run->output = (PipeFlow){.text = result};
 }
 
 static void make_temporary(Run *run)
 {
     Str temp = run->walk->world->temp;
-    const Option *folder = run_option(run, "-p --tmpdir");
-    Field path = run->operands.count > 0 ? run->operands.items[0] : field_known(STR("tmp.XXXXXX"));
+    const RunOption *folder = run_option(run, "-p --tmpdir");
+    ShellField path =
+        run->operands.count > 0 ? run->operands.items[0] : field_known(STR("tmp.XXXXXX"));
     if (folder && folder->has_value)
         path = field_under(run->arena, folder->value, path);
     else if (folder || run->operands.count == 0 || run_option(run, "-t"))
@@ -80,8 +82,9 @@ static void make_temporary(Run *run)
 static void decode_base64(Run *run)
 {
     Str alphabet = STR("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
-    Field source = run->operands.count > 0 ? walk_read_file(run->walk, run->operands.items[0]).text
-                                           : run->input.text;
+    ShellField source = run->operands.count > 0
+                            ? walk_read_file(run->walk, run->operands.items[0]).text
+                            : run->input.text;
     run->output = stream_unknown(source.taint | TRAIT_OPAQUE);
     if (source.unknown || !walk_spend(run->walk, source.text.len))
         return;
@@ -98,15 +101,15 @@ static void decode_base64(Run *run)
             buf_add_char(&text, (char)(bits >> count));
         }
     }
-    run->output = (Stream){.text = field_known(buf_str(&text))};
+    run->output = (PipeFlow){.text = field_known(buf_str(&text))};
 }
 
-void run_print_found(Run *run, Field program)
+void run_print_found(Run *run, ShellField program)
 {
     run_print(run, field_under(run->arena, field_unknown(STR("${PATH}/bin")), program));
 }
 
-static void print_path(Run *run, Field path)
+static void print_path(Run *run, ShellField path)
 {
     if (str_in(run->program, "realpath readlink")) {
         run_mark_path(run, path);

@@ -3,21 +3,21 @@
 #include "shell/run.h"
 
 /* host:path or scheme://, as scp, rsync and the cloud tools write what is not on this machine. */
-static size_t remote_prefix(const Run *run, Field path)
+static size_t remote_prefix(const Run *run, ShellField path)
 {
     size_t colon = str_find_char(path.text, ':');
     return row_has(run->row, "+network") && colon < str_find_char(path.text, '/') ? colon + 1 : 0;
 }
 
 /* rsync --delete removes from the target whatever the source lacks. */
-static void mirror_onto(Run *run, Field target)
+static void mirror_onto(Run *run, ShellField target)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     size_t prefix = remote_prefix(run, target);
     if (prefix == 0) {
         run_touch(run, target, ACCESS_DELETE, TRAIT_RECURSIVE);
     } else if (!str_contains(target.text, STR("://"))) {
-        Field path = field_skip(
+        ShellField path = field_skip(
             target, prefix + (str_starts(str_skip(target.text, prefix), STR("~")) ? 2 : 0));
         if (!path_is_absolute(path.text))
             path = field_under(run->arena, field_known(walk->world->user_home), path);
@@ -25,7 +25,7 @@ static void mirror_onto(Run *run, Field target)
     }
 }
 
-static bool is_folder(Run *run, Field target, size_t sources)
+static bool is_folder(Run *run, ShellField target, size_t sources)
 {
     if (run_option(run, "--no-target-directory"))
         return false;
@@ -37,12 +37,12 @@ static bool is_folder(Run *run, Field target, size_t sources)
            (!target.unknown && world_entry(run->walk->world, path) == ENTRY_FOLDER);
 }
 
-static void make_link(Run *run, Field source, Field link)
+static void make_link(Run *run, ShellField source, ShellField link)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     if (run_option(run, "--symbolic") && !path_is_absolute(source.text) && !source.unknown) {
         run_mark_path(run, source);
-        Field folder = walk_absolute(walk, link);
+        ShellField folder = walk_absolute(walk, link);
         folder.text = path_parent(folder.text);
         source = field_under(run->arena, folder, source);
     }
@@ -59,7 +59,7 @@ typedef struct {
     Traits traits;
 } Transfer;
 
-static void carry(Run *run, const Transfer *transfer, Field source, Field target)
+static void carry(Run *run, const Transfer *transfer, ShellField source, ShellField target)
 {
     if (transfer->links) {
         make_link(run, source, target);
@@ -77,14 +77,14 @@ static void carry(Run *run, const Transfer *transfer, Field source, Field target
         return;
     run_touch_as(run, target, str_in(source.text, "/dev/null /dev/zero") ? 'e' : 'w',
                  transfer->traits);
-    Field content = walk_read_file(run->walk, source).text;
+    ShellField content = walk_read_file(run->walk, source).text;
     if (content.text.len > 0 || content.taint)
         walk_write_file(run->walk, target, content, false);
 }
 
 void run_copy(Run *run)
 {
-    const Option *folder = run_option(run, "--target-directory");
+    const RunOption *folder = run_option(run, "--target-directory");
     FieldList sources = run->operands;
     Transfer transfer = {
         .moves = row_has(run->row, "+moves") || run_option(run, "--remove-source-files"),
@@ -93,9 +93,9 @@ void run_copy(Run *run)
     if (run_option(run, "--directory") || sources.count == 0 ||
         (sources.count == 1 && !folder && !transfer.links))
         return;
-    Field target = folder               ? folder->value
-                   : sources.count == 1 ? field_known(STR("."))
-                                        : sources.items[--sources.count];
+    ShellField target = folder               ? folder->value
+                        : sources.count == 1 ? field_known(STR("."))
+                                             : sources.items[--sources.count];
     run_mark_path(run, target);
     transfer.leaves = remote_prefix(run, target) > 0;
     if (remote_prefix(run, sources.items[0]) > 0)
@@ -105,7 +105,7 @@ void run_copy(Run *run)
     bool syncs = row_has(run->row, "+syncs");
     bool into = transfer.mirrors || is_folder(run, target, sources.count);
     for (size_t i = 0; i < sources.count; i++) {
-        Field source = sources.items[i], name = source;
+        ShellField source = sources.items[i], name = source;
         name.text = path_name(source.text);
         name.unknown = false;
         bool contents =
@@ -124,8 +124,8 @@ void run_archive(Run *run)
         letters = members.items[0].text;
         members = fields_skip(members, 1);
     }
-    const Option *file = run_option(run, "--file"), *folder = run_option(run, "--directory");
-    Field archive = file ? file->value : field_known(STR(""));
+    const RunOption *file = run_option(run, "--file"), *folder = run_option(run, "--directory");
+    ShellField archive = file ? file->value : field_known(STR(""));
     if (str_has_char(letters, 'f') && members.count > 0) {
         archive = members.items[0];
         members = fields_skip(members, 1);
@@ -133,14 +133,14 @@ void run_archive(Run *run)
     bool packs =
         run_option(run, "--create") || str_has_char(letters, 'c') || str_has_char(letters, 'r');
     run_touch_as(run, archive, packs ? 'w' : 'r', 0);
-    Field base = folder ? folder->value : field_known(STR("."));
+    ShellField base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
         run_touch_as(run, base, 'a', 0);
     char role = !run_option(run, "--remove-files")  ? 'r'
                 : str_is(archive.text, "/dev/null") ? 'k'
                                                     : 'v';
     for (size_t i = 0; packs && i < members.count; i++) {
-        Field member = members.items[i];
+        ShellField member = members.items[i];
         run_touch_as(run,
                      folder && !path_is_absolute(member.text)
                          ? field_under(run->arena, base, member)
@@ -149,7 +149,7 @@ void run_archive(Run *run)
     }
 }
 
-static void save_download(Run *run, Field path)
+static void save_download(Run *run, ShellField path)
 {
     if (str_in(path.text, "- /dev/stdout"))
         return;
@@ -158,7 +158,7 @@ static void save_download(Run *run, Field path)
 }
 
 /* curl sends a file for @name, name=@file and name=<file. */
-static void send_file(Run *run, Field value)
+static void send_file(Run *run, ShellField value)
 {
     size_t at = str_find_char(value.text, '@');
     if (at == 0 || (at != STR_NOT_FOUND && value.text.ptr[at - 1] == '='))
@@ -172,20 +172,20 @@ void run_fetch(Run *run)
 {
     run->output = stream_unknown(TRAIT_DOWNLOADED);
     for (size_t i = 0; i < run->options.count; i++) {
-        const Option *option = &run->options.items[i];
+        const RunOption *option = &run->options.items[i];
         if (str_is(option->name, "--output"))
             save_download(run, option->value);
         else if (str_is(option->name, "--data"))
             send_file(run, option->value);
     }
-    const Option *folder = run_option(run, "--output-dir");
+    const RunOption *folder = run_option(run, "--output-dir");
     bool by_name = run_option(run, "--remote-name") ||
                    (row_has(run->row, "+saves") && !run_option(run, "--output"));
     for (size_t i = 0; i < run->operands.count; i++) {
-        Field url = run->operands.items[i];
+        ShellField url = run->operands.items[i];
         if (str_starts(url.text, STR("file://")))
             run_touch_as(run, field_skip(url, sizeof "file://" - 1), 'r', 0);
-        Field name = field_known(path_name(str_take(url.text, str_find_char(url.text, '?'))));
+        ShellField name = field_known(path_name(str_take(url.text, str_find_char(url.text, '?'))));
         if (by_name)
             save_download(run, folder ? field_under(run->arena, folder->value, name) : name);
     }

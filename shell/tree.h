@@ -21,8 +21,8 @@ typedef enum {
     PART_BROKEN      /* `text`, which a shell parses only when it runs, has a syntax error */
 } PartKind;
 
-typedef struct Part {
-    struct Part *next;
+typedef struct WordPart {
+    struct WordPart *next;
     PartKind kind;
     bool quoted;
     Str text;
@@ -30,11 +30,11 @@ typedef struct Part {
     Str subscript, operation;
     WordNode *words;
     Node *body;
-} Part;
+} WordPart;
 
 struct WordNode {
     WordNode *next;
-    Part *parts;
+    WordPart *parts;
     Str source;
 };
 

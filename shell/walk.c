@@ -2,12 +2,12 @@
 
 enum { BASE_FUEL = 2 << 20, FUEL_PER_BYTE = 24, MOST_FUEL = 96 << 20, MOST_LOOP_TURNS = 256 };
 
-Walk walk_new(World *world, Effects *effects, size_t text_length)
+ShellWalk walk_new(World *world, Effects *effects, size_t text_length)
 {
     Arena *arena = world->arena;
     size_t fuel = BASE_FUEL + FUEL_PER_BYTE * text_length;
     fuel = fuel < MOST_FUEL ? fuel : MOST_FUEL;
-    return (Walk){
+    return (ShellWalk){
         .arena = arena,
         .world = world,
         .effects = effects,
@@ -20,7 +20,7 @@ Walk walk_new(World *world, Effects *effects, size_t text_length)
         .reserve = fuel - fuel / 8};
 }
 
-bool walk_spend(Walk *walk, size_t amount)
+bool walk_spend(ShellWalk *walk, size_t amount)
 {
     if (amount > walk->fuel && walk->limit.len == 0)
         walk->limit = STR("the command expands to too much to check");
@@ -28,7 +28,7 @@ bool walk_spend(Walk *walk, size_t amount)
     return walk->limit.len == 0;
 }
 
-bool walk_descend(Walk *walk)
+bool walk_descend(ShellWalk *walk)
 {
     if (walk->depth >= SHELL_MAX_DEPTH && walk->limit.len == 0)
         walk->limit = STR("the command is nested more than 64 levels deep");
@@ -38,11 +38,11 @@ bool walk_descend(Walk *walk)
 
 /* The output of several commands, one after another. */
 typedef struct {
-    Stream stream;
+    PipeFlow stream;
     Buf text;
 } Gathered;
 
-static void gather(Walk *walk, Gathered *all, Stream more)
+static void gather(ShellWalk *walk, Gathered *all, PipeFlow more)
 {
     if (!walk->scope.captured || !walk_spend(walk, more.text.text.len / 4 + more.names.count))
         return;
@@ -52,28 +52,28 @@ static void gather(Walk *walk, Gathered *all, Stream more)
         fields_add(walk->arena, &all->stream.names, more.names.items[i]);
 }
 
-static Stream walk_apart(Walk *walk, const Node *node, Stream input, bool captured)
+static PipeFlow walk_apart(ShellWalk *walk, const Node *node, PipeFlow input, bool captured)
 {
-    Scope saved = scope_save(walk);
+    ShellScope saved = scope_save(walk);
     walk->scope.captured |= captured;
-    Stream output = walk_node(walk, node, input);
+    PipeFlow output = walk_node(walk, node, input);
     scope_restore(walk, saved);
     return output;
 }
 
-static Stream walk_maybe(Walk *walk, const Node *node, Stream input)
+static PipeFlow walk_maybe(ShellWalk *walk, const Node *node, PipeFlow input)
 {
     bool uncertain = walk->scope.uncertain;
     walk->scope.uncertain = true;
-    Stream output = walk_node(walk, node, input);
+    PipeFlow output = walk_node(walk, node, input);
     walk->scope.uncertain = uncertain;
     return output;
 }
 
-static Stream walk_list(Walk *walk, const Node *list, Stream input)
+static PipeFlow walk_list(ShellWalk *walk, const Node *list, PipeFlow input)
 {
     Gathered all = {0};
-    Field cwd = walk->scope.cwd;
+    ShellField cwd = walk->scope.cwd;
     for (const Node *node = list->children; node; node = node->next) {
         bool just_moved = cwd.text.ptr != walk->scope.cwd.text.ptr;
         cwd = walk->scope.cwd;
@@ -91,14 +91,14 @@ static Stream walk_list(Walk *walk, const Node *list, Stream input)
     return all.stream;
 }
 
-static Stream walk_pipeline(Walk *walk, const Node *pipeline, Stream flow)
+static PipeFlow walk_pipeline(ShellWalk *walk, const Node *pipeline, PipeFlow flow)
 {
     for (const Node *node = pipeline->children; node; node = node->next)
         flow = walk_apart(walk, node, flow, node->next != NULL);
     return flow;
 }
 
-static Stream walk_choice(Walk *walk, const Node *choice, Stream input)
+static PipeFlow walk_choice(ShellWalk *walk, const Node *choice, PipeFlow input)
 {
     Gathered all = {0};
     for (const WordNode *word = choice->words; word; word = word->next)
@@ -111,7 +111,7 @@ static Stream walk_choice(Walk *walk, const Node *choice, Stream input)
 }
 
 /* The body is followed for each item while that is cheap, and then once for all that remain. */
-static Stream walk_for(Walk *walk, const Node *loop, Stream input)
+static PipeFlow walk_for(ShellWalk *walk, const Node *loop, PipeFlow input)
 {
     FieldList items = loop->over_arguments ? fields_skip(walk->scope.arguments, 1) : (FieldList){0};
     for (const WordNode *word = loop->words; word; word = word->next)
@@ -131,17 +131,18 @@ static Stream walk_for(Walk *walk, const Node *loop, Stream input)
 }
 
 typedef struct {
-    Field path;
+    ShellField path;
     size_t effect; /* its position among the paths, or STR_NOT_FOUND */
     bool append;
 } Sink;
 
 typedef struct {
-    Stream input;
+    PipeFlow input;
     Sink sink; /* where standard output goes; no path if it stays */
 } Plumbing;
 
-static void open_file(Walk *walk, const Redirect *redirect, Field path, Plumbing *plumbing)
+static void open_file(ShellWalk *walk, const Redirect *redirect, ShellField path,
+                      Plumbing *plumbing)
 {
     bool reads = redirect->kind == REDIRECT_READ, append = redirect->kind == REDIRECT_APPEND;
     bool touched = walk_touch(walk, (int)walk->effects->commands.count, path,
@@ -154,7 +155,7 @@ static void open_file(Walk *walk, const Redirect *redirect, Field path, Plumbing
                                 touched ? walk->effects->paths.count - 1 : STR_NOT_FOUND, append};
 }
 
-static Plumbing open_redirects(Walk *walk, const Redirect *redirect, Stream input)
+static Plumbing open_redirects(ShellWalk *walk, const Redirect *redirect, PipeFlow input)
 {
     Plumbing plumbing = {.input = input};
     for (; redirect; redirect = redirect->next) {
@@ -164,7 +165,7 @@ static Plumbing open_redirects(Walk *walk, const Redirect *redirect, Stream inpu
         else
             expand_word(walk, redirect->target, &targets);
         if (redirect->kind == REDIRECT_TEXT)
-            plumbing.input = (Stream){.text = field_join(walk->arena, targets, STR("\n"))};
+            plumbing.input = (PipeFlow){.text = field_join(walk->arena, targets, STR("\n"))};
         else if (redirect->kind != REDIRECT_COPY)
             for (size_t i = 0; i < targets.count; i++)
                 open_file(walk, redirect, targets.items[i], &plumbing);
@@ -172,7 +173,7 @@ static Plumbing open_redirects(Walk *walk, const Redirect *redirect, Stream inpu
     return plumbing;
 }
 
-static Stream close_sink(Walk *walk, Sink sink, Stream output)
+static PipeFlow close_sink(ShellWalk *walk, Sink sink, PipeFlow output)
 {
     if (sink.path.text.len == 0)
         return output;
@@ -180,19 +181,19 @@ static Stream close_sink(Walk *walk, Sink sink, Stream output)
     if (sink.effect != STR_NOT_FOUND && !sink.append && !output.text.unknown &&
         str_trim(output.text.text).len == 0)
         walk->effects->paths.items[sink.effect].traits |= TRAIT_EMPTIED;
-    return (Stream){0};
+    return (PipeFlow){0};
 }
 
 /* Assignments before a command last only as long as it does. */
-static Stream run_with_assignments(Walk *walk, const WordNode *assignments, FieldList words,
-                                   Stream input)
+static PipeFlow run_with_assignments(ShellWalk *walk, const WordNode *assignments, FieldList words,
+                                     PipeFlow input)
 {
     StrList environment = walk->scope.environment;
     size_t first = walk->changes.count;
     for (const WordNode *word = assignments; word; word = word->next)
         scope_assign(walk, word, true);
     size_t last = walk->changes.count;
-    Stream output = walk_command(walk, words, input);
+    PipeFlow output = walk_command(walk, words, input);
     walk->last_word = words.items[words.count - 1];
     while (last-- > first)
         scope_put(walk, walk->changes.items[last].name, walk->changes.items[last].before);
@@ -202,7 +203,7 @@ static Stream run_with_assignments(Walk *walk, const WordNode *assignments, Fiel
 }
 
 /* `export a=$b` assigns as `a=$b` does, without splitting. */
-static FieldList expand_command(Walk *walk, const WordNode *words)
+static FieldList expand_command(ShellWalk *walk, const WordNode *words)
 {
     FieldList fields = {0};
     bool declares = words && str_in(words->source, "export local declare typeset readonly");
@@ -212,7 +213,7 @@ static FieldList expand_command(Walk *walk, const WordNode *words)
         if (declares && tree_assignment_length(word->source) > 0) {
             Str name = str_take(word->source, tree_name_length(word->source));
             if (str_is(words->source, "local"))
-                *LIST_PUSH(walk->arena, &walk->locals) = (Change){name, scope_get(walk, name)};
+                *LIST_PUSH(walk->arena, &walk->locals) = (Rebinding){name, scope_get(walk, name)};
             scope_assign(walk, word, exports);
             fields_add(walk->arena, &fields, field_unknown(word->source));
         } else {
@@ -222,17 +223,17 @@ static FieldList expand_command(Walk *walk, const WordNode *words)
     return fields;
 }
 
-static Stream walk_simple(Walk *walk, const Node *node, FieldList words, Stream input)
+static PipeFlow walk_simple(ShellWalk *walk, const Node *node, FieldList words, PipeFlow input)
 {
     if (words.count > 0)
         return run_with_assignments(walk, node->assignments, words, input);
     for (const WordNode *word = node->assignments; word; word = word->next)
         scope_assign(walk, word, false);
     /* $(<file) is the file's content. */
-    return node->redirects && node->redirects->kind == REDIRECT_READ ? input : (Stream){0};
+    return node->redirects && node->redirects->kind == REDIRECT_READ ? input : (PipeFlow){0};
 }
 
-static Stream walk_compound(Walk *walk, const Node *node, Stream input)
+static PipeFlow walk_compound(ShellWalk *walk, const Node *node, PipeFlow input)
 {
     switch (node->kind) {
     case NODE_LIST: return walk_list(walk, node, input);
@@ -241,7 +242,7 @@ static Stream walk_compound(Walk *walk, const Node *node, Stream input)
     case NODE_FOR: return walk_for(walk, node, input);
     case NODE_FUNCTION:
         map_put(&walk->functions, node->name)->value = node->children;
-        return (Stream){0};
+        return (PipeFlow){0};
     default: return walk_choice(walk, node, input);
     }
 }
@@ -253,7 +254,7 @@ static bool is_level(const Node *node)
            (node->kind != NODE_SIMPLE && node->kind != NODE_LIST && node->kind != NODE_PIPELINE);
 }
 
-Stream walk_node(Walk *walk, const Node *node, Stream input)
+PipeFlow walk_node(ShellWalk *walk, const Node *node, PipeFlow input)
 {
     if (!node || !walk_spend(walk, 4))
         return stream_unknown(0);
@@ -264,17 +265,18 @@ Stream walk_node(Walk *walk, const Node *node, Stream input)
     if (nests && !walk_descend(walk))
         return stream_unknown(0);
     walk->scope.captured |= plumbing.sink.path.text.len > 0;
-    Stream output = node->kind == NODE_SIMPLE ? walk_simple(walk, node, words, plumbing.input)
-                                              : walk_compound(walk, node, plumbing.input);
+    PipeFlow output = node->kind == NODE_SIMPLE ? walk_simple(walk, node, words, plumbing.input)
+                                                : walk_compound(walk, node, plumbing.input);
     walk->scope.captured = captured;
     walk->depth -= nests;
     /* A redirection's path belongs to a command, so one that stands alone gets the null command. */
     if (node->redirects && walk->effects->commands.count == commands)
-        walk_command(walk, (FieldList){.items = &(Field){.text = STR(":")}, .count = 1}, input);
+        walk_command(walk, (FieldList){.items = &(ShellField){.text = STR(":")}, .count = 1},
+                     input);
     return close_sink(walk, plumbing.sink, output);
 }
 
-Stream walk_text(Walk *walk, Str text, Stream input)
+PipeFlow walk_text(ShellWalk *walk, Str text, PipeFlow input)
 {
     if (!walk_spend(walk, text.len))
         return stream_unknown(0);
@@ -283,7 +285,7 @@ Stream walk_text(Walk *walk, Str text, Stream input)
         walk->limit = tree.problem;
         return stream_unknown(0);
     }
-    Stream output = walk_node(walk, tree.root, input);
+    PipeFlow output = walk_node(walk, tree.root, input);
     if (tree.problem.len == 0)
         return output;
     if (walk->effects->unparsed.len == 0)

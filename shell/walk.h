@@ -11,19 +11,19 @@
 typedef struct {
     FieldList values; /* an array's items; else each value that it may have */
     bool array, exported;
-    int shell; /* the Scope.shell that set it */
+    int shell; /* the ShellScope.shell that set it */
 } Variable;
 
 typedef struct SavedFolder {
     const struct SavedFolder *next;
-    Field folder;
+    ShellField folder;
 } SavedFolder;
 
 /* A container's view of a folder of this machine. */
 typedef struct Mount {
     const struct Mount *next;
     Str inside;
-    Field outside;
+    ShellField outside;
 } Mount;
 
 typedef struct Trap {
@@ -33,7 +33,7 @@ typedef struct Trap {
 
 /* What a subshell copies. The lists are replaced, never added to. */
 typedef struct {
-    Field cwd, previous_cwd;
+    ShellField cwd, previous_cwd;
     const SavedFolder *pushed;
     FieldList arguments; /* $0 first; empty if not known */
     StrList environment, unset;
@@ -45,19 +45,19 @@ typedef struct {
     bool throwaway; /* in a new container, whose own files do not matter */
     const Mount *mounts;
     const Trap *traps;
-    size_t changes; /* on a saved copy: the length of Walk.changes */
-} Scope;
+    size_t changes; /* on a saved copy: the length of ShellWalk.changes */
+} ShellScope;
 
 typedef struct {
     Str name;
     Variable *before;
-} Change;
+} Rebinding;
 
 /* What this call has done to a file so far. */
 typedef struct {
-    Field content;
+    ShellField content;
     Buf text;
-    FieldList names; /* as in a Stream */
+    FieldList names; /* as in a PipeFlow */
     bool written, created;
     int readings;
     const Node *reader; /* of a >( ) */
@@ -68,73 +68,73 @@ typedef struct {
     Arena *arena;
     World *world;
     Effects *effects;
-    Scope scope;
+    ShellScope scope;
     Map variables, functions, aliases, files;
-    LIST(Change) changes;
-    LIST(Change) locals; /* what to put back when a function returns */
-    Str branch;          /* the one that the call has switched to */
-    Field last_word;     /* $_ */
+    LIST(Rebinding) changes;
+    LIST(Rebinding) locals; /* what to put back when a function returns */
+    Str branch;             /* the one that the call has switched to */
+    ShellField last_word;   /* $_ */
     bool made_links;
     int depth, serial, loop_turns;
     size_t fuel, reserve; /* below `reserve`, loops are no longer unrolled */
     Str limit;            /* the one that was passed */
-} Walk;
+} ShellWalk;
 
 /* walk.c */
-Walk walk_new(World *world, Effects *effects, size_t text_length);
+ShellWalk walk_new(World *world, Effects *effects, size_t text_length);
 /* Both are false once a limit is passed. After a true walk_descend(), lower `depth` again. */
-bool walk_spend(Walk *walk, size_t amount);
-bool walk_descend(Walk *walk);
-Stream walk_node(Walk *walk, const Node *node, Stream input);
+bool walk_spend(ShellWalk *walk, size_t amount);
+bool walk_descend(ShellWalk *walk);
+PipeFlow walk_node(ShellWalk *walk, const Node *node, PipeFlow input);
 /* Parses and walks shell text in the present scope. */
-Stream walk_text(Walk *walk, Str text, Stream input);
+PipeFlow walk_text(ShellWalk *walk, Str text, PipeFlow input);
 /* rough.c: finds what commands it can in text that does not parse. */
-void walk_roughly(Walk *walk, Str text);
+void walk_roughly(ShellWalk *walk, Str text);
 
 /* scope.c */
-Scope scope_save(const Walk *walk);
+ShellScope scope_save(const ShellWalk *walk);
 /* Ends a subshell: follows the traps that it set, and undoes its changes. */
-void scope_restore(Walk *walk, Scope saved);
+void scope_restore(ShellWalk *walk, ShellScope saved);
 /* From here on, only exported variables are seen. */
-void scope_start_shell(Walk *walk);
+void scope_start_shell(ShellWalk *walk);
 /* NULL if it is not known. */
-Variable *scope_get(Walk *walk, Str name);
+Variable *scope_get(ShellWalk *walk, Str name);
 /* NULL forgets it. */
-void scope_put(Walk *walk, Str name, Variable *variable);
-Variable *scope_set(Walk *walk, Str name, FieldList values);
+void scope_put(ShellWalk *walk, Str name, Variable *variable);
+Variable *scope_set(ShellWalk *walk, Str name, FieldList values);
 /* Takes NAME=VALUE. */
-void scope_export(Walk *walk, Field assignment);
-void scope_unset(Walk *walk, Str name);
-void scope_assign(Walk *walk, const WordNode *assignment, bool exported);
-void scope_change_folder(Walk *walk, Field folder);
+void scope_export(ShellWalk *walk, ShellField assignment);
+void scope_unset(ShellWalk *walk, Str name);
+void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported);
+void scope_change_folder(ShellWalk *walk, ShellField folder);
 
 /* expand.c */
-void expand_word(Walk *walk, const WordNode *word, FieldList *out);
+void expand_word(ShellWalk *walk, const WordNode *word, FieldList *out);
 /* With no splitting, braces or patterns: one field for each value that it may have. */
-FieldList expand_whole(Walk *walk, const WordNode *word);
+FieldList expand_whole(ShellWalk *walk, const WordNode *word);
 /* parameter.c: what a part other than text stands for. */
-Variable expand_part(Walk *walk, const Part *part);
+Variable expand_part(ShellWalk *walk, const WordPart *part);
 
 /* paths.c */
 /* Absolute, if the folder that it starts from is known. */
-Field walk_absolute(Walk *walk, Field path);
+ShellField walk_absolute(ShellWalk *walk, ShellField path);
 /* What `path` is, without recording anything. */
-PathEffect walk_locate(Walk *walk, Field path, Access access, Traits traits);
+PathEffect walk_locate(ShellWalk *walk, ShellField path, Access access, Traits traits);
 /* Records that a command touches `path`. NULL for what is no file, such as /dev/null. */
-PathEffect *walk_touch(Walk *walk, int command, Field path, Access access, Traits traits);
+PathEffect *walk_touch(ShellWalk *walk, int command, ShellField path, Access access, Traits traits);
 /* Drops the unknown paths from position `first` on. For another language's values, which we lost
  * track of, though the program knows them well enough. */
-void walk_forget_unknown_paths(Walk *walk, size_t first);
+void walk_forget_unknown_paths(ShellWalk *walk, size_t first);
 
 /* contents.c */
-FileState *walk_file(Walk *walk, Field path);
-void walk_write_file(Walk *walk, Field path, Field content, bool append);
+FileState *walk_file(ShellWalk *walk, ShellField path);
+void walk_write_file(ShellWalk *walk, ShellField path, ShellField content, bool append);
 /* Known only if this call wrote it. */
-Stream walk_read_file(Walk *walk, Field path);
+PipeFlow walk_read_file(ShellWalk *walk, ShellField path);
 /* The text of a stream that is about to be run: a file that the session wrote is read for it. */
-Field walk_stream_to_run(Walk *walk, Stream stream);
+ShellField walk_stream_to_run(ShellWalk *walk, PipeFlow stream);
 
 /* run.c: one simple command, already expanded. */
-Stream walk_command(Walk *walk, FieldList words, Stream input);
+PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input);
 
 #endif

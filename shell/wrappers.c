@@ -14,7 +14,7 @@ static FieldList wrapped_words(const Run *run)
     if (row_has(run->row, "+itself"))
         return fields_prepend(run->arena, run->subcommands.items[0], run->operands);
     if (row_has(run->row, "+then")) {
-        const Option *first = run_option_with_role(run, "X");
+        const RunOption *first = run_option_with_role(run, "X");
         return first ? fields_skip(run->words, (size_t)first->value.word - 1) : (FieldList){0};
     }
     int64_t own = 0;
@@ -25,7 +25,7 @@ static FieldList wrapped_words(const Run *run)
 static FieldList take_environment(Run *run, FieldList words)
 {
     for (size_t i = 0; i < run->options.count; i++) {
-        const Option *option = &run->options.items[i];
+        const RunOption *option = &run->options.items[i];
         if (str_is(option->name, "--unset"))
             scope_unset(run->walk, option->value.text);
         else if (str_is(option->name, "--ignore-environment"))
@@ -47,7 +47,7 @@ static FieldList take_environment(Run *run, FieldList words)
 static void follow_wrapped(Run *run, FieldList words)
 {
     words = take_environment(run, words);
-    const Option *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_with_role(run, "c");
     if (text && str_is(text->name, "--split-string"))
         words = fields_prepend(run->arena, text->value, words);
     else if (text)
@@ -68,7 +68,7 @@ static void follow_wrapped(Run *run, FieldList words)
                                    stream_unknown(0));
 }
 
-static void enter_machine(Walk *walk, Traits where, Str folder)
+static void enter_machine(ShellWalk *walk, Traits where, Str folder)
 {
     scope_start_shell(walk);
     walk->scope.machine = walk->scope.shell;
@@ -86,7 +86,7 @@ static bool names_own_command(const Run *run, FieldList words)
 
 void run_wrapper(Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     FieldList words = wrapped_words(run);
     if (str_is(run->program, "command") && run_option(run, "--help") && words.count > 0)
         run_print_found(run, words.items[0]);
@@ -100,7 +100,7 @@ void run_wrapper(Run *run)
         follow_wrapped(run, words);
         return;
     }
-    Scope saved = scope_save(walk);
+    ShellScope saved = scope_save(walk);
     if (row_has(run->row, "+elevated"))
         walk->scope.traits |= TRAIT_ELEVATED;
     if (row_has(run->row, "+remote"))
@@ -110,10 +110,10 @@ void run_wrapper(Run *run)
 }
 
 /* -v OUTSIDE:INSIDE[:ro], or --mount source=OUTSIDE,target=INSIDE */
-static void add_mount(Run *run, const Option *option, const Mount **mounts)
+static void add_mount(Run *run, const RunOption *option, const Mount **mounts)
 {
     bool keyed = str_is(option->name, "--mount"), read_only = false;
-    Field outside = {0};
+    ShellField outside = {0};
     Str inside = {0}, rest = option->value.text, piece;
     for (size_t i = 0; str_next(&rest, keyed ? ',' : ':', &piece); i++) {
         read_only |= str_in(piece, "ro readonly");
@@ -136,10 +136,10 @@ static void add_mount(Run *run, const Option *option, const Mount **mounts)
 /* A running container is taken to work in a copy of the project. */
 void run_container(Run *run)
 {
-    Walk *walk = run->walk;
+    ShellWalk *walk = run->walk;
     if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
-    Scope saved = scope_save(walk);
+    ShellScope saved = scope_save(walk);
     const Mount *mounts = NULL;
     for (size_t i = 0; i < run->options.count; i++)
         if (str_in(run->options.items[i].name, "--volume --mount"))
@@ -147,7 +147,8 @@ void run_container(Run *run)
     enter_machine(walk, TRAIT_CONTAINER, walk->world->repo.worktree);
     walk->scope.mounts = mounts;
     walk->scope.throwaway = row_has(run->row, "+new");
-    const Option *folder = run_option(run, "--workdir"), *entry = run_option(run, "--entrypoint");
+    const RunOption *folder = run_option(run, "--workdir"),
+                    *entry = run_option(run, "--entrypoint");
     if (folder)
         scope_change_folder(walk, folder->value);
     FieldList words = wrapped_words(run);
@@ -163,11 +164,11 @@ void run_container(Run *run)
     scope_restore(walk, saved);
 }
 
-FieldList run_fill_in(const Run *run, FieldList words, Str marker, Field item)
+FieldList run_fill_in(const Run *run, FieldList words, Str marker, ShellField item)
 {
     FieldList filled = {0};
     for (size_t i = 0; i < words.count; i++) {
-        Field rest = words.items[i], word = field_known(STR(""));
+        ShellField rest = words.items[i], word = field_known(STR(""));
         Buf text = buf_new(run->arena);
         for (size_t at; (at = str_find(rest.text, marker)) != STR_NOT_FOUND &&
                         walk_spend(run->walk, item.text.len + 1);
@@ -185,7 +186,7 @@ static FieldList input_items(const Run *run, bool whole_lines)
 {
     if (run->input.names.count > 0)
         return run->input.names;
-    Field text = run->input.text;
+    ShellField text = run->input.text;
     FieldList items = {0};
     if (!run_option(run, "--arg-file") && walk_spend(run->walk, text.text.len))
         items = field_split(run->arena, text, whole_lines ? STR("\n\0") : STR(" \t\n\0"));
@@ -200,13 +201,13 @@ static void run_for_items(Run *run, FieldList words, Str marker, FieldList items
 {
     bool joins = row_has(run->row, "+joins");
     for (size_t i = 0; i < items.count && i <= MOST_ITEMS_APART; i++) {
-        Field item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR("$INPUT"));
+        ShellField item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR("$INPUT"));
         FieldList filled = run_fill_in(run, words, marker, item);
         if (joins)
             run_in_shell(run, field_join(run->arena, filled, STR(" ")), (FieldList){0},
-                         (Stream){0});
+                         (PipeFlow){0});
         else
-            run_nested(run, filled, (Stream){0});
+            run_nested(run, filled, (PipeFlow){0});
     }
 }
 
@@ -215,7 +216,7 @@ void run_each(Run *run)
 {
     if (run_command(run)->traits & TRAIT_DRY_RUN)
         return;
-    const Option *replace = run_option(run, "-I -J --replace");
+    const RunOption *replace = run_option(run, "-I -J --replace");
     Str marker = replace && replace->value.text.len ? replace->value.text : STR("{}");
     bool parallel = row_has(run->row, "+joins"), marked = false;
     FieldList words = {0}, items = {0};
@@ -230,13 +231,13 @@ void run_each(Run *run)
         items = input_items(run, parallel || replace || run_option(run, "--null --delimiter"));
     if (parallel && !marked)
         fields_add(run->arena, &words, field_known(marker));
-    Scope saved = scope_save(run->walk);
+    ShellScope saved = scope_save(run->walk);
     if (parallel || replace) {
         run_for_items(run, words, marker, items);
     } else if (words.count > 0) {
         for (size_t i = 0; i < items.count; i++)
             fields_add(run->arena, &words, items.items[i]);
-        run->output = run_nested(run, words, (Stream){0});
+        run->output = run_nested(run, words, (PipeFlow){0});
     }
     scope_restore(run->walk, saved);
 }

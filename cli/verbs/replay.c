@@ -56,7 +56,7 @@ static Change decide_again(Arena *arena, const Policy *policy, const Summary *se
     World world = world_stored(arena, json_string(arena, field[CWD]), session->cwd, field[WORLD]);
     ArgumentTags tags = tags_stored(arena, record);
     Effects effects;
-    PastCall *past = past_analyse(&world, &call, record->agent, &effects);
+    AnalysedCall *past = past_analyse(&world, &call, record->agent, &effects);
     Change change = {.record = record,
                      .verdict = past_decide(policy, past, &tags, record_time_ms(record)),
                      .inexact = json_exists(field[REDACTED]) || json_exists(field[CUT])};

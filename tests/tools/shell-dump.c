@@ -12,7 +12,7 @@ static void dump_nodes(Buf *out, const Node *node);
 static void dump_words(Buf *out, const WordNode *word)
 {
     for (; word; word = word->next) {
-        for (const Part *part = word->parts; part; part = part->next) {
+        for (const WordPart *part = word->parts; part; part = part->next) {
             dump_words(out, part->words);
             dump_nodes(out, part->body);
         }
