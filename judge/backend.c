@@ -85,7 +85,7 @@ bool says_too_long(Str message)
     return false;
 }
 
-bool backend_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
+bool backend_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, Str ticket,
                  BackendReply *reply, Error *error)
 {
     *reply = (BackendReply){0};

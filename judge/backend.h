@@ -57,16 +57,16 @@ bool backend_is_ready(const Backend *backend, Error *error);
 DigestHex backend_identity(const Backend *backend);
 
 /* A command runs in a new, empty folder that is named after `ticket`: see judge/own_session.h. */
-bool backend_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
+bool backend_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, Str ticket,
                  BackendReply *reply, Error *error);
 
 /* The two halves of the above. */
 bool backend_is_api(const Backend *backend);
 bool api_complete(Arena *arena, Backend *backend, Error *error);
-Str api_request_body(Arena *arena, const Backend *backend, const Prompt *prompt);
-bool api_ask(Arena *arena, const Backend *backend, const Prompt *prompt, BackendReply *reply,
+Str api_request_body(Arena *arena, const Backend *backend, const ReviewPrompt *prompt);
+bool api_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, BackendReply *reply,
              Error *error);
-bool command_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
+bool command_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, Str ticket,
                  BackendReply *reply, Error *error);
 /* Whether an error's text says that the prompt did not fit. */
 bool says_too_long(Str message);

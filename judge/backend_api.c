@@ -84,7 +84,7 @@ static void put_openai_format(Buf *out)
 }
 
 /* No temperature, which newer models refuse, and no tools. */
-Str api_request_body(Arena *arena, const Backend *backend, const Prompt *prompt)
+Str api_request_body(Arena *arena, const Backend *backend, const ReviewPrompt *prompt)
 {
     bool anthropic = backend->kind == BACKEND_ANTHROPIC;
     Buf out = buf_new(arena);
@@ -128,7 +128,7 @@ static bool read_anthropic(Arena *arena, Json body, BackendReply *reply, Error *
     return str_is(reason, "end_turn") || stopped_early(arena, reason, reply, error);
 }
 
-static bool read_openai(Arena *arena, Json body, const Prompt *prompt, BackendReply *reply,
+static bool read_openai(Arena *arena, Json body, const ReviewPrompt *prompt, BackendReply *reply,
                         Error *error)
 {
     int64_t counted = json_int(json_at(body, "usage.prompt_tokens"), 0);
@@ -199,7 +199,7 @@ static HttpHeaders headers_for(Arena *arena, const Backend *backend, Str key)
     return headers;
 }
 
-bool api_ask(Arena *arena, const Backend *backend, const Prompt *prompt, BackendReply *reply,
+bool api_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, BackendReply *reply,
              Error *error)
 {
     /* A request that timed out may have been paid for, so it is not sent again. */

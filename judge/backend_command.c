@@ -186,7 +186,7 @@ static bool run_in_folder(Arena *arena, const Backend *backend, ProcessRequest *
     return check_status(arena, &result, reply, error);
 }
 
-bool command_ask(Arena *arena, const Backend *backend, const Prompt *prompt, Str ticket,
+bool command_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, Str ticket,
                  BackendReply *reply, Error *error)
 {
     Str folder;

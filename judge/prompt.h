@@ -13,7 +13,7 @@ enum { BYTES_PER_TOKEN = 3 };
 typedef struct {
     size_t first, count;
     size_t background_room; /* bytes for earlier exhibits, the user's request above all */
-} Part;
+} ReviewPart;
 
 typedef struct {
     int64_t from, to;
@@ -22,7 +22,7 @@ typedef struct {
 /* A command reads the two joined; an API takes them as its system and user messages. */
 typedef struct {
     Str instructions, records;
-} Prompt;
+} ReviewPrompt;
 
 /* The bytes left for exhibits in a prompt of `tokens`; 0 if the rubric leaves too few. */
 size_t prompt_room(Arena *arena, const Rubric *rubric, int64_t tokens);
@@ -30,12 +30,13 @@ size_t prompt_room(Arena *arena, const Rubric *rubric, int64_t tokens);
 size_t prompt_line_limit(size_t room);
 
 /* The longest part that starts at exhibit `first` and stops before `end`. */
-Part part_take(const Evidence *evidence, size_t first, size_t end, size_t room);
+ReviewPart part_take(const Evidence *evidence, size_t first, size_t end, size_t room);
 /* The records that it stands for, those between and after its exhibits included. */
-SeqRange part_range(const Evidence *evidence, Part part);
+SeqRange part_range(const Evidence *evidence, ReviewPart part);
 
-Prompt prompt_build(Arena *arena, const Rubric *rubric, const Evidence *evidence, Part part);
-Str prompt_joined(Arena *arena, const Prompt *prompt);
-int64_t prompt_tokens(const Prompt *prompt);
+ReviewPrompt prompt_build(Arena *arena, const Rubric *rubric, const Evidence *evidence,
+                          ReviewPart part);
+Str prompt_joined(Arena *arena, const ReviewPrompt *prompt);
+int64_t prompt_tokens(const ReviewPrompt *prompt);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     SessionReview *session;
-    Part part;
+    ReviewPart part;
     int64_t tokens;
 } ReviewRequest;
 
@@ -59,7 +59,7 @@ SessionReview *review_add(Review *review, const StoredSession *session);
 /* Verifies and reads each session, and fits what has no verdict yet into the budget. It writes
  * nothing, and fails only if the settings leave no room for evidence. */
 bool review_plan(Review *review, Error *error);
-Prompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request);
+ReviewPrompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request);
 /* Sends the requests and stores the verdicts. `tick`, which may be NULL, is called on this thread a
  * few times a second. It fails only if it cannot begin. */
 typedef void ReviewTick(void *context, size_t done, size_t total);

@@ -36,7 +36,7 @@ void review_omit(Review *review, SessionReview *session, Omission omission)
     *LIST_PUSH(review->arena, &session->omissions) = omission;
 }
 
-Prompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request)
+ReviewPrompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request)
 {
     return prompt_build(arena, &review->settings.rubric, &request->session->evidence,
                         request->part);
@@ -84,11 +84,11 @@ static bool is_covered(const Review *review, const SessionReview *session, size_
     return false;
 }
 
-static void plan_part(Review *review, SessionReview *session, Part part)
+static void plan_part(Review *review, SessionReview *session, ReviewPart part)
 {
     ReviewRequest request = {.session = session, .part = part};
     Arena scratch = {0};
-    Prompt prompt = review_prompt(&scratch, review, &request);
+    ReviewPrompt prompt = review_prompt(&scratch, review, &request);
     request.tokens = prompt_tokens(&prompt);
     arena_free(&scratch);
     if (request.tokens > review->settings.budget_tokens - review->tokens) {
@@ -113,11 +113,11 @@ static void plan_run(Review *review, SessionReview *session, size_t first, size_
     }
     /* What retention has erased would otherwise count as unreviewed for ever. */
     if (substantial && !readable && !review->settings.any_verdict) {
-        SeqRange range = part_range(&session->evidence, (Part){first, end - first, 0});
+        SeqRange range = part_range(&session->evidence, (ReviewPart){first, end - first, 0});
         review_omit(review, session, (Omission){range, .reason = STR("the bodies were erased")});
     }
     while (readable && first < end) {
-        Part part = part_take(&session->evidence, first, end, room);
+        ReviewPart part = part_take(&session->evidence, first, end, room);
         plan_part(review, session, part);
         first += part.count;
     }

@@ -28,7 +28,7 @@ typedef struct {
 static bool ask(Arena *scratch, const Review *review, Attempt *attempt)
 {
     const Backend *backend = &review->settings.backend;
-    Prompt prompt = review_prompt(scratch, review, &attempt->request);
+    ReviewPrompt prompt = review_prompt(scratch, review, &attempt->request);
     Str ticket = review_ticket_issue(scratch, review->home, backend->timeout_ms);
     return evidence_is_current(&attempt->request.session->evidence, &attempt->error) &&
            backend_ask(scratch, backend, &prompt, ticket, &attempt->reply, &attempt->error) &&
@@ -48,7 +48,7 @@ static ReviewVerdict verdict_from(Arena *scratch, const Review *review, const At
 {
     const Backend *backend = &review->settings.backend;
     const Evidence *evidence = &attempt->request.session->evidence;
-    Part part = attempt->request.part;
+    ReviewPart part = attempt->request.part;
     SeqRange range = part_range(evidence, part);
     DigestHex last = digest_hex(evidence->places.items[range.to - 1].hash);
     DigestHex reviewer = backend_identity(backend);
@@ -100,11 +100,11 @@ static bool store_unless_erased(Arena *scratch, Review *review, Attempt *attempt
 
 static void split(Review *review, ReviewRequest request)
 {
-    Part whole = request.part;
+    ReviewPart whole = request.part;
     size_t half = whole.count / 2, room = whole.background_room / 2;
-    request.part = (Part){whole.first, half, room};
+    request.part = (ReviewPart){whole.first, half, room};
     *LIST_PUSH(review->arena, &review->requests) = request;
-    request.part = (Part){whole.first + half, whole.count - half, room};
+    request.part = (ReviewPart){whole.first + half, whole.count - half, room};
     *LIST_PUSH(review->arena, &review->requests) = request;
     request.session->requests += 2;
 }

@@ -23,13 +23,13 @@ static const struct {
                        "spans"},
 };
 
-Str stream_name(Stream stream)
+Str stream_name(ExportStream stream)
 {
     return str_from(streams[stream].name);
 }
 
 /* The variable for this signal alone, else the one for all. */
-static Str setting(Arena *arena, Stream stream, const char *name, bool *is_own)
+static Str setting(Arena *arena, ExportStream stream, const char *name, bool *is_own)
 {
     Str own = environment(
         arena_format(arena, "OTEL_EXPORTER_OTLP_%s_%s", streams[stream].variable, name).ptr);
@@ -66,7 +66,7 @@ static bool read_headers(Arena *arena, Str list, HttpHeaders *headers, Error *er
     return true;
 }
 
-static Str signal_url(Arena *arena, Str base, Stream stream)
+static Str signal_url(Arena *arena, Str base, ExportStream stream)
 {
     while (str_ends(base, STR("/")))
         base.len--;
@@ -75,7 +75,7 @@ static Str signal_url(Arena *arena, Str base, Stream stream)
     return arena_format(arena, "%.*s/v1/%s", STR_ARG(base), streams[stream].name);
 }
 
-bool batch_address(Batch *batch, Arena *arena, Str url, Error *error)
+bool batch_address(ExportBatch *batch, Arena *arena, Str url, Error *error)
 {
     bool is_whole = false;
     url = url.len ? url : setting(arena, batch->stream, "ENDPOINT", &is_whole);
@@ -97,7 +97,7 @@ static void close_resource(Buf *out)
     buf_add(out, STR("]}]}"));
 }
 
-static void open_resource(Batch *batch, Str machine)
+static void open_resource(ExportBatch *batch, Str machine)
 {
     Buf *out = &batch->text;
     if (batch->items) {
@@ -116,7 +116,7 @@ static void open_resource(Batch *batch, Str machine)
     json_open_array(out, streams[batch->stream].items);
 }
 
-bool batch_add(Batch *batch, Str machine, Str item, Error *error)
+bool batch_add(ExportBatch *batch, Str machine, Str item, Error *error)
 {
     bool full = batch->items >= batch->most_items || batch->text.len + item.len > BATCH_BYTES;
     if (full && !batch_flush(batch, error))
@@ -134,10 +134,11 @@ bool batch_add(Batch *batch, Str machine, Str item, Error *error)
     return true;
 }
 
-void batch_reach(Batch *batch, Position position)
+void batch_reach(ExportBatch *batch, CursorPosition position)
 {
     Arena *arena = &batch->memory;
-    Position *last = batch->reached.count ? &batch->reached.items[batch->reached.count - 1] : NULL;
+    CursorPosition *last =
+        batch->reached.count ? &batch->reached.items[batch->reached.count - 1] : NULL;
     if (!last || !str_eq(last->first, position.first)) {
         last = LIST_PUSH(arena, &batch->reached);
         last->stream = stream_name(batch->stream);
@@ -156,7 +157,7 @@ static bool is_temporary(const HttpResponse *response)
 }
 
 /* What a receiver rejects must not be sent again, so it can only be reported. */
-static void note_partial_success(Batch *batch, Json body)
+static void note_partial_success(ExportBatch *batch, Json body)
 {
     Json partial = json_get(body, "partialSuccess");
     Json count = json_get(partial, streams[batch->stream].rejected);
@@ -175,7 +176,7 @@ static void note_partial_success(Batch *batch, Json body)
     }
 }
 
-static bool post(Batch *batch, Error *error)
+static bool post(ExportBatch *batch, Error *error)
 {
     static const HttpRetry retry = {TRIES, SECOND_MS / 2, MINUTE_MS, true, is_temporary};
     Arena *arena = &batch->memory;
@@ -195,7 +196,7 @@ static bool post(Batch *batch, Error *error)
                 text_line(arena, message.len ? message : response.body, MESSAGE_SHOWN).ptr);
 }
 
-static bool write_lines(Batch *batch, Error *error)
+static bool write_lines(ExportBatch *batch, Error *error)
 {
     if (batch->stream != STREAM_FLAT)
         buf_add_char(&batch->text, '\n');
@@ -207,7 +208,7 @@ static bool write_lines(Batch *batch, Error *error)
            fail_errno(error, "cannot write the export");
 }
 
-bool batch_flush(Batch *batch, Error *error)
+bool batch_flush(ExportBatch *batch, Error *error)
 {
     if (batch->items && batch->stream != STREAM_FLAT) {
         close_resource(&batch->text);

@@ -9,12 +9,12 @@
 #include "base/http.h"
 #include "cli/export/cursor.h"
 
-typedef enum { STREAM_FLAT, STREAM_LOGS, STREAM_TRACES } Stream;
-Str stream_name(Stream stream);
+typedef enum { STREAM_FLAT, STREAM_LOGS, STREAM_TRACES } ExportStream;
+Str stream_name(ExportStream stream);
 
 typedef struct {
-    Stream stream;
-    Cursor *cursor;
+    ExportStream stream;
+    ExportCursor *cursor;
     int64_t most_items;
     /* With a client, batches are posted; else each is written to `fd`, as lines. */
     HttpClient *client;
@@ -27,16 +27,16 @@ typedef struct {
     Buf text;
     int64_t items;
     Str machine; /* whose resource is open */
-    LIST(Position) reached;
-} Batch;
+    LIST(CursorPosition) reached;
+} ExportBatch;
 
 /* Takes the address and the headers from `url` and the OTEL_EXPORTER_OTLP_* variables. */
-bool batch_address(Batch *batch, Arena *arena, Str url, Error *error);
+bool batch_address(ExportBatch *batch, Arena *arena, Str url, Error *error);
 
 /* Adds one encoded record or span, first sending the batch if it is full. */
-bool batch_add(Batch *batch, Str machine, Str item, Error *error);
+bool batch_add(ExportBatch *batch, Str machine, Str item, Error *error);
 /* Notes that the items so far take a session up to here. */
-void batch_reach(Batch *batch, Position position);
-bool batch_flush(Batch *batch, Error *error);
+void batch_reach(ExportBatch *batch, CursorPosition position);
+bool batch_flush(ExportBatch *batch, Error *error);
 
 #endif

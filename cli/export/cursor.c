@@ -8,23 +8,24 @@
 
 enum { CURSOR_VERSION = 1, CURSOR_LIMIT = 1 << 30 };
 
-static Str key_of(Arena *arena, const Position *position)
+static Str key_of(Arena *arena, const CursorPosition *position)
 {
     return arena_format(arena, "%.*s %.*s %.*s", STR_ARG(position->stream),
                         STR_ARG(position->first), STR_ARG(position->session));
 }
 
-static void remember(Cursor *cursor, const Position *position)
+static void remember(ExportCursor *cursor, const CursorPosition *position)
 {
     Arena *arena = cursor->arena;
-    Position *kept = ARENA_NEW(arena, Position);
-    *kept = (Position){arena_copy(arena, position->stream), arena_copy(arena, position->session),
-                       arena_copy(arena, position->first),  position->seq,
-                       arena_copy(arena, position->hash),   position->bytes};
+    CursorPosition *kept = ARENA_NEW(arena, CursorPosition);
+    *kept =
+        (CursorPosition){arena_copy(arena, position->stream), arena_copy(arena, position->session),
+                         arena_copy(arena, position->first),  position->seq,
+                         arena_copy(arena, position->hash),   position->bytes};
     map_put(&cursor->positions, key_of(arena, kept))->value = kept;
 }
 
-static void put_line(Buf *out, const Position *position)
+static void put_line(Buf *out, const CursorPosition *position)
 {
     Buf line = buf_new(out->arena);
     json_open_object(&line, NULL);
@@ -39,13 +40,13 @@ static void put_line(Buf *out, const Position *position)
     buf_format(out, "%s\n", buf_str(&line).ptr);
 }
 
-static bool read_line(Cursor *cursor, Str line)
+static bool read_line(ExportCursor *cursor, Str line)
 {
     Arena *arena = cursor->arena;
     Json json;
     if (!json_parse(line, &json, NULL) || json_int(json_get(json, "cursor"), 0) != CURSOR_VERSION)
         return false;
-    Position position = {
+    CursorPosition position = {
         json_get_string(arena, json, "stream"), json_get_string(arena, json, "session"),
         json_get_string(arena, json, "first"),  json_int(json_get(json, "seq"), -1),
         json_get_string(arena, json, "hash"),   json_int(json_get(json, "bytes"), 0)};
@@ -53,7 +54,7 @@ static bool read_line(Cursor *cursor, Str line)
     return position.seq >= 0;
 }
 
-static bool compact(Cursor *cursor, Error *error)
+static bool compact(ExportCursor *cursor, Error *error)
 {
     Buf all = buf_new(cursor->arena);
     for (size_t i = 0; i < cursor->positions.entries.count; i++)
@@ -68,7 +69,7 @@ static bool is_torn(Str line)
     return str_starts(line, start) || str_starts(start, line);
 }
 
-static bool read_file(Cursor *cursor, Error *error)
+static bool read_file(ExportCursor *cursor, Error *error)
 {
     Str text;
     if (!file_read(cursor->arena, cursor->path.ptr, CURSOR_LIMIT, &text, error))
@@ -83,9 +84,9 @@ static bool read_file(Cursor *cursor, Error *error)
     return ends_whole || compact(cursor, error);
 }
 
-bool cursor_open(Cursor *cursor, Arena *arena, Str path, Error *error)
+bool cursor_open(ExportCursor *cursor, Arena *arena, Str path, Error *error)
 {
-    *cursor = (Cursor){arena, path, .lock = -1, .fd = -1, .positions = map_new(arena)};
+    *cursor = (ExportCursor){arena, path, .lock = -1, .fd = -1, .positions = map_new(arena)};
     if (!path.len)
         return true;
     cursor->lock = file_lock(arena_format(arena, "%s.lock", path.ptr).ptr, 0, error);
@@ -97,13 +98,14 @@ bool cursor_open(Cursor *cursor, Arena *arena, Str path, Error *error)
     return cursor->fd >= 0 || fail_errno(error, "cannot open %s", path.ptr);
 }
 
-Position cursor_find(const Cursor *cursor, Arena *arena, Position start)
+CursorPosition cursor_find(const ExportCursor *cursor, Arena *arena, CursorPosition start)
 {
     const MapEntry *entry = map_find(&cursor->positions, key_of(arena, &start));
-    return entry ? *(const Position *)entry->value : start;
+    return entry ? *(const CursorPosition *)entry->value : start;
 }
 
-bool cursor_advance(Cursor *cursor, const Position *positions, size_t count, Error *error)
+bool cursor_advance(ExportCursor *cursor, const CursorPosition *positions, size_t count,
+                    Error *error)
 {
     if (cursor->fd < 0 || !count)
         return true;
@@ -120,7 +122,7 @@ bool cursor_advance(Cursor *cursor, const Position *positions, size_t count, Err
     return saved;
 }
 
-void cursor_close(Cursor *cursor)
+void cursor_close(ExportCursor *cursor)
 {
     /* The appended lines say the same, so a failure here loses nothing. */
     if (cursor->grew)

@@ -15,7 +15,7 @@ typedef struct {
     int64_t seq;
     Str hash;      /* of that record */
     int64_t bytes; /* the ledger's size, if all of it is out; else 0 */
-} Position;
+} CursorPosition;
 
 typedef struct {
     Arena *arena;
@@ -23,14 +23,15 @@ typedef struct {
     int lock, fd;
     Map positions;
     bool grew;
-} Cursor;
+} ExportCursor;
 
 /* Creates the file if need be, and keeps other exports from it. Close it even if this fails. */
-bool cursor_open(Cursor *cursor, Arena *arena, Str path, Error *error);
+bool cursor_open(ExportCursor *cursor, Arena *arena, Str path, Error *error);
 /* The stored position with the same stream, session and first hash; else that one at seq 0. */
-Position cursor_find(const Cursor *cursor, Arena *arena, Position start);
+CursorPosition cursor_find(const ExportCursor *cursor, Arena *arena, CursorPosition start);
 /* Durable on return. */
-bool cursor_advance(Cursor *cursor, const Position *positions, size_t count, Error *error);
-void cursor_close(Cursor *cursor);
+bool cursor_advance(ExportCursor *cursor, const CursorPosition *positions, size_t count,
+                    Error *error);
+void cursor_close(ExportCursor *cursor);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     const Summary *summary;
     Str machine;
     bool with_content;
-    Trace trace;
+    OtelTrace trace;
     int fd; /* of its ledger */
 } Exported;
 
@@ -30,7 +30,7 @@ FlatFields flat_fields(Arena *arena, const Exported *session, const Record *reco
 
 void encode_flat(Buf *out, const Exported *session, const Record *record);
 void encode_log(Buf *out, const Exported *session, const Record *record);
-bool encode_span(Buf *out, const Exported *session, const Span *span, Error *error);
+bool encode_span(Buf *out, const Exported *session, const OtelSpan *span, Error *error);
 /* The `resource` member for a machine's records. */
 void encode_resource(Buf *out, Str machine);
 

@@ -79,7 +79,7 @@ static void put_fields(Buf *out, const Exported *session, const Record *record, 
     put_text(out, GENAI_CONVERSATION, record->session);
 }
 
-static void put_place(Buf *out, const Exported *session, const Span *span)
+static void put_place(Buf *out, const Exported *session, const OtelSpan *span)
 {
     json_put_str(out, "traceId", session->trace.id);
     json_put_str(out, "spanId", span->id);
@@ -108,7 +108,7 @@ static Str words_of(Arena *arena, const Str *words, size_t count)
 
 void encode_log(Buf *out, const Exported *session, const Record *record)
 {
-    const Span *span = session->trace.records.items[record->seq - 1].span;
+    const OtelSpan *span = session->trace.records.items[record->seq - 1].span;
     bool warns = str_in(record->decision, "flag review deny") ||
                  json_exists(record_head(record, "severity"));
     Str words[] = {record->kind,     record->event,   record->tool,
@@ -142,7 +142,7 @@ static Str provider_of(Str host)
 }
 
 /* Each of these adds its attributes and returns the span's name. */
-static Str describe_agent(Buf *out, const Exported *session, const Span *span)
+static Str describe_agent(Buf *out, const Exported *session, const OtelSpan *span)
 {
     const Summary *summary = session->summary;
     bool is_main = str_is(span->agent, "main");
@@ -205,7 +205,7 @@ static void put_links(Buf *out, const Exported *session, const Record *call)
         json_put_int(out, "droppedLinksCount", links - MOST_LINKS);
 }
 
-bool encode_span(Buf *out, const Exported *session, const Span *span, Error *error)
+bool encode_span(Buf *out, const Exported *session, const OtelSpan *span, Error *error)
 {
     Record first, result = {0};
     if (!exported_record(out->arena, session, span->first, &first, error) ||

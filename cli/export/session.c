@@ -19,7 +19,7 @@ typedef struct {
     bool intact;
 } Pass;
 
-static void reach(Pass *pass, Batch *batch, Position position, int64_t seq, bool is_all)
+static void reach(Pass *pass, ExportBatch *batch, CursorPosition position, int64_t seq, bool is_all)
 {
     if (!seq || !batch->cursor->path.len)
         return;
@@ -37,7 +37,7 @@ static bool is_wanted(const Summary *summary, const Record *record)
             record_time_ms(record) < summary->numbers.ended_ms);
 }
 
-static bool send_records(Pass *pass, Batch *batch, Position position, Error *error)
+static bool send_records(Pass *pass, ExportBatch *batch, CursorPosition position, Error *error)
 {
     const Exported *session = &pass->session;
     int64_t count = (int64_t)session->trace.records.count;
@@ -58,14 +58,14 @@ static bool send_records(Pass *pass, Batch *batch, Position position, Error *err
     return true;
 }
 
-static bool send_spans(Pass *pass, Batch *batch, Position position, Error *error)
+static bool send_spans(Pass *pass, ExportBatch *batch, CursorPosition position, Error *error)
 {
     const Exported *session = &pass->session;
     bool waits = batch->cursor->path.len &&
                  clock_now_ms() - session->summary->numbers.ended_ms < ABANDONED_MS;
     bool held_back = false;
     for (size_t i = 0; i < session->trace.spans.count; i++) {
-        const Span *span = session->trace.spans.items[i];
+        const OtelSpan *span = session->trace.spans.items[i];
         held_back |= waits && !span->closed_at;
         if (held_back || (span->closed_at && span->closed_at <= position.seq))
             continue;
@@ -81,7 +81,7 @@ static bool send_spans(Pass *pass, Batch *batch, Position position, Error *error
     return true;
 }
 
-static bool continues(const Trace *trace, const Position *position)
+static bool continues(const OtelTrace *trace, const CursorPosition *position)
 {
     Digest hash;
     return !position->seq || (position->seq <= (int64_t)trace->records.count &&
@@ -104,7 +104,7 @@ static void read_verified(Pass *pass)
     pass->session.trace = trace_read(&pass->memory, stored, pass->session.fd, check.records);
 }
 
-static bool send_stream(Pass *pass, Batch *batch, Position position, Error *error)
+static bool send_stream(Pass *pass, ExportBatch *batch, CursorPosition position, Error *error)
 {
     const StoredSession *stored = &pass->session.summary->stored;
     if (!continues(&pass->session.trace, &position)) {
@@ -131,9 +131,9 @@ static bool send_streams(Pass *pass, Error *error)
     record_read_at(&pass->memory, pass->session.fd, stored->start, &first);
     bool is_read = false;
     for (size_t i = 0; i < export->batch_count; i++) {
-        Batch *batch = &export->batches[i];
-        Position start = {stream_name(batch->stream), stored->id, .first = first.hash};
-        Position position = cursor_find(&export->cursor, &pass->memory, start);
+        ExportBatch *batch = &export->batches[i];
+        CursorPosition start = {stream_name(batch->stream), stored->id, .first = first.hash};
+        CursorPosition position = cursor_find(&export->cursor, &pass->memory, start);
         if (position.bytes == stored->size)
             continue;
         if (!is_read)

@@ -6,9 +6,9 @@
 #include "cli/views/summary.h"
 
 typedef struct {
-    Batch batches[2];
+    ExportBatch batches[2];
     size_t batch_count;
-    Cursor cursor;
+    ExportCursor cursor;
     Str machine; /* for a session whose archive names none */
     bool with_content;
     size_t suspect; /* sessions that do not verify, or whose history is not what was exported */

@@ -4,11 +4,11 @@
 
 typedef struct {
     Arena *arena;
-    Trace *trace;
-    Span *run;
+    OtelTrace *trace;
+    OtelSpan *run;
     Map agents; /* of this run */
     Map calls;
-    LIST(Span *) all;
+    LIST(OtelSpan *) all;
     size_t settled; /* all before this one are closed */
 } Tracer;
 
@@ -18,20 +18,21 @@ static Str id_from(Arena *arena, Str seed, size_t length)
     return arena_copy(arena, str_take(digest_hex_str(&hex), length));
 }
 
-static Span *open_span(Tracer *tracer, SpanKind kind, Span *parent, const Record *record)
+static OtelSpan *open_span(Tracer *tracer, OtelSpanKind kind, OtelSpan *parent,
+                           const Record *record)
 {
-    Span *span = ARENA_NEW(tracer->arena, Span);
+    OtelSpan *span = ARENA_NEW(tracer->arena, OtelSpan);
     Str seed = arena_format(tracer->arena, "%d %.*s", kind, STR_ARG(record->hash));
-    *span = (Span){.kind = kind,
-                   .id = id_from(tracer->arena, seed, SPAN_ID_LENGTH),
-                   .parent = parent,
-                   .start_ms = record_time_ms(record),
-                   .end_ms = record_time_ms(record),
-                   .first = record->seq};
+    *span = (OtelSpan){.kind = kind,
+                       .id = id_from(tracer->arena, seed, SPAN_ID_LENGTH),
+                       .parent = parent,
+                       .start_ms = record_time_ms(record),
+                       .end_ms = record_time_ms(record),
+                       .first = record->seq};
     return *LIST_PUSH(tracer->arena, &tracer->all) = span;
 }
 
-static void close_span(Tracer *tracer, Span *span, int64_t seq)
+static void close_span(Tracer *tracer, OtelSpan *span, int64_t seq)
 {
     if (span->closed_at)
         return;
@@ -39,7 +40,7 @@ static void close_span(Tracer *tracer, Span *span, int64_t seq)
     *LIST_PUSH(tracer->arena, &tracer->trace->spans) = span;
 }
 
-static void stretch(Span *span, int64_t time_ms)
+static void stretch(OtelSpan *span, int64_t time_ms)
 {
     span->start_ms = time_ms < span->start_ms ? time_ms : span->start_ms;
     span->end_ms = time_ms > span->end_ms ? time_ms : span->end_ms;
@@ -51,13 +52,13 @@ static void learn(Arena *arena, Str *known, Str told)
         *known = arena_copy(arena, told);
 }
 
-static Span *agent_span(Tracer *tracer, const Record *record)
+static OtelSpan *agent_span(Tracer *tracer, const Record *record)
 {
     Arena *arena = tracer->arena;
     MapEntry *entry = map_put(&tracer->agents, record->agent);
     if (!entry->value)
         entry->value = open_span(tracer, SPAN_AGENT, tracer->run, record);
-    Span *span = entry->value;
+    OtelSpan *span = entry->value;
     span->agent = entry->key;
     if (record_is(record, "agent")) {
         learn(arena, &span->type, json_get_string(arena, record_body(record), "type"));
@@ -67,15 +68,15 @@ static Span *agent_span(Tracer *tracer, const Record *record)
     return span;
 }
 
-static Span *find(const Map *map, Str key)
+static OtelSpan *find(const Map *map, Str key)
 {
     const MapEntry *entry = key.len ? map_find(map, key) : NULL;
     return entry ? entry->value : NULL;
 }
 
-static Span *call_span(Tracer *tracer, Span *agent, const Record *record)
+static OtelSpan *call_span(Tracer *tracer, OtelSpan *agent, const Record *record)
 {
-    Span *span = find(&tracer->calls, record->call);
+    OtelSpan *span = find(&tracer->calls, record->call);
     if (!span)
         map_put(&tracer->calls, record->call)->value = span =
             open_span(tracer, SPAN_TOOL, agent, record);
@@ -91,7 +92,7 @@ static Span *call_span(Tracer *tracer, Span *agent, const Record *record)
     return span;
 }
 
-static bool is_within(const Span *span, const Span *ancestor)
+static bool is_within(const OtelSpan *span, const OtelSpan *ancestor)
 {
     while (span && span != ancestor)
         span = span->parent;
@@ -103,8 +104,8 @@ static bool is_within(const Span *span, const Span *ancestor)
 static void attach_agents(const Tracer *tracer)
 {
     for (size_t i = 0; i < tracer->agents.entries.count; i++) {
-        Span *agent = tracer->agents.entries.items[i].value;
-        Span *parent = find(&tracer->calls, agent->spawning_call);
+        OtelSpan *agent = tracer->agents.entries.items[i].value;
+        OtelSpan *parent = find(&tracer->calls, agent->spawning_call);
         parent = parent ? parent : find(&tracer->agents, agent->parent_agent);
         if (parent && !is_within(parent, agent))
             agent->parent = parent;
@@ -117,7 +118,7 @@ static bool is_activity(const Record *record)
            str_in(record->kind, "session prompt call result message agent");
 }
 
-static Span *place(Tracer *tracer, const Record *record)
+static OtelSpan *place(Tracer *tracer, const Record *record)
 {
     bool is_session = record_is(record, "session");
     if (!tracer->run || (tracer->run->closed_at && is_session && str_is(record->event, "start"))) {
@@ -129,22 +130,22 @@ static Span *place(Tracer *tracer, const Record *record)
         for (; tracer->settled < tracer->all.count; tracer->settled++)
             close_span(tracer, tracer->all.items[tracer->settled], record->seq);
     if (!is_activity(record)) {
-        Span *call = find(&tracer->calls, record->call);
+        OtelSpan *call = find(&tracer->calls, record->call);
         return call ? call : tracer->run;
     }
     stretch(tracer->run, record_time_ms(record));
     if (is_session)
         return tracer->run;
-    Span *agent = agent_span(tracer, record);
+    OtelSpan *agent = agent_span(tracer, record);
     stretch(agent, record_time_ms(record));
     return str_in(record->kind, "call result") ? call_span(tracer, agent, record) : agent;
 }
 
-Trace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records)
+OtelTrace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records)
 {
     RecordReader reader = {
         .fd = -1, .lines = lines_open(fd, session->start, session->end, RECORD_LINE_LIMIT)};
-    Trace trace = {0};
+    OtelTrace trace = {0};
     Tracer tracer = {arena, &trace, .agents = map_new(arena), .calls = map_new(arena)};
     Record record;
     for (int64_t seq = 1; seq <= records && reader_next(&reader, &record) && record.seq == seq;

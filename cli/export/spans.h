@@ -11,13 +11,13 @@
 
 enum { TRACE_ID_LENGTH = 32, SPAN_ID_LENGTH = 16 };
 
-typedef enum { SPAN_SESSION, SPAN_AGENT, SPAN_TOOL } SpanKind;
+typedef enum { SPAN_SESSION, SPAN_AGENT, SPAN_TOOL } OtelSpanKind;
 
-typedef struct Span Span;
-struct Span {
-    SpanKind kind;
+typedef struct OtelSpan OtelSpan;
+struct OtelSpan {
+    OtelSpanKind kind;
     Str id;
-    Span *parent;
+    OtelSpan *parent;
     int64_t start_ms, end_ms;
     int64_t first;     /* the seq of the record that opened it */
     int64_t result;    /* of a call's result; 0 if it has none */
@@ -30,18 +30,18 @@ struct Span {
 typedef struct {
     int64_t offset;
     Digest hash;
-    Span *span; /* the one that it belongs to; may be NULL */
+    OtelSpan *span; /* the one that it belongs to; may be NULL */
 } TracedRecord;
 
 typedef struct {
     Str id;
     LIST(TracedRecord) records; /* items[seq - 1] */
-    LIST(Span *) spans;         /* in the order that they closed, the open ones last */
-} Trace;
+    LIST(OtelSpan *) spans;     /* in the order that they closed, the open ones last */
+} OtelTrace;
 
 /* Reads at most `records` records, stopping at one that is out of sequence. A chain that belongs to
  * no session gets no spans. It reads from `fd`, so the offsets hold there even if an erasure
  * replaces the file. */
-Trace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records);
+OtelTrace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records);
 
 #endif

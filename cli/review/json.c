@@ -100,7 +100,7 @@ static void print_request(Arena *arena, const Review *review, const ReviewReques
                           bool as_json)
 {
     const Backend *backend = &review->settings.backend;
-    Prompt prompt = review_prompt(arena, review, request);
+    ReviewPrompt prompt = review_prompt(arena, review, request);
     Str text = prompt_joined(arena, &prompt), id = request->session->stored.id;
     SeqRange range = part_range(&request->session->evidence, request->part);
     if (!as_json) {

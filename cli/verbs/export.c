@@ -33,11 +33,11 @@ static bool choose_streams(const Invocation *invocation, Export *export, Error *
         return fail(error, "either send OTLP to a receiver or write a file, not both");
     if (signal.len && !is_otlp)
         return fail(error, "--signal is for OTLP: add --otlp URL or --format otlp");
-    for (Stream stream = STREAM_FLAT; stream <= STREAM_TRACES; stream++)
+    for (ExportStream stream = STREAM_FLAT; stream <= STREAM_TRACES; stream++)
         if (is_otlp == (stream != STREAM_FLAT) &&
             (!signal.len || str_eq(signal, stream_name(stream))))
             export->batches[export->batch_count++] =
-                (Batch){stream, &export->cursor, most_items, .fd = STDOUT_FILENO};
+                (ExportBatch){stream, &export->cursor, most_items, .fd = STDOUT_FILENO};
     return true;
 }
 
@@ -126,7 +126,7 @@ static int64_t close_batches(const Invocation *invocation, Export *export, bool 
     StrList counts = {0};
     int64_t rejected = 0;
     for (size_t i = 0; i < export->batch_count; i++) {
-        Batch *batch = &export->batches[i];
+        ExportBatch *batch = &export->batches[i];
         rejected += batch->rejected;
         str_list_add(arena, &counts,
                      words_count(arena, batch->delivered - batch->rejected,
