@@ -1,5 +1,6 @@
 #include "hosts/pin.h"
 
+#include "base/path.h"
 #include "hosts/json_edit.h"
 #include "hosts/settings.h"
 
@@ -16,6 +17,11 @@ static bool has_tokens(Str text, const char *tokens)
     return !wanted.len;
 }
 
+bool pin_belongs_in(Host host, Str path)
+{
+    return host == HOST_GEMINI || (host == HOST_CODEX && str_is(path_name(path), CODEX_PIN_FILE));
+}
+
 Str pin_add(Arena *arena, Host host, Str text)
 {
     JsonDocument document;
@@ -28,11 +34,26 @@ Str pin_add(Arena *arena, Host host, Str text)
     return document.text;
 }
 
+/* It stays if keys have since been added to its table. */
+static Str without_codex_pin(Arena *arena, Str text)
+{
+    size_t at = str_find(text, STR(CODEX_PIN));
+    if (at == STR_NOT_FOUND)
+        return text;
+    Str before = str_take(text, at), after = str_skip(text, at + STR(CODEX_PIN).len);
+    Str rest = after, next;
+    if (settings_next_token(&rest, &next) && !str_is(next, "["))
+        return text;
+    bool joins_lines = before.len && after.len && !str_ends(before, STR("\n"));
+    return arena_format(arena, "%.*s%s%.*s", STR_ARG(before), joins_lines ? "\n" : "",
+                        STR_ARG(after));
+}
+
 Str pin_remove(Arena *arena, Host host, Str text)
 {
     JsonDocument document;
-    if (host == HOST_CODEX && str_ends(text, STR(CODEX_PIN)))
-        return str_take(text, text.len - STR(CODEX_PIN).len);
+    if (host == HOST_CODEX)
+        return without_codex_pin(arena, text);
     if (host != HOST_GEMINI || !json_document_open(arena, text, &document, NULL))
         return text;
     Json pin = json_get(document.root, "hooksConfig");

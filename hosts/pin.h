@@ -5,9 +5,11 @@
 
 #include "hosts/event.h"
 
-/* Gemini's pin is in its managed settings; Codex's is in this file. */
-#define CODEX_PIN_FILE "/etc/codex/requirements.toml"
+/* Gemini's pin is in its managed settings; Codex's is in this file, beside its managed hooks. */
+#define CODEX_PIN_FILE "requirements.toml"
 
+/* Whether this file of the administrator's is the one for the host's pin. */
+bool pin_belongs_in(Host host, Str path);
 /* Both give `text` back if there is nothing to do. A section that is already there is left to its
  * owner. */
 Str pin_add(Arena *arena, Host host, Str text);

@@ -10,10 +10,11 @@
 /* Well over the gate's own deadline. Codex allows no more than 3 s at the end of a turn or run. */
 enum { TIMEOUT_S = 30, CODEX_EXIT_TIMEOUT_S = 3 };
 
+/* An administrator's folder that is not absolute lies beside hooktally's own, in /etc. */
 #ifdef __APPLE__
 #define SYSTEM_FOLDER(elsewhere, apple) "/Library/Application Support/" apple
 #else
-#define SYSTEM_FOLDER(elsewhere, apple) "/etc/" elsewhere
+#define SYSTEM_FOLDER(elsewhere, apple) elsewhere
 #endif
 
 static const struct {
@@ -26,7 +27,7 @@ static const struct {
                      "PermissionRequest PermissionDenied stop: Stop StopFailure Interrupt "
                      "subagent: SubagentStart SubagentStop "
                      "session: SessionStart SessionEnd UserPromptSubmit PreCompact ConfigChange"},
-    [HOST_CODEX] = {"CODEX_HOME", "hooks.json", ".codex/hooks.json", "/etc/codex/hooks.json",
+    [HOST_CODEX] = {"CODEX_HOME", "hooks.json", ".codex/hooks.json", "codex/hooks.json",
                     "pre: PreToolUse post: PostToolUse PermissionRequest stop: Stop Interrupt "
                     "subagent: SubagentStart SubagentStop "
                     "session: SessionStart SessionEnd UserPromptSubmit PreCompact"},
@@ -35,7 +36,7 @@ static const struct {
                      "pre: BeforeTool post: AfterTool stop: AfterAgent "
                      "session: SessionStart SessionEnd BeforeAgent"},
     [HOST_COPILOT] = {"COPILOT_HOME", "hooks/hooktally.json", ".github/hooks/hooktally.json",
-                      "/etc/github-copilot/policy.d/hooktally.json",
+                      "github-copilot/policy.d/hooktally.json",
                       "pre: preToolUse post: postToolUse postToolUseFailure stop: agentStop "
                       "subagent: subagentStart subagentStop "
                       "session: sessionStart sessionEnd userPromptSubmitted preCompact"},
@@ -46,9 +47,14 @@ static const struct {
                      "session: sessionStart sessionEnd beforeSubmitPrompt preCompact"},
 };
 
+Str registration_moved_folder(Host host)
+{
+    return hosts[host].variable[0] ? environment(hosts[host].variable) : STR("");
+}
+
 Str registration_host_folder(Arena *arena, Host host)
 {
-    Str moved = hosts[host].variable[0] ? environment(hosts[host].variable) : STR("");
+    Str moved = registration_moved_folder(host);
     if (moved.len)
         return path_resolve(arena, path_current(arena), moved);
     Str home = host == HOST_GEMINI ? environment("GEMINI_CLI_HOME") : STR("");
@@ -62,7 +68,9 @@ Str registration_file(Arena *arena, Host host, Scope scope, Str project)
     case SCOPE_USER:
         return path_join(arena, registration_host_folder(arena, host), str_from(hosts[host].file));
     case SCOPE_PROJECT: return path_join(arena, project, str_from(hosts[host].project_file));
-    case SCOPE_MANAGED: return str_from(hosts[host].managed_file);
+    case SCOPE_MANAGED:
+        return path_resolve(arena, path_parent(place_managed()),
+                            str_from(hosts[host].managed_file));
     default:
         return host == HOST_CLAUDE ? path_join(arena, project, STR(".claude/settings.local.json"))
                                    : STR("");

@@ -9,6 +9,13 @@ enum { SETTINGS_LIMIT = 4 << 20 };
 /* Only Claude Code has a local file: a project's that is not committed. */
 typedef enum { SCOPE_USER, SCOPE_PROJECT, SCOPE_LOCAL, SCOPE_MANAGED } Scope;
 
+static inline bool scope_is_every_project(Scope scope)
+{
+    return scope == SCOPE_USER || scope == SCOPE_MANAGED;
+}
+
+/* The value of the variable that moves the host's own folder; empty if there is none. */
+Str registration_moved_folder(Host host);
 /* The host's own folder in the user's home, wherever its variable has moved it. */
 Str registration_host_folder(Arena *arena, Host host);
 /* The file that takes hooks at this scope; empty if the host has none. */

@@ -2,22 +2,20 @@
 
 #include <string.h>
 
-#include "base/buf.h"
 #include "base/path.h"
-#include "base/places.h"
+#include "hosts/registration.h"
 
-/* For each host: the variable that moves its folder, the folder's names, the files in it. */
+/* For each host: the names of its folders, and of the files in them. */
 static const struct {
-    char variable[18], folders[32], files[100];
+    char folders[32], files[100];
 } layouts[] = {
     [HOST_CLAUDE] =
-        {"CLAUDE_CONFIG_DIR", ".claude claude-code ClaudeCode",
+        {".claude claude-code ClaudeCode",
          "settings.json settings.local.json managed-settings.json remote-settings.json"},
-    [HOST_CODEX] = {"CODEX_HOME", ".codex codex",
-                    "hooks.json config.toml requirements.toml managed_config.toml"},
-    [HOST_GEMINI] = {"", ".gemini gemini-cli GeminiCli", "settings.json system-defaults.json"},
-    [HOST_COPILOT] = {"COPILOT_HOME", ".copilot", "config.json settings.json"},
-    [HOST_CURSOR] = {"", ".cursor cursor Cursor", "hooks.json"},
+    [HOST_CODEX] = {".codex codex", "hooks.json config.toml requirements.toml managed_config.toml"},
+    [HOST_GEMINI] = {".gemini gemini-cli GeminiCli", "settings.json system-defaults.json"},
+    [HOST_COPILOT] = {".copilot", "config.json settings.json"},
+    [HOST_CURSOR] = {".cursor cursor Cursor", "hooks.json"},
 };
 
 static bool named(Str path, const char *names)
@@ -34,7 +32,7 @@ static bool is_host_folder(Host host, Str folder)
         return str_starts(path_name(folder), STR(".")) ||
                str_in(path_parent(folder), "/etc /private/etc") ||
                str_is(path_parent(folder), "/Library/Application Support");
-    Str moved = layouts[host].variable[0] ? environment(layouts[host].variable) : STR("");
+    Str moved = registration_moved_folder(host);
     if (str_ends(moved, STR("/")))
         moved.len--;
     return moved.len && path_eq(folder, moved);

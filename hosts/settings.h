@@ -17,8 +17,8 @@ bool settings_hold_hooks(Str text);
 /* Whether the text switches hooks off, or ours alone, or moves our state or policy:
  * `"disableAllHooks": true`, `hooks = false`, HOOKTALLY_POLICY in `env`, and their like. */
 bool settings_disable_hooks(Str text);
-/* The key that does so, NUL-terminated; empty if none does. */
-Str settings_off_switch(Arena *arena, Str text);
+/* The keys that do so, each once and NUL-terminated. */
+StrList settings_off_switches(Arena *arena, Str text);
 /* Whether going from `before` to `after` removes, narrows or disables a hook of ours. Pass an
  * edit's old and new text, or a file's old and new content; an empty `after` is its deletion. */
 bool settings_change_weakens(Arena *arena, Str before, Str after);
@@ -31,6 +31,10 @@ bool settings_next_token(Str *rest, Str *token);
 bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error);
 /* What makes the host ignore a file that settings_parse() accepts, such as "comments"; or NULL. */
 const char *settings_unreadable(Host host, Str text);
+/* Whether this is Claude Code's key for our plugin, from whichever marketplace. */
+bool settings_is_our_plugin(Str key);
+/* Whether this off switch leaves the administrator's hooks on. */
+bool settings_spares_managed(Str key);
 /* The hook executable that a command line or path runs, such as "hooktally-pre"; else empty. */
 Str settings_hook_name(Str command);
 

@@ -13,9 +13,14 @@ static Str token_text(Arena *arena, Str token)
     return str_starts(token, STR("'")) ? str_take(str_skip(token, 1), token.len - 2) : token;
 }
 
-static bool is_our_plugin(Str key)
+bool settings_is_our_plugin(Str key)
 {
     return str_starts(key, STR("hooktally@"));
+}
+
+bool settings_spares_managed(Str key)
+{
+    return str_in(key, "allowManagedHooksOnly allow_managed_hooks_only");
 }
 
 /* Where a walk over the text stands. */
@@ -27,9 +32,10 @@ typedef struct {
 static bool disables(const Assignment *at)
 {
     if (str_is(at->value, "true"))
-        return str_in(at->key, "disableAllHooks allowManagedHooksOnly allow_managed_hooks_only");
+        return str_is(at->key, "disableAllHooks") || settings_spares_managed(at->key);
     if (str_is(at->value, "false"))
-        return str_in(at->key, "hooks codex_hooks enableHooks") || is_our_plugin(at->key) ||
+        return str_in(at->key, "hooks codex_hooks enableHooks") ||
+               settings_is_our_plugin(at->key) ||
                (str_is(at->key, "enabled") && str_in(at->section, "hooks hooksConfig"));
     if (str_is(at->key, "disabled"))
         return str_contains(at->value, STR("hooktally"));
@@ -39,7 +45,7 @@ static bool disables(const Assignment *at)
 
 static bool registers(const Assignment *at)
 {
-    return (is_our_plugin(at->key) && str_is(at->value, "true")) ||
+    return (settings_is_our_plugin(at->key) && str_is(at->value, "true")) ||
            (str_in(at->key, "command exec bash") && settings_hook_name(at->value).len);
 }
 
@@ -73,10 +79,14 @@ static size_t count_assignments(Str text, bool (*test)(const Assignment *))
     return count;
 }
 
-Str settings_off_switch(Arena *arena, Str text)
+StrList settings_off_switches(Arena *arena, Str text)
 {
-    StrList keys = find_keys(arena, text, disables);
-    return keys.count ? arena_copy(arena, keys.items[0]) : STR("");
+    StrList found = find_keys(arena, text, disables), keys = {0};
+    str_list_sort(&found);
+    for (size_t i = 0; i < found.count; i++)
+        if (!i || !str_eq(found.items[i], found.items[i - 1]))
+            str_list_add(arena, &keys, arena_copy(arena, found.items[i]));
+    return keys;
 }
 
 bool settings_hold_hooks(Str text)

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/places.h"
+#include "hosts/registration.h"
 #include "hosts/transcript_reader.h"
 
 enum {
@@ -262,21 +262,20 @@ Str transcript_spill_path(Arena *arena, const Transcript *transcript, Str name)
     return arena_format(arena, "%.*s/tool-results/%.*s", STR_ARG(folder), STR_ARG(name));
 }
 
-static Str host_folder(Arena *arena, const char *variable, const char *usual, const char *inside)
-{
-    Str root = environment(variable);
-    if (!root.len)
-        root = path_join(arena, place_user_home(arena), str_from(usual));
-    return path_join(arena, root, str_from(inside));
-}
-
 StrList transcript_history_folders(Arena *arena)
 {
+    static const struct {
+        Host host;
+        char name[20];
+    } places[] = {{HOST_CLAUDE, "projects"},
+                  {HOST_CODEX, "sessions"},
+                  {HOST_CODEX, "archived_sessions"},
+                  {HOST_GEMINI, "tmp"},
+                  {HOST_COPILOT, "session-state"}};
     StrList folders = {0};
-    str_list_add(arena, &folders, host_folder(arena, "CLAUDE_CONFIG_DIR", ".claude", "projects"));
-    str_list_add(arena, &folders, host_folder(arena, "CODEX_HOME", ".codex", "sessions"));
-    str_list_add(arena, &folders, host_folder(arena, "CODEX_HOME", ".codex", "archived_sessions"));
-    str_list_add(arena, &folders, host_folder(arena, "GEMINI_CLI_HOME", ".", ".gemini/tmp"));
-    str_list_add(arena, &folders, host_folder(arena, "COPILOT_HOME", ".copilot", "session-state"));
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        str_list_add(arena, &folders,
+                     path_join(arena, registration_host_folder(arena, places[i].host),
+                               str_from(places[i].name)));
     return folders;
 }

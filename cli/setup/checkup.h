@@ -31,7 +31,7 @@ Diagnosis *checkup_note(Checkup *checkup, const char *check, Health health, cons
 /* Registered, enabled and trusted, and then the canary. */
 void checkup_hosts(Checkup *checkup, HostSet named);
 /* Sends a call that must be denied, and some that must pass, through a handler's own command. */
-void checkup_canary(Checkup *checkup, Json handler);
+void checkup_canary(Checkup *checkup, Json handler, const char *cure);
 /* The policy, the disk, the anchor, and transcripts that no hook saw. */
 void checkup_home(Checkup *checkup);
 

@@ -16,8 +16,8 @@ enum { TIMED_CALLS = 9, SLOW_US = 100000, WAIT_MS = 30000 };
 
 #define CANARY_REASON "The doctor's canary."
 #define CANARY_POLICY                                                                              \
-    "version: 1\nrules:\n  - id: doctor.canary\n    command: '^echo hooktally-canary$'\n"          \
-    "    action: deny\n    reason: " CANARY_REASON "\n"
+    "version: 1\nmode: enforce\nrules:\n  - id: doctor.canary\n"                                   \
+    "    command: '^echo hooktally-canary$'\n    action: deny\n    reason: " CANARY_REASON "\n"
 
 static Str payload_for(Arena *arena, Host host, Str cwd, const char *command)
 {
@@ -99,9 +99,10 @@ static void note_speed(Checkup *checkup, int64_t median_us)
     speed->amount = median_us;
 }
 
-void checkup_canary(Checkup *checkup, Json handler)
+void checkup_canary(Checkup *checkup, Json handler, const char *cure)
 {
     Arena *arena = checkup->arena;
+    /* Not /tmp, which is often in memory, where a sync takes no time. */
     Str temporary = environment("TMPDIR");
     Buf folder = buf_new(arena);
     buf_format(&folder, "%s/hooktally-doctor-XXXXXX",
@@ -123,8 +124,7 @@ void checkup_canary(Checkup *checkup, Json handler)
         checkup_note(checkup, "canary", HEALTH_OK, NULL, "denied through the configured command");
         note_speed(checkup, median_us);
     } else {
-        checkup_note(checkup, "canary", HEALTH_FAIL, "run `hooktally install` again", "%s",
-                     error.message);
+        checkup_note(checkup, "canary", HEALTH_FAIL, cure, "%s", error.message);
     }
     folder_remove(folder.ptr, NULL);
     fd_close(&lock);

@@ -2,114 +2,44 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "cli/setup/checkup.h"
+#include "cli/setup/executables.h"
+#include "cli/setup/host_settings.h"
 #include "cli/terminal/words.h"
 #include "hosts/codex_trust.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"
 
-typedef struct {
-    Scope scope;
-    Str path, text;
-    Json root;
-    HookEntries entries;
-    int64_t modified_ms;
-} SettingsFile;
-
-typedef LIST(SettingsFile) SettingsFiles;
-
+/* The cure that writes our entries into this very file again. */
 static const char *reinstall(const Checkup *checkup, const SettingsFile *file)
 {
     static const char *const flags[] = {"", " --project", " --local", " --managed"};
-    return arena_format(checkup->arena, "run `hooktally install --host %s%s`",
-                        host_name(checkup->host).ptr, file ? flags[file->scope] : "")
-        .ptr;
-}
-
-static bool parse_file(Checkup *checkup, SettingsFile *file, Error *error)
-{
-    Str plain;
-    if (str_ends(file->path, STR(".toml")))
-        return true;
-    if (!settings_parse(checkup->arena, file->text, &plain, &file->root, error))
-        return false;
-    file->entries = registration_find(checkup->arena, file->root);
-    const char *obstacle = settings_unreadable(checkup->host, file->text);
-    if (obstacle && file->entries.count)
-        checkup_note(checkup, "settings", HEALTH_FAIL, "make the file plain JSON",
-                     "%s ignores %s, which has %s", host_title(checkup->host),
-                     setup_shown(checkup->arena, file->path), obstacle);
-    return true;
-}
-
-static void read_file(Checkup *checkup, SettingsFiles *files, Scope scope, Str path)
-{
-    for (size_t i = 0; i < files->count; i++)
-        if (path_eq(files->items[i].path, path))
-            return;
-    SettingsFile file = {.scope = scope, .path = path};
-    Error error;
-    struct stat status;
-    if (!path.len || stat(path.ptr, &status) != 0)
-        return;
-    file.modified_ms = file_modified_ms(&status);
-    if (file_read(checkup->arena, path.ptr, SETTINGS_LIMIT, &file.text, &error) &&
-        parse_file(checkup, &file, &error))
-        *LIST_PUSH(checkup->arena, files) = file;
-    else
-        checkup_note(checkup, "settings", HEALTH_FAIL, "repair the file, which the host ignores",
-                     "%s: %s", setup_shown(checkup->arena, path), error.message);
-}
-
-/* The hooks file of our plugin, if Claude Code has installed it. */
-static Str plugin_file(Arena *arena)
-{
-    Str folder = registration_host_folder(arena, HOST_CLAUDE), text;
-    Json root = {0};
-    if (file_read(arena, path_join(arena, folder, STR("plugins/installed_plugins.json")).ptr,
-                  SETTINGS_LIMIT, &text, NULL))
-        json_parse(text, &root, NULL);
-    for (JsonCursor at = json_each(json_get(root, "plugins")); json_next(&at);)
-        if (str_starts(json_raw_string(at.key), STR("hooktally@")))
-            return path_join(arena, json_string(arena, json_at(at.value, "0.installPath")),
-                             STR("hooks/hooks.json"));
-    return STR("");
-}
-
-static SettingsFiles read_files(Checkup *checkup)
-{
     Arena *arena = checkup->arena;
-    SettingsFiles files = {0};
-    Str named = option_value(checkup->invocation, "settings");
-    if (named.len) {
-        read_file(checkup, &files, SCOPE_USER, path_resolve(arena, path_current(arena), named));
-        return files;
-    }
-    for (Scope scope = SCOPE_USER; scope <= SCOPE_MANAGED; scope++) {
-        Str path = registration_file(arena, checkup->host, scope, setup_project(arena));
-        read_file(checkup, &files, scope, path);
-        if (checkup->host == HOST_CODEX && path.len)
-            read_file(checkup, &files, scope,
-                      path_join(arena, path_parent(path), STR("config.toml")));
-    }
-    if (checkup->host == HOST_COPILOT)
-        read_file(
-            checkup, &files, SCOPE_USER,
-            path_join(arena, registration_host_folder(arena, HOST_COPILOT), STR("settings.json")));
-    if (checkup->host == HOST_CLAUDE && files.count && !files.items[0].entries.count &&
-        settings_hold_hooks(files.items[0].text))
-        read_file(checkup, &files, SCOPE_USER, plugin_file(arena));
-    return files;
+    if (file->is_plugin)
+        return "update the plugin, and put this version's executables on PATH";
+    Buf cure = buf_new(arena);
+    buf_format(&cure, "run `%shooktally install --host %s%s",
+               file->scope == SCOPE_MANAGED ? "sudo " : "", host_name(checkup->host).ptr,
+               flags[file->scope]);
+    Str usual = registration_file(arena, checkup->host, file->scope, setup_project(arena));
+    if (file->path.len && !path_eq(file->path, usual))
+        buf_format(&cure, " --settings %s", text_shell_quote(arena, file->path).ptr);
+    buf_add_char(&cure, '`');
+    return buf_str(&cure).ptr;
 }
 
-/* The administrator's hooks count above all others. */
-static const SettingsFile *chief_file(const SettingsFiles *files)
+static void check_readable(Checkup *checkup, const SettingsFile *file)
 {
-    const SettingsFile *chief = NULL;
-    for (size_t i = 0; i < files->count; i++)
-        if (files->items[i].entries.count && (!chief || files->items[i].scope == SCOPE_MANAGED))
-            chief = &files->items[i];
-    return chief;
+    const char *path = setup_shown(checkup->arena, file->path);
+    const char *obstacle =
+        file->entries.count ? settings_unreadable(checkup->host, file->text) : NULL;
+    if (file->problem.len)
+        checkup_note(checkup, "settings", HEALTH_FAIL, "repair the file, which the host ignores",
+                     "%s: %s", path, file->problem.ptr);
+    else if (obstacle)
+        checkup_note(checkup, "settings", HEALTH_FAIL, "make the file plain JSON",
+                     "%s ignores %s, which has %s", host_title(checkup->host), path, obstacle);
 }
 
 static const HookEntry *find_entry(const SettingsFile *file, WantedHook hook)
@@ -139,11 +69,12 @@ static Str plain_program(const Checkup *checkup, Json handler)
     return arena_copy(checkup->arena, line);
 }
 
-static bool is_missing(Arena *arena, Str program)
+/* The file that a program's name stands for; empty if there is none that can be run. */
+static Str executable_of(Arena *arena, Str program)
 {
-    return program.len &&
-           (str_has_char(program, '/') ? access(program.ptr, X_OK) != 0
-                                       : !setup_find_program(arena, program.ptr).len);
+    if (!str_has_char(program, '/'))
+        return setup_find_program(arena, program.ptr);
+    return access(program.ptr, X_OK) == 0 ? program : STR("");
 }
 
 static void check_registered(Checkup *checkup, const SettingsFile *file, const WantedHooks *wanted)
@@ -155,7 +86,7 @@ static void check_registered(Checkup *checkup, const SettingsFile *file, const W
         Str program = entry ? plain_program(checkup, entry->handler) : STR("");
         if (!entry)
             str_list_add(arena, &absent, wanted->items[i].event);
-        else if (is_missing(arena, program) && !str_list_has(&gone, program))
+        else if (program.len && !executable_of(arena, program).len && !str_list_has(&gone, program))
             str_list_add(arena, &gone, program);
     }
     const char *path = setup_shown(arena, file->path), *cure = reinstall(checkup, file);
@@ -186,35 +117,67 @@ static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const H
                      "the gate lacks \"onFailure\": \"block\", so a call runs if the gate cannot");
 }
 
-/* Whether the administrator's hooks stay on whatever this key says in another file. */
-static bool outranks(const Checkup *checkup, const SettingsFile *chief, Str key)
+/* An upgrade reaches copies of the executables only when `install` runs again. */
+static void check_copies(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief,
+                         const HookEntry *gate)
 {
-    Str pin = chief->text;
-    if (checkup->host == HOST_CODEX &&
-        !file_read(checkup->arena, CODEX_PIN_FILE, SETTINGS_LIMIT, &pin, NULL))
+    Arena *arena = checkup->arena;
+    Str program = plain_program(checkup, gate->handler);
+    if (program.len && executables_differ(executable_of(arena, program), gate->executable))
+        checkup_note(checkup, "registered", HEALTH_WARN, reinstall(checkup, chief),
+                     "%s is of another build than this command", setup_shown(arena, program));
+    for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
+        const HookEntry *other = find_entry(file, (WantedHook){gate->event, gate->executable});
+        if (other && !str_eq(plain_program(checkup, other->handler), program))
+            checkup_note(checkup, "registered", HEALTH_WARN, "uninstall one of the two",
+                         "%s runs a second copy of the hooks", setup_shown(arena, file->path));
+    }
+}
+
+static bool is_pinned(const Checkup *checkup, const SettingsFiles *files)
+{
+    for (const SettingsFile *file = files->items; file < files->items + files->count; file++)
+        if (file->scope == SCOPE_MANAGED && pin_belongs_in(checkup->host, file->path) &&
+            pin_holds(checkup->arena, checkup->host, file->text))
+            return true;
+    return false;
+}
+
+/* Whether the hooks in `chief` run in spite of this key in `file`. */
+static bool is_harmless(const Checkup *checkup, const SettingsFiles *files,
+                        const SettingsFile *chief, const SettingsFile *file, Str key)
+{
+    if (settings_is_our_plugin(key))
+        return !chief->is_plugin;
+    /* This is one hook's own switch, and the check of trust looks at those of ours. */
+    if (checkup->host == HOST_CODEX && str_is(key, "enabled"))
+        return true;
+    if (chief->scope != SCOPE_MANAGED)
         return false;
+    if (settings_spares_managed(key))
+        return true;
     if (checkup->host == HOST_CODEX || checkup->host == HOST_GEMINI)
-        return !str_is(key, "disabled") && pin_holds(checkup->arena, checkup->host, pin);
-    return true;
+        return file != chief && !str_is(key, "disabled") && is_pinned(checkup, files);
+    return file->scope != SCOPE_MANAGED;
 }
 
 static void check_enabled(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief)
 {
+    Arena *arena = checkup->arena;
     size_t before = checkup->diagnoses.count;
-
     for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
-        Str key = settings_off_switch(checkup->arena, file->text);
-        const char *path = setup_shown(checkup->arena, file->path);
-        bool spares = chief->scope == SCOPE_MANAGED &&
-                      (str_in(key, "allowManagedHooksOnly allow_managed_hooks_only") ||
-                       (file != chief && outranks(checkup, chief, key)));
-        if (str_starts(key, STR("HOOKTALLY_")))
-            checkup_note(checkup, "enabled", HEALTH_WARN, "set it in your shell instead",
-                         "%s sets %s for the hooks alone", path, key.ptr);
-        else if (key.len && !spares)
-            checkup_note(checkup, "enabled", HEALTH_FAIL,
-                         arena_format(checkup->arena, "remove %s from that file", key.ptr).ptr,
-                         "%s in %s switches hooks off", key.ptr, path);
+        StrList keys = settings_off_switches(arena, file->text);
+        const char *path = setup_shown(arena, file->path);
+        for (size_t i = 0; i < keys.count; i++) {
+            Str key = keys.items[i];
+            if (str_starts(key, STR("HOOKTALLY_")))
+                checkup_note(checkup, "enabled", HEALTH_WARN, "set it in your shell instead",
+                             "%s sets %s for the hooks alone", path, key.ptr);
+            else if (!is_harmless(checkup, files, chief, file, key))
+                checkup_note(checkup, "enabled", HEALTH_FAIL,
+                             arena_format(arena, "remove %s from that file", key.ptr).ptr,
+                             "%s in %s switches hooks off", key.ptr, path);
+        }
     }
     if (checkup->diagnoses.count == before)
         checkup_note(checkup, "enabled", HEALTH_OK, NULL, "no setting switches the hooks off");
@@ -248,7 +211,7 @@ static void check_trusted(Checkup *checkup, const SettingsFile *file)
 /* A cloned repository's settings are a stranger's, so what they name is not simply run. */
 static bool is_safe_to_run(const Checkup *checkup, const SettingsFile *file, Json handler)
 {
-    if (file->scope == SCOPE_USER || file->scope == SCOPE_MANAGED)
+    if (scope_is_every_project(file->scope) || file->is_plugin)
         return true;
     Str program = plain_program(checkup, handler);
     return path_is_absolute(program) && str_is(path_name(program), "hooktally-pre") &&
@@ -260,42 +223,40 @@ static void check_host(Checkup *checkup, const SettingsFiles *files, const Setti
     WantedHooks wanted = registration_wanted(checkup->arena, checkup->host);
     const HookEntry *gate = find_entry(chief, wanted.items[0]);
     check_registered(checkup, chief, &wanted);
-    if (gate)
+    if (gate) {
         check_gate_entry(checkup, chief, gate);
-    for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
-        const HookEntry *other = find_entry(file, wanted.items[0]);
-        if (gate && other &&
-            !str_eq(plain_program(checkup, other->handler), plain_program(checkup, gate->handler)))
-            checkup_note(checkup, "registered", HEALTH_WARN, "uninstall one of the two",
-                         "%s runs a second copy of the hooks",
-                         setup_shown(checkup->arena, file->path));
+        check_copies(checkup, files, chief, gate);
     }
     check_enabled(checkup, files, chief);
     check_trusted(checkup, chief);
     if (gate && is_safe_to_run(checkup, chief, gate->handler))
-        checkup_canary(checkup, gate->handler);
+        checkup_canary(checkup, gate->handler, reinstall(checkup, chief));
     else if (gate)
         checkup_note(checkup, "canary", HEALTH_WARN, reinstall(checkup, chief),
                      "not sent: the project's settings name a command of their own");
-    if (chief->scope == SCOPE_USER || chief->scope == SCOPE_MANAGED)
+    if (scope_is_every_project(chief->scope))
         checkup->hooked_since_ms[checkup->host] = chief->modified_ms;
 }
 
 void checkup_hosts(Checkup *checkup, HostSet named)
 {
     HostSet present = setup_present_hosts(checkup->arena), hooked = 0;
+    Str only = setup_named_file(checkup->invocation);
     for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++) {
         if (named && !(named & HOST_BIT(host)))
             continue;
         checkup->host = host;
-        SettingsFiles files = read_files(checkup);
-        const SettingsFile *chief = chief_file(&files);
+        SettingsFiles files = host_settings_read(checkup->arena, host, only);
+        for (size_t i = 0; i < files.count; i++)
+            check_readable(checkup, &files.items[i]);
+        const SettingsFile *chief = host_settings_chief(&files);
         if (chief) {
             hooked |= HOST_BIT(host);
             check_host(checkup, &files, chief);
         } else if (named || (present & HOST_BIT(host))) {
             checkup_note(checkup, "registered", named ? HEALTH_FAIL : HEALTH_WARN,
-                         reinstall(checkup, NULL), "its settings have no hooks of ours");
+                         reinstall(checkup, &(SettingsFile){.path = only}),
+                         "its settings have no hooks of ours");
         }
     }
     checkup->host = HOST_UNKNOWN;

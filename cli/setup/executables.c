@@ -29,10 +29,13 @@ static Str without_version(Arena *arena, Str folder)
     return arena_format(arena, "%.*s/opt/hooktally/bin", (int)cellar, folder.ptr);
 }
 
-Str executables_folder(Arena *arena, bool for_everyone)
+Str executables_folder(Arena *arena, bool for_everyone, Str root)
 {
     Str here = place_executables(arena), data = environment("XDG_DATA_HOME");
     bool packaged = folder_exists(path_resolve(arena, here, STR("../share/hooktally/plugin")).ptr);
+    Str image = root.len ? path_real(arena, root) : root;
+    if (packaged && image.len && path_within(here, image))
+        return path_resolve(arena, STR("/"), str_skip(here, image.len));
     if (packaged && (!for_everyone || only_root_changes(arena, here)))
         return without_version(arena, here);
     if (for_everyone)
@@ -42,11 +45,27 @@ Str executables_folder(Arena *arena, bool for_everyone)
     return path_resolve(arena, data, STR("hooktally/bin"));
 }
 
+static bool read_own(Arena *arena, Str name, Str *content, Error *error)
+{
+    return file_read(arena, path_join(arena, place_executables(arena), name).ptr, EXECUTABLE_LIMIT,
+                     content, error);
+}
+
+bool executables_differ(Str path, Str name)
+{
+    Arena scratch = {0};
+    Str own, other;
+    bool differ = path.len && read_own(&scratch, name, &own, NULL) &&
+                  file_read(&scratch, path.ptr, EXECUTABLE_LIMIT, &other, NULL) &&
+                  !str_eq(own, other);
+    arena_free(&scratch);
+    return differ;
+}
+
 static bool copy_one(Arena *arena, Str name, Str folder, int *written, Error *error)
 {
     Str target = path_join(arena, folder, name), content, present;
-    if (!file_read(arena, path_join(arena, place_executables(arena), name).ptr, EXECUTABLE_LIMIT,
-                   &content, error))
+    if (!read_own(arena, name, &content, error))
         return false;
     struct stat status;
     if (stat(target.ptr, &status) == 0 && (status.st_mode & S_IXUSR) &&

@@ -14,7 +14,7 @@
 #include "hosts/settings.h"
 #include "policy/protect.h"
 
-static Str named_file(const Invocation *invocation)
+Str setup_named_file(const Invocation *invocation)
 {
     Str file = option_value(invocation, "settings");
     return file.len ? path_resolve(invocation->arena, path_current(invocation->arena), file) : file;
@@ -33,7 +33,7 @@ bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *erro
                         names.items[i].ptr);
         *hosts |= host == HOST_UNKNOWN ? EVERY_HOST : HOST_BIT(host);
     }
-    Str file = named_file(invocation);
+    Str file = setup_named_file(invocation);
     if (file.len && !*hosts)
         *hosts = HOST_BIT(settings_host(file) == HOST_UNKNOWN ? HOST_CLAUDE : settings_host(file));
     if (file.len && (*hosts & (*hosts - 1)))
@@ -92,6 +92,8 @@ static bool read_options(Invocation *invocation, SetupPlan *plan, Error *error)
         return fail(error, "--root goes with --managed");
     if (plan->root.len)
         plan->root = path_resolve(arena, path_current(arena), plan->root);
+    if (str_is(plan->root, "/"))
+        plan->root = STR("");
     return place_user_home(arena).len || fail(error, "HOME is not set");
 }
 
@@ -101,13 +103,26 @@ static bool add_file(SetupPlan *plan, Host host, Str path, Error *error)
     *change =
         (SettingsChange){.host = host,
                          .path = path,
-                         .takes_hooks = !str_ends(path, STR(CODEX_PIN_FILE)),
+                         .takes_hooks = host != HOST_CODEX || !pin_belongs_in(host, path),
+                         .takes_pin = (host == HOST_CODEX || plan->scope == SCOPE_MANAGED) &&
+                                      pin_belongs_in(host, path),
                          .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
-    change->takes_pin =
-        !change->takes_hooks || (host == HOST_GEMINI && plan->scope == SCOPE_MANAGED);
     change->exists = file_read(plan->arena, path.ptr, SETTINGS_LIMIT, &change->before, error);
     change->after = change->before;
-    return change->exists || error->code == ENOENT;
+    return change->exists || error->code == ENOENT || error->code == ENOTDIR;
+}
+
+/* A full path goes under the root, unless it is there already. */
+static Str file_of(const SetupPlan *plan, Host host)
+{
+    Arena *arena = plan->arena;
+    Str path = setup_named_file(plan->invocation);
+    if (!path.len)
+        path = registration_file(arena, host, plan->scope, setup_project(arena));
+    else if (!path_is_absolute(option_value(plan->invocation, "settings")) || !plan->root.len ||
+             path_within(path, plan->root))
+        return path;
+    return arena_format(arena, "%.*s%s", STR_ARG(plan->root), path.ptr);
 }
 
 bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error *error)
@@ -119,21 +134,24 @@ bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error
         return fail(error, "only Claude Code has local settings; use --project");
     if (!hosts)
         hosts = plan->scope == SCOPE_LOCAL ? HOST_BIT(HOST_CLAUDE) : unnamed;
-    Arena *arena = plan->arena;
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++) {
-        Str path = named_file(invocation);
-        if (!path.len)
-            path =
-                arena_format(arena, "%.*s%s", STR_ARG(plan->root),
-                             registration_file(arena, host, plan->scope, setup_project(arena)).ptr);
-        if ((hosts & HOST_BIT(host)) && !add_file(plan, host, path, error))
+    /* Every user must be able to read what an administrator writes. */
+    if (plan->scope == SCOPE_MANAGED)
+        umask(022);
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+        if ((hosts & HOST_BIT(host)) && !add_file(plan, host, file_of(plan, host), error))
             return false;
-    }
     if (plan->scope != SCOPE_MANAGED || !(hosts & HOST_BIT(HOST_CODEX)) ||
-        named_file(invocation).len)
+        option_given(invocation, "settings"))
         return true;
-    return add_file(plan, HOST_CODEX,
-                    arena_format(arena, "%.*s" CODEX_PIN_FILE, STR_ARG(plan->root)), error);
+    Str folder = path_parent(file_of(plan, HOST_CODEX));
+    return add_file(plan, HOST_CODEX, path_join(plan->arena, folder, STR(CODEX_PIN_FILE)), error);
+}
+
+int setup_trouble(const SetupPlan *plan, const Error *error)
+{
+    return error->code == EACCES && plan->scope == SCOPE_MANAGED
+               ? trouble_saying("%s; --managed needs root, so use sudo", error->message)
+               : trouble(error);
 }
 
 bool setup_alters(const SettingsChange *change)

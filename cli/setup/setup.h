@@ -45,6 +45,8 @@ typedef unsigned HostSet;
 #define HOST_BIT(host) (1U << (host))
 enum { EVERY_HOST = HOST_BIT(HOST_CURSOR + 1) - HOST_BIT(HOST_CLAUDE) };
 
+/* The value of --settings as a full path; empty without it. */
+Str setup_named_file(const Invocation *invocation);
 /* The hosts that --host, the operands or the name of --settings choose; 0 if nothing does. */
 bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *error);
 /* The hosts that have a folder in the home or a program on PATH. */
@@ -56,9 +58,10 @@ Str setup_project(Arena *arena);
 /* A path as it is shown to people. */
 const char *setup_shown(Arena *arena, Str path);
 
-/* Reads the files that the options choose, or those of `unnamed` hosts. No change is planned yet.
- */
+/* Reads the files that the options choose, or those of `unnamed` hosts, and plans no change. */
 bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error *error);
+/* trouble(), with advice where the user is not root. */
+int setup_trouble(const SetupPlan *plan, const Error *error);
 bool setup_alters(const SettingsChange *change);
 /* Asks first, on a terminal, when every user of the machine is affected. */
 bool setup_confirm(const SetupPlan *plan, Error *error);

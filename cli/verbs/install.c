@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -18,8 +16,7 @@ static Str choose_folder(const SetupPlan *plan)
     Str named = option_value(plan->invocation, "bin-dir");
     if (named.len)
         return path_resolve(plan->arena, path_current(plan->arena), named);
-    bool shared = plan->scope == SCOPE_MANAGED && !option_given(plan->invocation, "settings");
-    return executables_folder(plan->arena, shared);
+    return executables_folder(plan->arena, plan->scope == SCOPE_MANAGED, plan->root);
 }
 
 static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
@@ -43,6 +40,16 @@ static bool needs_backup(const SettingsChange *change)
            !(settings_hold_hooks(change->before) && file_exists(change->backup.ptr));
 }
 
+static void print_off_switches(const SetupPlan *plan, const SettingsChange *change)
+{
+    StrList keys = settings_off_switches(plan->arena, change->after);
+    for (size_t i = 0; i < keys.count; i++)
+        if (!settings_is_our_plugin(keys.items[i]) &&
+            !(plan->scope == SCOPE_MANAGED && settings_spares_managed(keys.items[i])))
+            print_styled(STYLE_FLAG, "  \"%s\" there switches hooks off or redirects hooktally.\n",
+                         keys.items[i].ptr);
+}
+
 static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
 {
     if (change->takes_pin && !pin_holds(plan->arena, change->host, change->after))
@@ -55,8 +62,7 @@ static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
         print_styled(STYLE_BAD,
                      "  %s ignores a file with %s: no hook runs until you remove that.\n",
                      host_title(change->host), obstacle);
-    if (settings_disable_hooks(change->after) && plan->scope != SCOPE_MANAGED)
-        print_styled(STYLE_FLAG, "  This file also switches hooks off or redirects hooktally.\n");
+    print_off_switches(plan, change);
     if (change->host == HOST_CODEX && plan->scope != SCOPE_MANAGED && setup_alters(change))
         print_styled(STYLE_FLAG, "  Codex skips new hooks until you trust them: start it and run "
                                  "/hooks.\n");
@@ -67,8 +73,6 @@ static bool apply(const SetupPlan *plan, Str folder, Error *error)
     Arena *arena = plan->arena;
     Str target = arena_format(arena, "%.*s%s", STR_ARG(plan->root), folder.ptr);
     int copied;
-    if (plan->scope == SCOPE_MANAGED)
-        umask(022);
     if (!setup_confirm(plan, error) || !executables_copy(arena, target, &copied, error))
         return false;
     if (copied)
@@ -109,6 +113,7 @@ static void preview(const SetupPlan *plan, Str folder)
         else
             printf("%s: no change to %s\n", host_title(change->host),
                    setup_shown(plan->arena, change->path));
+        print_cautions(plan, change);
     }
     printf("Dry run: nothing was written. The executables would be in %s\n",
            setup_shown(plan->arena, folder));
@@ -129,9 +134,7 @@ static int run(Invocation *invocation)
         return EXIT_FINE;
     }
     if (!apply(&plan, folder, &error))
-        return error.code == EACCES && plan.scope == SCOPE_MANAGED
-                   ? trouble_saying("%s; --managed needs root, so use sudo", error.message)
-                   : trouble(&error);
+        return setup_trouble(&plan, &error);
     if (plan.scope == SCOPE_MANAGED && !plan.root.len && view_keep_managed(invocation->arena))
         puts(MANAGED_KEPT);
     if (!plan.root.len)

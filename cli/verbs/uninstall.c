@@ -59,6 +59,21 @@ static bool apply(const SetupPlan *plan, const SettingsChange *change, Error *er
     return true;
 }
 
+/* With the executables gone, what is left here would block every call. */
+static bool print_remains(const SetupPlan *plan)
+{
+    bool any = false;
+    for (size_t i = 0; i < plan->changes.count; i++) {
+        const SettingsChange *change = &plan->changes.items[i];
+        if (!settings_hold_hooks(change->after))
+            continue;
+        any = true;
+        printf("%s: %s still runs hooktally, by its plugin or in a longer command\n",
+               host_title(change->host), setup_shown(plan->arena, change->path));
+    }
+    return any;
+}
+
 static int run(Invocation *invocation)
 {
     SetupPlan plan;
@@ -78,11 +93,14 @@ static int run(Invocation *invocation)
         return trouble(&error);
     for (size_t i = 0; i < plan.changes.count; i++)
         if (setup_alters(&plan.changes.items[i]) && !apply(&plan, &plan.changes.items[i], &error))
-            return trouble(&error);
-    puts(!any ? "These settings have no hooks of ours. `hooktally doctor` lists any that do."
-         : plan.dry_run ? "Dry run: nothing was written."
-                        : "The ledgers stay, and so do the executables, which open sessions may "
-                          "still call.");
+            return setup_trouble(&plan, &error);
+    bool remains = print_remains(&plan);
+    if (any)
+        puts(plan.dry_run ? "Dry run: nothing was written."
+                          : "The ledgers stay, and so do the executables, which open sessions may "
+                            "still call.");
+    else if (!remains)
+        puts("These settings have no hooks of ours. `hooktally doctor` lists any that do.");
     return EXIT_FINE;
 }
 

@@ -131,3 +131,78 @@ finds() {
     start_session
     lacks "$(hooktally doctor claude)" unhooked
 }
+
+@test "one switch does not hide another" {
+    edit '{env: {HOOKTALLY_HOME: "/tmp"}, disableAllHooks: true} + .'
+    finds fail enabled disableAllHooks
+}
+
+@test "a switch that is not about the hooks in use is no failure" {
+    edit '.enabledPlugins["hooktally@hooktally"] = false'
+    run -0 hooktally doctor claude
+    hooktally install codex --bin-dir "$BUILD/bin"
+    printf '[hooks.state."/other/hooks.json:stop:0:0"]\nenabled = false\n' >~/.codex/config.toml
+    contains "$(hooktally doctor codex)" 'no setting switches'
+}
+
+@test "the plugin is checked in place of the settings, and beside them is a second copy" {
+    mkdir ~/.claude/plugins .claude
+    jq -n --arg at "$ROOT/packaging/plugin" '{plugins: {"hooktally@team": [{installPath: $at}]}}' \
+        >~/.claude/plugins/installed_plugins.json
+    edit '.enabledPlugins["hooktally@team"] = true'
+    finds warn registered 'plugin/hooks/hooks.json runs a second copy'
+    hooktally uninstall
+    contains "$(hooktally doctor claude)" 'denied through'
+    echo '{"enabledPlugins": {"hooktally@team": false}}' >.claude/settings.json
+    finds fail enabled hooktally@team
+}
+
+@test "copies that an upgrade left behind are named, and the cure is for the file that was checked" {
+    hooktally install --settings ~/'my settings.json' --bin-dir ~/copies
+    echo >>~/copies/hooktally-pre
+    run -0 hooktally doctor --settings ~/'my settings.json'
+    contains "$output" 'copies/hooktally-pre is of another build'
+    contains "$output" "install --host claude --settings '$HOME/my settings.json'"
+    hooktally install --settings ~/'my settings.json' --bin-dir ~/copies
+    lacks "$(hooktally doctor --settings ~/'my settings.json')" 'another build'
+}
+
+# With the rig, the hosts' managed folders lie beside $RIG_MANAGED.
+manage() {
+    use_rig
+    hooktally uninstall
+    hooktally install --managed --bin-dir "$BUILD/rig" --yes "$@"
+}
+
+@test "an administrator's drop-in can hold the hooks, or switch off a user's" {
+    local folder=$BATS_TEST_TMPDIR/claude-code/managed-settings.d
+    use_rig
+    mkdir -p "$folder"
+    echo '{"allowManagedHooksOnly": true}' >"$folder/10-only.json"
+    finds fail enabled allowManagedHooksOnly
+    manage --settings "$folder/50-hooktally.json"
+    echo '{"disableAllHooks": true}' >~/.claude/settings.json
+    run -0 hooktally doctor claude
+    echo '{"disableAllHooks": true}' >"$folder/90-off.json"
+    finds fail enabled 90-off.json
+}
+
+@test "managed hooks outlast a user's switch only where they are pinned" {
+    manage codex gemini
+    mkdir ~/.codex ~/.gemini
+    printf '[features]\nhooks = false\n' >~/.codex/config.toml
+    echo '{"hooksConfig": {"enabled": false}}' >~/.gemini/settings.json
+    run -0 hooktally doctor codex gemini
+    rm "$BATS_TEST_TMPDIR/codex/requirements.toml"
+    finds fail enabled config.toml codex
+    echo '{"hooksConfig": {"disabled": ["hooktally-pre"]}}' >~/.gemini/settings.json
+    finds fail enabled disabled gemini
+}
+
+@test "the canary is denied on a machine that the administrator has put under observation" {
+    manage claude
+    for text in 'mode: observe' '{mode: observe, lock: [mode]}'; do
+        echo "$text" >"$RIG_MANAGED/policy.yaml"
+        finds warn policy observe
+    done
+}

@@ -177,6 +177,45 @@ EOF
 @test "a managed install gives the managed policy its last good version" {
     use_rig
     echo 'lock: [mode]' >"$RIG_MANAGED/policy.yaml"
-    hooktally install --managed --settings "$HOME/managed.json" --yes
+    hooktally install --managed --bin-dir "$BUILD/rig" --yes
     cmp "$RIG_MANAGED"/last-good/* "$RIG_MANAGED/policy.yaml"
+}
+
+@test "an image gets every file, and its settings name no path of the machine that built it" {
+    local file=/etc/claude-code/managed-settings.d/50-hooktally.json
+    hooktally install --managed --root ~/image --settings "$file"
+    same "$(jq -r '.hooks.Stop[0].hooks[0].command' ~/image"$file")" /usr/local/libexec/hooktally/hooktally-stop
+    test -x ~/image/usr/local/libexec/hooktally/hooktally-stop
+    mkdir -p ~/staged/usr/share/hooktally/plugin
+    cp -R "$BUILD/bin" ~/staged/usr
+    run -0 ~/staged/usr/bin/hooktally install claude --managed --root ~/staged
+    lacks "$output" Copied
+    same "$(jq -r '.hooks.Stop[0].hooks[0].command' ~/staged/etc/claude-code/managed-settings.json)" /usr/bin/hooktally-stop
+}
+
+@test "Codex's pin goes although a table was added after it, and stays if its own has grown" {
+    local file=$HOME/image/etc/codex/requirements.toml
+    printf 'a = 1' | settings "$file"
+    hooktally install codex --managed --root ~/image --bin-dir /bin
+    printf '[rules]\nb = 2\n' >>"$file"
+    hooktally uninstall --managed --root ~/image
+    same "$(cat "$file")" $'a = 1\n[rules]\nb = 2'
+    hooktally install codex --managed --root ~/image --bin-dir /bin
+    echo 'other = false' >>"$file"
+    hooktally uninstall --managed --root ~/image
+    contains "$(cat "$file")" $'[features]\nhooks = true\nother = false'
+}
+
+@test "a dry run gives the warnings too, and names the switch" {
+    echo '{"disableAllHooks": true} // note' | settings ~/.claude/settings.json
+    run -0 install claude --dry-run
+    contains "$output" 'ignores a file with comments'
+    contains "$output" '"disableAllHooks" there'
+}
+
+@test "uninstall says what still runs the hooks, and is not stopped by a stray file" {
+    touch ~/.cursor
+    echo '{"hooks":{"Stop":[{"hooks":[{"command":"lint && hooktally-stop"}]}]}}' | settings ~/.claude/settings.json
+    run -0 hooktally uninstall
+    same "$output" 'Claude Code: ~/.claude/settings.json still runs hooktally, by its plugin or in a longer command'
 }
