@@ -12,11 +12,6 @@
 #include "hosts/result.h"
 #include "hosts/tools.h"
 
-static Json first_of(Json first, Json second)
-{
-    return json_exists(first) ? first : second;
-}
-
 /* An application's own gateway may number its sessions and calls. */
 static Str read_id(Arena *arena, Json id)
 {

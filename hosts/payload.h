@@ -14,6 +14,12 @@ typedef struct {
     bool camel_case;
 } Payload;
 
+/* Of two spellings, the one that is there. */
+static inline Json first_of(Json first, Json second)
+{
+    return json_exists(first) ? first : second;
+}
+
 Payload payload_read(Json object);
 /* The host whose dialect this is; HOST_CLAUDE where nothing says otherwise. */
 Host payload_host(const Payload *payload);

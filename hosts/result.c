@@ -2,30 +2,81 @@
 
 #include "base/hash.h"
 #include "base/json_write.h"
+#include "base/text.h"
+#include "hosts/payload.h"
 
 /* Hosts put their copies near the top; the bound keeps the walk linear. */
 enum { DEEPEST_COPY = 6, SHORTEST_ECHO = 128, MOST_ECHOES = 8 };
+
+/* The start is well over what a record keeps, so that a secret at the cut is still seen whole. */
+enum { HUGE_TEXT = 4 << 20, HUGE_TEXT_START = 1 << 20 };
 
 #define FILE_COPIES                                                                                \
     "originalFile original_file updated_file originalFileContents originalContent newContent "     \
     "fileDiff structuredPatch gitDiff"
 
+/* A copy of a value with some of its parts replaced, which is not made until one is. */
 typedef struct {
     Buf out;
+    Str rest; /* of the source, not yet copied */
+} Splice;
+
+typedef struct {
+    Splice splice;
     bool own_tool; /* the host's, so that its field names mean what we know them to */
     Json echoes[MOST_ECHOES];
     size_t echo_count;
 } Trimmer;
 
-Json result_digest(Arena *arena, Json value)
+static void splice_replace(Splice *splice, Json part, Json replacement)
 {
-    Str bytes = json_kind(value) == JSON_STRING ? json_string(arena, value) : json_source(value);
+    buf_add(&splice->out, str_between(splice->rest.ptr, part.ptr));
+    buf_add(&splice->out, json_source(replacement));
+    splice->rest = str_between(part.ptr + part.len, splice->rest.ptr + splice->rest.len);
+}
+
+static Json splice_finish(Splice *splice)
+{
+    if (!splice->out.len)
+        return (Json){splice->rest.ptr, splice->rest.len};
+    buf_add(&splice->out, splice->rest);
+    return json_written(&splice->out);
+}
+
+static void put_digest(Buf *out, Str bytes)
+{
+    json_put_int(out, "bytes", (int64_t)bytes.len);
+    json_put_text(out, "sha256", sha256_hex(bytes).text);
+}
+
+void result_put_text(Buf *out, Str text)
+{
+    bool huge = text.len > HUGE_TEXT;
+    if (huge)
+        put_digest(out, text);
+    json_put_str(out, "text", huge ? utf8_take(text, HUGE_TEXT_START) : text);
+}
+
+/* An object that `put` fills from a string's text, or from any other value's source. */
+static Json stand_in(Arena *arena, Json value, void (*put)(Buf *out, Str bytes))
+{
+    Arena scratch = {0};
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    json_put_int(&out, "bytes", (int64_t)bytes.len);
-    json_put_text(&out, "sha256", sha256_hex(bytes).text);
+    put(&out, json_kind(value) == JSON_STRING ? json_string(&scratch, value) : json_source(value));
     json_close_object(&out);
+    arena_free(&scratch);
     return json_written(&out);
+}
+
+Json result_without_huge_texts(Arena *arena, Json output)
+{
+    Splice splice = {buf_new(arena), json_source(output)};
+    Str rest = json_source(output);
+    for (Json token; rest.len > HUGE_TEXT && json_next_token(&rest, &token);)
+        if (json_raw_string(token).len > HUGE_TEXT && !str_starts(str_trim(rest), STR(":")))
+            splice_replace(&splice, token, stand_in(arena, token, result_put_text));
+    return splice_finish(&splice);
 }
 
 static bool is_echo(const Trimmer *trimmer, Json value)
@@ -60,35 +111,25 @@ static bool is_bulk(const Trimmer *trimmer, Json parent, const JsonCursor *membe
 
 static void trim(Trimmer *trimmer, Json value, int depth)
 {
-    Buf *out = &trimmer->out;
-    JsonKind kind = json_kind(value);
-    if ((kind != JSON_OBJECT && kind != JSON_ARRAY) || depth == DEEPEST_COPY) {
-        json_put_raw(out, NULL, value);
-        return;
-    }
-    (kind == JSON_OBJECT ? json_open_object : json_open_array)(out, NULL);
-    for (JsonCursor at = json_each(value); json_next(&at);) {
-        if (at.in_object)
-            json_put_key(out, json_string(out->arena, at.key));
+    Splice *splice = &trimmer->splice;
+    for (JsonCursor at = json_each(value); depth < DEEPEST_COPY && json_next(&at);)
         if (at.in_object && is_bulk(trimmer, value, &at))
-            json_put_raw(out, NULL, result_digest(out->arena, at.value));
+            splice_replace(splice, at.value, stand_in(splice->out.arena, at.value, put_digest));
         else
             trim(trimmer, at.value, depth + 1);
-    }
-    (kind == JSON_OBJECT ? json_close_object : json_close_array)(out);
 }
 
 Json result_lean(Arena *arena, const ToolCall *call, Json value)
 {
     if (json_kind(value) != JSON_OBJECT && json_kind(value) != JSON_ARRAY)
         return value;
-    Trimmer trimmer = {.out = buf_new(arena),
+    Trimmer trimmer = {.splice = {buf_new(arena), json_source(value)},
                        .own_tool = !call || !str_starts(call->tool, STR("mcp__"))};
     for (JsonCursor at = json_each(call ? call->input : (Json){0}); json_next(&at);)
         if (at.value.len >= SHORTEST_ECHO && trimmer.echo_count < MOST_ECHOES)
             trimmer.echoes[trimmer.echo_count++] = at.value;
     trim(&trimmer, value, 0);
-    return json_written(&trimmer.out);
+    return splice_finish(&trimmer.splice);
 }
 
 static void add_text(Buf *out, Json value, int depth)
@@ -166,11 +207,6 @@ static Json without_gemini_tags(Arena *arena, Json response)
     return json_written(&out);
 }
 
-static Json either(Json first, Json second)
-{
-    return json_exists(first) ? first : second;
-}
-
 ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json response)
 {
     enum { IS_ERROR, INTERRUPTED, AGENT, SEEN, ERROR, TEXT, TEXT_2, TYPE, TYPE_2, FIELDS };
@@ -182,7 +218,7 @@ ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json 
     ToolResult result = {.duration_ms = -1};
     bool shell = str_is(call->tool, "Bash"), failed = json_is_true(field[IS_ERROR]);
     if (host == HOST_GEMINI) {
-        response = either(field[SEEN], response);
+        response = first_of(field[SEEN], response);
         failed |= json_kind(field[ERROR]) == JSON_OBJECT ||
                   (shell && ends_in_failure(response, STR("\\nExit Code: ")));
         response = shell ? without_gemini_tags(arena, response) : response;
@@ -192,8 +228,8 @@ ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json 
         failed |= exit_code > 0;
         result.status_untold = shell && exit_code < 0;
     } else if (host == HOST_COPILOT) {
-        Json type = either(field[TYPE], field[TYPE_2]);
-        response = either(field[TEXT], either(field[TEXT_2], response));
+        Json type = first_of(field[TYPE], field[TYPE_2]);
+        response = first_of(field[TEXT], first_of(field[TEXT_2], response));
         failed |= (json_exists(type) && !json_is(type, "success")) ||
                   (shell && ends_in_failure(response, STR(" with exit code ")));
     }

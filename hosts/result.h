@@ -2,16 +2,20 @@
 #ifndef HOSTS_RESULT_H
 #define HOSTS_RESULT_H
 
+#include "base/buf.h"
 #include "hosts/event.h"
 
 /* Reads a host's response to `call`, from a payload or a transcript. The status is what the
  * response itself shows; the caller overrides it where the host says more. */
 ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json response);
 /* `value` with whole-file copies, echoes of the call's input and images replaced by
- * result_digest(). `call` may be NULL. */
+ * {"bytes":N,"sha256":"..."}. `call` may be NULL. */
 Json result_lean(Arena *arena, const ToolCall *call, Json value);
-/* {"bytes":N,"sha256":"..."} of a string's text, or of any other value's source. */
-Json result_digest(Arena *arena, Json value);
+/* Adds the member `text`. Of one over 4 MiB, which a record would copy several times only to cut
+ * it, that is the start, and `bytes` and `sha256` stand for the whole. */
+void result_put_text(Buf *out, Str text);
+/* `output` with an object of those members in place of each such string. */
+Json result_without_huge_texts(Arena *arena, Json output);
 /* The readable text of a lean output, whichever shape the host gave it. */
 Str result_text(Arena *arena, Json output);
 

@@ -121,16 +121,24 @@ bool settings_next_token(Str *rest, Str *token)
 }
 
 /* The scanner counts bytes, and editors show lines. */
-static size_t line_of_fault(Str text, const Error *error)
+static bool fail_at_line(Str plain, Error *error)
 {
-    Str number = str_from(error->message);
-    int64_t byte = 1;
-    if (str_eat(&number, STR("bad JSON at byte ")))
-        str_to_int(str_take(number, str_find_char(number, ':')), &byte);
+    Error scanned = *error;
+    Str cause = str_from(scanned.message), number;
+    int64_t byte;
+    if (!str_eat(&cause, STR("bad JSON at byte ")) || !str_next(&cause, ':', &number) ||
+        !str_to_int(number, &byte))
+        return false;
+    Str before = str_take(plain, (size_t)byte - 1), at = str_take(str_skip(plain, before.len), 1);
+    Str solid = str_trim(before);
+    if (str_in(at, "} ]") && str_ends(solid, STR(","))) {
+        before = str_between(plain.ptr, solid.ptr + solid.len);
+        cause = STR("a comma follows the last item");
+    }
     size_t line = 1;
-    for (size_t i = 0; i < text.len && (int64_t)i < byte - 1; i++)
-        line += text.ptr[i] == '\n';
-    return line;
+    for (size_t i = 0; i < before.len; i++)
+        line += before.ptr[i] == '\n';
+    return fail(error, "line %zu: %.*s", line, STR_ARG(str_trim(cause)));
 }
 
 bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error)
@@ -151,7 +159,7 @@ bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error
     if (str_starts(text, STR("\xFF\xFE")) || str_starts(text, STR("\xFE\xFF")))
         return fail(error, "it is UTF-16, which no host reads; save it as UTF-8");
     if (str_trim(*plain).len && !json_parse_unambiguous(*plain, root, error))
-        return error && fail_within(error, "line %zu", line_of_fault(text, error));
+        return error && fail_at_line(*plain, error);
     return json_kind(*root) == JSON_OBJECT || fail(error, "it holds no JSON object");
 }
 

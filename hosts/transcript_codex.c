@@ -16,11 +16,6 @@
     "patch rejected|aborted|apply_patch verification failed|failed to parse function|unsupported " \
     "call"
 
-static Str get(Reading *reading, Json object, const char *key)
-{
-    return json_get_string(reading->arena, object, key);
-}
-
 static void read_message(Reading *reading, Json item)
 {
     Json role = json_get(item, "role"), content = json_get(item, "content");
@@ -57,12 +52,12 @@ static void read_call(Reading *reading, Json item)
 }
 
 /* The exit code in the lines that Codex puts around a command's output; -1 if there is none. */
-static int exit_code_in(Arena *arena, Str text)
+static int exit_code_in(Str text)
 {
     Json wrapped;
     if (str_starts(text, STR("{\"output\":")) && json_parse(text, &wrapped, NULL))
         return (int)json_int(json_at(wrapped, "metadata.exit_code"), -1);
-    Str header = arena_copy(arena, str_take(text, str_find(text, STR("Output:")))), line;
+    Str header = str_take(text, str_find(text, STR("Output:"))), line;
     while (str_next(&header, '\n', &line)) {
         int64_t code = 0;
         if ((str_eat(&line, STR("Exit code: ")) ||
@@ -76,7 +71,7 @@ static int exit_code_in(Arena *arena, Str text)
 static void read_output(Reading *reading, Json item)
 {
     Json output = json_get(item, "output");
-    Entry *entry = reading_add_result(reading, get(reading, item, "call_id"), output);
+    Entry *entry = reading_add_result(reading, reading_get(reading, item, "call_id"), output);
     Str text = reading_text(reading, output);
     if (json_kind(output) == JSON_ARRAY &&
         !str_contains(json_source(output), STR("\"input_image\""))) {
@@ -84,7 +79,7 @@ static void read_output(Reading *reading, Json item)
         json_quote(&joined, text);
         entry->response = json_written(&joined);
     }
-    int code = exit_code_in(reading->arena, text);
+    int code = exit_code_in(text);
     if (str_starts_any(text, REFUSALS)) {
         entry->ran = RAN_NO;
         entry->authority = str_contains(str_take(text, 40), STR("PreToolUse")) ? "hook"
@@ -130,7 +125,7 @@ static Str patch_of(Reading *reading, Json changes)
                    : json_is(type, "delete") ? "Delete"
                                              : "Update");
         buf_add(&patch, json_string(reading->arena, at.key));
-        Str rest = get(reading, at.value, adds ? "content" : "unified_diff"), line;
+        Str rest = reading_get(reading, at.value, adds ? "content" : "unified_diff"), line;
         while (str_next(&rest, '\n', &line)) {
             buf_add(&patch, adds ? STR("\n+") : STR("\n"));
             buf_add(&patch, line);
@@ -147,8 +142,8 @@ static Json read_item_call(Reading *reading, Json item, Str type, Str id)
     Buf input = buf_new(reading->arena);
     json_open_object(&input, NULL);
     if (str_is(type, "McpToolCall")) {
-        Str name =
-            tool_mcp_name(reading->arena, get(reading, item, "server"), get(reading, item, "tool"));
+        Str name = tool_mcp_name(reading->arena, reading_get(reading, item, "server"),
+                                 reading_get(reading, item, "tool"));
         reading_add_call(reading, id, name, json_get(item, "arguments"));
         return json_get(item, "result");
     }
@@ -160,7 +155,7 @@ static Json read_item_call(Reading *reading, Json item, Str type, Str id)
     json_close_object(&input);
     Entry *call = reading_add_call(reading, id, shell ? STR("shell") : STR("apply_patch"),
                                    json_written(&input));
-    Str cwd = get(reading, item, "cwd");
+    Str cwd = reading_get(reading, item, "cwd");
     if (str_eat(&cwd, STR("file://")) && !str_has_char(cwd, '%'))
         call->cwd = cwd;
     call->hookless = json_is(json_get(item, "source"), "user_shell");
@@ -169,10 +164,10 @@ static Json read_item_call(Reading *reading, Json item, Str type, Str id)
 
 static void read_item(Reading *reading, Json item)
 {
-    Str type = get(reading, item, "type"), id = get(reading, item, "id");
+    Str type = reading_get(reading, item, "type"), id = reading_get(reading, item, "id");
     if (str_is(type, "SubAgentActivity") && json_is(json_get(item, "kind"), "started")) {
         reading_add(reading, ENTRY_LINK)->link = (AgentLink){
-            .agent = get(reading, item, "agent_thread_id"), .call = id, .basis = "event"};
+            .agent = reading_get(reading, item, "agent_thread_id"), .call = id, .basis = "event"};
     } else if (str_in(type, "CommandExecution FileChange McpToolCall")) {
         Entry *result = reading_add_result(reading, id, read_item_call(reading, item, type, id));
         Json status = json_get(item, "status");
@@ -187,8 +182,8 @@ static void read_event(Reading *reading, Json event)
         read_item(reading, json_get(event, "item"));
     else if (str_is(reading->common.type, "collab_agent_spawn_end"))
         reading_add(reading, ENTRY_LINK)->link =
-            (AgentLink){.agent = get(reading, event, "new_thread_id"),
-                        .call = get(reading, event, "call_id"),
+            (AgentLink){.agent = reading_get(reading, event, "new_thread_id"),
+                        .call = reading_get(reading, event, "call_id"),
                         .basis = "event"};
 }
 
@@ -204,15 +199,15 @@ static void read_meta(Reading *reading, Json meta)
 {
     const Transcript *transcript = reading->transcript;
     Str parent = json_string(reading->arena, parent_thread(meta));
-    Str forked = get(reading, meta, "forked_from_id");
+    Str forked = reading_get(reading, meta, "forked_from_id");
     if (!json_is_str(json_get(meta, "id"), transcript->thread))
         return;
     if (parent.len)
         reading_add(reading, ENTRY_LINK)->link =
             (AgentLink){.agent = transcript->thread,
                         .parent = str_eq(parent, transcript->session) ? STR("main") : parent,
-                        .type = get(reading, meta, "agent_role"),
-                        .description = get(reading, meta, "agent_path"),
+                        .type = reading_get(reading, meta, "agent_role"),
+                        .description = reading_get(reading, meta, "agent_path"),
                         .basis = "meta"};
     else if (forked.len)
         reading_add(reading, ENTRY_FORK)->origin_session = forked;
@@ -242,7 +237,7 @@ void codex_read(Reading *reading, Json object)
     else if (str_is(type, "event_msg"))
         read_event(reading, payload);
     else if (str_is(type, "compacted"))
-        reading_add_text(reading, ENTRY_SUMMARY, get(reading, payload, "message"));
+        reading_add_text(reading, ENTRY_SUMMARY, reading_get(reading, payload, "message"));
     else if (!str_is(type, "turn_context") && !str_in(type, BOOKKEEPING_TYPES))
         reading_add(reading, ENTRY_UNKNOWN);
 }

@@ -6,24 +6,19 @@
     "session.|hook.|system.message|assistant.turn_|assistant.usage|assistant.intent|subagent.|"    \
     "tool.execution_p|permission."
 
-static Str get(Reading *reading, Json object, const char *key)
-{
-    return json_get_string(reading->arena, object, key);
-}
-
 static void read_call(Reading *reading, Json request, const char *name_key)
 {
     Entry *entry =
-        reading_add_call(reading, get(reading, request, "toolCallId"),
-                         get(reading, request, name_key), json_get(request, "arguments"));
+        reading_add_call(reading, reading_get(reading, request, "toolCallId"),
+                         reading_get(reading, request, name_key), json_get(request, "arguments"));
     entry->hookless = str_is(entry->call.host_tool, "report_intent");
 }
 
 static void read_reply(Reading *reading, Json data)
 {
-    reading->common.model = get(reading, data, "model");
-    reading_add_text(reading, ENTRY_REASONING, get(reading, data, "reasoningText"));
-    reading_add_text(reading, ENTRY_TEXT, get(reading, data, "content"));
+    reading->common.model = reading_get(reading, data, "model");
+    reading_add_text(reading, ENTRY_REASONING, reading_get(reading, data, "reasoningText"));
+    reading_add_text(reading, ENTRY_TEXT, reading_get(reading, data, "content"));
     for (JsonCursor at = json_each(json_get(data, "toolRequests")); json_next(&at);)
         read_call(reading, at.value, "name");
 }
@@ -32,7 +27,7 @@ static void read_result(Reading *reading, Json data)
 {
     bool succeeded = json_is_true(json_get(data, "success"));
     Json output = json_at(data, succeeded ? "result.content" : "error.message");
-    Entry *entry = reading_add_result(reading, get(reading, data, "toolCallId"), output);
+    Entry *entry = reading_add_result(reading, reading_get(reading, data, "toolCallId"), output);
     bool exited_well = json_int(json_at(data, "shellExecution.exitCode"), 0) == 0;
     entry->status = succeeded && exited_well ? RESULT_OK : RESULT_ERROR;
     Str code = json_raw_string(json_at(data, "error.code"));
@@ -62,23 +57,23 @@ void copilot_read(Reading *reading, Json object)
         common->basis = "entry";
     }
     if (str_is(type, "user.message"))
-        reading_add_prompt(reading, get(reading, data, "content"), ORIGIN_HUMAN);
+        reading_add_prompt(reading, reading_get(reading, data, "content"), ORIGIN_HUMAN);
     else if (str_is(type, "assistant.message"))
         read_reply(reading, data);
     else if (str_is(type, "assistant.reasoning"))
-        reading_add_text(reading, ENTRY_REASONING, get(reading, data, "content"));
+        reading_add_text(reading, ENTRY_REASONING, reading_get(reading, data, "content"));
     else if (str_is(type, "tool.execution_start"))
         read_call(reading, data, "toolName");
     else if (str_is(type, "tool.execution_complete"))
         read_result(reading, data);
     else if (str_is(type, "session.compaction_complete"))
-        reading_add_text(reading, ENTRY_SUMMARY, get(reading, data, "summaryContent"));
+        reading_add_text(reading, ENTRY_SUMMARY, reading_get(reading, data, "summaryContent"));
     else if (str_is(type, "subagent.started"))
         reading_add(reading, ENTRY_LINK)->link =
             (AgentLink){.agent = json_string(reading->arena, field[AGENT]),
-                        .call = get(reading, data, "toolCallId"),
-                        .type = get(reading, data, "agentName"),
-                        .description = get(reading, data, "agentDescription"),
+                        .call = reading_get(reading, data, "toolCallId"),
+                        .type = reading_get(reading, data, "agentName"),
+                        .description = reading_get(reading, data, "agentDescription"),
                         .basis = "event"};
     else if (!str_starts_any(type, BOOKKEEPING_PREFIXES))
         reading_add(reading, ENTRY_UNKNOWN);

@@ -20,6 +20,10 @@ Entry *reading_add_text(Reading *reading, TranscriptEntryKind kind, Str text);
 Entry *reading_add_prompt(Reading *reading, Str text, PromptOrigin origin);
 Entry *reading_add_call(Reading *reading, Str id, Str host_tool, Json input);
 Entry *reading_add_result(Reading *reading, Str id, Json response);
+static inline Str reading_get(Reading *reading, Json object, const char *key)
+{
+    return json_get_string(reading->arena, object, key);
+}
 /* A string, or the `text` members of a list of blocks, joined by line feeds. */
 Str reading_text(Reading *reading, Json content);
 /* 0 if it is no timestamp. */

@@ -67,7 +67,7 @@ static void watch_call(Outlook *outlook, size_t index)
 
 static bool is_readable(const BatchRequest *request, const Line *line)
 {
-    return line->complete || (request->final && transcript_line_is_whole(line->text));
+    return line->complete || (request->takes_last_line && transcript_line_is_whole(line->text));
 }
 
 static void look_ahead(Outlook *outlook, const BatchRequest *request)
@@ -96,7 +96,7 @@ static void settle_calls(Arena *arena, const BatchRequest *request, Batch *batch
             watch_call(&outlook, i);
     }
     look_ahead(&outlook, request);
-    for (size_t i = 0; request->final && i < batch->entries.count; i++)
+    for (size_t i = 0; request->settles_all && i < batch->entries.count; i++)
         batch->settled[i] = true;
 }
 

@@ -7,9 +7,10 @@
 typedef struct {
     Transcript *transcript;
     int fd;
-    int64_t size;  /* of the file: nothing past it is read */
-    int64_t limit; /* a batch ends with the line that takes it past this many bytes */
-    bool final;    /* no more will be written, so a last line needs no LF */
+    int64_t size;         /* of the file: nothing past it is read */
+    int64_t limit;        /* a batch ends with the line that takes it past this many bytes */
+    bool takes_last_line; /* although it has no LF, if it is whole */
+    bool settles_all;     /* no result is still to come */
     /* Whether this sub-agent's file is still to be read. May be NULL. */
     bool (*is_unread)(void *context, Str agent);
     void *context;

@@ -66,7 +66,7 @@ static bool record_prompt(Pass *pass, const Entry *entry)
         imported_record_stop(pass);
     Draft prompt = entry_draft(pass, entry, "prompt", NULL);
     json_put_str(&prompt.head, "origin", prompt_origin_name(entry->origin));
-    json_put_str(&prompt.body, "text", entry->text);
+    result_put_text(&prompt.body, entry->text);
     pass_append(pass, &prompt);
     return true;
 }
@@ -74,7 +74,7 @@ static bool record_prompt(Pass *pass, const Entry *entry)
 static void record_text(Pass *pass, const Entry *entry, const char *kind, const char *event)
 {
     Draft draft = entry_draft(pass, entry, kind, event);
-    json_put_str(&draft.body, "text", entry->text);
+    result_put_text(&draft.body, entry->text);
     if (entry->kind == ENTRY_CONTEXT)
         json_put_some(&draft.body, "type", entry->type);
     else

@@ -4,6 +4,7 @@
 #include "hosts/result.h"
 #include "observer/calls.h"
 #include "observer/ingest_pass.h"
+#include "observer/past_call.h"
 #include "observer/reconcile.h"
 #include "observer/tags.h"
 #include "observer/values.h"
@@ -131,6 +132,7 @@ static void record_result(Pass *pass, const Entry *entry, const ToolCall *call)
     if (entry->status != RESULT_OK)
         result.status = entry->status;
     result.status_untold = false;
+    result.output = result_without_huge_texts(pass->arena, result.output);
     if (entry->link.agent.len)
         result.spawned_agent = entry->link.agent;
     Draft draft = entry_draft(pass, entry, "result", NULL);
@@ -190,17 +192,6 @@ static void reconcile(Pass *pass, const Entry *entry, const Record *call, bool h
         pass_append(pass, &flag);
 }
 
-static ToolCall stored_call(Arena *arena, const Record *record)
-{
-    Json field[2];
-    json_pick(record_body(record), "input host_tool", field);
-    return (ToolCall){.id = record->call,
-                      .tool = record->tool,
-                      .host_tool =
-                          json_exists(field[1]) ? json_string(arena, field[1]) : record->tool,
-                      .input = json_exists(field[0]) ? field[0] : JSON_LITERAL("{}")};
-}
-
 void entry_record_result(Pass *pass, const Entry *entry)
 {
     Str id = ledger_call_id(pass, entry->call.id);
@@ -215,7 +206,7 @@ void entry_record_result(Pass *pass, const Entry *entry)
         add_to_result(pass, entry, &result);
     } else {
         if (has_call)
-            call = stored_call(pass->arena, &asked);
+            call = past_tool_call(pass->arena, &asked);
         record_result(pass, entry, &call);
     }
     if (entry->spill.len)

@@ -54,6 +54,7 @@ typedef struct {
 
     LIST(IngestFile *) files;
     bool unfinished; /* set if work was left for `hooktally work` */
+    bool waiting; /* set if an entry, such as a call that is not settled, was left for next time */
     Str last_words;  /* in a hook: the main agent's text, if that was the last thing read of it */
     int64_t records; /* how many were added */
 } Ingest;

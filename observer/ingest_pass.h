@@ -12,7 +12,7 @@
 typedef struct {
     int64_t from, to;
     Digest sha256;
-} Span;
+} ReadSpan;
 
 struct IngestFile {
     Transcript transcript;
@@ -28,7 +28,7 @@ struct IngestFile {
     bool watched;            /* a hook saw one of the entries before the position */
     bool has_edges;
     Digest edges;
-    LIST(Span) spans; /* those to check, the latest first */
+    LIST(ReadSpan) spans; /* those to check, the latest first */
 };
 
 /* The sessions that a fork may have copied its history from, open to read. */
@@ -65,8 +65,7 @@ bool entry_record(Pass *pass, Entry *entry, bool settled);
 /* observer/imported.c */
 
 void imported_record_start(Pass *pass);
-/* If a turn of a session that no hook saw has just ended: says so, and checks its closing claims.
- */
+/* If a turn has just ended and no hook saw it: says so, and checks its closing claims. */
 void imported_record_stop(Pass *pass);
 void imported_record_end(Pass *pass);
 

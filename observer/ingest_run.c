@@ -19,6 +19,7 @@ typedef struct {
     bool hooked, ended, has_root;
     bool unsealed; /* an earlier import was cut short */
     Str fork_parent;
+    int64_t active_ms; /* when any of the files last gained an entry */
     Error *error;
     bool failed;
     int depth;
@@ -35,7 +36,7 @@ typedef struct {
     Arena batch_memory, entry_memory;
     int64_t time_ms;
     Error error;
-} Reading;
+} FileReading;
 
 static void read_file(Run *run, IngestFile *file);
 
@@ -104,6 +105,19 @@ static Session *open_session(Run *run)
     return NULL;
 }
 
+/* A copy of an old file is new by its own time, but not by its entries'. */
+static int64_t last_activity_ms(const Ingest *ingest)
+{
+    int64_t latest = 0;
+    for (size_t i = 0; i < ingest->files.count; i++) {
+        const IngestFile *file = ingest->files.items[i];
+        int64_t written = file_modified_ms(&file->status), stamped = file->transcript.last_ms;
+        int64_t active = stamped && stamped < written ? stamped : written;
+        latest = active > latest ? active : latest;
+    }
+    return latest;
+}
+
 static bool survey(Run *run)
 {
     Ingest *ingest = run->ingest;
@@ -126,10 +140,11 @@ static bool survey(Run *run)
             file_survey(ingest, session, file);
     }
     session_close(session);
+    run->active_ms = last_activity_ms(ingest);
     return true;
 }
 
-static Pass pass_of(Reading *reading, Session *session)
+static Pass pass_of(FileReading *reading, Session *session)
 {
     return (Pass){.ingest = reading->run->ingest,
                   .file = reading->file,
@@ -166,7 +181,7 @@ static int64_t first_time_in(const Batch *batch, int64_t fallback)
     return fallback;
 }
 
-static Step record_batch(Reading *reading, Pass *pass, Batch *batch)
+static Step record_batch(FileReading *reading, Pass *pass, Batch *batch)
 {
     const Transcript *transcript = &reading->file->transcript;
     int64_t end = batch->to;
@@ -175,8 +190,10 @@ static Step record_batch(Reading *reading, Pass *pass, Batch *batch)
         imported_record_start(pass);
     agent_record_link(pass, transcript_agent_link(pass->arena, transcript), transcript->agent);
     for (size_t i = 0; i < batch->entries.count; i++) {
-        if (!entry_record(pass, &batch->entries.items[i], batch->settled[i]))
+        if (!entry_record(pass, &batch->entries.items[i], batch->settled[i])) {
             batch_cut(batch, i);
+            pass->ingest->waiting = true;
+        }
         arena_reset(pass->arena);
     }
     reading->time_ms = pass->time_ms;
@@ -189,7 +206,7 @@ static Step record_batch(Reading *reading, Pass *pass, Batch *batch)
 }
 
 /* With no batch, it records that the file was damaged. */
-static Step under_lock(Reading *reading, Batch *batch)
+static Step under_lock(FileReading *reading, Batch *batch)
 {
     Session *session = open_session(reading->run);
     if (!session)
@@ -218,7 +235,7 @@ static IngestFile *file_of_agent(const Ingest *ingest, Str agent)
 
 static bool is_unread(void *context, Str agent)
 {
-    Reading *reading = context;
+    FileReading *reading = context;
     Ingest *ingest = reading->run->ingest;
     const Transcript *transcript = &reading->file->transcript;
     if (!file_of_agent(ingest, agent))
@@ -228,7 +245,7 @@ static bool is_unread(void *context, Str agent)
     return file && !file->visited && !file->unchanged && reading->run->depth < DEEPEST_NESTING;
 }
 
-static bool find_relatives(Reading *reading, const Batch *batch)
+static bool find_relatives(FileReading *reading, const Batch *batch)
 {
     Run *run = reading->run;
     const Transcript *transcript = &reading->file->transcript;
@@ -245,7 +262,7 @@ static void report_bytes(const Ingest *ingest, int64_t count)
         ingest->watcher.bytes(ingest->watcher.context, count);
 }
 
-static Step read_batch(Reading *reading)
+static Step read_batch(FileReading *reading)
 {
     Run *run = reading->run;
     Batch batch;
@@ -281,14 +298,15 @@ static bool can_afford(Ingest *ingest, const IngestFile *file)
         size < file->position || file->transcript.is_document ? size : size - file->position;
     /* Checking is several times as fast as recording. */
     int64_t cost = unread + (file->spans.count ? file->position / 4 : 0);
-    if (ingest->budget && cost >= ingest->budget)
-        return !(ingest->unfinished = true);
-    if (ingest->budget)
+    bool affordable = !ingest->budget || cost < ingest->budget;
+    if (!affordable)
+        ingest->unfinished = true;
+    else if (ingest->budget)
         ingest->budget -= cost;
-    return true;
+    return affordable;
 }
 
-static Step check_history(Reading *reading)
+static Step check_history(FileReading *reading)
 {
     IngestFile *file = reading->file;
     bool intact = file_is_intact(file, reading->request.fd);
@@ -303,16 +321,18 @@ static Step check_history(Reading *reading)
     return STEP_ON;
 }
 
-/* No hook will speak for a call in a session that has none, or that has lain idle for a day. */
-static bool is_final(const Run *run, const IngestFile *file)
+/* A transcript does not mark its end, so unless a hook has, idleness stands for it. */
+static bool is_over(const Run *run, const IngestFile *file)
 {
     const Ingest *ingest = run->ingest;
     if (!ingest->importing) /* the session may have been resumed since a worker was started */
         return ingest->ended && (ingest->budget || run->ended);
-    return !run->hooked || run->ended || clock_now_ms() - file_modified_ms(&file->status) > DAY_MS;
+    if (!run->hooked)
+        return clock_now_ms() - run->active_ms > HOUR_MS;
+    return run->ended || clock_now_ms() - file_modified_ms(&file->status) > DAY_MS;
 }
 
-static Step read_surveyed(Reading *reading)
+static Step read_surveyed(FileReading *reading)
 {
     Run *run = reading->run;
     IngestFile *file = reading->file;
@@ -321,13 +341,16 @@ static Step read_surveyed(Reading *reading)
     int fd = file_open_regular(file->transcript.path.ptr, NULL, &reading->error);
     if (fd < 0)
         return reading->error.code == ENOENT ? STEP_DONE : STEP_FAILED;
-    reading->request = (BatchRequest){.transcript = &file->transcript,
-                                      .fd = fd,
-                                      .size = file->status.st_size,
-                                      .limit = run->hooked ? LIVE_BATCH_BYTES : BULK_BATCH_BYTES,
-                                      .final = is_final(run, file),
-                                      .is_unread = is_unread,
-                                      .context = reading};
+    bool over = is_over(run, file);
+    reading->request =
+        (BatchRequest){.transcript = &file->transcript,
+                       .fd = fd,
+                       .size = file->status.st_size,
+                       .limit = run->hooked ? LIVE_BATCH_BYTES : BULK_BATCH_BYTES,
+                       .takes_last_line = over || (run->ingest->importing && !run->hooked),
+                       .settles_all = over,
+                       .is_unread = is_unread,
+                       .context = reading};
     Step step = check_history(reading);
     while (step == STEP_ON)
         step = read_batch(reading);
@@ -338,7 +361,7 @@ static Step read_surveyed(Reading *reading)
 
 static void read_file(Run *run, IngestFile *file)
 {
-    Reading reading = {.run = run, .file = file, .time_ms = file->transcript.started_ms};
+    FileReading reading = {.run = run, .file = file, .time_ms = file->transcript.started_ms};
     if (file->visited)
         return;
     file->visited = true;
@@ -357,12 +380,12 @@ static void read_file(Run *run, IngestFile *file)
 /* A hook seals when it writes its own record; the worker and import have to do it here. */
 static void seal(Run *run)
 {
-    Reading reading = {.run = run, .file = run->ingest->files.items[0]};
+    FileReading reading = {.run = run, .file = run->ingest->files.items[0]};
     Session *session = open_session(run);
     if (!session)
         return;
     Pass pass = pass_of(&reading, session);
-    bool closes = !pass.hooked && run->ingest->importing && !run->failed;
+    bool closes = !pass.hooked && run->ingest->importing && !run->failed && !run->ingest->waiting;
     if (closes && fact_holds(session, FACT_UNCLOSED))
         imported_record_end(&pass);
     if (!commit(&pass, closes || fact_holds(session, FACT_ENDED) ? SEAL_CLOSED : SEAL_NOW,

@@ -14,6 +14,8 @@ typedef struct {
     Effects effects;
 } PastCall;
 
+/* Only the call, whose input is {} if the body is gone. */
+ToolCall past_tool_call(Arena *arena, const Record *record);
 /* From a record whose body has `input`: a call, or a result that no gate saw the call of. False if
  * the body is gone. `effects` stays empty until past_call_analyse(). */
 bool past_call_read(Arena *arena, const Record *record, PastCall *past);

@@ -5,6 +5,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "cli/setup/host_settings.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
@@ -120,7 +121,8 @@ static void print_totals_json(const ImportReport *report, const History *history
         {"records", report->records}, {"prompts", report->prompts}, {"calls", report->calls},
         {"results", report->results}, {"agents", report->agents},   {"forks", report->forks},
         {"corrupt", report->corrupt}, {"unknown", report->unknown}, {"denied", report->denied},
-        {"held", report->held},       {"flagged", report->flagged}, {"flags", report->flags}};
+        {"held", report->held},       {"flagged", report->flagged}, {"flags", report->flags},
+        {"running", report->running}};
     Buf line = buf_new(report->arena);
     json_open_object(&line, NULL);
     json_put_text(&line, "kind", "summary");
@@ -219,15 +221,35 @@ static void print_verdict(ImportReport *report)
         print_rules(report);
 }
 
+static void print_running(const ImportReport *report)
+{
+    if (report->running)
+        printf("%s may still be running: a call with no result yet is left for the next import.\n",
+               words_count(report->arena, report->running, "session").ptr);
+}
+
+static bool lacks_hooks(const ImportReport *report)
+{
+    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+        if (report->by_host[host] && !host_settings_hooked(report->arena, host))
+            return true;
+    return false;
+}
+
+static void print_step(Arena *arena, const char *verb, const char *meaning)
+{
+    printf("%*s%s  %s\n", INDENT, "",
+           styled(arena, STYLE_NAME, arena_format(arena, "hooktally %-8s", verb)), meaning);
+}
+
 static void print_next_steps(const ImportReport *report)
 {
-    static const char steps[][2][48] = {{"hooktally flags   ", "each of these, with its reason"},
-                                        {"hooktally sessions", "everything that is now on record"},
-                                        {"hooktally install ", "gate and record from now on"}};
     putchar('\n');
-    for (size_t i = report->rules.entries.count ? 0 : 1; i < COUNT_OF(steps); i++)
-        printf("%*s%s  %s\n", INDENT, "", styled(report->arena, STYLE_NAME, str_from(steps[i][0])),
-               steps[i][1]);
+    if (report->rules.entries.count)
+        print_step(report->arena, "flags", "each of these, with its reason");
+    print_step(report->arena, "sessions", "everything that is now on record");
+    if (lacks_hooks(report))
+        print_step(report->arena, "install", "gate and record from now on");
 }
 
 void import_report_print(ImportReport *report, const History *history, int64_t took_ms)
@@ -236,8 +258,11 @@ void import_report_print(ImportReport *report, const History *history, int64_t t
         print_totals_json(report, history);
     } else if (report->sessions) {
         print_totals(report, history, took_ms);
+        print_running(report);
         print_verdict(report);
         print_next_steps(report);
+    } else if (report->running) {
+        print_running(report);
     } else if (history->files && !history->problems.count) {
         printf("Nothing new in %s: all is on record. `hooktally flags` shows what stood out.\n",
                words_count(report->arena, history->files, "transcript").ptr);

@@ -70,11 +70,12 @@ static bool has_given_up(Import *import)
 }
 
 /* `error` is NULL if all went well. */
-static void note_outcome(Import *import, Host host, bool added, const Error *error)
+static void note_outcome(Import *import, const Ingest *ingest, Host host, const Error *error)
 {
     pthread_mutex_lock(&import->lock);
-    import->report.sessions += added;
-    import->report.by_host[host] += added;
+    import->report.sessions += ingest->records > 0;
+    import->report.by_host[host] += ingest->records > 0;
+    import->report.running += ingest->waiting;
     import->failures_in_a_row = error ? import->failures_in_a_row + 1 : 0;
     if (error) {
         import->failed = true;
@@ -106,7 +107,7 @@ static void import_session(void *context, size_t index, Worker worker)
     Error error;
     bool done = ingest_run(&ingest, &error);
     watch_bytes(&watch, session->bytes - watch.bytes_done);
-    note_outcome(import, session->files.items[0].host, ingest.records > 0, done ? NULL : &error);
+    note_outcome(import, &ingest, session->files.items[0].host, done ? NULL : &error);
     arena_free(&arena);
 }
 
@@ -128,7 +129,8 @@ static bool find_history(const Invocation *invocation, History *history, Error *
     for (size_t i = 0; i < paths.count; i++)
         str_list_add(invocation->arena, &shown,
                      words_path(invocation->arena, paths.items[i], STR("")));
-    printf("No transcripts found in %s.\n",
+    bool narrowed = option_given(invocation, "host") || option_given(invocation, "since");
+    printf("No %stranscripts found in %s.\n", narrowed ? "such " : "",
            text_visible(invocation->arena, words_list(invocation->arena, &shown)).ptr);
     return true;
 }

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
+#include "base/text.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
@@ -94,7 +94,7 @@ static void add_row(Replay *replay, Arena *scratch, const Change *change)
     Str rule = change->verdict.decision > change->was
                    ? verdict_strictest(&change->verdict, false)->rule
                    : json_string(scratch, json_at(record->rules, "0"));
-    Str subject = str_take(excerpt_summary(scratch, record), SUBJECT_LENGTH);
+    Str subject = utf8_take(excerpt_summary(scratch, record), SUBJECT_LENGTH);
     if (!str_is(record->tool, "Bash"))
         subject = arena_format(scratch, "%.*s %.*s", STR_ARG(record->tool), STR_ARG(subject));
     table_cell(&replay->table, STYLE_DIM, arena_copy(arena, select_short_id(record->session)));

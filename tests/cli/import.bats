@@ -177,3 +177,53 @@ EOF
     rm link
     hooktally replay
 }
+
+@test "a call that may still be running waits for its result, and its session stays open" {
+    user_says go
+    AT=$(date -u +%FT%TZ) model_calls t1 Bash '{"command":"git reset --hard"}'
+    run -0 hooktally import "$HOME/s1.jsonl"
+    contains "$output" '1 session may still be running'
+    same "$(story) $(tail -n 1 "$HOOKTALLY_HOME/seals.jsonl" | jq '.closed == true')" 'prompt:go false'
+    lacks "$(hooktally import "$HOME/s1.jsonl")" 'all is on record'
+    same "$(hooktally import --json "$HOME/s1.jsonl" | jq .running)" 1
+    AT=$(date -u +%FT%TZ) tool_answers t1 "The user doesn't want to proceed" true
+    hooktally import "$HOME/s1.jsonl"
+    same "$(records 'select(.kind == "call") | [.call, .ran]')" '["t1",false]'
+    same "$(tail -n 1 "$HOOKTALLY_HOME/seals.jsonl" | jq .closed)" true
+}
+
+@test "a last call that never got a result is recorded once its session has lain idle" {
+    use_rig
+    AT=$(date -u +%FT%TZ) model_calls t1 Bash '{"command":"ls"}'
+    SESSION=old model_calls t2 Bash '{"command":"ls"}'
+    hooktally import "$HOME"/*.jsonl
+    same "$(story)/$(SESSION=old story)" /call:t2
+    RIG_CLOCK_SHIFT=4000 hooktally import "$HOME/s1.jsonl"
+    same "$(story) $(last_record .event)" 'call:t1 end'
+}
+
+@test "import suggests install only while a host that it read has no hooks" {
+    hooktally install codex --bin-dir "$BUILD/bin"
+    user_says one
+    contains "$(hooktally import "$HOME/s1.jsonl")" 'hooktally install'
+    hooktally install claude --bin-dir "$BUILD/bin"
+    user_says two
+    run -0 hooktally import "$HOME/s1.jsonl"
+    contains "$output" 'hooktally sessions'
+    lacks "$output" 'hooktally install'
+}
+
+@test "a huge result or prompt keeps its start, and the length and digest of the whole" {
+    seq 700000 >whole
+    jq -Rs . whole >quoted
+    model_calls t1 Bash '{"command":"seq 700000"}'
+    jq -c '{type: "user", uuid: "r", message: {content: [{type: "tool_result", tool_use_id: "t1"}]},
+        toolUseResult: {stdout: ., stderr: "late"}}, {type: "user", uuid: "p", message: {content: .}}' \
+        quoted >>"$HOME/s1.jsonl"
+    hooktally import "$HOME/s1.jsonl"
+    local kept
+    kept="$(wc -c <whole) $(sha256sum <whole | cut -c1-64) $((256 << 10))"
+    same "$(records 'select(.kind == "result").body.output | .stderr, (.stdout | "\(.bytes) \(.sha256) \(.text | length)")')" \
+        $'late\n'"$kept"
+    same "$(records 'select(.kind == "prompt").body | "\(.bytes) \(.sha256) \(.text | length)"')" "$kept"
+}

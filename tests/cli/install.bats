@@ -219,3 +219,12 @@ EOF
     run -0 hooktally uninstall
     same "$output" 'Claude Code: ~/.claude/settings.json still runs hooktally, by its plugin or in a longer command'
 }
+
+@test "a mistake in the settings is named by its line" {
+    printf '{\n  "a": [1, 2], // last\n\n}\n' | settings ~/.gemini/settings.json
+    run -2 install gemini
+    contains "$output" 'does not parse: line 2: a comma follows the last item'
+    printf '{\n  "a": 1,\n  "b": NaN\n}\n' | settings ~/.gemini/settings.json
+    run -2 install gemini
+    contains "$output" 'does not parse: line 3: expected a value'
+}

@@ -113,3 +113,13 @@ EOF
         contains "$output" 'Not there.'
     done
 }
+
+@test "what a command lists in a folder of its own is observed there" {
+    local call='"tool_name":"run_shell_command","tool_input":{"command":"ls","dir_path":"sub"}'
+    payload BeforeTool "$call" | hooktally-pre
+    payload AfterTool "$call"',"tool_response":{"llmContent":"notes.txt"}' | hooktally-post
+    for path in sub/notes.txt notes.txt; do
+        payload BeforeTool "\"tool_name\":\"read_file\",\"tool_input\":{\"file_path\":\"$PWD/$path\"}" | hooktally-pre
+    done
+    same "$(records 'select(.tool == "Read") | .body.arguments.file_path.kind' | xargs)" 'observed assumed'
+}
