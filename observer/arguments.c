@@ -113,7 +113,7 @@ static void add_files(Listing *listing, const ToolCall *call, const Effects *eff
     }
 }
 
-static ArgumentUse foreign_use(const Listing *listing, const Field *field)
+static ArgumentUse foreign_use(const Listing *listing, const ToolField *field)
 {
     Form form = form_of(field->text);
     if (listing->verb < TOOL_CHANGES)
@@ -126,7 +126,7 @@ static ArgumentUse foreign_use(const Listing *listing, const Field *field)
     return aims ? USE_DESTINATION : USE_OTHER;
 }
 
-static bool add_foreign_field(void *context, const Field *field)
+static bool add_foreign_field(void *context, const ToolField *field)
 {
     Listing *listing = context;
     if (str_starts(field->path, STR("_claim.")) || str_is(field->path, "_claim"))

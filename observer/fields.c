@@ -24,13 +24,13 @@ static void walk_value(Walk *walk, Json value, Position at);
 
 static void visit_text(Walk *walk, Str text, Position at)
 {
-    Field field = {.path = walk->path.len ? buf_str(&walk->path) : STR("output"),
-                   .name = at.name,
-                   .text = text,
-                   .ordinal = ++walk->ordinal,
-                   .in_list = at.in_list,
-                   .is_carrier = at.in_envelope,
-                   .is_content = at.is_content};
+    ToolField field = {.path = walk->path.len ? buf_str(&walk->path) : STR("output"),
+                       .name = at.name,
+                       .text = text,
+                       .ordinal = ++walk->ordinal,
+                       .in_list = at.in_list,
+                       .is_carrier = at.in_envelope,
+                       .is_content = at.is_content};
     walk->stopped = !walk->visit(walk->context, &field);
 }
 

@@ -15,10 +15,10 @@ typedef struct {
     bool in_list;    /* it lies in an item of an array */
     bool is_carrier; /* the result's own text, such as stdout, and no member of its data */
     bool is_content; /* it is, or lies inside, a member that people write freely */
-} Field;
+} ToolField;
 
 /* False ends the walk. */
-typedef bool FieldVisitor(void *context, const Field *field);
+typedef bool FieldVisitor(void *context, const ToolField *field);
 
 /* False if something lay too deep to be visited. */
 bool fields_of_input(Arena *arena, Json input, FieldVisitor *visit, void *context);

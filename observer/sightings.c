@@ -35,7 +35,7 @@ Str projection_name(Projection projection)
     return str_from(names[projection]);
 }
 
-Sighting sighting_in_text(const Noter *noter, const Field *field, Projection projection)
+Sighting sighting_in_text(const Noter *noter, const ToolField *field, Projection projection)
 {
     return (Sighting){.standing = noter->untrusted ? STANDING_UNTRUSTED : STANDING_TEXT,
                       .projection = projection,
@@ -43,7 +43,7 @@ Sighting sighting_in_text(const Noter *noter, const Field *field, Projection pro
                       .reads_back = true};
 }
 
-Sighting sighting_of_field(const Noter *noter, const Field *field)
+Sighting sighting_of_field(const Noter *noter, const ToolField *field)
 {
     bool strangers = noter->untrusted && field->is_content;
     return (Sighting){.standing = strangers ? STANDING_UNTRUSTED : STANDING_FIELD,
@@ -202,13 +202,13 @@ static void note_echo(const InputNoting *noting, Str value, Form form)
                 form_path_key(noter->arena, noter->folder, noter->past->world.user_home, value));
 }
 
-static bool note_inner_field(void *context, const Field *field)
+static bool note_inner_field(void *context, const ToolField *field)
 {
     note_echo(context, field->text, form_of(str_take(field->text, LONGEST_VALUE)));
     return true;
 }
 
-static bool note_input_field(void *context, const Field *field)
+static bool note_input_field(void *context, const ToolField *field)
 {
     const InputNoting *noting = context;
     Noter *noter = noting->noter;

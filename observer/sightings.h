@@ -79,8 +79,8 @@ void note_name(Noter *noter, Str name, Sighting sighting);
 /* The distinct tokens of free text. */
 void note_tokens(Noter *noter, Str text, Sighting sighting);
 /* How a field, and the text inside one, are seen unless more is known. */
-Sighting sighting_of_field(const Noter *noter, const Field *field);
-Sighting sighting_in_text(const Noter *noter, const Field *field, Projection projection);
+Sighting sighting_of_field(const Noter *noter, const ToolField *field);
+Sighting sighting_in_text(const Noter *noter, const ToolField *field, Projection projection);
 
 /* Returns whether the call wrote anything. */
 bool note_shell_result(Noter *noter, Json output);

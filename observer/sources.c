@@ -39,15 +39,15 @@ static const Record *record_of(Search *search, size_t member, int64_t offset)
     return entry->value;
 }
 
-Source search_index(Search *search, const char *purpose, Str key)
+ValueSource search_index(Search *search, const char *purpose, Str key)
 {
-    Source best = {0};
+    ValueSource best = {0};
     for (size_t member = 0; member < search->lineage.count; member++) {
         Fact fact;
         if (!session_fact(search->lineage.members[member].session, purpose, key, &fact))
             continue;
         Record *head = ARENA_NEW(search->arena, Record);
-        Source source = {head, member, fact, sighting_of(fact)};
+        ValueSource source = {head, member, fact, sighting_of(fact)};
         if ((!best.record || source.sighting.standing > best.sighting.standing) &&
             ancestor_head(&search->lineage.members[member], search->arena, fact.offset, head))
             best = source;
@@ -55,14 +55,14 @@ Source search_index(Search *search, const char *purpose, Str key)
     return best;
 }
 
-Source search_prefix(Search *search, const char *purpose, Str key)
+ValueSource search_prefix(Search *search, const char *purpose, Str key)
 {
-    Source source = search_index(search, purpose, str_take(key, COMMIT_PREFIX));
+    ValueSource source = search_index(search, purpose, str_take(key, COMMIT_PREFIX));
     const Record *whole =
         source.record ? record_of(search, source.member, source.fact.offset) : NULL;
     /* A full id made up from a short one has the right start and nothing more. */
     if (!whole || !str_contains(whole->body, key))
-        return (Source){0};
+        return (ValueSource){0};
     source.sighting.projection = AS_PREFIX;
     source.sighting.whole = false;
     return source;
@@ -88,7 +88,7 @@ static bool names_number(Str text, Str number)
     return false;
 }
 
-static bool find_mention(void *context, const Field *field)
+static bool find_mention(void *context, const ToolField *field)
 {
     Mention *mention = context;
     const TextQuery *query = &mention->query;
@@ -130,13 +130,13 @@ static bool is_echo(Search *search, size_t member, const Record *result, Mention
 
 /* Goes one record further back. What the agent wrote there explains any later sight of it. */
 static void look_in(Search *search, size_t member, const Record *record, Mention mention,
-                    Source *found)
+                    ValueSource *found)
 {
     if (record_is(record, "call")) {
         /* A stranger's naming of a destination counts even so. */
         bool stands = mention.query.far && found->sighting.standing == STANDING_UNTRUSTED;
         if (!stands && input_mentions(search, record, mention))
-            *found = (Source){0};
+            *found = (ValueSource){0};
         return;
     }
     bool is_prompt = record_is(record, "prompt");
@@ -150,14 +150,14 @@ static void look_in(Search *search, size_t member, const Record *record, Mention
                          .projection = AS_TOKEN,
                          .field = shown.field};
     if (sighting.standing >= found->sighting.standing)
-        *found = (Source){record, member, .sighting = sighting};
+        *found = (ValueSource){record, member, .sighting = sighting};
 }
 
-Source search_text(Search *search, const char *trail, TextQuery query)
+ValueSource search_text(Search *search, const char *trail, TextQuery query)
 {
     int64_t records = query.far ? 1024 : 64, bytes = query.far ? 4 << 20 : 128 << 10;
     Mention mention = {.query = query, .arena = search->arena};
-    Source found = {0};
+    ValueSource found = {0};
     for (size_t member = 0; member < search->lineage.count; member++) {
         Session *session = search->lineage.members[member].session;
         Fact fact;
@@ -175,7 +175,7 @@ Source search_text(Search *search, const char *trail, TextQuery query)
     return found;
 }
 
-Str search_field_path(Search *search, Source source)
+Str search_field_path(Search *search, ValueSource source)
 {
     if (source.sighting.field.len)
         return source.sighting.field;

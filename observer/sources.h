@@ -18,15 +18,15 @@ typedef struct {
     size_t member;        /* of the lineage; above 0 it is inherited */
     Fact fact;
     Sighting sighting;
-} Source;
+} ValueSource;
 
 Search search_open(Session *session, Arena *arena);
 void search_close(Search *search);
 
 /* `purpose` is SEEN or TYPED, and `key` a spelling from observer/forms.h. */
-Source search_index(Search *search, const char *purpose, Str key);
+ValueSource search_index(Search *search, const char *purpose, Str key);
 /* A commit whose id starts with `key`. */
-Source search_prefix(Search *search, const char *purpose, Str key);
+ValueSource search_prefix(Search *search, const char *purpose, Str key);
 
 typedef struct {
     Str value;
@@ -36,10 +36,10 @@ typedef struct {
 } TextQuery;
 
 /* Plain words and phrases are too many to index. `trail` is RESULT_TRAIL or PROMPT_TRAIL. */
-Source search_text(Search *search, const char *trail, TextQuery query);
+ValueSource search_text(Search *search, const char *trail, TextQuery query);
 
 /* "files.0"; "input" for what a call itself made or found. */
-Str search_field_path(Search *search, Source source);
+Str search_field_path(Search *search, ValueSource source);
 /* Whether the body of an untrusted result is gone, so that what it held cannot be ruled out. */
 bool search_lost_untrusted(Search *search);
 

@@ -54,10 +54,11 @@ static bool is_searched_in_text(const Argument *argument, const Keys *keys)
            (!form_is_distinct(keys->form) && !keys->path.len && keys->value.len <= LONGEST_PHRASE);
 }
 
-static Source in_text(Tagger *tagger, const char *trail, const Argument *argument, const Keys *keys)
+static ValueSource in_text(Tagger *tagger, const char *trail, const Argument *argument,
+                           const Keys *keys)
 {
     if (!is_searched_in_text(argument, keys))
-        return (Source){0};
+        return (ValueSource){0};
     bool any_case = argument->type == VALUE_PACKAGE || str_is(str_from(trail), PROMPT_TRAIL);
     return search_text(
         &tagger->search, trail,
@@ -69,15 +70,15 @@ static bool may_be_prefix(const Keys *keys)
     return keys->form == FORM_HEX || (keys->form == FORM_ID && is_digit(keys->name.ptr[0]));
 }
 
-static Source better(Source a, Source b)
+static ValueSource better(ValueSource a, ValueSource b)
 {
     return b.sighting.standing > a.sighting.standing ? b : a;
 }
 
-static Source find_observed(Tagger *tagger, const Argument *argument, const Keys *keys)
+static ValueSource find_observed(Tagger *tagger, const Argument *argument, const Keys *keys)
 {
     Search *search = &tagger->search;
-    Source source = keys->path.len ? search_index(search, SEEN, keys->path) : (Source){0};
+    ValueSource source = keys->path.len ? search_index(search, SEEN, keys->path) : (ValueSource){0};
     if (keys->name.len && source.sighting.standing < STANDING_FIELD)
         source = better(source, search_index(search, SEEN, keys->name));
     if (!source.record && may_be_prefix(keys))
@@ -88,13 +89,13 @@ static Source find_observed(Tagger *tagger, const Argument *argument, const Keys
 }
 
 /* People type a path from where they are, from the project's top, or from home. */
-static Source find_typed_path(Tagger *tagger, Str path)
+static ValueSource find_typed_path(Tagger *tagger, Str path)
 {
     const World *world = tagger->world;
     Str from_home = within(path, world->user_home);
     Str spellings[] = {path, within(path, world->cwd), within(path, world->repo.worktree),
                        from_home.len ? path_join(world->arena, STR("~"), from_home) : STR("")};
-    Source source = {0};
+    ValueSource source = {0};
     for (size_t i = 0; i < COUNT_OF(spellings) && !source.record; i++)
         if (spellings[i].len && (i == 0 || !str_eq(spellings[i], spellings[i - 1])))
             source = search_index(&tagger->search, TYPED, spellings[i]);
@@ -103,10 +104,10 @@ static Source find_typed_path(Tagger *tagger, Str path)
     return source;
 }
 
-static Source find_given(Tagger *tagger, const Argument *argument, const Keys *keys)
+static ValueSource find_given(Tagger *tagger, const Argument *argument, const Keys *keys)
 {
     Search *search = &tagger->search;
-    Source source = keys->path.len ? find_typed_path(tagger, keys->path) : (Source){0};
+    ValueSource source = keys->path.len ? find_typed_path(tagger, keys->path) : (ValueSource){0};
     if (!source.record && keys->name.len)
         source = search_index(search, TYPED, keys->name);
     if (!source.record && may_be_prefix(keys))
@@ -114,7 +115,7 @@ static Source find_given(Tagger *tagger, const Argument *argument, const Keys *k
     return source.record ? source : in_text(tagger, PROMPT_TRAIL, argument, keys);
 }
 
-static void cite(Tagger *tagger, ArgumentTag *tag, ArgumentKind kind, Source source)
+static void cite(Tagger *tagger, ArgumentTag *tag, ArgumentKind kind, ValueSource source)
 {
     tag->kind = kind;
     tag->source_seq = source.member > 0 ? 0 : source.record->seq;
@@ -135,7 +136,7 @@ static bool is_at_untrusted_host(Tagger *tagger, Str key)
     for (size_t i = 0; i < COUNT_OF(wider); i++) {
         if (search_index(&tagger->search, TYPED, wider[i]).record)
             return false;
-        Source source = search_index(&tagger->search, SEEN, wider[i]);
+        ValueSource source = search_index(&tagger->search, SEEN, wider[i]);
         if (source.record)
             return source.sighting.standing == STANDING_UNTRUSTED;
     }
@@ -151,8 +152,8 @@ static void tag_unsourced(Tagger *tagger, const Argument *argument, const Keys *
                           ArgumentTag *tag)
 {
     Search *search = &tagger->search;
-    Source folder =
-        argument->creates ? search_index(search, SEEN, path_parent(keys->path)) : (Source){0};
+    ValueSource folder =
+        argument->creates ? search_index(search, SEEN, path_parent(keys->path)) : (ValueSource){0};
     const World *world = tagger->world;
     if (path_eq(keys->path, world->cwd) || path_eq(keys->path, world->repo.worktree)) {
         /* The host tells the model where it is, and no record shows that. */
@@ -216,13 +217,13 @@ static ArgumentTag tag_of(Tagger *tagger, const Argument *argument)
         return tag;
     Str shown = redacted(tagger, argument, argument->value);
     Keys keys = keys_of(tagger->world, argument, argument->value);
-    Source seen = find_observed(tagger, argument, &keys);
+    ValueSource seen = find_observed(tagger, argument, &keys);
     if (!seen.record && str_contains(shown, STR("[REDACTED:"))) {
         Keys marked = keys_of(tagger->world, argument, shown);
         seen = find_observed(tagger, argument, &marked);
     }
-    Source given =
-        seen.sighting.standing < STANDING_TEXT ? find_given(tagger, argument, &keys) : (Source){0};
+    ValueSource given = seen.sighting.standing < STANDING_TEXT ? find_given(tagger, argument, &keys)
+                                                               : (ValueSource){0};
     if (seen.record || given.record)
         cite(tagger, &tag, seen.record ? ARGUMENT_OBSERVED : ARGUMENT_GIVEN,
              seen.record ? seen : given);

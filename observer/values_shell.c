@@ -202,7 +202,7 @@ static void note_line(ShellReading *reading, Str line, Sighting sighting)
     }
 }
 
-static bool note_output_field(void *context, const Field *field)
+static bool note_output_field(void *context, const ToolField *field)
 {
     ShellReading *reading = context;
     Noter *noter = reading->noter;

@@ -16,7 +16,7 @@ static void note_indented_tree(Noter *noter, Str text, Sighting sighting)
     }
 }
 
-static void note_search(Noter *noter, const Field *field)
+static void note_search(Noter *noter, const ToolField *field)
 {
     Sighting listed = field->in_list ? sighting_of_field(noter, field)
                                      : sighting_in_text(noter, field, AS_LISTED);
@@ -42,7 +42,7 @@ static void note_search(Noter *noter, const Field *field)
     }
 }
 
-static bool note_hosts_field(void *context, const Field *field)
+static bool note_hosts_field(void *context, const ToolField *field)
 {
     Noter *noter = context;
     Str tool = noter->past->call.tool;
@@ -97,7 +97,7 @@ typedef struct {
     bool shows_file; /* which the agent may have written */
 } ForeignReading;
 
-static bool find_listed_folder(void *context, const Field *field)
+static bool find_listed_folder(void *context, const ToolField *field)
 {
     ForeignReading *reading = context;
     if (!field->in_list && name_is_folder(field->name) && field->text.len <= LONGEST_VALUE)
@@ -126,7 +126,7 @@ static void note_entry(const ForeignReading *reading, Str name, Sighting sightin
 }
 
 /* A listing's short lines, such as "[FILE] app.py", are the tool's words and no stranger's. */
-static void note_lines(const ForeignReading *reading, const Field *field)
+static void note_lines(const ForeignReading *reading, const ToolField *field)
 {
     Sighting sighting = sighting_in_text(reading->noter, field, AS_LINE);
     Sighting listed = {
@@ -155,7 +155,7 @@ static bool says_missing(Str text)
            str_eq_nocase(str_take(text, 5), STR("error"));
 }
 
-static bool note_foreign_field(void *context, const Field *field)
+static bool note_foreign_field(void *context, const ToolField *field)
 {
     ForeignReading *reading = context;
     Noter *noter = reading->noter;
@@ -184,7 +184,7 @@ static bool note_foreign_field(void *context, const Field *field)
 }
 
 /* A tool that created or fetched something has shown that the name it was given is real. */
-static bool note_target(void *context, const Field *field)
+static bool note_target(void *context, const ToolField *field)
 {
     const ForeignReading *reading = context;
     bool creates = reading->verb == TOOL_CREATES, is_path = name_is_path(field->name);

@@ -7,7 +7,7 @@
 #include "cli/views/select.h"
 #include "cli/views/spans.h"
 
-typedef LIST(const Span *) Calls;
+typedef LIST(const CallSpan *) Calls;
 
 /* One tool's calls in each session. */
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
 /* A pair of calls; either may be NULL. */
 typedef struct {
     Str tool;
-    const Span *spans[2];
+    const CallSpan *spans[2];
     size_t occurrence;
 } Pair;
 
-static Str kind_of(const Span *span, Str name)
+static Str kind_of(const CallSpan *span, Str name)
 {
     for (size_t i = 0; span && i < span->tags.list.count; i++)
         if (str_eq(span->tags.list.items[i].name, name))
@@ -36,7 +36,7 @@ static Str kind_of(const Span *span, Str name)
     return STR("");
 }
 
-static bool same_kinds(const Span *a, const Span *b)
+static bool same_kinds(const CallSpan *a, const CallSpan *b)
 {
     for (size_t i = 0; i < a->tags.list.count; i++) {
         const ArgumentTag *tag = &a->tags.list.items[i];
@@ -95,7 +95,7 @@ static void compare_pair(Comparison *comparison, const Pair *pair)
 {
     int64_t before = comparison->changes;
     for (size_t side = 0; side < 2; side++) {
-        const Span *span = pair->spans[side];
+        const CallSpan *span = pair->spans[side];
         for (size_t i = 0; span && i < span->tags.list.count; i++) {
             const ArgumentTag *tag = &span->tags.list.items[i];
             Str other = kind_of(pair->spans[!side], tag->name);
@@ -129,12 +129,12 @@ static bool add_session(Invocation *invocation, size_t side, Map *tools, Error *
 {
     Arena *arena = invocation->arena;
     StoredSession session;
-    Spans spans;
+    CallSpans spans;
     if (!select_one(invocation, invocation->operands.items[side], &session, error) ||
         !spans_read(arena, &session, &spans, error))
         return false;
     for (size_t i = 0; i < spans.list.count; i++) {
-        const Span *span = &spans.list.items[i];
+        const CallSpan *span = &spans.list.items[i];
         if (span->erased)
             return fail(error, "session %.*s cannot be compared: the body of call #%lld is erased",
                         STR_ARG(session.id), (long long)span->seq);

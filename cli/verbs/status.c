@@ -74,7 +74,7 @@ static void print_changes(Arena *arena, const Status *status)
     table.indent = INDENT;
     size_t shown = print_title("Changed", changes.count, CHANGES_SHOWN);
     for (size_t i = changes.count - shown; i < changes.count; i++) {
-        const Change *change = &changes.items[i];
+        const FileChange *change = &changes.items[i];
         table_cell(&table, STYLE_PLAIN,
                    words_path(arena, change->path, summary_folder(status->session)));
         table_cell(&table, STYLE_DIM,

@@ -11,7 +11,7 @@ enum { LONGEST_LINE = 100 };
 
 typedef struct {
     Str session;
-    const Spans *spans;
+    const CallSpans *spans;
     bool digests_only;
 } Trace;
 
@@ -20,7 +20,7 @@ static Str session_status(const Trace *trace)
     return trace->spans->closed ? STR("complete") : STR("incomplete");
 }
 
-static void write_violations(Arena *arena, const Trace *trace, const Span *span, Buf *out)
+static void write_violations(Arena *arena, const Trace *trace, const CallSpan *span, Buf *out)
 {
     json_open_array(out, "violations");
     for (JsonCursor at = json_each(span->erased ? span->rules : span->findings); json_next(&at);) {
@@ -42,7 +42,7 @@ static void write_violations(Arena *arena, const Trace *trace, const Span *span,
     json_close_array(out);
 }
 
-static void print_json(Arena *arena, const Trace *trace, const Span *span)
+static void print_json(Arena *arena, const Trace *trace, const CallSpan *span)
 {
     const MapEntry *spawner = map_find(&trace->spans->spawners, span->agent);
     Buf out = buf_new(arena);
@@ -103,7 +103,7 @@ static void print_tag(Arena *arena, const Trace *trace, const ArgumentTag *tag)
     putchar('\n');
 }
 
-static void print_span(Arena *arena, const Trace *trace, const Span *span)
+static void print_span(Arena *arena, const Trace *trace, const CallSpan *span)
 {
     bool blocked = span_is_blocked(span);
     print_styled(STYLE_DIM, "\n#%lld %s ", (long long)span->seq,
@@ -140,9 +140,9 @@ static void print_heading(Arena *arena, const Trace *trace)
            blocked ? words_number(arena, blocked).ptr : "none", session_status(trace).ptr);
 }
 
-static void drop_previews(Spans *spans)
+static void drop_previews(CallSpans *spans)
 {
-    for (Span *span = spans->list.items; span && span < spans->list.items + spans->list.count;
+    for (CallSpan *span = spans->list.items; span && span < spans->list.items + spans->list.count;
          span++)
         for (size_t i = 0; i < span->tags.list.count; i++)
             span->tags.list.items[i].preview = STR("");
@@ -152,7 +152,7 @@ static int run(Invocation *invocation)
 {
     Error error;
     StoredSession session;
-    Spans spans;
+    CallSpans spans;
     Str name = invocation->operands.count ? invocation->operands.items[0] : STR("");
     if (!select_one(invocation, name, &session, &error) ||
         !spans_read(invocation->arena, &session, &spans, &error))

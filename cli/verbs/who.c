@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct {
     const Summary *session;
-    const Deed *deed;
-    const Prompt *prompt;
+    const StoryDeed *deed;
+    const StoryPrompt *prompt;
     Str path, access; /* or */
     Str commit;
     const char *basis;
@@ -121,7 +121,7 @@ static void add_commits(Arena *arena, const Target *target, const Summary *sessi
 {
     Hit hit = {session, .commit = target->commit, .basis = "time"};
     for (size_t i = 0; is_same_project(target, session) && i < story->deeds.count; i++) {
-        const Deed *deed = story->deeds.items[i];
+        const StoryDeed *deed = story->deeds.items[i];
         if (deed->may_commit && !deed->refused && spans(deed->time_ms, deed->ended_ms, target))
             hit.deed = deed;
     }
@@ -194,7 +194,7 @@ static bool search_all(Arena *arena, const Target *target, const SummaryList *se
 
 static int latest_first(const void *left, const void *right)
 {
-    const Deed *a = ((const Hit *)left)->deed, *b = ((const Hit *)right)->deed;
+    const StoryDeed *a = ((const Hit *)left)->deed, *b = ((const Hit *)right)->deed;
     if (a->time_ms != b->time_ms)
         return a->time_ms > b->time_ms ? -1 : 1;
     return (a->seq < b->seq) - (a->seq > b->seq);
@@ -227,7 +227,7 @@ static void print_json(Arena *arena, const Hit *hit)
 
 static Str describe(Arena *arena, const Hit *hit)
 {
-    const Deed *deed = hit->deed;
+    const StoryDeed *deed = hit->deed;
     Buf out = buf_new(arena);
     Str basis = str_from(hit->basis), path = view_relative(hit->session, hit->path);
     if (hit->commit.len)

@@ -11,30 +11,30 @@ static Json json_copy(Arena *arena, Json value)
     return (Json){text.ptr, text.len};
 }
 
-static Span span_of(Arena *arena, Arena *scratch, const Record *call)
+static CallSpan span_of(Arena *arena, Arena *scratch, const Record *call)
 {
     Json body = record_body(call);
     int64_t time_ms = record_time_ms(call);
-    return (Span){.seq = call->seq,
-                  .tool = arena_copy(arena, call->tool),
-                  .call = arena_copy(arena, call->call),
-                  .agent = arena_copy(arena, call->agent),
-                  .decision = arena_copy(arena, call->decision),
-                  .outcome = arena_copy(arena, call->outcome),
-                  .summary =
-                      arena_copy(arena, str_take(excerpt_summary(scratch, call), LONGEST_SUMMARY)),
-                  .start_ms = time_ms,
-                  .end_ms = time_ms,
-                  .rules = json_copy(arena, call->rules),
-                  .findings = json_copy(arena, json_get(body, "findings")),
-                  .tags = arguments_read(arena, json_copy(arena, json_get(body, "arguments"))),
-                  .erased = excerpt_is_erased(call)};
+    return (CallSpan){
+        .seq = call->seq,
+        .tool = arena_copy(arena, call->tool),
+        .call = arena_copy(arena, call->call),
+        .agent = arena_copy(arena, call->agent),
+        .decision = arena_copy(arena, call->decision),
+        .outcome = arena_copy(arena, call->outcome),
+        .summary = arena_copy(arena, str_take(excerpt_summary(scratch, call), LONGEST_SUMMARY)),
+        .start_ms = time_ms,
+        .end_ms = time_ms,
+        .rules = json_copy(arena, call->rules),
+        .findings = json_copy(arena, json_get(body, "findings")),
+        .tags = arguments_read(arena, json_copy(arena, json_get(body, "arguments"))),
+        .erased = excerpt_is_erased(call)};
 }
 
-static void add_record(Arena *arena, Spans *spans, Map *positions, const Record *record)
+static void add_record(Arena *arena, CallSpans *spans, Map *positions, const Record *record)
 {
     const MapEntry *position = map_find(positions, record->call);
-    Span *span = position ? &spans->list.items[position->number] : NULL;
+    CallSpan *span = position ? &spans->list.items[position->number] : NULL;
     if (record_is(record, "result") && span) {
         span->result = arena_copy(arena, record->status);
         if (record_time_ms(record) > span->end_ms)
@@ -50,12 +50,12 @@ static void add_record(Arena *arena, Spans *spans, Map *positions, const Record 
     }
 }
 
-bool spans_read(Arena *arena, const StoredSession *session, Spans *spans, Error *error)
+bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Error *error)
 {
     RecordReader reader;
     if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
         return false;
-    *spans = (Spans){.spawners = map_new(arena)};
+    *spans = (CallSpans){.spawners = map_new(arena)};
     Map positions = map_new(arena);
     Arena scratch = {0};
     for (Record record; reader_next(&reader, &record); arena_reset(&scratch)) {
@@ -72,7 +72,7 @@ bool spans_read(Arena *arena, const StoredSession *session, Spans *spans, Error 
     return true;
 }
 
-bool span_is_blocked(const Span *span)
+bool span_is_blocked(const CallSpan *span)
 {
     return str_in(span->outcome, "blocked queued");
 }

@@ -15,16 +15,16 @@ typedef struct {
     Json rules, findings;
     ArgumentTags tags;
     bool erased;
-} Span;
+} CallSpan;
 
 typedef struct {
-    LIST(Span) list;
+    LIST(CallSpan) list;
     Map spawners; /* a sub-agent's id to the Str of the call that started it */
     bool closed;
-} Spans;
+} CallSpans;
 
-bool spans_read(Arena *arena, const StoredSession *session, Spans *spans, Error *error);
+bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Error *error);
 /* Whether the gate kept the call from running. */
-bool span_is_blocked(const Span *span);
+bool span_is_blocked(const CallSpan *span);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     Map deeds; /* by call */
     Regex *committing, *commit_line;
     Str head;
-    const Deed *silent; /* the turn's last committing call, if it named no commit */
+    const StoryDeed *silent; /* the turn's last committing call, if it named no commit */
 } Telling;
 
 static Str kept(Telling *telling, Str text)
@@ -38,15 +38,16 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
     bool may_commit = command.len && regex_test(telling->committing, command) == REGEX_MATCH;
     if (str_in(record->outcome, "blocked queued") || !(may_commit || json_exists(members[1])))
         return;
-    Deed *deed = ARENA_NEW(telling->arena, Deed);
-    *deed = (Deed){.seq = record->seq,
-                   .time_ms = record_time_ms(record),
-                   .agent = kept(telling, record->agent),
-                   .tool = kept(telling, record->tool),
-                   .call = kept(telling, record->call),
-                   .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
-                   .refused = says_it_did_not_run(record) || str_is(record->outcome, "asked"),
-                   .may_commit = may_commit};
+    StoryDeed *deed = ARENA_NEW(telling->arena, StoryDeed);
+    *deed =
+        (StoryDeed){.seq = record->seq,
+                    .time_ms = record_time_ms(record),
+                    .agent = kept(telling, record->agent),
+                    .tool = kept(telling, record->tool),
+                    .call = kept(telling, record->call),
+                    .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
+                    .refused = says_it_did_not_run(record) || str_is(record->outcome, "asked"),
+                    .may_commit = may_commit};
     *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
     map_put(&telling->deeds, record->call)->value = deed;
     for (JsonCursor at = json_each(members[1]); json_next(&at);)
@@ -56,7 +57,7 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
                     kept(telling, json_get_string(scratch, at.value, "place"))};
 }
 
-static void take_commits(Telling *telling, const Deed *deed, Str output)
+static void take_commits(Telling *telling, const StoryDeed *deed, Str output)
 {
     telling->silent = str_is(deed->status, "ok") ? deed : telling->silent;
     Regex *line = telling->commit_line;
@@ -76,7 +77,7 @@ static void take_sequel(Telling *telling, const Record *record, Arena *scratch)
     const MapEntry *entry = map_find(&telling->deeds, record->call);
     if (!entry)
         return;
-    Deed *deed = entry->value;
+    StoryDeed *deed = entry->value;
     if (str_is(record->event, "match"))
         deed->agent = kept(telling, record->agent);
     if (record->status.len) {
@@ -112,7 +113,7 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     else if (record_is(record, "session"))
         take_head(telling, record, scratch);
     else if (record_is(record, "prompt") && json_is(record_head(record, "origin"), "human"))
-        *LIST_PUSH(telling->arena, &telling->story->prompts) = (Prompt){
+        *LIST_PUSH(telling->arena, &telling->story->prompts) = (StoryPrompt){
             record->seq, record_time_ms(record), kept(telling, excerpt_summary(scratch, record))};
 }
 
@@ -128,16 +129,16 @@ bool story_read(Arena *arena, const Summary *session, Story *story, Error *error
            view_records(&session->stored, take_record, &telling, error);
 }
 
-bool story_deed_ran(const Deed *deed)
+bool story_deed_ran(const StoryDeed *deed)
 {
     return !deed->refused && (str_is(deed->tool, "Bash") || !str_is(deed->status, "error"));
 }
 
 /* By time, since a sub-agent's transcript is recorded after all of its parent's. */
-const Prompt *story_prompt_before(const Story *story, const Deed *deed)
+const StoryPrompt *story_prompt_before(const Story *story, const StoryDeed *deed)
 {
     for (size_t i = story->prompts.count; i-- > 0;) {
-        const Prompt *prompt = &story->prompts.items[i];
+        const StoryPrompt *prompt = &story->prompts.items[i];
         if (prompt->time_ms < deed->time_ms ||
             (prompt->time_ms == deed->time_ms && prompt->seq < deed->seq))
             return prompt;
@@ -160,7 +161,7 @@ ChangeList story_changes(Arena *arena, const Story *story)
     ChangeList changes = {0};
     for (size_t i = 0; i < by_path.entries.count; i++) {
         const MapEntry *entry = &by_path.entries.items[i];
-        *LIST_PUSH(arena, &changes) = (Change){entry->key, entry->value, entry->number};
+        *LIST_PUSH(arena, &changes) = (FileChange){entry->key, entry->value, entry->number};
     }
     return changes;
 }

@@ -14,15 +14,15 @@ typedef struct {
     Str agent, tool, call, subject, status;
     bool refused;
     bool may_commit;
-} Deed;
+} StoryDeed;
 
 typedef struct {
-    const Deed *deed;
+    const StoryDeed *deed;
     Str path, access, place;
 } Touch;
 
 typedef struct {
-    const Deed *deed;
+    const StoryDeed *deed;
     Str id; /* perhaps abbreviated */
     Str title;
     const char *basis; /* "output": git printed it; "head": it was HEAD when the turn ended */
@@ -31,13 +31,13 @@ typedef struct {
 typedef struct {
     int64_t seq, time_ms;
     Str text;
-} Prompt;
+} StoryPrompt;
 
 typedef struct {
-    LIST(Deed *) deeds;
+    LIST(StoryDeed *) deeds;
     LIST(Touch) touches;
     LIST(Commit) commits;
-    LIST(Prompt) prompts; /* the user's */
+    LIST(StoryPrompt) prompts; /* the user's */
 } Story;
 
 /* A file that was written or deleted, outside temporary folders. */
@@ -45,13 +45,13 @@ typedef struct {
     Str path;
     const Touch *last;
     int64_t times;
-} Change;
-typedef LIST(Change) ChangeList;
+} FileChange;
+typedef LIST(FileChange) ChangeList;
 
 bool story_read(Arena *arena, const Summary *session, Story *story, Error *error);
-bool story_deed_ran(const Deed *deed);
+bool story_deed_ran(const StoryDeed *deed);
 /* NULL if the user had written nothing yet. */
-const Prompt *story_prompt_before(const Story *story, const Deed *deed);
+const StoryPrompt *story_prompt_before(const Story *story, const StoryDeed *deed);
 /* In the order that they were first changed. */
 ChangeList story_changes(Arena *arena, const Story *story);
 /* Adds the members `changed` and `commits`. */

@@ -6,7 +6,7 @@
 #include "observer/fields.h"
 #include "observer/forms.h"
 
-static bool read_field(void *arena, const Field *field)
+static bool read_field(void *arena, const ToolField *field)
 {
     Str rest = field->text;
     form_key(arena, rest, form_of(rest));

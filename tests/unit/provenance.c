@@ -55,7 +55,7 @@ TEST(a_mention_is_no_part_of_a_longer_name)
     CHECK(!text_mentions(STR("flask-login my_flask Flask"), STR("flask"), false));
 }
 
-static bool add_path(void *context, const Field *field)
+static bool add_path(void *context, const ToolField *field)
 {
     add_word(context, field->path);
     return true;
