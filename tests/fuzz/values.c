@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fields_of_output(&arena, json_written(&quoted), true, read_field, &arena);
     if (json_parse(text, &json, NULL))
         fields_of_output(&arena, json, true, read_field, &arena);
-    read_field(&arena, &(Field){.text = text});
+    read_field(&arena, &(ToolField){.text = text});
     text_mentions(text, str_take(text, 3), true);
     closing_read_message(text);
     for (Deed deed = 0; deed < DEEDS; deed++)
