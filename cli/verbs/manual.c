@@ -1,9 +1,22 @@
 /* Man pages from the verbs' tables. */
-
 #include "base/buf.h"
 #include "base/file.h"
 #include "base/version.h"
 #include "cli/help.h"
+
+/* NULL for a character that roff prints as it is. */
+static const char *roff_escape(char c, bool starts_line)
+{
+    switch (c) {
+    case '\\': return "\\e";
+    case '-': return "\\-";
+    case '\'': return "\\(aq";
+    case '~': return "\\(ti";
+    case '^': return "\\(ha";
+    case '.': return starts_line ? "\\&." : NULL;
+    default: return NULL;
+    }
+}
 
 /* A blank line starts a paragraph, and `code` is bold. */
 static void add_text(Buf *page, const char *text)
@@ -11,19 +24,13 @@ static void add_text(Buf *page, const char *text)
     bool in_code = false;
     for (const char *at = text; *at; at++) {
         bool starts_line = page->ptr[page->len - 1] == '\n';
+        const char *escape = roff_escape(*at, starts_line);
         if (*at == '`')
             buf_add(page, (in_code = !in_code) ? STR("\\fB") : STR("\\fP"));
         else if (*at == '\n')
             buf_add(page, starts_line ? STR("") : at[1] == '\n' ? STR("\n.PP\n") : STR("\n.br\n"));
-        else if (str_has_char(STR("\\-'~^"), *at))
-            buf_format(page, "\\%s",
-                       *at == '\\'   ? "e"
-                       : *at == '-'  ? "-"
-                       : *at == '\'' ? "(aq"
-                       : *at == '~'  ? "(ti"
-                                     : "(ha");
         else
-            buf_format(page, "%s%c", starts_line && *at == '.' ? "\\&" : "", *at);
+            buf_add(page, escape ? str_from(escape) : (Str){at, 1});
     }
 }
 

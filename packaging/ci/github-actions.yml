@@ -1,11 +1,15 @@
 # A job that runs an agent under hooktally. It expects hooktally's source in tools/hooktally.
 name: agent
 on: workflow_dispatch
+permissions:
+  contents: read
 jobs:
   agent:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false # or the agent could read the job's token
       - name: Install hooktally
         run: |
           tools/hooktally/scripts/packages build

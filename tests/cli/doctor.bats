@@ -206,3 +206,17 @@ manage() {
         finds warn policy observe
     done
 }
+
+@test "Codex's trust holds for a hook as it was written, while it is enabled" {
+    mkdir ~/.codex
+    echo '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "hooktally-stop"}]}]}}' >~/.codex/hooks.json
+    printf '[hooks.state."%s:stop:0:0"]\ntrusted_hash = "sha256:%s"\n' ~/.codex/hooks.json "$(printf %s \
+        '{"event_name":"stop","hooks":[{"async":false,"command":"hooktally-stop","timeout":600,"type":"command"}]}' |
+        sha256sum | cut -c1-64)" | tee trust >~/.codex/config.toml
+    contains "$(hooktally doctor codex)" 'every hook, as it is now written'
+    echo 'enabled = false' >>~/.codex/config.toml
+    finds fail trusted '1 of 1' codex
+    cp trust ~/.codex/config.toml
+    sed -i 's/-stop/& --host codex/' ~/.codex/hooks.json
+    finds fail trusted '1 of 1' codex
+}

@@ -213,3 +213,31 @@ TEST(edits_keep_every_token_and_comment_that_is_not_ours)
         CHECK_STR(str_trim(left), "");
     }
 }
+
+TEST(an_agent_is_sent_back_from_a_stop_in_its_host_s_own_way)
+{
+    Reply back = {.kind = REPLY_BLOCK, .reason = STR("why"), .context = STR("more")};
+    RenderedReply reply = reply_render(arena, &(Event){HOST_CLAUDE, .kind = EVENT_STOP}, &back);
+    CHECK(reply.status == 2 && str_is(reply.err, "why\nmore\n"));
+    reply = reply_render(arena, &(Event){HOST_COPILOT, .kind = EVENT_STOP}, &back);
+    CHECK(reply.status == 0 && str_is(reply.out, "{\"decision\":\"block\",\"reason\":\"why\"}\n"));
+    reply = reply_render(arena, &(Event){HOST_CURSOR, .kind = EVENT_STOP}, &back);
+    CHECK(reply.status == 0 && str_is(reply.out, "{\"followup_message\":\"why\"}\n"));
+}
+
+TEST(each_step_of_a_multi_edit_is_an_edit)
+{
+    ToolCall call = call_of(arena, HOST_CLAUDE, "MultiEdit",
+                            "{\"file_path\":\"a\",\"edits\":[{\"old_string\":\"1\"},"
+                            "{\"old_string\":\"2\",\"new_string\":\"3\"}]}");
+    ToolCalls parts = tool_parts(arena, &call);
+    if (CHECK_INT(parts.count, 2))
+        CHECK_STR(json_source(parts.items[1].input),
+                  "{\"file_path\":\"a\",\"old_string\":\"2\",\"new_string\":\"3\"}");
+}
+
+TEST(an_edit_of_a_fragment_weakens_the_hooks_if_it_drops_a_name)
+{
+    CHECK(settings_change_weakens(arena, STR("bin/hooktally-pre\","), STR("bin/true\",")));
+    CHECK(!settings_change_weakens(arena, STR("a/hooktally-pre\","), STR("b/hooktally-pre\",")));
+}
