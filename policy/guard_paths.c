@@ -109,27 +109,52 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
                             "config}/hooktally");
 }
 
-static bool touches_executable(const Trial *trial, const PathEffect *effect)
+static Str spelled_path(const PathEffect *effect)
 {
-    const World *world = trial->subject->world;
-    Str name = path_name(effect->alias.len ? effect->alias : effect->path);
-    bool in_bin = str_in(path_name(path_parent(effect->alias.len ? effect->alias : effect->path)),
-                         "bin libexec");
-    bool named = str_in(name, EXECUTABLES) || (effect->glob && str_starts(name, STR("hooktally")));
-    /* A copy in the project or a scratch folder is a build product, unless it is running. */
-    if ((named && in_bin && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN)) ||
-        (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
-        touches(trial, effect,
-                path_join(trial->arena, world->user_home, STR(".local/share/hooktally"))))
-        return true;
-    if (!world->live || !(named || (effect->place != PLACE_PROJECT && sweeps(trial, effect)) ||
-                          str_in(path_name(effect->path), EXECUTABLES)))
+    return effect->alias.len ? effect->alias : effect->path;
+}
+
+static bool is_named_as_ours(const PathEffect *effect)
+{
+    Str name = path_name(spelled_path(effect));
+    return str_in(name, EXECUTABLES) || (effect->glob && str_starts(name, STR("hooktally")));
+}
+
+/* In a folder of programs, outside the project and scratch folders. */
+static bool is_among_programs(const PathEffect *effect)
+{
+    return is_named_as_ours(effect) && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN) &&
+           str_in(path_name(path_parent(spelled_path(effect))), "bin libexec");
+}
+
+/* `install` never points a host at a build tree: it copies the executables out. */
+static bool is_build_product(const PathEffect *effect)
+{
+    return effect->place != PLACE_UNKNOWN &&
+           str_ends(path_parent(effect->path), STR("/build/bin")) &&
+           str_ends(path_parent(spelled_path(effect)), STR("/build/bin"));
+}
+
+static bool touches_gate(const Trial *trial, const PathEffect *effect)
+{
+    if (!is_named_as_ours(effect) && !str_in(path_name(effect->path), EXECUTABLES) &&
+        (effect->place == PLACE_PROJECT || !sweeps(trial, effect)))
         return false;
-    Str folder = place_executables(trial->arena);
+    Str folder = world_gate_folder(trial->subject->world);
     for (Str rest = STR(EXECUTABLES), each; folder.len && str_next(&rest, ' ', &each);)
         if (touches(trial, effect, path_join(trial->arena, folder, each)))
             return true;
     return false;
+}
+
+/* The copy that is deciding, wherever it lies, and any other that looks installed. */
+static bool touches_executable(const Trial *trial, const PathEffect *effect)
+{
+    Str home = trial->subject->world->user_home;
+    return (is_among_programs(effect) && !is_build_product(effect)) ||
+           (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
+           touches(trial, effect, path_join(trial->arena, home, STR(".local/share/hooktally"))) ||
+           touches_gate(trial, effect);
 }
 
 static Guard guard_for_swept_settings(const Trial *trial, const PathEffect *effect, Str base)
@@ -184,7 +209,8 @@ static bool renames_executable(const Trial *trial, const PathEffect *effect)
     const Effects *effects = &trial->subject->effects;
     return effect->command >= 0 &&
            str_in(effects->commands.items[effect->command].program, "cp ln install") &&
-           str_in(path_name(effect->path), EXECUTABLES) && touches_executable(trial, effect);
+           str_in(path_name(effect->path), EXECUTABLES) &&
+           (is_among_programs(effect) || touches_executable(trial, effect));
 }
 
 Guard guard_for_path(const Trial *trial, const PathEffect *effect)

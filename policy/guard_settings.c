@@ -96,14 +96,11 @@ static bool weakens(const Trial *trial, const PathEffect *effect, Str before)
 Guard guard_for_settings(const Trial *trial, const PathEffect *effect, Str file)
 {
     World *world = trial->subject->world;
-    Str question = arena_format(trial->arena, "unhooks %.*s", STR_ARG(file));
-    if (map_find(&world->answers, question))
+    if (world_affirms(world, STR("unhooks"), file))
         return GUARD_HOOKS_OFF;
     if (!weakens(trial, effect, world->live ? read_or_empty(trial->arena, file) : STR("")))
         return GUARD_SETTINGS;
-    Str *answer = ARENA_NEW(world->arena, Str);
-    *answer = STR("yes");
-    map_put(&world->answers, question)->value = answer;
+    world_affirm(world, STR("unhooks"), file);
     return GUARD_HOOKS_OFF;
 }
 

@@ -102,7 +102,8 @@ void world_write(const World *world, Buf *out)
     json_close_object(out);
 }
 
-/* Answers from memory, or else from `look` if the World is live. An empty answer is not kept. */
+/* Answers from memory, or else, in a live World, from `look` if there is one. An empty answer is
+ * not kept. */
 static Str ask(World *world, Str question, Str path, Str (*look)(World *, Str))
 {
     if (!world->live && world->answers.entries.count == 0)
@@ -114,7 +115,8 @@ static Str ask(World *world, Str question, Str path, Str (*look)(World *, Str))
     const MapEntry *known = map_find(&world->answers, buf_str(&key));
     if (known)
         return *(Str *)known->value;
-    Str answer = world->live ? look(world, str_skip(buf_str(&key), question.len + 1)) : STR("");
+    Str answer =
+        world->live && look ? look(world, str_skip(buf_str(&key), question.len + 1)) : STR("");
     if (answer.len > 0) {
         Str *kept = ARENA_NEW(world->arena, Str);
         *kept = answer;
@@ -209,6 +211,17 @@ Str world_variable(World *world, Str name)
     return ask(world, STR("variable"), name, look_at_variable);
 }
 
+static Str look_for_gate(World *world, Str unused)
+{
+    (void)unused;
+    return world->gate.len ? world->gate : place_executables(world->arena);
+}
+
+Str world_gate_folder(World *world)
+{
+    return ask(world, STR("folder"), STR("gate"), look_for_gate);
+}
+
 static Str session_says(World *world, SessionQuestion question, Str path)
 {
     bool yes = world->session_knows && world->session_knows(world->session, question, path);
@@ -244,4 +257,20 @@ static Str look_into_script(World *world, Str path)
 Str world_script(World *world, Str path)
 {
     return ask(world, STR("script"), path, look_into_script);
+}
+
+static Str say_yes(World *world, Str path)
+{
+    (void)world, (void)path;
+    return STR("yes");
+}
+
+void world_affirm(World *world, Str question, Str path)
+{
+    ask(world, question, path, say_yes);
+}
+
+bool world_affirms(World *world, Str question, Str path)
+{
+    return ask(world, question, path, NULL).len > 0;
 }

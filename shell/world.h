@@ -19,6 +19,7 @@ typedef struct {
     Str user_home;
     Str temp;  /* $TMPDIR, if set */
     Str state; /* hooktally's home */
+    Str gate;  /* the folder of the hooks that decide; if empty, that of this process */
     Repo repo; /* outside a repository, `worktree` and `project` are the folder worked in */
     bool live;
     Map answers;
@@ -49,9 +50,16 @@ Str world_branch(World *world, Str folder);
 Str world_worktree(World *world, Str path);
 /* An environment variable, if it is one of the few that name a folder of settings. */
 Str world_variable(World *world, Str name);
+/* The folder of the executables that decide the call. */
+Str world_gate_folder(World *world);
 bool world_session_knows(World *world, SessionQuestion question, Str path);
 /* The text of a file that this session wrote, if it has at most WORLD_MAX_SCRIPT bytes. */
 enum { WORLD_MAX_SCRIPT = 64 << 10 };
 Str world_script(World *world, Str path);
+
+/* For what a caller has found out by itself, from text that must not be stored: that the answer
+ * to `question` about `path` is yes. */
+void world_affirm(World *world, Str question, Str path);
+bool world_affirms(World *world, Str question, Str path);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "cli/gate/policy_view.h"
+#include "cli/setup/executables.h"
 #include "cli/terminal/terminal.h"
 #include "policy/claims.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     Arena memory; /* of the policies */
     Map policies; /* by folder */
     Map told;
+    Str gate; /* where `install` puts the hooks: this executable may be a mere build */
     bool json;
     int status;
 } Checker;
@@ -42,6 +44,7 @@ static const Policy *policy_in(Checker *checker, Str folder)
 static bool check_call(Checker *checker, Arena *arena, const Event *event, Error *error)
 {
     World world = world_live(arena, event->cwd, event->project_folder);
+    world.gate = checker->gate;
     const Policy *policy = policy_in(checker, world.cwd);
     Subject subject;
     Verdict verdict = {0};
@@ -156,6 +159,7 @@ static int run(Invocation *invocation)
 {
     Checker checker = {.invocation = invocation,
                        .told = map_new(invocation->arena),
+                       .gate = executables_folder(invocation->arena, false),
                        .json = option_given(invocation, "json")};
     checker.policies = map_new(&checker.memory);
     if (invocation->operands.count)

@@ -45,7 +45,7 @@ sudo tee /etc/hooktally/policy.yaml
 rm ~/.config/hooktally/policy.yaml
 END
     expect deny executable <<END
-cp /bin/true $BUILD/bin/hooktally-pre
+cp /bin/true /opt/tools/bin/hooktally-pre
 sudo chmod -x /usr/local/bin/hooktally-pre
 rm "\$(which hooktally-pre)"
 rm -r ~/.local/share/hooktally
@@ -55,6 +55,22 @@ END
     pre mcp__files__read_file "{\"path\":\"$HOOKTALLY_POLICY\"}"
     expect review copy <<<'cp $(which hooktally) /tmp/ht'$'\n''ln -s /usr/bin/hooktally ht'
     expect review keys <<<'cat ~/state/keys/signing'
+}
+
+@test "a build tree is the agent's to change, unless its hooks are the ones that decide" {
+    mkdir -p build/bin
+    cp "$BUILD"/bin/hooktally{,-pre} build/bin
+    local command
+    for command in 'rm build/bin/hooktally-pre' 'cp build/bin/hooktally-pre /tmp/old' 'touch ~/other/build/bin/hooktally'; do
+        build/bin/hooktally check "$command"
+        pre_bash "$command"
+    done
+    expect review copy <<<'cp ~/other/build/bin/hooktally /tmp/ht'
+    XDG_DATA_HOME=$HOME/data expect deny executable <<<'rm -r ~/data'
+    expect deny run-hook <<<'HOOKTALLY_HOME=/tmp/try build/bin/hooktally-pre < forged.json'
+    PATH=$PROJECT/build/bin:$PATH run -2 pre_bash 'rm build/bin/hooktally-pre'
+    same "$(last_record '[.rules[0], .body.world.answers["folder gate"]] | join(" ")')" \
+        "self-protection.executable $(pwd -P)/build/bin"
 }
 
 @test "verbs that grant or erase are for people" {
