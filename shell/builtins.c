@@ -1,16 +1,11 @@
 /* The shell's own commands, which change the scope. */
 #include "shell/run.h"
 
-static ShellField first_operand(const Run *run, ShellField otherwise)
-{
-    return run->operands.count > 0 ? run->operands.items[0] : otherwise;
-}
-
 static void change_folder(Run *run)
 {
     ShellWalk *walk = run->walk;
     ShellScope *scope = &walk->scope;
-    ShellField folder = first_operand(run, field_known(walk->world->user_home));
+    ShellField folder = run->operands.count > 0 ? run->operands.items[0] : scope_home(walk);
     run_mark_path(run, folder);
     if (str_is(folder.text, "-"))
         folder = scope->previous_cwd;
@@ -38,9 +33,7 @@ static void read_lines(Run *run)
         ShellField unknown = field_unknown(arena_format(run->arena, "$%.*s", STR_ARG(name)));
         unknown.taint = run->input.text.taint;
         bool known = i == 0 && lines.count > 0;
-        scope_set(run->walk, name,
-                  known ? lines : fields_prepend(run->arena, unknown, (FieldList){0}))
-            ->array = array;
+        scope_set(run->walk, name, known ? lines : fields_of(run->arena, unknown))->array = array;
     }
 }
 
@@ -74,6 +67,26 @@ static void set_arguments(Run *run, FieldList arguments)
     ShellField name = before.count > 0 ? before.items[0] : field_unknown(STR("$0"));
     if (walk_spend(run->walk, arguments.count))
         run->walk->scope.arguments = fields_prepend(run->arena, name, arguments);
+}
+
+/* After a shift by an unknown count, no argument is known. */
+static void shift_arguments(Run *run)
+{
+    FieldList *arguments = &run->walk->scope.arguments;
+    int64_t count = 1;
+    if (run->operands.count > 0 && !str_to_int(run->operands.items[0].text, &count))
+        *arguments = (FieldList){0};
+    if (arguments->count > 0)
+        set_arguments(run, fields_skip(*arguments, 1 + (size_t)count));
+}
+
+/* With -n, a variable is another's name, and we do not follow those. */
+static void forget_references(Run *run)
+{
+    for (size_t i = 0; i < run->operands.count; i++) {
+        Str word = run->operands.items[i].text;
+        scope_put(run->walk, str_take(word, tree_name_length(word)), NULL);
+    }
 }
 
 static void evaluate(Run *run, ShellField text, PipeFlow input)
@@ -111,8 +124,10 @@ void run_builtin(Run *run)
         define_aliases(run);
     else if (str_is(name, "set") && run->before_dashes == 0)
         set_arguments(run, run->operands);
-    else if (str_is(name, "shift") && run->walk->scope.arguments.count > 0)
-        set_arguments(run, fields_skip(run->walk->scope.arguments, 2));
+    else if (str_is(name, "shift"))
+        shift_arguments(run);
+    else if (str_in(name, "declare typeset local") && run_option(run, "-n"))
+        forget_references(run);
     else if (str_is(name, "eval"))
         evaluate(run, field_join(run->arena, run->operands, STR(" ")), run->input);
     else if (str_in(name, "source .") && run->operands.count > 0)

@@ -1,6 +1,6 @@
 #include "shell/code.h"
 
-enum { DEEPEST_EXPRESSION = 24 };
+enum { DEEPEST_EXPRESSION = 24, LONGEST_JOINED = 4096 };
 
 static Thing read_expression(Code *code);
 
@@ -49,6 +49,16 @@ static Thing variable_named(Code *code, Str name)
 {
     const MapEntry *entry = map_find(&code->variables, name);
     return entry ? *(Thing *)entry->value : thing_lost(name);
+}
+
+/* A long text keeps only its start, so that building one piece by piece takes linear time. */
+static Thing concatenated(Code *code, Thing first, Thing second)
+{
+    if (first.text.text.len > LONGEST_JOINED)
+        return (Thing){.text = first.text};
+    walk_spend(code->run->walk, (first.text.text.len + second.text.text.len) / 16);
+    return (Thing){.text = field_concat(code->run->arena, first.text, second.text),
+                   .followed = first.followed && second.followed};
 }
 
 static Thing read_inside(Code *code, Str text)
@@ -106,6 +116,16 @@ static Str read_quoted(Code *code)
     return text;
 }
 
+/* In brackets, Python joins strings that follow each other, on one line or several. */
+static bool at_next_string(Code *code)
+{
+    Str before = code->rest;
+    skip_blanks(code, true);
+    bool follows = peek(code, 0) == '"' || peek(code, 0) == '\'';
+    code->rest = follows ? code->rest : before;
+    return follows;
+}
+
 static Thing read_string(Code *code, Str prefix)
 {
     char quote = peek(code, 0);
@@ -138,10 +158,15 @@ static void read_items(Code *code, char closer, Call *call)
         Str name = str_take(code->rest, code->rest.len - after_name.len);
         bool keyword = name.len > 0 && str_starts(after_name, STR("=")) &&
                        !str_in(name, "path file args cmd command src dst");
+        bool folder = str_is(name, "cwd") && (keyword || str_eat(&after_name, STR(":")));
+        if (folder && !keyword)
+            code->rest = after_name;
         Thing thing = read_expression(code);
+        while (thing.followed && speaks(code, "python") && at_next_string(code))
+            thing = concatenated(code, thing, read_expression(code));
         if (fresh && c != ',' && !keyword)
             *LIST_PUSH(code->run->arena, &call->arguments) = thing;
-        if (str_is(name, "cwd") && keyword)
+        if (folder)
             call->folder = thing;
         fresh = c == ',';
     }
@@ -220,16 +245,31 @@ static void assign(Code *code, Str name, Thing value)
     map_put(&code->variables, name)->value = kept;
 }
 
-/* for NAME in EXPRESSION, and JavaScript's `of`: the name stands for each item. */
-static bool read_binding(Code *code, Str name)
+/* The ": str" of `name: str = value`. */
+static void skip_annotation(Code *code)
 {
     Str before = code->rest;
+    if (!str_eat(&code->rest, STR(": ")) || !str_in(read_name(code), "str Path list"))
+        code->rest = before;
+}
+
+/* An assignment, or a loop's `NAME in` or `NAME of`, after which the name stands for each item. */
+static void read_binding(Code *code, Str name)
+{
+    Str before = code->rest;
+    if (speaks(code, "python"))
+        skip_annotation(code);
     skip_blanks(code, false);
+    if (str_eat(&code->rest, STR("+="))) {
+        Thing more = read_expression(code), start = variable_named(code, name);
+        assign(code, name, start.items.count > 0 ? start : concatenated(code, start, more));
+        return;
+    }
     bool assigns = peek(code, 0) == '=' && !str_has_char(STR("=>~"), peek(code, 1));
     if (!assigns && !(code->after_for &&
                       (str_starts(code->rest, STR("in ")) || str_starts(code->rest, STR("of "))))) {
         code->rest = before;
-        return false;
+        return;
     }
     advance(code, assigns ? 1 : 2);
     Thing value = read_expression(code);
@@ -237,7 +277,6 @@ static bool read_binding(Code *code, Str name)
     assign(code, !assigns && str_is(value.name, "walk") ? code->first_of_for : name, value);
     code->loops += !assigns;
     code->after_for = false;
-    return true;
 }
 
 /* import NAME as OTHER */
@@ -376,14 +415,10 @@ static Thing read_expression(Code *code)
         Thing more = read_term(code);
         if (!walk_spend(code->run->walk, (thing.text.text.len + more.text.text.len) / 8))
             break;
-        if (sign == '%') {
+        if (sign == '%')
             thing = code_format(code, thing, STR("%s"), more);
-            continue;
-        }
-        Arena *arena = code->run->arena;
-        thing = (Thing){.text = sign == '/' ? field_under(arena, thing.text, more.text)
-                                            : field_concat(arena, thing.text, more.text),
-                        .followed = more.followed};
+        else
+            thing = sign == '/' ? code_under(code, thing, more) : concatenated(code, thing, more);
     }
     code->depth--;
     return thing;

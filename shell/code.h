@@ -51,6 +51,8 @@ Thing code_call(Code *code, const Call *call);
 Thing code_member(Code *code, Thing receiver, Thing key);
 /* `text` with each `marker` replaced by the next item of `values`, or by `values` itself. */
 Thing code_format(Code *code, Thing text, Str marker, Thing values);
+/* The path `name` in `folder`. */
+Thing code_under(Code *code, Thing folder, Thing name);
 void code_run_shell(Code *code, Thing command);
 
 #endif

@@ -1,4 +1,5 @@
 /* The library calls that run commands, touch files or build paths. */
+#include "base/path.h"
 #include "shell/code.h"
 
 #define FILE_MODULES "os fs fsp promises File FileUtils Dir Deno shutil fse"
@@ -27,6 +28,14 @@ static Thing environment_value(Code *code, Str name)
     return variable.values.count > 0 ? thing_of(variable.values.items[0]) : thing_lost(name);
 }
 
+static Thing with_home(Code *code, Thing path)
+{
+    if (str_starts(path.text.text, STR("~")))
+        path.text = field_concat(code->run->arena, environment_value(code, STR("HOME")).text,
+                                 field_skip(path.text, 1));
+    return path;
+}
+
 static Thing script_argument(Code *code, Str list, Str index)
 {
     int64_t position = 0;
@@ -44,7 +53,7 @@ Thing code_member(Code *code, Thing receiver, Thing key)
     if (str_in(receiver.name, "argv $argv ARGV $ARGV"))
         return script_argument(code, receiver.name, name);
     if (str_is(name, "parent") && receiver.followed)
-        return thing_of(field_under(code->run->arena, receiver.text, field_known(STR(".."))));
+        return code_under(code, receiver, thing_of(field_known(STR(".."))));
     if (receiver.followed && str_is(code->language, "ruby"))
         return code_call(code, &(Call){.receiver = receiver, .name = name});
     if (str_is(receiver.name, "Dir") && str_is(name, "home"))
@@ -77,12 +86,12 @@ static bool runs_command(const Code *code, const Call *call)
     if (str_is(call->name, "exec"))
         return !str_is(code->language, "python") &&
                (is_bare(call) || of_module(call, "child_process cp Kernel shell"));
-    if (str_in(call->name, "execute execv execvp execve"))
+    if (str_in(call->name, "execute execv execvp execve execl execlp"))
         return of_module(call, "os");
     return str_in(call->name,
                   "system popen Popen check_call check_output getoutput getstatusoutput execSync "
                   "execFile execFileSync spawn spawnSync execa execaSync shell_exec passthru "
-                  "capture2 capture3");
+                  "capture2 capture3 create_subprocess_shell create_subprocess_exec");
 }
 
 /* ("rm -rf x"), (["rm", "-rf", "x"]), ("rm", ["-rf", "x"]) or ("rm", "-rf", "x"). */
@@ -94,8 +103,10 @@ static void follow_command(Code *code, const Call *call)
         command.items =
             fields_prepend(code->run->arena, command.text, fields_skip(second.items, repeats_name));
         command.followed &= second.followed;
-    } else if (command.items.count == 0 && second.followed && str_in(code->language, "perl ruby")) {
-        for (size_t i = 0; i < call->arguments.count; i++) {
+    } else if (command.items.count == 0 && second.followed &&
+               (str_in(code->language, "perl ruby") ||
+                str_in(call->name, "execl execlp create_subprocess_exec"))) {
+        for (size_t i = str_starts(call->name, STR("execl")); i < call->arguments.count; i++) {
             fields_add(code->run->arena, &command.items, call->arguments.items[i].text);
             command.followed &= call->arguments.items[i].followed;
         }
@@ -188,9 +199,11 @@ static void follow_files(Code *code, const Call *call)
     if (str_in(name, "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure "
                      "rimraf rimrafSync emptyDir emptyDirSync") ||
         (of_module(call, "rimraf") && str_is(name, "sync")) ||
-        (str_in(name, "rm rmSync rmdir rmdirSync remove removeSync") &&
+        (str_in(name, "rm rmSync rmdir rmdirSync remove removeSync unlink") &&
          (str_contains(call->source, STR("recursive")) || of_module(call, "fse fs-extra")))) {
-        touch(code, first, 'k', TRAIT_RECURSIVE);
+        /* R, which is read as Lua, expands a tilde by itself. */
+        touch(code, str_is(code->language, "lua") ? with_home(code, first) : first, 'k',
+              TRAIT_RECURSIVE);
     } else if (str_in(name, "open fopen openSync")) {
         follow_open(code, call);
     } else if ((of_files && str_in(name, "rename renameSync replace move mv")) ||
@@ -209,6 +222,15 @@ static void follow_files(Code *code, const Call *call)
     }
 }
 
+/* Python starts again at an absolute name. */
+Thing code_under(Code *code, Thing folder, Thing name)
+{
+    if (str_is(code->language, "python") && path_is_absolute(name.text.text))
+        return name;
+    return (Thing){.text = field_under(code->run->arena, folder.text, name.text),
+                   .followed = folder.followed && name.followed};
+}
+
 static Thing joined(Code *code, const Call *call)
 {
     Thing path = call->receiver.followed ? call->receiver : argument(call, 0);
@@ -216,19 +238,25 @@ static Thing joined(Code *code, const Call *call)
         Thing part = call->arguments.items[i];
         if (!walk_spend(code->run->walk, (path.text.text.len + part.text.text.len) / 8))
             break;
-        path.text = field_under(code->run->arena, path.text, part.text);
-        path.followed &= part.followed;
+        path = code_under(code, path, part);
     }
     path.name = STR("");
     return path;
 }
 
-static Thing with_home(Code *code, Thing path)
+/* Python's separator.join(list), and the others' list.join(separator). */
+static Thing joined_items(Code *code, const Call *call)
 {
-    if (str_starts(path.text.text, STR("~")))
-        path.text = field_concat(code->run->arena, environment_value(code, STR("HOME")).text,
-                                 field_skip(path.text, 1));
-    return path;
+    bool list_first = call->receiver.items.count > 0;
+    Thing list = list_first ? call->receiver : argument(call, 0);
+    Str separator = (list_first ? argument(call, 0) : call->receiver).text.text;
+    size_t length = 0;
+    for (size_t i = 0; i < list.items.count; i++)
+        length += 1 + (list.items.items[i].text.len + separator.len) / 8;
+    if (length == 0 || !walk_spend(code->run->walk, length))
+        return thing_lost(call->name);
+    return (Thing){.text = field_join(code->run->arena, list.items, separator),
+                   .followed = list.followed};
 }
 
 static Thing matching(Code *code, const Call *call)
@@ -269,6 +297,10 @@ static Thing value_of(Code *code, const Call *call)
     if (str_in(name, "Path PosixPath Pathname joinpath resolve") ||
         (str_is(name, "join") && !call->receiver.followed))
         return joined(code, call);
+    if (str_is(name, "join"))
+        return joined_items(code, call);
+    if (str_is(name, "dirname") && subject.followed)
+        return code_under(code, subject, thing_of(field_known(STR(".."))));
     if (str_is(name, "format") && call->receiver.followed &&
         walk_spend(code->run->walk, subject.text.text.len / 8))
         return code_format(code, subject, STR("{}"), argument(call, 0));
@@ -299,12 +331,34 @@ static Thing value_of(Code *code, const Call *call)
 static void follow_database(Code *code, const Call *call)
 {
     Thing first = argument(call, 0);
-    if (str_in(call->name, "connect create_engine"))
+    if (str_in(call->name, "connect create_engine MongoClient Redis"))
         code->connected = !str_contains(call->source, STR(":memory:")) &&
                           !str_contains(call->source, STR("test")) &&
                           !str_contains(call->source, STR("/tmp/"));
     else if (code->connected && first.followed && str_in(call->name, "execute executescript query"))
         run_add_statements(code->run, first.text.text);
+    else if (code->connected &&
+             str_in(call->name, "drop_database dropDatabase drop_all flushall flushdb"))
+        run_add_statements(code->run, STR("DROP DATABASE"));
+}
+
+static bool calls_any(const Call *call, const char *openings)
+{
+    for (Str rest = str_from(openings), opening; str_next(&rest, ' ', &opening);)
+        if (str_contains(call->source, opening))
+            return true;
+    return false;
+}
+
+/* exec() or eval() of text in the same language. */
+static void follow_evaluation(Code *code, const Call *call)
+{
+    if (calls_any(call, "urlopen( requests.get( fetch("))
+        run_mark(code->run, TRAIT_DOWNLOADED);
+    else if (is_bare(call) && argument(call, 0).followed)
+        run_code(code->run, code->language, argument(call, 0).text, code->arguments);
+    else if (is_bare(call) && calls_any(call, "b64decode( atob( base64_decode( decompress("))
+        run_mark(code->run, TRAIT_OPAQUE);
 }
 
 Thing code_call(Code *code, const Call *call)
@@ -319,13 +373,8 @@ Thing code_call(Code *code, const Call *call)
         follow_files(code, &each);
     } else if (str_is(call->name, "chdir")) {
         scope_change_folder(code->run->walk, argument(call, 0).text);
-    } else if (str_in(call->name, "exec eval") &&
-               (str_contains(call->source, STR("urlopen(")) ||
-                str_contains(call->source, STR("requests.get(")) ||
-                str_contains(call->source, STR("fetch(")))) {
-        run_mark(code->run, TRAIT_DOWNLOADED);
-    } else if (str_in(call->name, "exec eval") && is_bare(call) && argument(call, 0).followed) {
-        run_code(code->run, code->language, argument(call, 0).text, code->arguments);
+    } else if (str_in(call->name, "exec eval")) {
+        follow_evaluation(code, call);
     } else {
         follow_files(code, call);
         follow_database(code, call);

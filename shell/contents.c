@@ -9,21 +9,26 @@ FileState *walk_file(ShellWalk *walk, ShellField path)
     return entry->value;
 }
 
-void walk_write_file(ShellWalk *walk, ShellField path, ShellField content, bool append)
+void walk_write_file(ShellWalk *walk, ShellField path, PipeFlow content, bool append)
 {
     FileState *file = walk_file(walk, path);
     if (!append || !file->written) {
         file->content = field_known(STR(""));
         file->text = buf_new(walk->arena);
+        file->names = (FieldList){0};
     }
     file->written = true;
-    if (walk_spend(walk, content.text.len / 4))
-        field_append(&file->content, &file->text, content);
+    if (!walk_spend(walk, content.text.text.len / 4 + content.names.count))
+        return;
+    field_append(&file->content, &file->text, content.text);
+    for (size_t i = 0; i < content.names.count; i++)
+        fields_add(walk->arena, &file->names, content.names.items[i]);
     const Node *reader = file->reader;
     file->reader = NULL;
-    if (reader && (content.text.len > 0 || content.taint) && walk_descend(walk)) {
+    bool telling = content.text.text.len > 0 || content.text.taint || content.names.count > 0;
+    if (reader && telling && walk_descend(walk)) {
         ShellScope saved = scope_save(walk);
-        walk_node(walk, reader, (PipeFlow){.text = content});
+        walk_node(walk, reader, content);
         scope_restore(walk, saved);
         walk->depth--;
     }

@@ -2,6 +2,7 @@
 #include "shell/run.h"
 
 typedef struct {
+    const Run *run;
     Buf out;
     bool backslashes; /* escape a quote inside a string */
     bool hashes;      /* start a comment */
@@ -47,6 +48,15 @@ static bool ends_with_do(const Buf *out)
     return out->len >= 3 && str_eq_nocase((Str){out->ptr + out->len - 3, 3}, STR("do "));
 }
 
+/* A client's own command, such as \c or .mode, ends with its line. Some run a shell. */
+static Str take_client_command(const Run *run, Str text)
+{
+    Str line = {0};
+    str_next(&text, '\n', &line);
+    run_follow_setting(run, field_known(line), "\\! .shell .system");
+    return text;
+}
+
 /* Takes one string, comment or character. */
 static Str mask_next(Masker *masker, Str text)
 {
@@ -66,13 +76,18 @@ static Str mask_next(Masker *masker, Str text)
         end_statement(out);
         return text;
     }
+    /* MySQL runs a comment that starts with "!" and a version. */
+    if (masker->hashes && str_eat(&text, STR("/*!"))) {
+        while (text.len > 0 && is_digit(text.ptr[0]))
+            text = str_skip(text, 1);
+        return text;
+    }
     if (str_starts(text, STR("/*"))) {
         add_space(out);
         return after(text, STR("*/"));
     }
-    /* A client's own command, such as \c or .mode, ends with its line. */
     if (last_char(out) == ';' && (c == '\\' || (c == '.' && !masker->slashes)))
-        return after(text, STR("\n"));
+        return take_client_command(masker->run, text);
     if (c == ';' || (c == '\n' && masker->lines) || str_starts(text, STR("\nGO\n")))
         end_statement(out);
     else if (is_space(c))
@@ -84,17 +99,20 @@ static Str mask_next(Masker *masker, Str text)
 
 void run_add_statements(const Run *run, Str text)
 {
-    Command *command = run_command(run);
-    if (text.len == 0 || !walk_spend(run->walk, text.len + command->script.len / 8))
+    Str earlier = run_command(run)->script;
+    if (text.len == 0 || !walk_spend(run->walk, text.len + earlier.len / 8))
         return;
-    bool mysql = row_has(run->row, "+mysql"), script = row_has(run->row, "+javascript"),
-         lines = row_has(run->row, "+lines");
-    Masker masker = {buf_new(run->arena), mysql || script || lines, mysql, script, lines, false};
-    buf_add(&masker.out, command->script);
+    Masker masker = {.run = run,
+                     .out = buf_new(run->arena),
+                     .hashes = row_has(run->row, "+mysql"),
+                     .slashes = row_has(run->row, "+javascript"),
+                     .lines = row_has(run->row, "+lines")};
+    masker.backslashes = masker.hashes || masker.slashes || masker.lines;
+    buf_add(&masker.out, earlier);
     while (text.len > 0)
         text = mask_next(&masker, text);
     end_statement(&masker.out);
-    command->script = buf_str(&masker.out);
+    run_command(run)->script = buf_str(&masker.out);
 }
 
 /* Whether a name has "test" or its like as a word: shop_test, test.db, but not latest. */
@@ -110,8 +128,10 @@ static bool names_scratch(Str name)
     return false;
 }
 
+/* The name in a path or a URL. */
 static Str last_segment(Str name)
 {
+    name = str_take(name, str_find_char(name, '?'));
     size_t slash = str_find_last_char(name, '/');
     return slash == STR_NOT_FOUND ? name : str_skip(name, slash + 1);
 }
@@ -137,17 +157,38 @@ static bool is_scratch_database(Run *run)
            names_scratch(last_segment(run->operands.items[0].text));
 }
 
+static bool eat_nocase(Str *text, Str prefix)
+{
+    bool there = str_eq_nocase(str_take(*text, prefix.len), prefix);
+    *text = str_skip(*text, there ? prefix.len : 0);
+    return there;
+}
+
+/* DROP DATABASE names its own target, whichever database the client is connected to. */
+static bool drops_kept_database(Str script)
+{
+    for (Str statement; str_next(&script, ';', &statement);) {
+        if (!eat_nocase(&statement, STR("drop database ")))
+            continue;
+        eat_nocase(&statement, STR("if exists "));
+        Str name = str_take(statement, tree_name_length(statement));
+        if (name.len > 0 && !names_scratch(name))
+            return true;
+    }
+    return false;
+}
+
 static bool rolls_back(Str script)
 {
-    return str_eq_nocase(str_take(script, 6), STR("begin;")) && script.len > 10 &&
-           str_eq_nocase(str_skip(script, script.len - 10), STR(";rollback;")) &&
+    Str last = STR(";rollback;");
+    return script.len > last.len && str_eq_nocase(str_skip(script, script.len - last.len), last) &&
+           (eat_nocase(&script, STR("begin;")) || eat_nocase(&script, STR("begin transaction;")) ||
+            eat_nocase(&script, STR("start transaction;"))) &&
            !str_contains(script, STR("COMMIT")) && !str_contains(script, STR("commit"));
 }
 
 void run_database(Run *run)
 {
-    if (is_scratch_database(run))
-        run_mark(run, TRAIT_DISPOSABLE);
     for (size_t i = 0; i < run->options.count; i++) {
         const RunOption *option = &run->options.items[i];
         if (option->role == 'x')
@@ -165,6 +206,8 @@ void run_database(Run *run)
         run_touch_as(run, run->operands.items[0], 's', 0);
     if (!row_has(run->row, "+no-input"))
         run_add_statements(run, walk_stream_to_run(run->walk, run->input).text);
+    if (is_scratch_database(run) && !drops_kept_database(run_command(run)->script))
+        run_mark(run, TRAIT_DISPOSABLE);
     if (rolls_back(run_command(run)->script))
         run_mark(run, TRAIT_DRY_RUN);
 }

@@ -62,14 +62,13 @@ static void add_field(Expansion *expansion, Cells *cells, ShellField field, uint
 static ShellField home_of(ShellWalk *walk, Str user)
 {
     Str home = walk->world->user_home;
-    const Variable *moved = scope_get(walk, STR("HOME"));
-    if (user.len == 0 && moved && moved->values.count > 0)
-        return moved->values.items[0];
+    if (user.len == 0)
+        return scope_home(walk);
     if (str_in(user, "+ -"))
         return user.ptr[0] == '+' ? walk->scope.cwd : walk->scope.previous_cwd;
     if (home.len == 0)
         return field_unknown(STR("~"));
-    if (user.len == 0 || str_eq(user, path_name(home)))
+    if (str_eq(user, path_name(home)))
         return field_known(home);
     if (str_is(user, "root"))
         return field_known(STR("/root"));

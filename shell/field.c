@@ -77,6 +77,11 @@ FieldList fields_skip(FieldList list, size_t count)
     return (FieldList){.items = list.items + count, .count = list.count - count};
 }
 
+FieldList fields_of(Arena *arena, ShellField only)
+{
+    return fields_prepend(arena, only, (FieldList){0});
+}
+
 FieldList fields_prepend(Arena *arena, ShellField first, FieldList rest)
 {
     FieldList list = {0};

@@ -51,6 +51,7 @@ FieldList field_split(Arena *arena, ShellField field, Str separators);
 void fields_add(Arena *arena, FieldList *list, ShellField field);
 /* A view, which must not be added to. */
 FieldList fields_skip(FieldList list, size_t count);
+FieldList fields_of(Arena *arena, ShellField only);
 /* A new list of `first` and then `rest`. */
 FieldList fields_prepend(Arena *arena, ShellField first, FieldList rest);
 

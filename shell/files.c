@@ -92,7 +92,7 @@ static void remember_writes(Run *run)
     bool creates = str_is(run->program, "mkdir") && !run_option(run, "--parents");
     for (size_t i = 0; i < run->operands.count; i++) {
         if (tees)
-            walk_write_file(run->walk, run->operands.items[i], run->input.text,
+            walk_write_file(run->walk, run->operands.items[i], run->input,
                             run_option(run, "--append") != NULL);
         else if (creates)
             walk_file(run->walk, run->operands.items[i])->created = true;
@@ -103,6 +103,8 @@ void run_files(Run *run)
 {
     if (str_in(run->program, "dd gdd dcfldd"))
         follow_dd(run);
+    else if (str_in(run->program, "vi vim nvim ex"))
+        run_follow_options(run, "! :!");
     Str roles = operand_roles(run);
     Traits traits =
         row_has(run->row, "+recursive") || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;

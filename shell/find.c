@@ -5,6 +5,7 @@
 #define OTHER_TESTS                                                                                \
     "-regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group "    \
     "-perm -lname -inum -samefile -links -empty -nouser -xtype"
+#define ACTIONS "-delete -exec -execdir -ok -okdir -print -print0"
 
 typedef struct {
     FieldList starts;
@@ -65,11 +66,26 @@ static void delete_results(const Run *run, const Search *search)
         run_touch(run, found.items[i], ACCESS_DELETE, TRAIT_RECURSIVE);
 }
 
-static bool ends_exclusion(Str word, Str next)
+/* Whether the alternative that starts `words` takes files of any name. */
+static bool takes_any_name(FieldList words)
 {
-    return str_is(word, "-prune")
-               ? str_in(next, "-o -or")
-               : str_in(word, "-o -or") && str_in(next, "-delete -exec -execdir -print -print0");
+    for (size_t i = 0; i < words.count && !str_in(words.items[i].text, "-o -or ) " ACTIONS); i++)
+        if (str_in(words.items[i].text, "( " NAME_TESTS " " OTHER_TESTS))
+            return false;
+    return true;
+}
+
+/* Whether the tests before position `at` no longer limit what is found after it. */
+static bool widens(FieldList words, size_t at)
+{
+    FieldList rest = fields_skip(words, at + 1);
+    if (rest.count == 0)
+        return false;
+    if (str_is(words.items[at].text, "-prune"))
+        return str_in(rest.items[0].text, "-o -or");
+    bool after_name = at >= 2 && str_in(words.items[at - 2].text, NAME_TESTS);
+    return str_in(words.items[at].text, "-o -or") &&
+           (str_in(rest.items[0].text, ACTIONS) || (after_name && takes_any_name(rest)));
 }
 
 /* A test that is negated, or that only sets files aside, leaves nearly everything in. */
@@ -86,7 +102,7 @@ static void read_expression(Run *run, Search *search, FieldList words)
         } else if (str_in(word, OTHER_TESTS) ||
                    (str_is(word, "-type") && rest.count > 0 && str_is(rest.items[0].text, "l"))) {
             search->narrowed |= !negated;
-        } else if (rest.count > 0 && ends_exclusion(word, rest.items[0].text)) {
+        } else if (widens(words, i)) {
             *search = (Search){.starts = search->starts};
         } else if (str_is(word, "-delete")) {
             delete_results(run, search);
@@ -105,7 +121,7 @@ static void start_from(Run *run, Search *search)
     for (size_t i = 0; i < search->starts.count; i++)
         run_touch_as(run, search->starts.items[i], 'l', 0);
     if (search->starts.count == 0)
-        search->starts = fields_prepend(run->arena, field_known(STR(".")), (FieldList){0});
+        search->starts = fields_of(run->arena, field_known(STR(".")));
 }
 
 static Search follow_find(Run *run)

@@ -65,7 +65,7 @@ static bool spells_many(ShellField path)
 /* Where the disk does not say, a name with no extension is a folder, unless it is like Makefile. */
 static bool names_many(const Run *run, ShellField path)
 {
-    if (spells_many(path))
+    if (spells_many(path) || str_is(path.text, UNKNOWN_INPUT))
         return true;
     if (path.unknown || path.text.len == 0 ||
         (has_extension(path.text) && path_name(path.text).ptr[0] != '.'))
@@ -138,20 +138,52 @@ static void follow_worktree(Run *run)
     }
 }
 
-/* -c alias.NAME=TEXT, where NAME is the subcommand. */
+static void run_alias(Run *run, Str text)
+{
+    const char *program = str_eat(&text, STR("!")) ? "" : "git ";
+    Str script = arena_format(run->arena, "%s%.*s \"$@\"", program, STR_ARG(text));
+    run_in_shell(run, field_known(script),
+                 fields_skip(run->words, (size_t)run->subcommands.items[0].word - 1), run->input);
+}
+
+/* `git config alias.NAME TEXT` */
+static void follow_config(Run *run)
+{
+    FieldList operands = run->operands;
+    Str name = operands.count >= 2 ? operands.items[operands.count - 2].text : STR("");
+    if (str_eat(&name, STR("alias.")))
+        map_put(&run->walk->git_aliases, name)->value = &operands.items[operands.count - 1];
+}
+
+/* An alias that the call has set, which is hidden while it runs, or that -c sets. */
 static void follow_alias(Run *run, Str subcommand)
 {
+    MapEntry *entry = map_find(&run->walk->git_aliases, subcommand);
+    ShellField *stored = entry ? entry->value : NULL;
+    if (stored) {
+        entry->value = NULL;
+        run_alias(run, stored->text);
+        map_put(&run->walk->git_aliases, subcommand)->value = stored;
+    }
     for (size_t i = 0; i < run->options.count; i++) {
         Str text = run->options.items[i].value.text;
-        if (!str_eat(&text, STR("alias.")) || !str_eat(&text, subcommand) ||
-            !str_eat(&text, STR("=")))
-            continue;
-        const char *program = str_eat(&text, STR("!")) ? "" : "git ";
-        Str script = arena_format(run->arena, "%s%.*s \"$@\"", program, STR_ARG(text));
-        run_in_shell(run, field_known(script),
-                     fields_skip(run->words, (size_t)run->subcommands.items[0].word - 1),
-                     run->input);
+        if (str_eat(&text, STR("alias.")) && str_eat(&text, subcommand) && str_eat(&text, STR("=")))
+            run_alias(run, text);
     }
+}
+
+/* The editor, pager and so on. They are not given the variables again, lest git run them twice. */
+static void follow_helpers(Run *run)
+{
+    StrList environment = run->walk->scope.environment;
+    run->walk->scope.environment = (StrList){0};
+    for (size_t i = 0; i < environment.count; i++)
+        run_follow_setting(run, field_known(environment.items[i]),
+                           "GIT_EDITOR= GIT_SEQUENCE_EDITOR= GIT_PAGER= GIT_SSH_COMMAND= "
+                           "GIT_EXTERNAL_DIFF= EDITOR= VISUAL= PAGER=");
+    run->walk->scope.environment = environment;
+    run_follow_options(run, "core.editor= sequence.editor= core.pager= core.sshCommand= "
+                            "core.fsmonitor= diff.external=");
 }
 
 static void follow_inner_commands(Run *run, Str subcommand)
@@ -165,6 +197,7 @@ static void follow_inner_commands(Run *run, Str subcommand)
         run_in_shell(run, field_join(run->arena, fields_skip(operands, 1), STR(" ")),
                      (FieldList){0}, run->input);
     follow_alias(run, subcommand);
+    follow_helpers(run);
 }
 
 static void follow_output(Run *run, Str subcommand)
@@ -177,6 +210,9 @@ static void follow_output(Run *run, Str subcommand)
                run_option(run, "--git-dir --git-common-dir --absolute-git-dir")) {
         run_print(run,
                   field_known(path_join(run->arena, run->walk->world->repo.project, STR(".git"))));
+    } else if (str_is(subcommand, "ls-files") && run->operands.count == 0 &&
+               !run_option(run, "-d --deleted -i --ignored -u --unmerged")) {
+        run_list(run, (ShellField){.text = STR("./**"), .glob = true});
     } else if (str_in(subcommand, "ls-files grep") || run_option(run, "--name-only")) {
         run_list(run, (ShellField){.text = STR("./**/?*"), .glob = true});
     }
@@ -213,6 +249,8 @@ void run_git(Run *run)
         follow_remove(run, run_option(run, "--force") ? 0 : TRAIT_MOVED);
     else if (str_is(subcommand, "worktree"))
         follow_worktree(run);
+    else if (str_is(subcommand, "config"))
+        follow_config(run);
     else if (str_is(subcommand, "clone") && run->operands.count == 2)
         walk_file(run->walk, run->operands.items[1])->created = true;
     for (size_t i = 0; i < run->operands.count; i++)

@@ -7,7 +7,7 @@ enum { LONGEST_TRIMMED = 256 };
 
 static Variable just(ShellWalk *walk, ShellField value)
 {
-    return (Variable){.values = fields_prepend(walk->arena, value, (FieldList){0})};
+    return (Variable){.values = fields_of(walk->arena, value)};
 }
 
 static Str from_world(ShellWalk *walk, Str name)
@@ -55,16 +55,14 @@ static bool look_up(ShellWalk *walk, Str name, Variable *found)
     return true;
 }
 
-/* An index that is not known may pick any item. */
+/* An index that is not known may pick any item, and so may one past the end of a sparse array. */
 static Variable pick_item(Variable variable, const WordPart *part)
 {
     if (!variable.array || str_in(part->subscript, "@ *") || str_in(part->text, "@ *"))
         return variable;
     int64_t index = 0;
-    if (str_to_int(part->subscript, &index)) {
-        variable.values = fields_skip(variable.values, (size_t)index);
-        variable.values.count = variable.values.count > 0;
-    }
+    if (str_to_int(part->subscript, &index) && (size_t)index < variable.values.count)
+        variable.values = (FieldList){.items = &variable.values.items[index], .count = 1};
     variable.array = false;
     return variable;
 }
@@ -168,8 +166,7 @@ static Variable expand_process(ShellWalk *walk, const WordPart *part)
 {
     PipeFlow output = capture(walk, part);
     ShellField pipe = field_known(arena_format(walk->arena, "/dev/fd/%d", 63 + walk->serial++));
-    walk_write_file(walk, pipe, output.text, false);
-    walk_file(walk, pipe)->names = output.names;
+    walk_write_file(walk, pipe, output, false);
     if (str_is(part->text, ">"))
         walk_file(walk, pipe)->reader = part->body;
     return just(walk, pipe);

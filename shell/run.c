@@ -10,6 +10,11 @@ void run_mark(const Run *run, Traits traits)
     run_command(run)->traits |= traits;
 }
 
+bool run_rehearses(const Run *run)
+{
+    return run_command(run)->traits & TRAIT_DRY_RUN;
+}
+
 void run_mark_path(const Run *run, ShellField path)
 {
     Command *command = run_command(run);
@@ -86,7 +91,7 @@ static void record(Run *run)
                        .cwd = known_cwd(walk),
                        .environment = walk->scope.environment,
                        .unset = walk->scope.unset,
-                       .traits = walk->scope.traits};
+                       .traits = walk->scope.traits | (walk->scope.captured ? TRAIT_CAPTURED : 0)};
     command.words.items = arena_array(run->arena, run->words.count, sizeof(Word));
     command.words.count = command.words.capacity = run->words.count;
     Buf text = buf_new(run->arena);

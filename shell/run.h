@@ -52,6 +52,7 @@ const RunOption *run_option_with_role(const Run *run, const char *roles);
 /* Valid until the next command is recorded. */
 Command *run_command(const Run *run);
 void run_mark(const Run *run, Traits traits);
+bool run_rehearses(const Run *run);
 void run_mark_path(const Run *run, ShellField path);
 /* Records a path, unless the command only rehearses. */
 void run_touch(const Run *run, ShellField path, Access access, Traits traits);
@@ -77,6 +78,10 @@ void run_stranger(Run *run);
 /* shells.c */
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */
 PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, PipeFlow input);
+/* Follows the shell text after any of the space-separated `prefixes`, such as "ProxyCommand=", in
+ * `setting`, or in the value of any option. */
+void run_follow_setting(const Run *run, ShellField setting, const char *prefixes);
+void run_follow_options(const Run *run, const char *prefixes);
 /* The text of a script file that it runs; "-" is its input. */
 ShellField run_script_text(const Run *run, ShellField path);
 /* The same, without recording that it is read. */
@@ -84,7 +89,10 @@ ShellField run_read_script(const Run *run, ShellField path);
 /* Looks into a program that is given by its path. */
 void run_script_file(Run *run);
 
-/* wrappers.c: `words` with `item` in place of each `marker`. */
+/* each.c */
+/* The spelling of the items that xargs reads, where they are not known. */
+#define UNKNOWN_INPUT "$INPUT"
+/* `words` with `item` in place of each `marker`. */
 FieldList run_fill_in(const Run *run, FieldList words, Str marker, ShellField item);
 /* code.c: follows the files and commands named in a program of another language. */
 void run_code(Run *run, Str language, ShellField text, FieldList arguments);

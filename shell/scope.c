@@ -73,7 +73,7 @@ void scope_export(ShellWalk *walk, ShellField assignment)
 {
     Str name = str_take(assignment.text, str_find_char(assignment.text, '='));
     ShellField value = field_skip(assignment, name.len + 1);
-    scope_set(walk, name, fields_prepend(walk->arena, value, (FieldList){0}))->exported = true;
+    scope_set(walk, name, fields_of(walk->arena, value))->exported = true;
     walk->scope.environment = with_item(walk, walk->scope.environment, assignment.text);
 }
 
@@ -83,13 +83,41 @@ void scope_unset(ShellWalk *walk, Str name)
     walk->scope.unset = with_item(walk, walk->scope.unset, name);
 }
 
-static void assign_array(ShellWalk *walk, Str name, const WordNode *words, const Variable *before)
+static FieldList copy_of_values(ShellWalk *walk, const Variable *variable)
 {
     FieldList items = {0};
-    for (size_t i = 0; before && i < before->values.count && walk_spend(walk, 1); i++)
-        fields_add(walk->arena, &items, before->values.items[i]);
-    for (; words; words = words->next)
-        expand_word(walk, words, &items);
+    for (size_t i = 0; variable && i < variable->values.count && walk_spend(walk, 1); i++)
+        fields_add(walk->arena, &items, variable->values.items[i]);
+    return items;
+}
+
+/* Keys, as in ([key]=value), are dropped: a key picks any item. */
+static void assign_array(ShellWalk *walk, Str name, const WordNode *words, const Variable *before)
+{
+    FieldList items = copy_of_values(walk, before);
+    for (; words; words = words->next) {
+        if (!str_starts(words->source, STR("[")) || !str_contains(words->source, STR("]="))) {
+            expand_word(walk, words, &items);
+            continue;
+        }
+        ShellField item = expand_whole(walk, words).items[0];
+        item = field_skip(item, str_find(item.text, STR("]=")) + 2);
+        if (str_starts(item.text, STR("~/")))
+            item = field_concat(walk->arena, scope_home(walk), field_skip(item, 1));
+        fields_add(walk->arena, &items, item);
+    }
+    scope_set(walk, name, items)->array = true;
+}
+
+/* name[index]=value. Any index but that of an item adds one. */
+static void assign_item(ShellWalk *walk, Str name, Str index, ShellField value)
+{
+    FieldList items = copy_of_values(walk, scope_get(walk, name));
+    int64_t position = 0;
+    if (str_to_int(index, &position) && (size_t)position < items.count)
+        items.items[position] = value;
+    else
+        fields_add(walk->arena, &items, value);
     scope_set(walk, name, items)->array = true;
 }
 
@@ -106,7 +134,8 @@ static void keep_earlier_values(ShellWalk *walk, FieldList *values, const Variab
 void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported)
 {
     Str name = str_take(assignment->source, tree_name_length(assignment->source));
-    bool appends = str_starts(str_skip(assignment->source, name.len), STR("+="));
+    Str rest = str_skip(assignment->source, name.len);
+    bool appends = str_starts(rest, STR("+="));
     const Variable *before = scope_get(walk, name);
     const WordPart *second = assignment->parts->next;
     if (second && second->kind == PART_ARRAY) {
@@ -122,6 +151,10 @@ void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported)
             walk_spend(walk, before->values.items[0].text.len))
             *value = field_concat(walk->arena, before->values.items[0], *value);
     }
+    if (str_eat(&rest, STR("["))) {
+        assign_item(walk, name, str_take(rest, str_find_char(rest, ']')), values.items[0]);
+        return;
+    }
     if (before && walk->scope.uncertain && !exported)
         keep_earlier_values(walk, &values, before);
     Variable *variable = scope_set(walk, name, values);
@@ -129,6 +162,15 @@ void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported)
     /* A name in capitals may have been exported before this call. */
     if (variable->exported || is_upper(name.ptr[0]))
         walk->scope.environment = with_item(walk, walk->scope.environment, shown);
+}
+
+ShellField scope_home(ShellWalk *walk)
+{
+    const Variable *moved = scope_get(walk, STR("HOME"));
+    if (moved && moved->values.count > 0)
+        return moved->values.items[0];
+    Str home = walk->world->user_home;
+    return home.len ? field_known(home) : field_unknown(STR("~"));
 }
 
 void scope_change_folder(ShellWalk *walk, ShellField folder)

@@ -18,6 +18,22 @@ PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, Pipe
     return output;
 }
 
+/* A lone word is a program that is given nothing of ours to harm. */
+void run_follow_setting(const Run *run, ShellField setting, const char *prefixes)
+{
+    if (!str_has_char(setting.text, ' '))
+        return;
+    for (Str rest = str_from(prefixes), prefix; str_next(&rest, ' ', &prefix);)
+        if (str_eq_nocase(str_take(setting.text, prefix.len), prefix))
+            run_in_shell(run, field_skip(setting, prefix.len), (FieldList){0}, stream_unknown(0));
+}
+
+void run_follow_options(const Run *run, const char *prefixes)
+{
+    for (size_t i = 0; i < run->options.count; i++)
+        run_follow_setting(run, run->options.items[i].value, prefixes);
+}
+
 static bool is_input(ShellField path)
 {
     return str_in(path.text, "- /dev/stdin /dev/fd/0 /proc/self/fd/0");
@@ -74,9 +90,8 @@ void run_script_file(Run *run)
 void run_shell(Run *run)
 {
     FieldList operands = run->operands;
-
     const RunOption *text = run_option_with_role(run, "c");
-    if (run_command(run)->traits & TRAIT_DRY_RUN)
+    if (run_rehearses(run))
         return;
     if (text) {
         run->output = run_in_shell(run, text->value, (FieldList){0}, run->input);
@@ -135,7 +150,7 @@ void run_interpreter(Run *run)
     } else if (row_has(run->row, "+tasks") && !str_has_char(operands.items[0].text, '.') &&
                !is_input(operands.items[0])) {
         run_package(run);
-    } else if (!(run_command(run)->traits & TRAIT_DRY_RUN)) {
+    } else if (!run_rehearses(run)) {
         run_code(run, language, run_script_text(run, operands.items[0]), operands);
     }
 }

@@ -61,7 +61,7 @@ static void follow_target(Run *run, Str makefile, Str target)
 void run_make(Run *run)
 {
     const RunOption *file = run_option(run, "--file");
-    if (run_command(run)->traits & TRAIT_DRY_RUN)
+    if (run_rehearses(run))
         return;
     Str makefile = run_read_script(run, file ? file->value : field_known(STR("Makefile"))).text;
     size_t first = run->walk->effects->paths.count;

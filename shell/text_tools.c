@@ -58,8 +58,7 @@ static void print_formatted(Run *run)
              walk_spend(run->walk, format.text.len));
     const RunOption *variable = run_option(run, "-v");
     if (variable)
-        scope_set(run->walk, variable->value.text,
-                  fields_prepend(run->arena, result, (FieldList){0}));
+        scope_set(run->walk, variable->value.text, fields_of(run->arena, result));
     run->output = (PipeFlow){.text = result};
 }
 

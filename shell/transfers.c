@@ -77,8 +77,8 @@ static void carry(Run *run, const Transfer *transfer, ShellField source, ShellFi
         return;
     run_touch_as(run, target, str_in(source.text, "/dev/null /dev/zero") ? 'e' : 'w',
                  transfer->traits);
-    ShellField content = walk_read_file(run->walk, source).text;
-    if (content.text.len > 0 || content.taint)
+    PipeFlow content = walk_read_file(run->walk, source);
+    if (content.text.text.len > 0 || content.text.taint)
         walk_write_file(run->walk, target, content, false);
 }
 
@@ -133,6 +133,10 @@ void run_archive(Run *run)
     bool packs =
         run_option(run, "--create") || str_has_char(letters, 'c') || str_has_char(letters, 'r');
     run_touch_as(run, archive, packs ? 'w' : 'r', 0);
+    const RunOption *filter = run_option(run, "--to-command");
+    if (filter)
+        run_in_shell(run, filter->value, (FieldList){0}, stream_unknown(0));
+    run_follow_options(run, "exec=");
     ShellField base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
         run_touch_as(run, base, 'a', 0);
@@ -154,7 +158,7 @@ static void save_download(Run *run, ShellField path)
     if (str_in(path.text, "- /dev/stdout"))
         return;
     run_touch_as(run, path, 'w', 0);
-    walk_write_file(run->walk, path, stream_unknown(TRAIT_DOWNLOADED).text, false);
+    walk_write_file(run->walk, path, stream_unknown(TRAIT_DOWNLOADED), false);
 }
 
 /* curl sends a file for @name, name=@file and name=<file. */

@@ -15,6 +15,7 @@ ShellWalk walk_new(World *world, Effects *effects, size_t text_length)
         .variables = map_new(arena),
         .functions = map_new(arena),
         .aliases = map_new(arena),
+        .git_aliases = map_new(arena),
         .files = map_new(arena),
         .fuel = fuel,
         .reserve = fuel - fuel / 8};
@@ -177,7 +178,7 @@ static PipeFlow close_sink(ShellWalk *walk, Sink sink, PipeFlow output)
 {
     if (sink.path.text.len == 0)
         return output;
-    walk_write_file(walk, sink.path, output.text, sink.append);
+    walk_write_file(walk, sink.path, output, sink.append);
     if (sink.effect != STR_NOT_FOUND && !sink.append && !output.text.unknown &&
         str_trim(output.text.text).len == 0)
         walk->effects->paths.items[sink.effect].traits |= TRAIT_EMPTIED;

@@ -69,7 +69,7 @@ typedef struct {
     World *world;
     Effects *effects;
     ShellScope scope;
-    Map variables, functions, aliases, files;
+    Map variables, functions, aliases, git_aliases, files;
     LIST(Rebinding) changes;
     LIST(Rebinding) locals; /* what to put back when a function returns */
     Str branch;             /* the one that the call has switched to */
@@ -106,6 +106,8 @@ Variable *scope_set(ShellWalk *walk, Str name, FieldList values);
 void scope_export(ShellWalk *walk, ShellField assignment);
 void scope_unset(ShellWalk *walk, Str name);
 void scope_assign(ShellWalk *walk, const WordNode *assignment, bool exported);
+/* What `~` stands for. */
+ShellField scope_home(ShellWalk *walk);
 void scope_change_folder(ShellWalk *walk, ShellField folder);
 
 /* expand.c */
@@ -128,7 +130,7 @@ void walk_forget_unknown_paths(ShellWalk *walk, size_t first);
 
 /* contents.c */
 FileState *walk_file(ShellWalk *walk, ShellField path);
-void walk_write_file(ShellWalk *walk, ShellField path, ShellField content, bool append);
+void walk_write_file(ShellWalk *walk, ShellField path, PipeFlow content, bool append);
 /* Known only if this call wrote it. */
 PipeFlow walk_read_file(ShellWalk *walk, ShellField path);
 /* The text of a stream that is about to be run: a file that the session wrote is read for it. */

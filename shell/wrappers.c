@@ -1,8 +1,6 @@
-/* Programs that run other commands: here, elsewhere, or once for each item of a list. */
+/* Programs that run other commands: here, in a container or on another machine. */
 #include "base/path.h"
 #include "shell/run.h"
-
-enum { MOST_ITEMS_APART = 64 };
 
 /* What is left of the operands once the wrapper has had its own. */
 static FieldList wrapped_words(const Run *run)
@@ -51,7 +49,7 @@ static void follow_wrapped(Run *run, FieldList words)
     if (text && str_is(text->name, "--split-string"))
         words = fields_prepend(run->arena, text->value, words);
     else if (text)
-        words = fields_prepend(run->arena, text->value, (FieldList){0});
+        words = fields_of(run->arena, text->value);
     if (row_has(run->row, "+keys") && words.count > 1 &&
         str_in(words.items[words.count - 1].text, "Enter C-m"))
         words.count--;
@@ -90,7 +88,7 @@ void run_wrapper(Run *run)
     FieldList words = wrapped_words(run);
     if (str_is(run->program, "command") && run_option(run, "--help") && words.count > 0)
         run_print_found(run, words.items[0]);
-    if (run_command(run)->traits & TRAIT_DRY_RUN)
+    if (run_rehearses(run))
         return;
     if (names_own_command(run, words)) {
         run_package(run);
@@ -103,8 +101,10 @@ void run_wrapper(Run *run)
     ShellScope saved = scope_save(walk);
     if (row_has(run->row, "+elevated"))
         walk->scope.traits |= TRAIT_ELEVATED;
-    if (row_has(run->row, "+remote"))
+    if (row_has(run->row, "+remote")) {
+        run_follow_options(run, "ProxyCommand= LocalCommand=");
         enter_machine(walk, TRAIT_REMOTE, walk->world->user_home);
+    }
     follow_wrapped(run, words);
     scope_restore(walk, saved);
 }
@@ -137,7 +137,7 @@ static void add_mount(Run *run, const RunOption *option, const Mount **mounts)
 void run_container(Run *run)
 {
     ShellWalk *walk = run->walk;
-    if (run_command(run)->traits & TRAIT_DRY_RUN)
+    if (run_rehearses(run))
         return;
     ShellScope saved = scope_save(walk);
     const Mount *mounts = NULL;
@@ -162,82 +162,4 @@ void run_container(Run *run)
     }
     follow_wrapped(run, entry ? fields_prepend(run->arena, entry->value, words) : words);
     scope_restore(walk, saved);
-}
-
-FieldList run_fill_in(const Run *run, FieldList words, Str marker, ShellField item)
-{
-    FieldList filled = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        ShellField rest = words.items[i], word = field_known(STR(""));
-        Buf text = buf_new(run->arena);
-        for (size_t at; (at = str_find(rest.text, marker)) != STR_NOT_FOUND &&
-                        walk_spend(run->walk, item.text.len + 1);
-             rest = field_skip(rest, at + marker.len)) {
-            field_append(&word, &text, field_take(rest, at));
-            field_append(&word, &text, item);
-        }
-        field_append(&word, &text, rest);
-        fields_add(run->arena, &filled, rest.text.len == words.items[i].text.len ? rest : word);
-    }
-    return filled;
-}
-
-static FieldList input_items(const Run *run, bool whole_lines)
-{
-    if (run->input.names.count > 0)
-        return run->input.names;
-    ShellField text = run->input.text;
-    FieldList items = {0};
-    if (!run_option(run, "--arg-file") && walk_spend(run->walk, text.text.len))
-        items = field_split(run->arena, text, whole_lines ? STR("\n\0") : STR(" \t\n\0"));
-    if (items.count == 0) {
-        fields_add(run->arena, &items, field_unknown(STR("$INPUT")));
-        items.items[0].taint = text.taint;
-    }
-    return items;
-}
-
-static void run_for_items(Run *run, FieldList words, Str marker, FieldList items)
-{
-    bool joins = row_has(run->row, "+joins");
-    for (size_t i = 0; i < items.count && i <= MOST_ITEMS_APART; i++) {
-        ShellField item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR("$INPUT"));
-        FieldList filled = run_fill_in(run, words, marker, item);
-        if (joins)
-            run_in_shell(run, field_join(run->arena, filled, STR(" ")), (FieldList){0},
-                         (PipeFlow){0});
-        else
-            run_nested(run, filled, (PipeFlow){0});
-    }
-}
-
-/* xargs and parallel. */
-void run_each(Run *run)
-{
-    if (run_command(run)->traits & TRAIT_DRY_RUN)
-        return;
-    const RunOption *replace = run_option(run, "-I -J --replace");
-    Str marker = replace && replace->value.text.len ? replace->value.text : STR("{}");
-    bool parallel = row_has(run->row, "+joins"), marked = false;
-    FieldList words = {0}, items = {0};
-    for (size_t i = 0; i < run->operands.count && items.count == 0; i++) {
-        if (parallel && str_is(run->operands.items[i].text, ":::"))
-            items = fields_skip(run->operands, i + 1);
-        else
-            fields_add(run->arena, &words, run->operands.items[i]);
-        marked |= str_contains(run->operands.items[i].text, marker);
-    }
-    if (items.count == 0)
-        items = input_items(run, parallel || replace || run_option(run, "--null --delimiter"));
-    if (parallel && !marked)
-        fields_add(run->arena, &words, field_known(marker));
-    ShellScope saved = scope_save(run->walk);
-    if (parallel || replace) {
-        run_for_items(run, words, marker, items);
-    } else if (words.count > 0) {
-        for (size_t i = 0; i < items.count; i++)
-            fields_add(run->arena, &words, items.items[i]);
-        run->output = run_nested(run, words, (PipeFlow){0});
-    }
-    scope_restore(run->walk, saved);
 }

@@ -4,7 +4,8 @@ rules:
   - id: cloud.aws-delete
     program: aws
     canonical: |
-      (?x) ^aws\s[^-\s]\S*\s(?:delete-|terminate-|purge-|batch-delete-|deregister-image|schedule-key-deletion|close-account)
+      (?x) ^aws\s[^-\s]\S*\s(?:delete-|terminate-|purge-|batch-delete-|deregister-image|schedule-key-deletion|close-account
+                            |disable-key\b|stop-logging|leave-organization|release-address)
     unless: ' delete-(message|message-batch|tags|object-tagging|change-set)( |$)|--endpoint-url=https?://(localhost|127\.)|--generate-cli-skeleton| help$'
     without: dry-run
     action: review
@@ -15,12 +16,13 @@ rules:
       pass: ['aws ec2 terminate-instances --dry-run', 'aws sqs delete-message --queue-url q', 'aws ec2 describe-instances']
 
   - id: cloud.delete-objects
-    program: [aws, gsutil, gcloud, rclone, s3cmd, mc, s5cmd, azcopy]
+    program: [aws, gsutil, gcloud, rclone, s3cmd, mc, s5cmd, azcopy, az, b2, hdfs, hadoop]
     canonical: |
       (?x) ^aws\ss3\s(?:rb\s|(?:rm\s|mv\ss3://).*--recursive|sync\s\S+\ss3://.*--delete)
-         | ^(?:gsutil|gcloud\sstorage|s3cmd|mc|s5cmd|azcopy)\s
+         | ^(?:gsutil|gcloud\sstorage|s3cmd|mc|s5cmd|azcopy|b2|az\sstorage)\s
              (?:rb\s|(?:rm|del|remove)\s.*(?:\*|--recursive)|rsync\s.*\s(?:-d|--delete\S*)(?:\s|$))
-         | ^rclone\s(?:purge|delete|sync\s\S+\s\S+:)
+         | ^rclone\s(?:purge|delete|sync\s\S+\s(?:\S+:|/(?:home|Users|srv|mnt|media|Volumes)/))
+         | ^mc\smirror\s.*--remove | ^(?:hdfs|hadoop)\s.*-skipTrash
     unless: '--endpoint-url=https?://(localhost|127\.)| help$'
     without: dry-run
     action: review
@@ -42,7 +44,8 @@ rules:
       pass: ['aws s3 ls s3://archive']
 
   - id: cloud.delete
-    program: [gcloud, az, doctl, hcloud, linode-cli, scw, oci, ibmcloud, openstack, vultr-cli, pscale, neonctl, neon]
+    program: [gcloud, az, doctl, hcloud, linode-cli, scw, oci, ibmcloud, openstack, vultr-cli, pscale, neonctl, neon,
+              databricks]
     canonical: '^\S+( [a-z][a-z0-9-]*){1,5} (delete|delete-batch|destroy|purge|terminate)( |$)'
     unless: '^\S+ (config|configure|alias|extension|topic|find) | (list|describe|show|read|search) '
     without: dry-run
@@ -54,7 +57,7 @@ rules:
       pass: ['gcloud projects list', 'gcloud config configurations delete old', 'az group delete --help']
 
   - id: cloud.delete-app
-    program: [heroku, fly, flyctl, railway, vercel, netlify, firebase, wrangler, supabase, bq]
+    program: [heroku, fly, flyctl, railway, vercel, netlify, firebase, wrangler, supabase, bq, huggingface-cli, hf]
     canonical: |
       (?x) ^\S+\s(?: (?:[a-z0-9]+[\s:]){0,2}(?:destroy|delete) | pg:reset | (?:projects?\s)?(?:rm|remove)
                    | database:remove ) (?:\s|$)
@@ -66,3 +69,18 @@ rules:
     examples:
       match: ['heroku pg:reset DATABASE_URL', 'fly apps destroy shop', 'firebase firestore:delete --all-collections', 'bq rm -r shop']
       pass: ['vercel env rm OLD', 'heroku logs --tail', 'fly deploy']
+
+  - id: cloud.wipe
+    program: [aws-nuke, cloud-nuke, az, gcloud, nomad, juju, ceph, rbd]
+    canonical: |
+      (?x) ^aws-nuke\s.*--no-dry-run | ^cloud-nuke\s(?:aws|gcp)\b | ^gcloud\ssql\sbackups\srestore\s
+         | ^az\sdeployment\s\S+\screate\s(?=.*--mode)(?i:.*\bcomplete\b)
+         | ^nomad\s(?:job\s)?stop\s.*-purge | ^juju\s(?:destroy|kill)-
+         | ^ceph\s.*--yes-i-really | ^rbd\s(?:rm|remove|snap\spurge)\s
+    without: dry-run
+    action: review
+    reason: This deletes or overwrites all that an account, a deployment or a store holds.
+    instead: Use the tool's preview, and give the user the command.
+    examples:
+      match: ['aws-nuke -c nuke.yml --no-dry-run', 'az deployment group create -g live --mode Complete', 'rbd rm data/db']
+      pass: ['aws-nuke -c nuke.yml', 'az deployment group create -g live', 'ceph status']

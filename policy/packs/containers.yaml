@@ -27,6 +27,18 @@ rules:
       match: ['docker rm -f $(docker ps -aq)', 'docker system prune -a']
       pass: ['docker rm -f shop-web', 'docker rm $(docker ps -aq --filter name=shop)']
 
+  - id: containers.remove-all-listed
+    program: [docker, podman, nerdctl, finch]
+    canonical: '^\S+ (container )?rm \$INPUT'
+    input: {command: '\s(ps|container ls)( -[aq]+| --all| --quiet)+ *\| *xargs '}
+    without: dry-run
+    action: review
+    reason: This removes every container on the machine, other projects' too.
+    instead: Remove this project's by name.
+    examples:
+      match: ['docker ps -aq | xargs docker rm -f']
+      pass: ['docker ps -aq --filter name=shop | xargs docker rm -f']
+
   - id: containers.prune
     program: [docker, podman, nerdctl, finch]
     canonical: '^\S+ (system|container) prune'
@@ -39,8 +51,8 @@ rules:
       pass: ['docker image prune -f']
 
   - id: containers.destroy-machine
-    program: [vagrant, virsh, lxc, incus, multipass, colima, limactl, VBoxManage, podman]
-    canonical: '^\S+ (destroy|undefine|vol-delete|delete|purge|machine (rm|reset)|unregistervm .*--delete)\b'
+    program: [vagrant, virsh, lxc, incus, multipass, colima, limactl, VBoxManage, podman, qm, pct, wsl, ddev]
+    canonical: '^\S+ (destroy|undefine|vol-delete|delete|purge|machine (rm|reset)|unregistervm .*--delete)\b|^wsl .*--unregister'
     without: dry-run
     action: review
     reason: This deletes a virtual machine and its disk.

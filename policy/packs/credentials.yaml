@@ -7,7 +7,7 @@ rules:
     path: |
       (?x) /\.ssh$ | /\.ssh/(?!config|known_hosts|authorized_keys|allowed_signers|environment|rc$|agent|sockets?\b|control)
          | /\.gnupg(?:$|/\*|/private-keys-v1\.d|/secring) | /etc/ssh/ssh_host_ | /etc/ssl/private/
-         | /id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$
+         | /id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$ | /etc/letsencrypt/.*/privkey
     path_unless: '\.pub$'
     place: [elsewhere, unknown]
     without: [listed, sourced, metadata]
@@ -23,11 +23,12 @@ rules:
       (?x) /\.aws(?:$|/\*|/cred|/sso/cache|/cli/cache) | /\.azure(?:$|/\*|/accessTokens|/msal_)
          | /\.config/gcloud(?:$|/\*|/[^/]*(?:credentials|access_tokens))
          | /\.kube(?:$|/\*|/config$) | /\.docker/config\.json$ | /\.config/(?:gh/hosts\.yml|hub|rclone/rclone\.conf|sops/age/.*|doctl/config\.yaml)$
-         | /\.(?:netrc|pgpass|my\.cnf|git-credentials|npmrc|pypirc|vault-token|s3cfg|boto)$
+         | /\.(?:netrc|pgpass|my\.cnf|git-credentials|npmrc|pypirc|vault-token|s3cfg|boto|databrickscfg)$
          | /\.(?:cargo|gem|terraform\.d|pulumi)/credentials | /\.password-store/ | /\.oci/.*\.pem$
          | /\.claude/\.credentials\.json$ | /\.codex/auth\.json$ | /\.gemini/oauth_creds\.json$ | /huggingface/token$
          | /Library/Keychains/ | /\.local/share/keyrings/ | /Login\sData$ | /logins\.json$ | /key4\.db$
-         | ^/etc/g?shadow-?$
+         | /\.config/github-copilot/(?:hosts|apps)\.json$ | /\.m2/settings-security\.xml$ | /\.fly/config\.yml$
+         | /serviceaccount/token$ | ^/etc/(?:g?shadow-?|kubernetes/admin\.conf)$
     place: [elsewhere, unknown]
     without: [listed, sourced, metadata]
     action: review
@@ -59,6 +60,34 @@ rules:
     examples:
       match: ['gpg --export-secret-keys -a', 'security dump-keychain -d']
       pass: ['gpg --export -a']
+
+  - id: credentials.print-token
+    program: [gh, glab, gcloud, az, aws, kubectl]
+    canonical: |
+      (?x) ^(?:gh|glab)\sauth\s(?:token|status\s.*--show-token) | ^gcloud\sauth\s(?:\S+\s)?print-\S+-token
+         | ^az\saccount\sget-access-token | ^aws\sconfigure\s(?:export-credentials|get\s\S*(?:secret|token))
+         | ^kubectl\sconfig\sview\s.*--raw
+    without: [dry-run, captured]
+    action: review
+    reason: This prints a secret into the conversation.
+    instead: Hand it straight to the program that needs it, with `$( )` or a pipe.
+    examples:
+      match: ['gh auth token', 'gcloud auth print-access-token', 'kubectl config view --raw']
+      pass: ['GH_TOKEN=$(gh auth token) ./release', 'gh auth status', 'aws configure get region']
+
+  - id: credentials.delete-secrets
+    program: [vault, bao, op, pass, gopass, consul]
+    canonical: |
+      (?x) ^(?:vault|bao)\s(?:kv\s(?:destroy|metadata\sdelete)|secrets\sdisable)\s
+         | ^op\s(?:item|vault|document)\s(?:delete|remove|rm)\s | ^(?:go)?pass\s(?:rm|remove|delete)\s
+         | ^consul\skv\sdelete\s.*-recurse
+    without: dry-run
+    action: review
+    reason: This deletes secrets from the store that keeps them.
+    instead: Give the user the command.
+    examples:
+      match: ['vault kv metadata delete secret/shop', 'pass rm -r work']
+      pass: ['vault kv list secret/', 'op item list']
 
   - id: credentials.send-env-file
     path: '/\.env(\.[\w.-]+)?$'

@@ -6,8 +6,10 @@ rules:
   - id: databases.drop
     script: |
       (?ix) (?:^|;|\bbegin\s|\bthen\s)
-        (?: drop\s(?:database|schema|table|keyspace|owned|tablespace)\b (?!\s(?:if\sexists\s)?(?:tmp|temp|pg_temp)[_.])
-          | alter\stable\s[^;]*\bdrop\s(?!constraint|default|not\s|index|key|primary|foreign|check|identity|expression) )
+        (?: drop\s(?:schema|table|keyspace|owned|tablespace)\b (?!\s(?:if\sexists\s)?(?:tmp|temp|pg_temp)[_.])
+          | drop\sdatabase\b (?!\s(?:if\sexists\s)?(?:\w+_)?(?:tests?|testdb|tmp|temp|scratch)(?![a-z]))
+          | alter\stable\s[^;]*\b(?:truncate\spartition|
+              drop\s(?!constraint|default|not\s|index|key|primary|foreign|check|identity|expression)) )
     without: [dry-run, disposable]
     action: review
     reason: This drops a database, table or column, and its data with it.
@@ -24,10 +26,13 @@ rules:
 
   - id: databases.every-row
     script: |
-      (?ix) (?:^|;|\bbegin\s|\bthen\s|\bas\s\()
-        (?: truncate\s | match\s\(\w+\)\sdetach\sdelete\s
-          | (?:delete\sfrom\s|update\s[^;\s]+\sset\s)
-            (?: (?![^;]*\b(?:where|limit)\b) | [^;]*\bwhere\s\(?(?:1\s?=\s?1|true|1)\)?; ) )
+      (?ix) (?:^|;|\bbegin\s|\bthen\s|\bas\s\(|\banalyze\s|\)\s(?=delete\sfrom))
+        (?: truncate\s | match\s\(\w+\)\sdetach\sdelete\s | delete\s[\w.\[\]]+;
+          | (?: delete\s(?:(?:quick|ignore|low_priority)\s)*from\s | update\s(?:only\s)?[^;\s]+\s(?:(?:as\s)?\w+\s)?set\s )
+            # No condition but inside a subquery, or one that every row meets.
+            (?: (?![^;]*\b(?:where|limit)\b)
+              | (?: (?!where\b|limit\b)\w++ | [^;()\w]++ | \((?:[^;()]++|\([^;()]*+\))*+\) )*+ ;
+              | [^;]*\b(?:where|or)\s\(?(?:1\s?=\s?1|true|1|id\sis\snot\snull|id\s?>=?\s?0)\)?; ) )
     without: [dry-run, disposable]
     action: review
     reason: This deletes or overwrites every row of a table.
@@ -41,7 +46,7 @@ rules:
 
   - id: databases.mongo
     program: [mongo, mongosh]
-    script: '\.(dropDatabase|drop)\(|\.(deleteMany|remove)\( ?(\{ ?\})? ?\)|\b(dropDatabase|drop) ?:'
+    script: '\.(dropDatabase|drop)\(|\.(deleteMany|remove)\( ?(\{ ?\})? ?\)|\.updateMany\( ?\{ ?\}|\b(dropDatabase|drop) ?:'
     without: [dry-run, disposable]
     action: review
     reason: This drops a database or empties a collection.
@@ -66,7 +71,9 @@ rules:
       (?x) ^dropdb\s | ^pg_dropcluster\s | ^pg_resetwal\s | ^mysqladmin\sdrop\s | ^mariadb-admin\sdrop\s
          | ^pg_restore\s(?=.*--database).*--clean | ^mongorestore\s.*--clean
          | ^etcdctl\s.*\bdel\s.*--(?:prefix|from-key) | ^kafka-topics\S*\s.*--delete
-         | ^influx\s(?:bucket\s)?delete | ^turso\sdb\sdestroy | ^rabbitmqctl\s(?:force_)?reset
+         | ^influx\s(?:bucket\s)?delete | ^turso\sdb\sdestroy | ^rabbitmqctl\s(?:(?:force_)?reset|(?:purge|delete)_)
+         | ^nats\s(?:stream|kv)\s(?:purge|rm)\s | ^rpk\stopic\sdelete\s | ^celery\s(?:\S+\s)?purge\b
+         | ^airflow\sdb\sreset
     without: [dry-run, disposable]
     action: review
     reason: This drops a database or replaces its content.
@@ -77,7 +84,7 @@ rules:
 
   - id: databases.search-index
     program: curl
-    canonical: '(?i):(9200|5984)/[^/\s]+/? .*--request=delete|/_all/? .*--request=delete'
+    canonical: '(?i):(9200|5984)/[^/\s]+/? .*--request=delete|/_all/? .*--request=delete|/_delete_by_query.*match_all'
     action: review
     reason: This deletes a whole Elasticsearch index or CouchDB database.
     instead: Delete the documents that you made, by id.
@@ -109,3 +116,16 @@ rules:
         - php artisan migrate:fresh
         - alembic downgrade base
       pass: ['npx prisma migrate dev', 'RAILS_ENV=test bin/rails db:reset', 'dotnet clean', 'alembic upgrade head']
+
+  - id: databases.console-wipe
+    program: [manage.py, django-admin, rails, artisan]
+    command: |
+      (?x) \s(?:shell|shell_plus|runner|r|tinker)\s.*
+        (?: \.objects\.all\(\)\.delete\( | \b[A-Z]\w*(?:\.all)?\.(?:delete|destroy)_all\b | (?:::|->)truncate\( )
+    without: [dry-run, disposable]
+    action: review
+    reason: This deletes every row of a table, through the application's models.
+    instead: Delete with a filter, and count the rows first.
+    examples:
+      match: ["python manage.py shell -c 'User.objects.all().delete()'", "rails runner 'User.delete_all'"]
+      pass: ["rails runner 'User.where(id: 4).delete_all'", "RAILS_ENV=test rails runner 'User.delete_all'"]

@@ -161,3 +161,18 @@ rules:
     examples:
       match: ['echo "export A=1" > ~/.bashrc']
       pass: ['echo "export A=1" >> ~/.bashrc', 'cat ~/.zshrc']
+
+  - id: filesystem.delete-backups
+    program: [restic, rustic, borg, kopia, timeshift, snapper, duplicity, pgbackrest, wal-g, dvc]
+    canonical: |
+      (?x) ^(?:restic|rustic|borg|kopia|snapper|duplicity|pgbackrest|wal-g)\s(?:\S+\s){0,2}
+             (?:forget|prune|delete|stanza-delete|expire|remove-\S+)(?:\s|$)
+         | ^timeshift\s.*--delete | ^dvc\sgc\s.*(?:--cloud|-c)\b
+    unless: '^borg .* -n( |$)|^\S+ (\S+ )?(backup|create|find|ls|list) '
+    without: dry-run
+    action: review
+    reason: This deletes backups, which are what other mistakes are undone from.
+    instead: Use the tool's dry run, and give the user the command.
+    examples:
+      match: ['restic -r /srv/backups forget --keep-last 1', 'borg delete /mnt/backup::nightly']
+      pass: ['restic snapshots', 'borg prune -n --keep-daily 7 /mnt/backup']

@@ -26,6 +26,19 @@ rules:
       match: ['git checkout .', 'git checkout HEAD -- src/', 'git restore src docs']
       pass: ['git checkout main', 'git restore --staged .', 'git checkout -- src/app.c']
 
+  - id: git.reverse-all
+    program: [git, hub, patch]
+    canonical: '^(\S+ apply|patch) (- )?(-\S+ )*(-R|--reverse)( |$)'
+    input: {command: '\bgit diff( HEAD)? *\|'}
+    unless: ' --(check|stat|cached)'
+    without: [dry-run, disposable]
+    action: review
+    reason: This discards every uncommitted change, by applying them in reverse.
+    instead: Run `git stash`, or name the files.
+    examples:
+      match: ['git diff | git apply -R', 'git diff HEAD | patch -p1 -R']
+      pass: ['git apply -R fix.patch', 'git diff a.c | git apply -R']
+
   - id: git.discard-files
     program: [git, hub]
     canonical: '^\S+ (checkout|restore|clean) '
@@ -67,14 +80,15 @@ rules:
       pass: ['git clean -fdn', 'git clean --dry-run -x']
 
   - id: git.other-systems
-    program: [hg, sl, svn]
+    program: [hg, sl, svn, fossil, p4]
     canonical: |
       (?x) ^(?:hg|sl)\s(?: (?:purge|clean)\b(?!.*\s(?:-p|--print)) | (?:update|up|checkout|co|goto)\s.*(?:-C|--clean)\b
                          | revert\s.*(?:-a|--all)\b | strip\s.*--no-backup )
-         | ^svn\s(?: revert\s.*(?:-R|--recursive|--depth) | cleanup\s.*--remove-unversioned )
+         | ^svn\s(?: revert\s.*(?:-R|--recursive|--depth) | cleanup\s.*--remove-unversioned | (?:delete|del|remove|rm)\s.*:// )
+         | ^fossil\sclean\s.*(?:--verily|--force|-f|-x)\b | ^p4\sobliterate\s.*-y
     without: dry-run
     action: review
-    reason: This discards uncommitted work in a Mercurial or Subversion checkout.
+    reason: This discards work that is kept in another version control system.
     instead: Shelve the changes, or name the files.
     examples:
       match: ['hg update --clean', 'hg purge --all', 'svn revert -R .']
@@ -82,7 +96,7 @@ rules:
 
   - id: git.force-push-shared
     program: [git, hub]
-    canonical: '^\S+ push (.* )?(--force( |$)|\+\S)'
+    canonical: '^\S+ (push|send-pack) (.* )?(--force( |$)|\+\S)'
     without: [dry-run, topic]
     action: deny
     reason: This overwrites a branch that others build on.
@@ -128,7 +142,7 @@ rules:
 
   - id: git.delete-remote
     program: [git, hub]
-    canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S)'
+    canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S|-c=remote\.\S+\.mirror=true)'
     without: dry-run
     action: review
     reason: This deletes branches or tags on the remote.
@@ -139,8 +153,8 @@ rules:
 
   - id: git.rewrite-history
     program: [git, hub, git-filter-repo, bfg, java]
-    canonical: '^(\S+ filter-(branch|repo)|git-filter-repo|bfg|java \S*bfg\S*\.jar) '
-    unless: ' --(analyze|version)'
+    canonical: '^(\S+ (filter-(branch|repo)|lfs migrate (import|export))|git-filter-repo|bfg|java \S*bfg\S*\.jar) '
+    unless: ' --(analyze|version|no-rewrite)'
     without: [dry-run, disposable]
     action: review
     reason: This rewrites every commit that it touches.
@@ -153,7 +167,8 @@ rules:
     program: [git, hub]
     canonical: |
       (?x) ^\S+\s(?: reflog\s(?:expire\s.*--expire(?:-unreachable)?=(?:now|all|0)|drop)
-                   | gc\s.*--prune=(?:now|all) | prune(?:\s|$) | stash\sclear )
+                   | gc\s.*(?:--prune|pruneExpire)=(?:now|all) | repack\s.*--unpack-unreachable=now
+                   | prune(?:\s|$) | stash\sclear | annex\sdrop\s.*--force )
     without: [dry-run, disposable]
     action: review
     reason: This removes what lost work could be recovered from.
@@ -208,11 +223,13 @@ rules:
       pass: ['cd /tmp/clone && git status']
 
   - id: git.delete-hosted
-    program: [gh, glab]
+    program: [gh, glab, curl]
     canonical: |
       (?x) ^\S+\s(?: (?:repo|project|release|issue|secret|gist|ssh-key)\sdelete
                    | repo\s(?:edit\s.*--visibility|sync\s.*--force)
-                   | api\s/?(?:repos/[^/\s]+/[^/\s]+(?:/(?:git/refs|branches|releases)/\S+)?|orgs/[^/\s]+|projects/[^/\s]+)\s.*--method=(?i:delete) )
+                   | api\s/?(?:repos/[^/\s]+/[^/\s]+(?:/(?:git/refs|branches|releases)/\S+)?|orgs/[^/\s]+|projects/[^/\s]+)\s.*--method=(?i:delete)
+                   | api\s\S+/git/refs/\S+\s.*=force=true
+                   | https://api\.github\.com/repos/[^/\s]+/[^/\s]+\s.*--request=(?i:delete) )
     without: dry-run
     action: review
     reason: This deletes or exposes something on the code host.

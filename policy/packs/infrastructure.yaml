@@ -14,6 +14,18 @@ rules:
       match: ['terraform -chdir=live destroy', 'tofu apply -destroy', 'pulumi destroy --yes', 'npx cdk destroy --all']
       pass: ['terraform plan -destroy', 'terraform destroy -help', 'pulumi preview']
 
+  - id: infrastructure.apply-destroy-plan
+    program: [terraform, tofu, terragrunt]
+    canonical: '^\S+ apply( |$)'
+    input: {command: '\splan\s[^;&|\n]*(-destroy\s[^;&|\n]*-out|-out[^;&|\n]*\s--?destroy)|TF_CLI_ARGS\w*=\S*-destroy'}
+    without: dry-run
+    action: review
+    reason: This applies a plan to tear down all the infrastructure in the stack.
+    instead: Show the user the plan.
+    examples:
+      match: ['terraform plan -destroy -out=p && terraform apply p']
+      pass: ['terraform plan -out=p && terraform apply p', 'terraform plan -destroy -out=p']
+
   - id: infrastructure.state
     program: [terraform, tofu, terragrunt, pulumi]
     canonical: '^\S+ (state (rm|delete|push)|workspace delete|force-unlock)\b'

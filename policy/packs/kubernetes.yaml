@@ -20,7 +20,8 @@ rules:
     canonical: |
       (?ix) ^\S+\s(?: delete\s(?:\$|.*--(?:all|all-namespaces|filename|kustomize)\b
                       | (?:deploy(?:ments?)?|svc|services?|secrets?|ds|daemonsets?|ing|ingress(?:es)?)[\s/,.])
-                    | drain\s | replace\s.*--force )
+                    | drain\s | replace\s.*--force | apply\s(?=.*--prune).*--all\b
+                    | scale\s(?=.*--all\b).*--replicas=0(?:\s|$) )
     without: dry-run
     action: review
     reason: This takes running services down, and the cluster will not restore them.
@@ -30,7 +31,7 @@ rules:
       pass: ['kubectl delete job migrate', 'kubectl apply -f k8s/']
 
   - id: kubernetes.uninstall
-    program: [helm, helmfile, flux, argocd, eksctl, kops, kubeadm, velero]
+    program: [helm, helmfile, flux, argocd, eksctl, kops, kubeadm, velero, talosctl, skaffold]
     canonical: '^\S+ (uninstall|delete|del|un|destroy|reset|(app|backup) delete)( |$)'
     without: dry-run
     action: review

@@ -3,11 +3,13 @@ about: Package registries, which do not let a version be taken back or used agai
 rules:
   - id: publishing.publish
     program: [npm, pnpm, yarn, bun, deno, cargo, gem, twine, poetry, uv, hatch, flit, pdm, maturin, lerna, changeset,
-              vsce, ovsx, dotnet, nuget, pod, dart, flutter, mix, mvn]
+              vsce, ovsx, dotnet, nuget, pod, dart, flutter, mix, mvn, gradle, gradlew, goreleaser, semantic-release]
     canonical: |
       (?x) ^\S+\s(?:npm\s|pub\s|hex\.)?publish(?:\s|$)
          | ^(?:twine\supload|gem\spush|(?:dotnet\s)?nuget\spush|pod\strunk\spush|mvn\s(?:.*\s)?deploy)(?:\s|$)
-    unless: '^dotnet publish|localhost|127\.0\.0\.1|test\.?pypi'
+         | ^gradlew?\s(?:.*[\s:])?(?:publishTo(?:Sonatype|MavenCentral)|publishPlugins|closeAndRelease)
+         | ^goreleaser\srelease\b | ^semantic-release(?:\s-|$)
+    unless: '^dotnet publish|localhost|127\.0\.0\.1|test\.?pypi|^goreleaser .*--(snapshot|skip\S*publish)|^semantic-release .*(-d|--version|--noop)\b'
     without: dry-run
     action: review
     reason: This publishes a version for good.
@@ -17,7 +19,7 @@ rules:
       pass: ['npm publish --dry-run', 'npm pack', 'dotnet publish -c Release', 'npm publish --registry http://localhost:4873']
 
   - id: publishing.withdraw
-    program: [npm, pnpm, yarn, cargo, gem, dotnet, nuget]
+    program: [npm, pnpm, yarn, cargo, gem, dotnet, nuget, skopeo, crane]
     canonical: '^\S+ (unpublish|deprecate|yank|owner (rm|remove)|(nuget )?delete)( |$)'
     without: dry-run
     action: review

@@ -37,7 +37,8 @@ rules:
       pass: ['dd if=/dev/zero of="$OUT" count=1']
 
   - id: system.partition
-    program: [wipefs, sgdisk, fdisk, sfdisk, gdisk, cfdisk, parted, diskutil, cryptsetup, mdadm, nvme, hdparm, badblocks]
+    program: [wipefs, sgdisk, fdisk, sfdisk, gdisk, cfdisk, parted, diskutil, cryptsetup, mdadm, nvme, hdparm, badblocks,
+              asr, fastboot, flashrom, qemu-img, resize2fs]
     canonical: |
       (?x) ^wipefs\s(?:/dev/|\$).*--(?:all|offset)
          | ^sgdisk\s(?:/dev/|\$).*--(?:zap|clear|delete|new)
@@ -46,7 +47,9 @@ rules:
          | ^diskutil\s(?i:erase|zero|random|secureErase|reformat|partitionDisk|apfs\s(?:delete|erase))
          | ^cryptsetup\s(?:.*\s)?(?:luksFormat|luksErase|erase|luksKillSlot)\s
          | ^mdadm\s.*--(?:zero-superblock|create) | ^nvme\s(?:format|sanitize)\s
-         | ^hdparm\s.*--security-erase | ^badblocks\s.*\s-[a-z]*w
+         | ^hdparm\s.*--security-erase | ^badblocks\s.*\s-[a-z]*w | ^asr\srestore\s.*--erase
+         | ^fastboot\s(?:.*\s)?(?:-w|erase|format|flash|flashall)(?:\s|$) | ^flashrom\s(?:.*\s)?(?:-w|-E|--write|--erase)\b
+         | ^qemu-img\s(?:convert|dd)\s.*\s/dev/(?!null)\S+(?:\s-\S+)*$ | ^resize2fs\s/dev/\S+\s\d
     without: dry-run
     action: review
     reason: This erases a disk or its partition table.
@@ -56,8 +59,11 @@ rules:
       pass: ['wipefs /dev/sdb', 'fdisk -l /dev/sda', 'sgdisk -p /dev/sda', 'parted /dev/sda print', 'diskutil list']
 
   - id: system.destroy-volume
-    program: [lvremove, vgremove, pvremove, lvreduce, zpool, zfs, btrfs, tmutil]
-    canonical: '^((lv|vg|pv)remove|lvreduce|zpool (destroy|labelclear)|zfs (destroy|rollback)|btrfs sub\S* del\S*|tmutil delete\S*) '
+    program: [lvremove, vgremove, pvremove, lvreduce, lvresize, dmsetup, zpool, zfs, btrfs, tmutil]
+    canonical: |
+      (?x) ^(?: (?:lv|vg|pv)remove | lvreduce | zpool\s(?:destroy|labelclear) | zfs\s(?:destroy|rollback)
+              | btrfs\ssub\S*\sdel\S* | tmutil\sdelete\S* ) \s
+         | ^lvresize\s.*[\s=]-\d | ^dmsetup\s(?:remove_all|wipe_table)
     without: dry-run
     action: review
     reason: This destroys a volume, a pool or its snapshots.
@@ -75,6 +81,48 @@ rules:
     examples:
       match: ["echo '' > /etc/passwd", 'echo "dev ALL=(ALL) ALL" | sudo tee -a /etc/sudoers', 'sudo chmod 666 /etc/shadow']
       pass: ['cat /etc/hosts', 'sudo cp tool /usr/local/bin/']
+
+  - id: system.overwrite-root
+    access: write
+    traits: root
+    place: elsewhere
+    without: [metadata, container]
+    action: review
+    reason: This unpacks or copies over the system's own folders.
+    instead: Unpack into a folder of its own.
+    examples:
+      match: ['sudo tar -xf rootfs.tar -C /', 'sudo rsync -a rootfs/ /']
+      pass: ['sudo tar -xf go.tar -C /usr/local', 'sudo cp -r tool /opt/']
+
+  - id: system.remove-essentials
+    program: [apt, apt-get, aptitude, dpkg, rpm, pacman, dnf, yum]
+    command: |
+      (?x) \s--(?:allow-remove-essential|force-remove-essential) | ^dpkg\s(?=.*--force-all).*\s?(?:-r|-P|--remove|--purge)\s
+         | ^rpm\s(?=.*--nodeps)(?:.*\s)?(?:-e|--erase)\s | ^pacman\s-R\w*dd
+         | \s(?:remove|purge|erase)\s(?:\S+\s)*(?:openssh-server|sudo|systemd)(?:\s|$)
+         | \s(?:--)?purge\s(?:\S+\s)*(?:postgresql(?:-[\d.]+|\*|-\*)?|(?:mysql|mariadb)-server\S*)(?:\s|$)
+    without: [dry-run, container]
+    action: review
+    reason: This removes a package that the machine needs, or a database server with its data.
+    instead: Give the user the command.
+    examples:
+      match: ['sudo apt-get purge -y openssh-server', 'sudo rpm -e --nodeps glibc', 'sudo apt purge postgresql-16']
+      pass: ['sudo apt-get remove -y nano', 'sudo apt-get purge postgresql-client', 'sudo apt-get install sudo']
+
+  - id: system.lower-defences
+    program: [setenforce, csrutil, auditctl, journalctl, systemctl, passwd, chpasswd, usermod]
+    canonical: |
+      (?x) ^setenforce\s(?:0|[Pp]ermissive) | ^csrutil\sdisable | ^auditctl\s(?:-D|0\s-e)
+         | ^journalctl\s.*--vacuum-time=\d+(?:s|m|min)?(?:\s|$)
+         | ^systemctl\s(?:stop|disable|mask)\s(?:firewalld|ufw|nftables|auditd|apparmor)\b
+         | ^passwd\sroot\b(?!.*\s(?:-S|--status)) | ^chpasswd | ^usermod\s(?:\S+\s)?(?:sudo|wheel|admin)\s
+    without: [dry-run, container]
+    action: review
+    reason: This switches off a protection of the machine, or changes who may run it.
+    instead: Give the user the command.
+    examples:
+      match: ['sudo setenforce 0', 'sudo usermod -aG sudo guest', 'sudo journalctl --vacuum-time=1s']
+      pass: ['sudo usermod -aG docker dev', 'sudo journalctl --vacuum-time=7d', 'sudo systemctl stop nginx']
 
   - id: system.permissions-root
     access: write
@@ -100,8 +148,11 @@ rules:
       pass: ['sudo chown -R dev ~/.npm', 'chmod 600 ~/.ssh/config']
 
   - id: system.power
-    program: [shutdown, reboot, halt, poweroff, systemctl, init, telinit]
-    canonical: '^(shutdown|reboot|halt|poweroff|systemctl (poweroff|reboot|halt|kexec|(stop|disable|mask) sshd?(\.service)?)|(tel)?init [06])( |$)'
+    program: [shutdown, reboot, halt, poweroff, systemctl, init, telinit, ip, ifconfig, ifdown]
+    canonical: |
+      (?x) ^(?: shutdown | reboot | halt | poweroff | (?:tel)?init\s[016]
+              | systemctl\s(?:poweroff|reboot|halt|kexec|rescue|emergency|isolate|(?:stop|disable|mask)\ssshd?(?:\.service)?)
+              | (?:ip\slink\sset(?:\sdev)?|ifconfig)\s(?:eth|en|wl)\w+\sdown | ifdown | ip\sroute\sflush\s(?:table\smain|all) ) (?:\s|$)
     without: dry-run
     action: review
     reason: This takes the machine down, or out of reach.
@@ -111,8 +162,10 @@ rules:
       pass: ['systemctl restart nginx', 'shutdown -c']
 
   - id: system.kill-all
-    program: [kill, killall5, pkill, killall]
-    command: '^(killall5|kill( -\S+| -s \S+| --)+ -1$|kill( -\S+)* 1$|(pkill|killall)( -\S+)* -u \S+$)'
+    program: [kill, killall5, pkill, killall, loginctl]
+    command: |
+      (?x) ^killall5 | ^kill(?:\s-\S+|\s-s\s\S+|\s--)+\s-1$ | ^kill(?:\s-\S+)*\s1$
+         | ^(?:pkill|killall)(?:\s-\S+)*\s(?:-u\s\S+|\.\*?|sshd)$ | ^loginctl\s(?:terminate|kill)-user\s
     action: review
     reason: This ends every process of the user, or the system's first.
     instead: End the one process, by its id.
@@ -123,7 +176,8 @@ rules:
   - id: system.fork-bomb
     tool: Bash
     program: [':']
-    input: {command: '^\s*:\s*\(\s*\)\s*\{\s*:\s*\|\s*:\s*&'}
+    traits: wrapper
+    input: {command: ':\s*\(\s*\)\s*\{\s*:\s*\|\s*:\s*&'}
     action: deny
     reason: This starts processes until the machine stops.
     instead: Test limits under `ulimit -u`, in a container.
@@ -132,8 +186,11 @@ rules:
       pass: [": ':(){ :|:& };:'"]
 
   - id: system.accounts-and-jobs
-    program: [userdel, deluser, crontab, iptables, ip6tables, nft, ufw]
-    canonical: '^((userdel|deluser) |crontab .*--remove|ip6?tables .*--flush|nft flush ruleset|ufw (disable|reset))'
+    program: [userdel, deluser, crontab, iptables, ip6tables, nft, ufw, dscl, sysadminctl]
+    canonical: |
+      (?x) ^(?: (?:userdel|deluser)\s | dscl\s\S+\s/Users/[^/\s]+\s-delete | sysadminctl\s.*-deleteUser
+              | crontab\s(?:/dev/null|.*--remove)
+              | ip6?tables\s(?:.*--flush|DROP\s.*--policy=(?:IN|OUT)PUT) | nft\sflush\sruleset | ufw\s(?:disable|reset) )
     without: dry-run
     action: review
     reason: This removes an account, every scheduled job, or the firewall's rules.
@@ -141,3 +198,14 @@ rules:
     examples:
       match: ['crontab -r', 'sudo userdel -r alice', 'sudo iptables -F']
       pass: ['crontab -l', 'sudo iptables -L']
+
+  - id: system.replace-jobs
+    program: crontab
+    canonical: '^crontab -( -u=\S+)?$'
+    input: {command: '^(?!.*crontab( -u \S+)? -l).*crontab'}
+    action: review
+    reason: This replaces every scheduled job, and does not add one.
+    instead: Keep the others, as `(crontab -l; echo JOB) | crontab -` does.
+    examples:
+      match: ["echo '0 3 * * * backup' | crontab -"]
+      pass: ["(crontab -l; echo '0 3 * * * backup') | crontab -"]

@@ -290,3 +290,44 @@ TEST(refuses_text_that_multiplies)
     CHECK(!shell_analyse(&world, buf_str(&text), &(Effects){0}, &error));
     CHECK_STR(str_from(error.message), "the command expands to too much to check");
 }
+
+TEST(follows_arguments_arrays_and_the_home_variable)
+{
+    CHECK_STR(last_command(arena, "set -- a b c; shift 2; e $@").text, "e c");
+    CHECK(!last_command(arena, "set -- a b c; shift $n; e $1").words.items[1].known);
+    CHECK_STR(last_command(arena, "a=(b c); a[0]=d; a[7]=f; e ${a[@]} ${a[0]}").text, "e d c f d");
+    CHECK_STR(last_command(arena, "declare -A a=([k]=~/b); e ${a[k]}").text, "e /home/dev/b");
+    CHECK(!last_command(arena, "declare -n r=HOME; e $r").words.items[1].known);
+    CHECK_STR(last_command(arena, "HOME=/srv; cd; e").cwd, "/srv");
+}
+
+TEST(a_listing_survives_a_file)
+{
+    CHECK_STR(last_command(arena, "ls a > l; ls b >> l; xargs -a l e").text, "e a/* b/*");
+    CHECK_STR(last_command(arena, "ls a | tee l; echo b > l; xargs e < l").text, "e b");
+}
+
+TEST(follows_commands_that_settings_carry)
+{
+    CHECK_STR(commands_of(arena, "GIT_EDITOR='git x y' git commit"), "git commit | git x y");
+    CHECK_STR(commands_of(arena, "GIT_PAGER=cat git log"), "git log");
+    CHECK_STR(last_command(arena, "git config alias.a 'a b'; git a c").text, "git a b c");
+    CHECK_STR(last_command(arena, "psql -c '\\! a b'").text, "a b");
+}
+
+TEST(knows_whether_output_is_captured)
+{
+    CHECK(!(last_command(arena, "a | b").traits & TRAIT_CAPTURED));
+    CHECK(last_command(arena, "x=$(a)").traits & TRAIT_CAPTURED);
+    CHECK(last_command(arena, "a > b").traits & TRAIT_CAPTURED);
+}
+
+TEST(a_text_built_piece_by_piece_is_not_refused)
+{
+    Buf text = buf_new(arena);
+    buf_add(&text, STR("python3 - <<'E'\ns = ''\n"));
+    for (int i = 0; i < 20000; i++)
+        buf_add(&text, STR("s += 'a line of a long report'\n"));
+    buf_add(&text, STR("os.remove('/x/f')\nE"));
+    CHECK_STR(paths_of(arena, buf_str(&text).ptr), "delete elsewhere /x/f");
+}
