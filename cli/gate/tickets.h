@@ -4,9 +4,18 @@
 
 #include "cli/context.h"
 #include "cli/verb.h"
+#include "ledger/source.h"
 
 /* A call that was queued longer ago than this is no longer waiting. */
 enum { TICKET_DAYS = 7 };
+
+typedef enum {
+    QUEUE_WAITING,
+    QUEUE_APPROVED, /* itself, or by the approval of all its rules */
+    QUEUE_EXPIRED,  /* its approval ended unused */
+    QUEUE_USED,     /* the call has run */
+    QUEUE_REJECTED
+} QueueState;
 
 typedef struct {
     Str ticket, subject, session;
@@ -15,15 +24,18 @@ typedef struct {
     StrList rules; /* those that ask for review */
     bool cut;      /* the record holds only a part of the input */
     int64_t seq, queued_ms, attempts;
-    const char *state; /* "waiting", "approved", "used" or "rejected" */
-    int64_t answer_seq;
+    QueueState state;
+    int64_t expires_ms; /* of its own approval; 0 if it has none */
 } Ticket;
 typedef LIST(Ticket) TicketList;
 
-/* The oldest first. */
+/* Adds one session's. */
+bool tickets_read(Arena *arena, const StoredSession *session, TicketList *tickets, Error *error);
+/* Every session's, the oldest first. */
 bool tickets_list(Arena *arena, const Home *home, TicketList *tickets, Error *error);
 /* `name` is a ticket or a unique prefix of one. */
 const Ticket *tickets_find(const TicketList *tickets, Str name, Error *error);
+const char *ticket_state_name(const Ticket *ticket);
 /* Who wants what and why, in full. */
 void ticket_print(Arena *arena, const Ticket *ticket);
 

@@ -70,8 +70,9 @@ Str words_age(Arena *arena, int64_t time_ms)
     int64_t age = clock_now_ms() - time_ms;
     if (age > 31 * DAY_MS || age < -31 * DAY_MS)
         return words_date(arena, time_ms);
+    /* What was set for two hours a moment ago is still "in 2 h". */
     if (age < -SECOND_MS)
-        return arena_format(arena, "in %s", largest_unit(arena, -age).ptr);
+        return arena_format(arena, "in %s", words_span(arena, SECOND_MS - 1 - age).ptr);
     if (age < MINUTE_MS)
         return STR("just now");
     return arena_format(arena, "%s ago", largest_unit(arena, age).ptr);

@@ -13,6 +13,8 @@ static bool read_lifetime(const Invocation *invocation, const Policy *policy, in
     *span_ms = usual_ms;
     if (!option_duration(invocation, "for", span_ms, error))
         return false;
+    if (*span_ms == 0)
+        return fail(error, "an approval that lasts no time allows nothing; try --for 10m");
     if (*span_ms > usual_ms && policy_setting_layer(policy, "approvals.expire") == LAYER_MANAGED)
         return fail(error, "the managed policy limits an approval to %s",
                     words_span(invocation->arena, usual_ms).ptr);
@@ -60,7 +62,7 @@ const Verb verb_approve = {
             {"rule", NULL, "cover every call of the session that the same rules hold", 0},
             {"for", "DURATION", "how long it lasts (default: the policy's approvals.expire, or 1h)",
              0},
-            {"reason", "TEXT", "a note for the record", 0},
+            {"reason", "TEXT", "a note for the record", 'm'},
             OPTION_YES,
             {0}},
     .examples = (const Example[]){{"hooktally approve 3fa9c1d2", "Let that call run once."},

@@ -12,6 +12,7 @@ enum { ROWS_SHOWN = 5, INDENT = 2, REASON_LINES = 3 };
 /* The concerns of one rule at one gravity. */
 typedef struct {
     const Concern *latest;
+    const Concern *queued; /* the latest that has no answer, if any */
     int64_t count;
     Map rows;     /* by fate and subject, to the latest such concern and how many there are */
     Map sessions; /* by id */
@@ -26,11 +27,13 @@ static Map group_concerns(Arena *arena, const ConcernList *concerns)
                                                         STR_ARG(concern_rule(concern))));
         if (!entry->value) {
             Group *made = ARENA_NEW(arena, Group);
-            *made = (Group){concern, 0, map_new(arena), map_new(arena)};
+            *made = (Group){concern, NULL, 0, map_new(arena), map_new(arena)};
             entry->value = made;
         }
         Group *group = entry->value;
         group->count++;
+        if (!group->queued && str_is(concern_fate(concern), "queued"))
+            group->queued = concern;
         map_put(&group->sessions, concern->session->stored.id);
         Buf key = buf_new(arena);
         buf_add(&key, concern_fate(concern));
@@ -112,8 +115,8 @@ static void print_group(const Invocation *invocation, const Group *group, bool e
         view_print_line(INDENT, STYLE_DIM,
                         arena_format(arena, "and %zu more, which --rule %s lists", count - shown,
                                      text_shell_quote(arena, concern_rule(group->latest)).ptr));
-    printf("%*s%s\n\n", INDENT, "",
-           styled(arena, STYLE_NAME, concern_next_step(invocation, group->latest)));
+    Str next = concern_next_step(invocation, group->queued ? group->queued : group->latest);
+    printf("%*s%s\n\n", INDENT, "", styled(arena, STYLE_NAME, next));
 }
 
 static void print_groups(const Invocation *invocation, const ConcernList *concerns, bool every_row)

@@ -12,8 +12,8 @@ static int show(Arena *arena, const Home *home)
 {
     int64_t end_ms = pause_end_ms(home, clock_now_ms());
     if (end_ms)
-        printf("Paused until %s; `hooktally pause off` ends it now.\n",
-               words_clock(arena, end_ms).ptr);
+        printf("Paused until %s, which is %s; `hooktally pause off` ends it now.\n",
+               words_clock(arena, end_ms).ptr, words_age(arena, end_ms).ptr);
     else
         puts("Not paused. `hooktally pause 15m` observes for a quarter of an hour.");
     return EXIT_FINE;
@@ -64,7 +64,7 @@ const Verb verb_pause = {
     .summary = "observe for a while, blocking nothing",
     .description = "Calls are still decided and recorded, and the pause is too. Managed rules and "
                    "self-protection stay in force. DURATION is at most 24h, or `off`.",
-    .options = (const Option[]){{"reason", "TEXT", "a note for the record", 0}, OPTION_YES, {0}},
+    .options = (const Option[]){{"reason", "TEXT", "a note for the record", 'm'}, OPTION_YES, {0}},
     .examples = (const Example[]){{"hooktally pause 15m", "Observe for a quarter of an hour."},
                                   {"hooktally pause off", "Enforce again."},
                                   {0}},

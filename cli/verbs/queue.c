@@ -10,7 +10,7 @@ static void print_json(Arena *arena, const Ticket *ticket)
     Buf line = buf_new(arena);
     json_open_object(&line, NULL);
     json_put_str(&line, "ticket", ticket->ticket);
-    json_put_text(&line, "state", ticket->state);
+    json_put_text(&line, "state", ticket_state_name(ticket));
     json_put_text(&line, "ts", timestamp_format(ticket->queued_ms).text);
     json_put_str(&line, "session", ticket->session);
     json_put_int(&line, "seq", ticket->seq);
@@ -36,11 +36,11 @@ static int run(Invocation *invocation)
     if (!tickets_list(arena, context_open(arena, STR("")).home, &tickets, &error))
         return trouble(&error);
     bool as_json = option_given(invocation, "json");
-    const Ticket *waiting = NULL;
+    bool waiting = false;
     for (size_t i = 0; i < tickets.count; i++) {
         const Ticket *ticket = &tickets.items[i];
-        if (str_is(str_from(ticket->state), "waiting"))
-            waiting = ticket;
+        if (ticket->state == QUEUE_WAITING)
+            waiting = true;
         else if (!option_given(invocation, "all"))
             continue;
         (as_json ? print_json : ticket_print)(arena, ticket);

@@ -16,7 +16,8 @@ static int run(Invocation *invocation)
     Draft answer = ticket_answer(invocation, ticket, "reject");
     if (!ticket_record_answer(home, ticket, &answer, &error))
         return trouble(&error);
-    puts("Rejected. If the agent sends the call again, it is told so.");
+    printf("Rejected%s. If the agent sends the call again, it is told so.\n",
+           ticket->state == QUEUE_USED ? ", but the call has already run" : "");
     return EXIT_FINE;
 }
 
@@ -28,7 +29,7 @@ const Verb verb_reject = {
     .description =
         "Takes the call off the queue, on the record and with your name. It also withdraws "
         "that ticket's approval, one given with --rule included.",
-    .options = (const Option[]){{"reason", "TEXT", "a note for the record and for the agent", 0},
+    .options = (const Option[]){{"reason", "TEXT", "a note for the record and for the agent", 'm'},
                                 OPTION_YES,
                                 {0}},
     .examples =

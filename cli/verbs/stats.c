@@ -12,13 +12,14 @@ enum { NOISY_FROM = 3 };
 typedef struct {
     Str rule;
     int64_t hits, sessions, stopped, approved, dismissed, overruled, last_ms;
+    int64_t overrulings; /* by people: one approval can overrule many hits */
     const Summary *last_session;
 } Tally;
 typedef LIST(Tally) TallyList;
 
 static bool is_noisy(const Tally *tally)
 {
-    return tally->overruled >= NOISY_FROM && tally->overruled * 2 >= tally->hits;
+    return tally->overrulings >= NOISY_FROM && tally->overruled * 2 >= tally->hits;
 }
 
 static void count(Tally *tally, const Concern *concern)
@@ -31,6 +32,7 @@ static void count(Tally *tally, const Concern *concern)
     tally->approved += approved;
     tally->dismissed += concern->dismissed;
     tally->overruled += approved || concern->dismissed;
+    tally->overrulings += (approved && !concern->shares_answer) || concern->dismissed;
     if (concern->traces.time_ms > tally->last_ms)
         tally->last_ms = concern->traces.time_ms;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "cli/gate/tickets.h"
 #include "ledger/excerpt.h"
 
 /* Of a longer call, the part that the rule matched says more than the start. */
@@ -17,6 +18,7 @@ typedef struct {
     ConcernList *list;
     size_t first; /* this session's */
     Map asked;    /* a call that the host put to a person, to its place in the list */
+    Map tickets;  /* to the record of the latest attempt */
 } Gathering;
 
 static Str kept_string(Gathering *gathering, Arena *scratch, Json value)
@@ -28,7 +30,7 @@ static Str kept_string(Gathering *gathering, Arena *scratch, Json value)
 static Concern *add_concern(Gathering *gathering, const Record *record)
 {
     Arena *arena = gathering->arena;
-    Str rules = arena_copy(arena, json_source(record->rules));
+
     Concern *concern = LIST_PUSH(arena, gathering->list);
     *concern = (Concern){.session = gathering->session,
                          .seq = record->seq,
@@ -37,7 +39,7 @@ static Concern *add_concern(Gathering *gathering, const Record *record)
                                     .agent = arena_copy(arena, record->agent),
                                     .tool = arena_copy(arena, record->tool),
                                     .decision = arena_copy(arena, record->decision),
-                                    .rules = {rules.ptr, rules.len}},
+                                    .rules = view_keep(arena, record->rules)},
                          .kind = arena_copy(arena, record->kind),
                          .call = arena_copy(arena, record->call),
                          .outcome = arena_copy(arena, record->outcome)};
@@ -67,6 +69,13 @@ static Json finding_of_rule(Json findings, Str rule)
     return json_at(findings, "0");
 }
 
+static void link_attempts(Gathering *gathering, Concern *concern)
+{
+    MapEntry *latest = map_put(&gathering->tickets, concern->ticket);
+    concern->earlier_attempt = latest->number;
+    latest->number = concern->seq;
+}
+
 static void take_decision(Gathering *gathering, const Record *record, Arena *scratch)
 {
     Concern *concern = add_concern(gathering, record);
@@ -87,6 +96,9 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
         concern->subject = view_missing_body(gathering->session);
     if (str_is(record->outcome, "approved"))
         concern->answer = STR("approved");
+    concern->shares_answer = json_exists(record_head(record, "approval"));
+    if (str_is(record->outcome, "queued") && concern->ticket.len)
+        link_attempts(gathering, concern);
     if (str_is(record->outcome, "asked"))
         map_put(&gathering->asked, record->call)->number = (int64_t)gathering->list->count - 1;
 }
@@ -134,23 +146,40 @@ static size_t place_of(const Gathering *gathering, int64_t seq)
     return low;
 }
 
-/* A dismissal or an approval. */
-static void take_response(Gathering *gathering, const Record *record, Arena *scratch)
+static Concern *concern_at(const Gathering *gathering, int64_t seq)
+{
+    size_t place = place_of(gathering, seq);
+    bool found = place < gathering->list->count && gathering->list->items[place].seq == seq;
+    return found ? &gathering->list->items[place] : NULL;
+}
+
+/* It names the ticket's last attempt, and answers those that waited before it too. */
+static void take_approval(Gathering *gathering, const Record *record)
+{
+    Str answer = str_is(record->event, "approve") ? STR("approved") : STR("rejected");
+    Concern *attempt = concern_at(gathering, json_int(record_head(record, "of"), 0));
+    if (!attempt)
+        return;
+    attempt->answer = answer;
+    while ((attempt = concern_at(gathering, attempt->earlier_attempt)) && !attempt->answer.len) {
+        attempt->answer = answer;
+        attempt->shares_answer = true;
+    }
+}
+
+static void take_dismissal(Gathering *gathering, const Record *record, Arena *scratch)
 {
     int64_t seq = json_int(record_head(record, "of"), 0);
     int64_t finding = json_int(record_head(record, "finding"), 0);
     Json body = record_body(record);
-    for (size_t i = place_of(gathering, seq); i < gathering->list->count; i++) {
-        Concern *concern = &gathering->list->items[i];
-        if (concern->seq != seq)
-            break;
-        if (record_is(record, "approval")) {
-            concern->answer = str_is(record->event, "approve") ? STR("approved") : STR("rejected");
-        } else if (finding == 0 || finding == concern->finding) {
-            concern->dismissed = true;
-            concern->dismissed_by = kept_string(gathering, scratch, json_get(body, "by"));
-            concern->dismissed_because = kept_string(gathering, scratch, json_get(body, "reason"));
-        }
+    ConcernList *list = gathering->list;
+    for (size_t i = place_of(gathering, seq); i < list->count && list->items[i].seq == seq; i++) {
+        Concern *concern = &list->items[i];
+        if (finding != 0 && finding != concern->finding)
+            continue;
+        concern->dismissed = true;
+        concern->dismissed_by = kept_string(gathering, scratch, json_get(body, "by"));
+        concern->dismissed_because = kept_string(gathering, scratch, json_get(body, "reason"));
     }
 }
 
@@ -160,8 +189,8 @@ static void take_result(Gathering *gathering, const Record *record)
     const MapEntry *asked = map_find(&gathering->asked, record->call);
     if (!asked)
         return;
-    bool refused = str_is(json_source(record_head(record, "ran")), "false");
-    gathering->list->items[asked->number].answer = refused ? STR("rejected") : STR("approved");
+    gathering->list->items[asked->number].answer =
+        view_was_refused(record) ? STR("rejected") : STR("approved");
 }
 
 static void take_record(void *context, const Record *record, Arena *scratch)
@@ -169,8 +198,10 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     Gathering *gathering = context;
     if (record_is(record, "verdict"))
         take_verdict(gathering, record, scratch);
-    else if (str_in(record->kind, "dismissal approval"))
-        take_response(gathering, record, scratch);
+    else if (record_is(record, "approval"))
+        take_approval(gathering, record);
+    else if (record_is(record, "dismissal"))
+        take_dismissal(gathering, record, scratch);
     else if (record_is(record, "flag") || str_in(record->decision, "flag review deny"))
         take_decision(gathering, record, scratch);
     else if (record_is(record, "result") || str_is(record->event, "result"))
@@ -179,7 +210,8 @@ static void take_record(void *context, const Record *record, Arena *scratch)
 
 bool concerns_read(Arena *arena, const Summary *session, ConcernList *concerns, Error *error)
 {
-    Gathering gathering = {arena, session, concerns, concerns->count, map_new(arena)};
+    Gathering gathering = {arena,           session,        concerns,
+                           concerns->count, map_new(arena), map_new(arena)};
     return summary_concerns(session) == 0 ||
            view_records(&session->stored, take_record, &gathering, error);
 }
@@ -276,11 +308,27 @@ Str concern_number(Arena *arena, const Concern *concern)
     return arena_format(arena, "%" PRId64, concern->seq);
 }
 
+/* The queue has the last word: a ticket also lapses, or is settled by another one's --rule. */
+static bool is_waiting(const Invocation *invocation, const Concern *concern)
+{
+    const StoredSession *session = &concern->session->stored;
+    if (!str_is(concern_fate(concern), "queued") ||
+        !str_eq(session->archive->path, select_home(invocation)))
+        return false;
+    Arena scratch = {0};
+    TicketList tickets = {0};
+    const Ticket *ticket = tickets_read(&scratch, session, &tickets, NULL)
+                               ? tickets_find(&tickets, concern->ticket, NULL)
+                               : NULL;
+    bool waits = ticket && ticket->state == QUEUE_WAITING;
+    arena_free(&scratch);
+    return waits;
+}
+
 Str concern_next_step(const Invocation *invocation, const Concern *concern)
 {
     Arena *arena = invocation->arena;
-    bool is_local = str_eq(concern->session->stored.archive->path, select_home(invocation));
-    if (is_local && concern->ticket.len && str_is(concern_fate(concern), "queued"))
+    if (is_waiting(invocation, concern))
         return text_visible(arena, arena_format(arena, "hooktally approve %s",
                                                 text_shell_quote(arena, concern->ticket).ptr));
     return view_command(invocation, "log", concern->session,

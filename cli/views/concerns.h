@@ -27,7 +27,9 @@ typedef struct {
     Str kind, call, outcome, severity;
     Str subject; /* the command, the path, the quote */
     Str reason, ticket;
-    Str answer; /* to a held call: "approved", "rejected", or empty */
+    Str answer;              /* to a held call: "approved", "rejected", or empty */
+    bool shares_answer;      /* which a person gave about another record */
+    int64_t earlier_attempt; /* the record that was last queued under this ticket; else 0 */
     bool dismissed;
     Str dismissed_by, dismissed_because;
 } Concern;

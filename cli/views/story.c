@@ -25,11 +25,6 @@ static Str kept(Telling *telling, Str text)
     return arena_copy(telling->arena, utf8_take(text, TEXT_LIMIT));
 }
 
-static bool says_it_did_not_run(const Record *record)
-{
-    return str_is(json_source(record_head(record, "ran")), "false");
-}
-
 static void take_call(Telling *telling, const Record *record, Arena *scratch)
 {
     Json members[2];
@@ -46,7 +41,7 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
                     .tool = kept(telling, record->tool),
                     .call = kept(telling, record->call),
                     .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
-                    .refused = says_it_did_not_run(record) || str_is(record->outcome, "asked"),
+                    .refused = view_was_refused(record) || str_is(record->outcome, "asked"),
                     .may_commit = may_commit};
     *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
     map_put(&telling->deeds, record->call)->value = deed;
@@ -82,7 +77,7 @@ static void take_sequel(Telling *telling, const Record *record, Arena *scratch)
         deed->agent = kept(telling, record->agent);
     if (record->status.len) {
         deed->status = kept(telling, record->status);
-        deed->refused = says_it_did_not_run(record);
+        deed->refused = view_was_refused(record);
     }
     if (!record_is(record, "result"))
         return;

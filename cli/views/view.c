@@ -28,6 +28,17 @@ bool view_records(const StoredSession *session, Visitor *visit, void *context, E
     return !failure || fail_errno(error, "cannot read %s", session->path.ptr);
 }
 
+Json view_keep(Arena *arena, Json value)
+{
+    Str copy = arena_copy(arena, json_source(value));
+    return (Json){copy.ptr, copy.len};
+}
+
+bool view_was_refused(const Record *record)
+{
+    return str_is(json_source(record_head(record, "ran")), "false");
+}
+
 void view_begin(const Invocation *invocation, int status)
 {
     terminal_on_closed_pipe(status);

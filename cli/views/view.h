@@ -10,6 +10,11 @@
 typedef void Visitor(void *context, const Record *record, Arena *scratch);
 bool view_records(const StoredSession *session, Visitor *visit, void *context, Error *error);
 
+/* A copy of part of a record, to last beyond the visit. */
+Json view_keep(Arena *arena, Json value);
+/* Whether a call's record, or its result's, says that it was refused and never ran. */
+bool view_was_refused(const Record *record);
+
 /* Starts the output: paged unless it is JSON, and ending with `status` if the reader leaves. */
 void view_begin(const Invocation *invocation, int status);
 /* `status`, or EXIT_TROUBLE if some of what was asked for would not open. */

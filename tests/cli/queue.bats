@@ -258,3 +258,78 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     run -2 pre_bash never t2
     same "$(records .kind | xargs)" 'session call detail call detail call'
 }
+
+states() { hooktally queue --all --json | jq -r .state | xargs; }
+
+@test "a ticket leaves the queue once its rules are approved, and returns if its call never ran" {
+    use_rig
+    for command in 'ship a' 'ship b' 'ship c' 'ship d && sink'; do run -2 pre_bash "$command"; done
+    local first
+    first=$(hooktally queue --json | jq -r .ticket | head -n 1)
+    hooktally approve "$first" --rule -y --for 10m
+    same "$(states)" 'approved approved approved waiting'
+    pre Bash '{"description":"Again","command":"ship b"}'
+    same "$(states)" 'approved used approved waiting'
+    same "$(RIG_CLOCK_SHIFT=601 states)" 'expired used waiting waiting'
+    hooktally reject "$first" -m 'Not after all.'
+    same "$(states)" 'rejected used waiting waiting'
+}
+
+@test "a ticket whose call has run is used, and rejecting it says that it is too late" {
+    run -2 pre_bash 'ship a'
+    run -2 pre_bash 'ship b'
+    local second
+    second=$(ticket)
+    run -2 hooktally approve "$second" -y --for 0s
+    hooktally approve "$second" -y
+    pre_bash 'ship b'
+    hooktally pause 2h -y | grep 'which is in 2 h;'
+    pre_bash 'ship a'
+    same "$(states)" 'used used'
+    contains "$(hooktally reject "$second")" 'the call has already run'
+}
+
+@test "a ticket lapses after a week, but an approval can be withdrawn while it lasts" {
+    use_rig
+    run -2 pre_bash ship
+    hooktally approve "$(ticket)" --rule -y --for 30d
+    run -2 pre_bash sink
+    contains "$(hooktally flags)" 'hooktally approve'
+    touch -d '8 days' "$(ledger)"
+    export RIG_CLOCK_SHIFT=$((8 * 86400))
+    same "$(states)" approved
+    lacks "$(hooktally flags)" 'hooktally approve'
+}
+
+@test "one answer settles every attempt at a ticket, and counts once against the rule" {
+    for _ in 1 2 3; do run -2 pre_bash 'ship a'; done
+    hooktally approve "$(ticket)" -y
+    pre_bash 'ship a'
+    same "$(hooktally flags --json | jq -r .answer | uniq -c | xargs)" '4 approved'
+    lacks "$(hooktally flags)" 'hooktally approve'
+    same "$(hooktally stats --json | jq -c '[.approved, .noisy]')" '[4,false]'
+}
+
+@test "flags offers the ticket that waits, though a later one was answered" {
+    run -2 pre_bash 'ship a'
+    run -2 pre_bash 'ship b'
+    hooktally reject "$(ticket)"
+    contains "$(hooktally flags)" "hooktally approve $(ticket)"
+}
+
+@test "the queue shows a sub-agent's call of any tool with all of its input" {
+    echo "  - {id: mail, tool: mcp__mail__send, action: review}" >>"$HOOKTALLY_POLICY"
+    AGENT=a1 run -2 pre mcp__mail__send '{"to":"ana@example.com","subject":"Hello"}'
+    [[ $(hooktally queue) == *'agent a1'*'to: ana@example.com'*'subject: Hello'* ]]
+}
+
+@test "a managed policy limits approvals, and forbids a pause if it fixes the mode" {
+    use_rig
+    echo '{version: 1, mode: enforce, lock: [mode], approvals: {expire: 5m}}' >"$RIG_MANAGED/policy.yaml"
+    run -2 pre_bash ship
+    run -2 hooktally approve "$(ticket)" -y --for 1h
+    contains "$output" 'limits an approval to 5 min'
+    run -2 hooktally pause 5m -y
+    contains "$output" 'cannot be paused'
+    same "$(hooktally pause | cut -c 1-10) $(states)" 'Not paused waiting'
+}

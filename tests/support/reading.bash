@@ -33,7 +33,7 @@ touches() { printf '"paths":[{"path":"%s","access":"%s","place":"project"}]' "$2
 
 # Two sessions. $BUSY ran here an hour ago; the numbers on the right are its records.
 two_sessions() {
-    local file=$PROJECT/src/app.py
+    local file=$PROJECT/src/app.py ticket='"ticket":"k7m2","subject":"k7m2x"'
     {
         opening "$OLD" 10d ben /srv/billing release
         said '"Rotate the keys"'
@@ -45,7 +45,7 @@ two_sessions() {
         decided c2 'pip install leftpad' flag passed packages.unknown                        # 5
         decided c3 'git reset --hard' deny blocked git.reset-hard                            # 6
         decided c4 'git reset --hard' deny blocked git.reset-hard                            # 7
-        decided c5 'git push --force' review queued git.force-push '"ticket":"k7m2"'         # 8
+        decided c5 'git push --force' review queued git.force-push "$ticket"                 # 8
         echo '{"kind":"agent","event":"link","agent":"a1","call":"c6","head":{"parent":"main"},
             "body":{"type":"Explore","text":"Find the callers"}}'                            # 9
         echo '{"kind":"agent","event":"link","agent":"a2","head":{"parent":"a1"},"body":{"type":"Plan"}}'
