@@ -159,7 +159,7 @@ static int run(Invocation *invocation)
 {
     Checker checker = {.invocation = invocation,
                        .told = map_new(invocation->arena),
-                       .gate = executables_folder(invocation->arena, false),
+                       .gate = executables_folder(invocation->arena, false, STR("")),
                        .json = option_given(invocation, "json")};
     checker.policies = map_new(&checker.memory);
     if (invocation->operands.count)
