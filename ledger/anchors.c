@@ -94,6 +94,7 @@ static void fetch_one(void *context, size_t index, Worker worker)
                                          &anchor->checkpoint, &error)) {
         anchor->malformed = arena_copy(worker.arena, str_from(error.message));
     }
+    anchor->in_bundle = anchor->checkpoint.manifest.len > 0;
     arena_free(&scratch);
 }
 

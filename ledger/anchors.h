@@ -1,10 +1,12 @@
-/* Anchors: checkpoints kept in a store, as "<log's folder>/<size>-<start of its
- * digest>.checkpoint". */
+/* Anchors: checkpoints kept in a store, as "<log's folder>/<size>-<digest>.checkpoint". */
 #ifndef LEDGER_ANCHORS_H
 #define LEDGER_ANCHORS_H
 
 #include "ledger/checkpoint.h"
 #include "ledger/store.h"
+
+/* How far a remote store's clock may be from a machine's. */
+enum { REMOTE_SKEW_MS = 15 * 60 * 1000 };
 
 typedef struct {
     Str name;        /* in its store */
@@ -31,6 +33,7 @@ typedef struct {
     StrList places; /* see origin_place() */
 } LogNames;
 
+/* A name for an origin that is safe as a folder's, a branch's and an S3 key's. */
 Str origin_folder(Arena *arena, Str origin);
 bool anchor_put(Store *store, const Checkpoint *checkpoint, Error *error);
 /* Adds a store's anchors to the set. With `wanted`, it may skip those that plainly are not. */

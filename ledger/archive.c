@@ -22,6 +22,12 @@ bool archive_locate(const Archive *archive, Arena *arena, Str name, Extent *exte
     return member != NULL;
 }
 
+Str archive_ledger_name(Arena *arena, Str session)
+{
+    return arena_format(arena, "sessions/%.*s/" LEDGER_FILE,
+                        STR_ARG(session_folder_name(arena, session)));
+}
+
 bool archive_needs_seals(const Archive *archive, Arena *arena)
 {
     Extent keys;

@@ -5,10 +5,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
-#include "ledger/ledger.h"
 #include "ledger/seals.h"
-
-enum { POLICY_LIMIT = 64 << 20 };
 
 Problem *audit_problem(Audit *audit, const char *fault, Str file, const char *format, ...)
 {
@@ -33,19 +30,14 @@ static void report_chain(Audit *audit, const ChainCheck *check, Str session, Str
     problem->session = session;
 }
 
-static Str ledger_name(Arena *arena, Str id)
-{
-    return arena_format(arena, "sessions/%.*s/" LEDGER_FILE,
-                        STR_ARG(session_folder_name(arena, id)));
-}
-
 static void report_deleted(Audit *audit, Str id, Str digest, SealList seals)
 {
     const Seal *last = &seals.items[seals.count - 1];
     Str who = id.len ? STR("its ledger")
                      : arena_format(audit->arena, "the session whose id has the SHA-256 %.*s",
                                     STR_ARG(digest));
-    audit_problem(audit, "session-deleted", id.len ? ledger_name(audit->arena, id) : STR(""),
+    audit_problem(audit, "session-deleted",
+                  id.len ? archive_ledger_name(audit->arena, id) : STR(""),
                   "%s is missing, though seal %" PRId64 " of %s vouches for %" PRId64
                   " record%s: it was deleted",
                   who.ptr, last->seq, timestamp_format(last->time_ms).text, last->count,
@@ -126,7 +118,7 @@ static void add_up(Audit *audit, const StoredSession *session, const ChainCheck 
     bool alone = audit->archive->kind == ARCHIVE_LEDGER;
     if (check->state != CHAIN_INTACT)
         report_chain(audit, check, session->id,
-                     alone ? session->path : ledger_name(audit->arena, session->id));
+                     alone ? session->path : archive_ledger_name(audit->arena, session->id));
     verify_add_counts(total, check);
     audit->open += !check->closed;
     if (check->policy.len && check->policy_ms >= total->policy_ms) {
@@ -147,7 +139,7 @@ static void check_policies(Audit *audit)
         map_put(&known, names.items[i]);
         Str file = path_join(audit->arena, STR("policies"), names.items[i]), text;
         Error error;
-        if (!archive_read(audit->archive, &scratch, file, POLICY_LIMIT, &text, &error))
+        if (!archive_read(audit->archive, &scratch, file, SNAPSHOT_LIMIT, &text, &error))
             audit_problem(audit, "read-failed", file, "%s", error.message)->state =
                 CHAIN_UNREADABLE;
         else if (!digest_eq(named, sha256(text)))
@@ -162,10 +154,17 @@ static void check_policies(Audit *audit)
     audit->missing_policies = (int64_t)(known.entries.count - stored);
 }
 
-static void check_left_out(Audit *audit)
+static void check_manifest(Audit *audit)
 {
-    int64_t stated = json_int(json_get(audit->archive->manifest, "left_out"), audit->left_out);
-    if (stated != audit->left_out)
+    const Archive *archive = audit->archive;
+    Str signed_digest = audit->checkpoint_holds ? audit->checkpoint.manifest : STR("");
+    int64_t stated = json_int(json_get(archive->manifest, "left_out"), audit->left_out);
+    audit->manifest_signed = str_is(signed_digest, sha256_hex(archive->manifest_text).text);
+    if (signed_digest.len && !audit->manifest_signed)
+        audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
+                      "it is not the one that the checkpoint signs: it was %s",
+                      archive_is_bundle(archive) ? "edited" : "deleted");
+    else if (audit->problems.count == 0 && stated != audit->left_out)
         audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
                       "it counts %" PRId64 " left out, and the seals %" PRId64
                       ": a session was taken out of the bundle or put in",
@@ -189,8 +188,7 @@ void audit_run(Audit *audit, const AnchorSet *anchors, Str only)
     audit->total.erased += audit->seals->check.erased;
     if (audit->archive->kind != ARCHIVE_LEDGER)
         check_policies(audit);
-    if (audit->problems.count == 0)
-        check_left_out(audit);
+    check_manifest(audit);
 }
 
 ChainState audit_state(const Audit *audit)

@@ -28,7 +28,7 @@ typedef struct {
     bool self_asserted; /* no key was given, so `keys` are the ones beside the data */
     KeyList keys;
     LogNames logs;
-    bool has_checkpoint, checkpoint_holds;
+    bool has_checkpoint, checkpoint_holds, manifest_signed;
     Checkpoint checkpoint;
 
     SealTable *seals;
@@ -47,8 +47,7 @@ typedef struct {
 
 /* `trusted` may hold no keys. */
 Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted);
-/* `anchors` is NULL if none were sought. `only`, unless empty, is the id of the one session wanted.
- */
+/* `anchors` is NULL if none were sought. `only`, unless empty, is the one session wanted. */
 void audit_run(Audit *audit, const AnchorSet *anchors, Str only);
 
 /* The worst of the problems. */

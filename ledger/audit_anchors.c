@@ -7,8 +7,8 @@
 #include "ledger/audit.h"
 #include "ledger/seals.h"
 
-/* How far a store's clock may be behind a machine's. */
-enum { FOLDER_SKEW_MS = 50, REMOTE_SKEW_MS = 15 * 60 * 1000 };
+/* A file's time is coarser than the clock. */
+enum { FOLDER_SKEW_MS = 50 };
 
 static void add_log(Audit *audit, Str origin)
 {

@@ -11,13 +11,10 @@
 #include "base/version.h"
 #include "ledger/copy.h"
 #include "ledger/erase.h"
-#include "ledger/ledger.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
 #include "ledger/settle.h"
 #include "ledger/tar.h"
-
-enum { SMALL_FILE_LIMIT = 64 << 20 };
 
 extern const char check_chain_script[];
 
@@ -50,7 +47,7 @@ static bool add_home_file(Writer *writer, const char *name, Error *error)
 {
     Arena scratch = {0};
     Str text;
-    bool added = file_read(&scratch, home_path(writer->home, &scratch, name).ptr, SMALL_FILE_LIMIT,
+    bool added = file_read(&scratch, home_path(writer->home, &scratch, name).ptr, SNAPSHOT_LIMIT,
                            &text, error) &&
                  add_text(writer, name, text, 0600, error);
     arena_free(&scratch);
@@ -111,9 +108,8 @@ static bool add_session(Writer *writer, const StoredSession *session, Error *err
     }
     most_lines = reader.unreadable ? 0 : most_lines;
     reader_close(&reader);
-    Str name = arena_format(writer->arena, "sessions/%.*s/" LEDGER_FILE,
-                            STR_ARG(session_folder_name(writer->arena, session->id)));
-    return add_chain(writer, name, writer->request->digests_only, most_lines, error);
+    return add_chain(writer, archive_ledger_name(writer->arena, session->id),
+                     writer->request->digests_only, most_lines, error);
 }
 
 static Str manifest(const Writer *writer)
@@ -128,7 +124,7 @@ static Str manifest(const Writer *writer)
     }
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    json_put_int(&out, "v", 1);
+    json_put_int(&out, "v", MANIFEST_VERSION);
     json_put_text(&out, "hooktally", HOOKTALLY_VERSION);
     json_put_text(&out, "created", timestamp_format(writer->created_ms).text);
     json_put_str(&out, "origin", writer->checkpoint.origin);
@@ -149,15 +145,24 @@ static Str manifest(const Writer *writer)
     return buf_str(&out);
 }
 
+static bool add_signed_manifest(Writer *writer, Error *error)
+{
+    Str text = manifest(writer);
+    Checkpoint own;
+    return checkpoint_sign_manifest(writer->arena, writer->home, writer->request->key_file,
+                                    &writer->checkpoint, text, &own, error) &&
+           add_text(writer, MANIFEST_FILE, text, 0600, error) &&
+           add_text(writer, CHECKPOINT_FILE, own.bytes, 0600, error);
+}
+
 /* The seals go first, so that every ledger copied after them has at least what they vouch for. */
 static bool add_members(Writer *writer, Error *error)
 {
     const StoredSessionList *sessions = &writer->request->sessions;
     writer->seals =
         seal_table_load(writer->arena, archive_of_home(writer->arena, writer->home->path));
-    bool added = add_text(writer, MANIFEST_FILE, manifest(writer), 0600, error) &&
+    bool added = add_signed_manifest(writer, error) &&
                  add_text(writer, "check-chain.sh", str_from(check_chain_script), 0700, error) &&
-                 add_text(writer, CHECKPOINT_FILE, writer->checkpoint.bytes, 0600, error) &&
                  add_home_file(writer, PUBLIC_KEYS_FILE, error) &&
                  add_chain(writer, STR(SEALS_FILE), true, writer->checkpoint.size, error);
     for (size_t i = 0; added && i < sessions->count; i++)

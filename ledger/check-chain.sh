@@ -5,6 +5,7 @@
 #   sh check-chain.sh FILE...    those chains alone
 #
 # It does not check the checkpoint's root or signature; the project's docs/audit.md shows how.
+# Whoever handed you a bundle could have changed this file too: read it before you run it.
 set -u
 export LC_ALL=C
 command -v sha256sum >/dev/null || sha256sum() { shasum -a 256; }
@@ -65,6 +66,9 @@ cd "$(dirname "$0")" || exit 2
 heads_only=yes
 check seals.jsonl ''
 [ "$n" = "$(sed -n 2p checkpoint)" ] || bad 'the checkpoint counts another number of lines'
+signed=$(sed -n 's/^manifest //p' checkpoint)
+[ -z "$signed" ] || [ "$signed" = "$(sha256sum <manifest.json | sed 's/ .*//')" ] ||
+    { echo 'BAD manifest.json: it is not the one that the checkpoint names' && exit 1; }
 heads_only=$(grep -l '"digests_only":true' manifest.json)
 found=0
 for path in sessions/*/ledger.jsonl; do

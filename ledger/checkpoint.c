@@ -12,6 +12,7 @@
 #include "ledger/seals.h"
 
 #define ORIGIN_PREFIX "hooktally/"
+#define MANIFEST_LINE "manifest "
 
 enum { KEY_FILE_LIMIT = 64 << 10, SIGNING_WAIT_MS = 60000 };
 
@@ -30,7 +31,18 @@ bool checkpoint_parse(Arena *scratch, Str bytes, Checkpoint *checkpoint, Error *
     if (!base64_decode(scratch, encoded, &root) || root.len != DIGEST_SIZE)
         return fail(error, "its root is not 32 bytes in base64");
     memcpy(checkpoint->root.bytes, root.ptr, DIGEST_SIZE);
+    for (Str line; str_next(&rest, '\n', &line);)
+        if (str_eat(&line, STR(MANIFEST_LINE)))
+            checkpoint->manifest = line;
     return true;
+}
+
+static bool sign_text(Arena *arena, const SigningKey *key, Str text, Checkpoint *checkpoint,
+                      Error *error)
+{
+    Str note;
+    return note_sign(arena, text, key, &note, error) &&
+           checkpoint_parse(arena, note, checkpoint, error);
 }
 
 bool checkpoint_make(Arena *arena, const SigningKey *key, int64_t size, Digest root,
@@ -38,9 +50,7 @@ bool checkpoint_make(Arena *arena, const SigningKey *key, int64_t size, Digest r
 {
     Str text = arena_format(arena, "%.*s\n%" PRId64 "\n%s\n", STR_ARG(key->public.name), size,
                             base64_encode(arena, digest_bytes(&root)).ptr);
-    Str note;
-    return note_sign(arena, text, key, &note, error) &&
-           checkpoint_parse(arena, note, checkpoint, error);
+    return sign_text(arena, key, text, checkpoint, error);
 }
 
 bool checkpoint_fits(const Checkpoint *checkpoint, const MerkleTree *tree)
@@ -222,12 +232,31 @@ bool checkpoint_sign(Arena *arena, Home *home, Str key_file, Checkpoint *checkpo
     return done;
 }
 
+static bool fetch_key(Arena *arena, Home *home, Str key_file, SigningKey *key, Error *error)
+{
+    *key = (SigningKey){0};
+    int lock = lock_signing(arena, home, error);
+    bool loaded = lock >= 0 && load_key(arena, home, key_file, key, error);
+    fd_close(&lock);
+    return loaded;
+}
+
+bool checkpoint_sign_manifest(Arena *arena, Home *home, Str key_file, const Checkpoint *plain,
+                              Str manifest, Checkpoint *checkpoint, Error *error)
+{
+    Str text = arena_format(arena, "%.*s" MANIFEST_LINE "%s\n", STR_ARG(plain->note.text),
+                            sha256_hex(manifest).text);
+    SigningKey key;
+    bool done = fetch_key(arena, home, key_file, &key, error) &&
+                sign_text(arena, &key, text, checkpoint, error);
+    signing_key_wipe(&key);
+    return done;
+}
+
 bool checkpoint_key(Arena *arena, Home *home, Str key_file, PublicKey *key, Error *error)
 {
-    SigningKey pair = {0};
-    int lock = lock_signing(arena, home, error);
-    bool loaded = lock >= 0 && load_key(arena, home, key_file, &pair, error);
-    fd_close(&lock);
+    SigningKey pair;
+    bool loaded = fetch_key(arena, home, key_file, &pair, error);
     *key = pair.public;
     signing_key_wipe(&pair);
     return loaded;

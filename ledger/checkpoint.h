@@ -1,7 +1,7 @@
 /* Checkpoints: a signed statement that seals.jsonl had so many lines, with this Merkle root.
  *
  * The format is C2SP's tlog-checkpoint. The origin, which names the home's log, is also the name of
- * the key that signs it. */
+ * the key that signs it. A bundle's has one extension line, which gives its manifest's digest. */
 #ifndef LEDGER_CHECKPOINT_H
 #define LEDGER_CHECKPOINT_H
 
@@ -20,6 +20,7 @@ typedef struct {
     Str origin;
     int64_t size;
     Digest root;
+    Str manifest; /* the SHA-256 in hex; empty outside a bundle, and in an early one */
 } Checkpoint;
 
 /* Checks the form and not the signature. */
@@ -33,11 +34,13 @@ bool checkpoint_fits(const Checkpoint *checkpoint, const MerkleTree *tree);
  * not extend what was signed before. `key_file` is an administrator's key; if it is empty, the
  * home's own is used, and made on first use. */
 bool checkpoint_sign(Arena *arena, Home *home, Str key_file, Checkpoint *checkpoint, Error *error);
+/* The same statement as `plain`, signed together with a bundle's manifest. */
+bool checkpoint_sign_manifest(Arena *arena, Home *home, Str key_file, const Checkpoint *plain,
+                              Str manifest, Checkpoint *checkpoint, Error *error);
 /* The public half of the key that checkpoint_sign() would use. */
 bool checkpoint_key(Arena *arena, Home *home, Str key_file, PublicKey *key, Error *error);
 
-/* What the origins of all logs ever begun in this folder, by this user on this machine, start with.
- */
+/* The start of the origin of any log begun in this folder, by this user on this machine. */
 Str origin_place_of_home(Arena *arena, Str home);
 /* The same from an origin; empty if an administrator chose it. */
 Str origin_place(Str origin);

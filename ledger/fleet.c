@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 
-enum { PROBLEMS_KEPT = 20, SNAPSHOT_LIMIT = 64 << 20, CLOCK_SKEW_MS = 15 * 60 * 1000 };
+enum { PROBLEMS_KEPT = 20 };
 
 typedef struct {
     Arena *arena;
@@ -135,7 +135,7 @@ static void compare_anchors(Visit *visit)
                                         " seals",
                                         STR_ARG(before->name), size));
         else if (anchor->remote && latest && latest->checkpoint.size < size &&
-                 latest->time_ms - CLOCK_SKEW_MS > anchor->time_ms)
+                 latest->time_ms - REMOTE_SKEW_MS > anchor->time_ms)
             anchor_problem(visit, "rolled-back", latest,
                            arena_format(&visit->scratch,
                                         "it signs fewer seals than the earlier %.*s",

@@ -48,8 +48,3 @@ bool roster_add_file(Roster *roster, const char *path, Error *error)
         return fail_within(error, "%s", path);
     return roster->keys.count > before || fail(error, "%s holds no key", path);
 }
-
-bool roster_has(const Roster *roster, Str name)
-{
-    return map_find(&roster->labels, name) != NULL;
-}

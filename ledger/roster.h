@@ -16,6 +16,5 @@ Roster roster_new(Arena *arena);
 /* An error names the line. */
 bool roster_add_text(Roster *roster, Str text, Error *error);
 bool roster_add_file(Roster *roster, const char *path, Error *error);
-bool roster_has(const Roster *roster, Str name);
 
 #endif

@@ -7,7 +7,7 @@
 #include "ledger/seals.h"
 #include "ledger/tar.h"
 
-enum { MANIFEST_LIMIT = 64 << 20, MANIFEST_VERSION = 1, DEEPEST_FOLDER = 8 };
+enum { MANIFEST_LIMIT = 64 << 20, DEEPEST_FOLDER = 8 };
 
 static Archive *archive_new(Arena *arena, ArchiveKind kind, Str path)
 {
@@ -32,6 +32,7 @@ static bool read_manifest(Archive *archive, Error *error)
     if (json_int(json_get(archive->manifest, "v"), 0) != MANIFEST_VERSION)
         return fail(error, "%s is a bundle of a version that this hooktally cannot read",
                     archive->path.ptr);
+    archive->manifest_text = text;
     Str machine = json_get_string(archive->arena, archive->manifest, "machine");
     archive->machine = arena_copy(archive->arena, machine);
     archive->digests_only = json_is_true(json_get(archive->manifest, "digests_only"));

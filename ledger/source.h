@@ -11,6 +11,8 @@
 
 #define MANIFEST_FILE "manifest.json"
 
+enum { MANIFEST_VERSION = 1, SNAPSHOT_LIMIT = 64 << 20 };
+
 typedef enum { ARCHIVE_HOME, ARCHIVE_BUNDLE, ARCHIVE_LEDGER } ArchiveKind;
 
 typedef struct SealTable SealTable;
@@ -21,6 +23,7 @@ typedef struct {
     ArchiveKind kind;
     Str path;
     Json manifest;     /* missing outside a bundle */
+    Str manifest_text; /* as stored */
     Str machine;       /* the manifest's word for it, such as "ana@laptop"; else empty */
     bool digests_only; /* the bodies were left out */
     Map members;       /* of a tar file: name to TarMember */
@@ -73,6 +76,8 @@ typedef struct {
     int64_t start, end;
 } Extent;
 bool archive_locate(const Archive *archive, Arena *arena, Str name, Extent *extent);
+/* "sessions/<folder>/ledger.jsonl" */
+Str archive_ledger_name(Arena *arena, Str session);
 /* Absence is ENOENT. */
 bool archive_read(const Archive *archive, Arena *arena, Str name, size_t limit, Str *content,
                   Error *error);

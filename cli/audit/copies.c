@@ -9,8 +9,6 @@
 #include "ledger/seals.h"
 #include "ledger/store.h"
 
-enum { SNAPSHOT_LIMIT = 64 << 20 };
-
 static void add_once(Arena *arena, StrList *copies, Str line)
 {
     if (!str_list_has(copies, line))

@@ -17,13 +17,14 @@ Str outbox_path(Arena *arena, const Home *home, Str session)
                      session_folder_name(arena, session));
 }
 
-/* A session that is resumed and closed again has a longer chain, and so another name. */
+/* A session that is resumed and closed again has a longer chain, and so another name. A second
+ * try at the same one has the same. */
 static Str bundle_name(Arena *arena, const Audit *audit, Str session)
 {
     return arena_format(arena, "%s/bundles/%s-%" PRId64 "-%.8s.tar",
                         origin_folder(arena, audit->checkpoint.origin).ptr,
                         origin_folder(arena, str_take(session, LONGEST_NAME)).ptr,
-                        audit->total.records, sha256_hex(audit->checkpoint.bytes).text);
+                        audit->total.records, digest_hex(audit->checkpoint.root).text);
 }
 
 static bool put_file(Store *store, Str name, Str path, Error *error)

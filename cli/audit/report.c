@@ -76,6 +76,17 @@ static void say_unsealed(AuditReport *report)
             count(report, never_sealed, "session has|sessions have"));
 }
 
+static void say_manifest(AuditReport *report)
+{
+    if (report->audit->manifest_signed)
+        SAY(report, INTACT,
+            "The manifest is signed, so no session or body was taken out after bundling.");
+    else
+        SAY(report, INTACT,
+            "The manifest is not signed, so whoever held this bundle could have taken sessions or "
+            "bodies out. Ask for a new one.");
+}
+
 static void say_intact(AuditReport *report)
 {
     const Audit *audit = report->audit;
@@ -95,6 +106,8 @@ static void say_intact(AuditReport *report)
             "seal agrees.");
     if (report->holds[INTACT] && audit->archive->kind != ARCHIVE_LEDGER)
         say_unsealed(report);
+    if (report->holds[INTACT] && archive_is_bundle(audit->archive))
+        say_manifest(report);
     say_torn(report, "", STR(SEALS_FILE), &audit->seals->check);
     for (size_t i = 0; i < audit->sessions.count; i++)
         say_torn(report, "Session ", audit->sessions.items[i].id, &audit->checks[i]);
@@ -146,8 +159,9 @@ static void say_anchored(AuditReport *report)
     const AnchorSet *anchors = report->anchors;
     if (!anchors)
         SAY(report, ANCHORED,
-            "No anchor was checked, so the owner of these files could have "
-            "rewritten them all. See `hooktally anchor --help`.");
+            "No anchor was checked, so the owner of these files could have rewritten them all. %s",
+            archive_is_bundle(audit->archive) ? "Give --anchor and where the machine's are kept."
+                                              : "See `hooktally anchor --help`.");
     else if (audit->problems.count)
         SAY(report, ANCHORED, "No anchor can vouch for a record that is not intact.");
     else
@@ -354,6 +368,8 @@ void audit_report_print_json(const AuditReport *report)
         json_put_str(&out, "origin", audit->checkpoint.origin);
     if (audit->checkpoint_holds || audit->anchors.held)
         json_put_text(&out, "key", audit->self_asserted ? "self-asserted" : "trusted");
+    if (archive_is_bundle(audit->archive))
+        json_put_bool(&out, "manifest_signed", audit->manifest_signed);
     put_counts(&out, audit);
     problems_put_json(&out, &audit->problems);
     json_open_array(&out, "erasures");

@@ -57,11 +57,13 @@ static void print_result(Invocation *invocation, const Audit *audit, Str path)
         return;
     }
     Str quoted = text_visible(arena, text_shell_quote(arena, path));
-    printf("Wrote %s: %s, %s%s; %s left out.\nCheck it anywhere with: hooktally verify %s\n",
-           quoted.ptr, words_count(arena, (int64_t)audit->sessions.count, "session").ptr,
-           words_count(arena, audit->total.records, "record").ptr,
-           audit->archive->digests_only ? " without their bodies" : "",
-           words_count(arena, audit->left_out, "session").ptr, quoted.ptr);
+    printf(
+        "Wrote %s: %s, %s%s; %s left out.\nCheck it anywhere with: hooktally verify %s\n"
+        "An auditor adds --key, and gets it apart from the bundle: hooktally anchor --print-key\n",
+        quoted.ptr, words_count(arena, (int64_t)audit->sessions.count, "session").ptr,
+        words_count(arena, audit->total.records, "record").ptr,
+        audit->archive->digests_only ? " without their bodies" : "",
+        words_count(arena, audit->left_out, "session").ptr, quoted.ptr);
 }
 
 static int run(Invocation *invocation)

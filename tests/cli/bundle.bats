@@ -184,3 +184,36 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     done
     says 0 '10 records'
 }
+
+@test "the manifest is signed, so its holder cannot make a smaller bundle that passes" {
+    play s1
+    play s2
+    hooktally bundle -o all.tar
+    same "$(verdict .manifest_signed all.tar)" true
+    unpack all.tar
+    rm -r unpacked/sessions/s2
+    tar -xOf all.tar manifest.json |
+        jq -c 'del(.sessions[] | select(.id == "s2")) | .left_out = 1' >unpacked/manifest.json
+    finds 'manifest-changed manifest.json' unpacked
+    run -1 checker
+    contains "$output" 'BAD manifest.json'
+    sed -i "s/^manifest .*/manifest $(sha256sum <unpacked/manifest.json | cut -c-64)/" unpacked/checkpoint
+    finds 'bad-signature checkpoint' unpacked
+    cp "$HOOKTALLY_HOME/checkpoint" unpacked/
+    says 0 'The manifest is not signed' unpacked
+    same "$(verdict .manifest_signed unpacked)" false
+    unpack all.tar
+    sed -i 's/"machine":"[^"]*"/"machine":"bo@desk"/' unpacked/manifest.json
+    finds 'manifest-changed manifest.json' unpacked
+    rm unpacked/manifest.json
+    says 1 'signs: it was deleted' unpacked
+}
+
+@test "a bundle's own checkpoint is no anchor, even unpacked in a store" {
+    play
+    hooktally bundle -o all.tar
+    unpack all.tar
+    says 1 'no anchor of this record' all.tar --anchor unpacked
+    mkdir store && mv unpacked store/
+    same "$(verdict 'select(.kind == "fleet") | [.intact, .anchored, .anchors]' store)" '[true,false,0]'
+}
