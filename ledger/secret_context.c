@@ -1,7 +1,7 @@
 /* Secrets that a separator gives away: NAME=value, name: value, <name>value, a URL's login. */
 #include "ledger/secret_values.h"
 
-enum { LONGEST_GAP = 40, LONGEST_LOGIN = 512, MOST_COOKIES = 50 };
+enum { LONGEST_GAP = 40, LONGEST_LOGIN = 512, MOST_COOKIES = 50, BOT_TOKEN_LENGTH = 35 };
 
 /* Drops the blanks, quotes and escaped line breaks that end `text`, and any of `others`. */
 static Str without_gap(Str text, Str others)
@@ -36,6 +36,11 @@ static Str telling_name(Str text, Str name)
         return last_name(without_gap(before, STR("\r\n,")));
     if (str_ends(before, STR(": ")) && str_in(name, "string str String"))
         return last_name(str_take(before, before.len - 2));
+    if (str_ends(before, STR("<")) && str_is(name, "string")) {
+        Str key = without_gap(str_take(before, before.len - 1), STR("\r\n"));
+        if (str_ends(key, STR("</key>"))) /* in a property list */
+            return last_name(str_take(key, key.len - STR("</key>").len));
+    }
     return name;
 }
 
@@ -76,6 +81,33 @@ static void find_go_login(SecretSearch *search, Str rest)
         secrets_add(search, str_take(login, login.len - STR("@tcp").len), "password");
 }
 
+/* A line of .pgpass is host:port:database:user:password. */
+static void find_pgpass(SecretSearch *search, Str before, Str rest)
+{
+    if (!str_eat(&rest, STR("5432:")) && !str_eat(&rest, STR("*:")))
+        return;
+    before.len -= str_ends(before, STR("*")) ? 1 : last_name(before).len;
+    if (before.len && !str_has_char(STR("\n\t \"'"), before.ptr[before.len - 1]))
+        return;
+    for (int field = 0; field < 2; field++) {
+        Str name = secrets_run(str_take(rest, LONGEST_SECRET_NAME), "_-.*@");
+        rest = str_skip(rest, name.len);
+        if (name.len == 0 || !str_eat(&rest, STR(":")))
+            return;
+    }
+    secrets_in_value(search, rest, NAME_OF_PASSWORD, true);
+}
+
+/* Telegram's is the bot's number, a colon and this. */
+static void find_bot_token(SecretSearch *search, Str before, Str rest)
+{
+    if (!str_starts(rest, STR("AA")) || before.len == 0 || !is_digit(before.ptr[before.len - 1]))
+        return;
+    Str token = secrets_run(str_take(rest, BOT_TOKEN_LENGTH + 1), "_-");
+    if (token.len == BOT_TOKEN_LENGTH)
+        secrets_add(search, token, "api-key");
+}
+
 /* Each `; name=value` after a Cookie header's first. */
 static void find_cookies(SecretSearch *search, Str rest)
 {
@@ -94,9 +126,23 @@ static void find_cookies(SecretSearch *search, Str rest)
 /* Without the closing tag, `<secret>file` is two redirections. */
 static void find_in_element(SecretSearch *search, Str rest, NameKind kind)
 {
-    Str value = str_take(rest, str_find_char(str_take(rest, LONGEST_SECRET_VALUE), '<'));
-    if (str_starts(str_skip(rest, value.len), STR("</")))
+    bool is_raw = str_eat(&rest, STR("<![CDATA["));
+    rest = str_take(rest, LONGEST_SECRET_VALUE);
+    Str value = str_take(rest, str_find_char(rest, is_raw ? ']' : '<'));
+    if (str_starts(str_skip(rest, value.len), is_raw ? STR("]]></") : STR("</")))
         secrets_in_literal(search, value, kind);
+}
+
+/* Moves to an indented next line, if this one ends here or with `|`, `>-`, `(` or a backslash. */
+static bool eat_line_end(Str *value)
+{
+    Str rest = *value;
+    for (int i = 0; i < 2 && rest.len && str_has_char(STR("|>-(\\"), rest.ptr[0]); i++)
+        rest = str_skip(rest, 1);
+    if (!str_eat(&rest, STR("\n")) && !str_eat(&rest, STR("\r\n")))
+        return false;
+    *value = secrets_skip_blanks(rest);
+    return value->len < rest.len;
 }
 
 static bool is_setting(Str name, char lead, NameKind kind, Str value)
@@ -116,6 +162,11 @@ static void find_assigned(SecretSearch *search, Str name, NameKind kind, size_t 
     str_eat(&rest, separator == ':' ? STR("=") : STR(">"));
     str_eat(&rest, separator == ':' ? STR("** ") : STR(""));
     Str value = secrets_skip_blanks(rest);
+    Str below = value;
+    if (kind >= NAME_OF_KEY && eat_line_end(&below)) {
+        secrets_in_generated(search, below);
+        return;
+    }
     /* To a shell, what follows `TOKEN= ` or `TOKEN=Basic ` is the command. */
     if (tight && value.len < rest.len && !secrets_quote_length(value))
         return;
@@ -155,20 +206,23 @@ void secrets_after_separator(SecretSearch *search, size_t at)
         secrets_in_webhook(search, rest);
         return;
     }
-    if (separator == ':')
+    if (separator == ':') {
         find_go_login(search, rest);
+        find_pgpass(search, before, rest);
+        find_bot_token(search, before, rest);
+    }
     if (separator == ',') {
         find_second_argument(search, before, rest);
         return;
     }
-    Str name = telling_name(before, last_name(without_gap(before, STR(""))));
+    Str written = last_name(without_gap(before, STR(""))), name = telling_name(before, written);
     NameKind kind = secret_name_kind(name);
     if (kind == NAME_HARMLESS || secrets_cover(search, name.ptr) ||
         (rest.len && rest.ptr[0] == separator))
         return;
     if (separator != '>')
         find_assigned(search, name, kind, at);
-    else if (str_ends(str_between(before.ptr, name.ptr), STR("<")))
+    else if (str_ends(str_between(before.ptr, written.ptr), STR("<")))
         find_in_element(search, rest, kind);
 }
 

@@ -2,44 +2,98 @@
 #include "ledger/secrets.h"
 
 enum { LONGEST_TOKEN = 16 << 10, LONGEST_KEY_BLOCK = 64 << 10, SHORTEST_KEY_LINE = 20 };
+enum { LONGEST_HOST = 100 };
 
+/* In ASCII order, but a prefix comes before any shorter one that it starts with. */
 static const struct {
     char prefix[20];
     char kind[12];
-    char punctuation[5];    /* allowed after the prefix, besides letters and digits */
+    char punctuation[6];    /* allowed after the prefix, besides letters and digits */
     unsigned char shortest; /* after the prefix */
 } shapes[] = {
-    {"ghp_", "github", "", 20},        {"gho_", "github", "", 20},
-    {"ghu_", "github", "", 20},        {"ghs_", "github", "_.-", 20},
-    {"ghr_", "github", "", 20},        {"github_pat_", "github", "_", 20},
-    {"glpat-", "gitlab", "_-.", 16},   {"glrt-", "gitlab", "_-.", 16},
-    {"gldt-", "gitlab", "_-", 16},     {"glptt-", "gitlab", "_-", 16},
-    {"xoxb-", "slack", "-", 10},       {"xoxp-", "slack", "-", 10},
-    {"xoxa-", "slack", "-", 10},       {"xoxr-", "slack", "-", 10},
-    {"xoxs-", "slack", "-", 10},       {"xoxc-", "slack", "-", 10},
-    {"xapp-", "slack", "-", 10},       {"sk-ant-", "anthropic", "_-", 16},
-    {"sk-", "api-key", "_-", 20},      {"sk_live_", "stripe", "", 12},
-    {"rk_live_", "stripe", "", 12},    {"sk_test_", "stripe", "", 12},
-    {"whsec_", "stripe", "+/=", 20},   {"AKIA", "aws", "", 16},
-    {"ASIA", "aws", "", 16},           {"AIza", "google", "_-", 30},
-    {"ya29.", "google", "_-.", 20},    {"GOCSPX-", "google", "_-", 20},
-    {"npm_", "npm", "", 30},           {"pypi-Ag", "pypi", "_-", 30},
-    {"rubygems_", "rubygems", "", 40}, {"hf_", "huggingface", "", 30},
-    {"dckr_pat_", "docker", "_-", 20}, {"hvs.", "vault", "_-", 20},
-    {"hvb.", "vault", "_-", 20},       {"dop_v1_", "api-key", "", 40},
-    {"SG.", "sendgrid", "_-.", 40},    {"shpat_", "shopify", "", 30},
-    {"shpss_", "shopify", "", 30},     {"AGE-SECRET-KEY-1", "private-key", "", 40},
-    {"lin_api_", "api-key", "", 30},   {"ntn_", "api-key", "", 40},
-    {"gsk_", "api-key", "", 40},       {"xai-", "api-key", "", 40},
-    {"pplx-", "api-key", "", 40},      {"nvapi-", "api-key", "_-", 40},
-    {"glsa_", "api-key", "_", 30},     {"sntrys_", "api-key", "_+/=", 30},
-    {"sbp_", "api-key", "", 40},       {"dapi", "api-key", "", 32},
-    {"PMAK-", "api-key", "-", 40},     {"ATATT", "api-key", "_-=", 40},
-    {"tskey-", "api-key", "-", 24},    {"pul-", "api-key", "", 40},
-    {"dp.st.", "api-key", "_-.", 40},  {"dp.pt.", "api-key", "", 40},
-    {"glc_", "api-key", "+/=", 32},    {"sq0atp-", "api-key", "_-", 20},
-    {"sq0csp-", "api-key", "_-", 40},  {"xoxe-", "slack", "-", 40},
+    {"ABSK", "aws", "+/=", 100},
+    {"AGE-SECRET-KEY-1", "private-key", "", 40},
+    {"AIza", "google", "_-", 30},
+    {"AKCp", "api-key", "", 60},
+    {"AKIA", "aws", "", 16},
+    {"ASIA", "aws", "", 16},
+    {"ATATT", "api-key", "_-=", 40},
+    {"GOCSPX-", "google", "_-", 20},
+    {"HRKU-", "api-key", "_-", 30},
+    {"NRAK-", "api-key", "", 27},
+    {"PMAK-", "api-key", "-", 40},
+    {"SG.", "sendgrid", "_-.", 40},
+    {"atlasv1.", "api-key", "_-=", 60},
+    {"dapi", "api-key", "", 32},
+    {"dckr_pat_", "docker", "_-", 20},
+    {"doo_v1_", "api-key", "", 40},
+    {"dop_v1_", "api-key", "", 40},
+    {"dp.pt.", "api-key", "", 40},
+    {"dp.st.", "api-key", "_-.", 40},
     {"eyJ", "jwt", "_-.", 30},
+    {"figd_", "api-key", "_-", 30},
+    {"fm2_", "api-key", "_-+/=", 40},
+    {"gho_", "github", "", 20},
+    {"ghp_", "github", "", 20},
+    {"ghr_", "github", "", 20},
+    {"ghs_", "github", "_.-", 20},
+    {"ghu_", "github", "", 20},
+    {"github_pat_", "github", "_", 20},
+    {"glagent-", "gitlab", "_-", 40},
+    {"glc_", "api-key", "+/=", 32},
+    {"glcbt-", "gitlab", "_-.", 16},
+    {"gldt-", "gitlab", "_-", 16},
+    {"gloas-", "gitlab", "_-", 16},
+    {"glpat-", "gitlab", "_-.", 16},
+    {"glptt-", "gitlab", "_-", 16},
+    {"glrt-", "gitlab", "_-.", 16},
+    {"glsa_", "api-key", "_", 30},
+    {"gsk_", "api-key", "", 40},
+    {"hf_", "huggingface", "", 30},
+    {"hvb.", "vault", "_-", 20},
+    {"hvs.", "vault", "_-", 20},
+    {"lin_api_", "api-key", "", 30},
+    {"lsv2_", "api-key", "_", 40},
+    {"nfp_", "api-key", "", 30},
+    {"npm_", "npm", "", 30},
+    {"ntn_", "api-key", "", 40},
+    {"nvapi-", "api-key", "_-", 40},
+    {"ops_eyJ", "api-key", "_-+/=", 40},
+    {"pplx-", "api-key", "", 40},
+    {"pscale_pw_", "api-key", "_-", 30},
+    {"pscale_tkn_", "api-key", "_-", 30},
+    {"pul-", "api-key", "", 40},
+    {"pypi-Ag", "pypi", "_-", 30},
+    {"r8_", "api-key", "", 35},
+    {"rk_live_", "stripe", "", 12},
+    {"rk_test_", "stripe", "", 12},
+    {"rubygems_", "rubygems", "", 40},
+    {"sb_secret_", "api-key", "_-", 20},
+    {"sbp_", "api-key", "", 40},
+    {"shpat_", "shopify", "", 30},
+    {"shpca_", "shopify", "", 30},
+    {"shpss_", "shopify", "", 30},
+    {"sk-ant-", "anthropic", "_-", 16},
+    {"sk-", "api-key", "_-", 20},
+    {"sk_live_", "stripe", "", 12},
+    {"sk_test_", "stripe", "", 12},
+    {"sntrys_", "api-key", "_+/=", 30},
+    {"sq0atp-", "api-key", "_-", 20},
+    {"sq0csp-", "api-key", "_-", 40},
+    {"tskey-", "api-key", "-", 24},
+    {"tvly-", "api-key", "-", 30},
+    {"whsec_", "stripe", "+/=", 20},
+    {"xai-", "api-key", "", 40},
+    {"xapp-", "slack", "-", 10},
+    {"xkeysib-", "api-key", "-", 40},
+    {"xoxa-", "slack", "-", 10},
+    {"xoxb-", "slack", "-", 10},
+    {"xoxc-", "slack", "-", 10},
+    {"xoxe-", "slack", "-", 40},
+    {"xoxp-", "slack", "-", 10},
+    {"xoxr-", "slack", "-", 10},
+    {"xoxs-", "slack", "-", 10},
+    {"ya29.", "google", "_-.", 20},
 };
 
 typedef struct {
@@ -74,11 +128,25 @@ static bool is_plausible(Str prefix, Str tail)
            (makeup.digit && makeup.upper && makeup.lower);
 }
 
+static size_t first_shape_from(char letter)
+{
+    size_t low = 0;
+    for (size_t high = COUNT_OF(shapes); low < high;) {
+        size_t middle = (low + high) / 2;
+        if (shapes[middle].prefix[0] < letter)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Returns the length of the token that starts `text`, or 0. */
 static size_t find_prefixed(SecretSearch *search, Str text)
 {
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        if (shapes[i].prefix[0] != text.ptr[0] || shapes[i].prefix[1] != text.ptr[1])
+    for (size_t i = first_shape_from(text.ptr[0]);
+         i < COUNT_OF(shapes) && shapes[i].prefix[0] == text.ptr[0]; i++) {
+        if (shapes[i].prefix[1] != text.ptr[1])
             continue;
         Str prefix = str_from(shapes[i].prefix);
         if (!str_starts(text, prefix))
@@ -157,11 +225,22 @@ static void find_card(SecretSearch *search, Str text)
 /* A webhook's address is its password. */
 void secrets_in_webhook(SecretSearch *search, Str address)
 {
-    Str text = address;
-    if (str_eat(&text, STR("hooks.slack.com/services/")) && secrets_run(text, "/").len >= 20)
-        secrets_add(search, secrets_run(text, "/"), "slack");
-    else if (str_eat(&text, STR("discord.com/api/webhooks/")) && secrets_run(text, "/_-").len >= 40)
-        secrets_add(search, secrets_run(text, "/_-"), "api-key");
+    Str host = secrets_run(str_take(address, LONGEST_HOST), "-.");
+    Str path = str_skip(address, host.len);
+    bool is_slack = str_is(host, "hooks.slack.com");
+    bool is_webhook = false;
+    if (is_slack)
+        is_webhook = str_eat(&path, STR("/services/")) || str_eat(&path, STR("/workflows/")) ||
+                     str_eat(&path, STR("/triggers/"));
+    else if (str_is(host, "discord.com") || str_is(host, "discordapp.com"))
+        is_webhook = str_eat(&path, STR("/api/webhooks/"));
+    else if (str_ends(host, STR(".webhook.office.com")))
+        is_webhook = str_eat(&path, STR("/webhookb2/"));
+    if (!is_webhook)
+        return;
+    Str secret = secrets_run(path, "/_-@");
+    if (secret.len >= (is_slack ? 20 : 40))
+        secrets_add(search, secret, is_slack ? "slack" : "api-key");
 }
 
 /* A PEM file in base64, as Kubernetes keeps them. Certificates start alike, and stay. */

@@ -3,6 +3,7 @@
 /* A value longer than any identifier is never passed over, so no text is looked at again and
  * again. */
 enum { SHORTEST_VALUE = 4, SHORTEST_GENERATED = 16, LONGEST_IDENTIFIER = 96, MOST_BLANKS = 40 };
+enum { SHORTEST_HEX = 32 };
 
 static bool ends_with_any(Str text, const char *endings)
 {
@@ -47,16 +48,19 @@ static NameKind kind_by_ending(Str name)
         return NAME_OF_PASSWORD;
     if (ends_with_any(plain, "pagetoken nexttoken continuationtoken publickey cachekey"))
         return NAME_HARMLESS;
-    if (ends_with_any(plain, "token apikey accesskey secretkey privatekey accountkey signingkey "
-                             "encryptionkey masterkey licensekey authkey sharedkey appkey "
-                             "subscriptionkey functionskey credential credentials secretkeybase "
-                             "keydata secretstring dockerconfigjson authorization") ||
+    if (ends_with_any(
+            plain,
+            "token apikey accesskey secretkey privatekey accountkey signingkey "
+            "encryptionkey masterkey licensekey authkey sharedkey appkey "
+            "hmackey clientkey subscriptionkey functionskey credential credentials secretkeybase "
+            "keydata secretstring dockerconfigjson authorization") ||
         str_in(plain, "auth cookie setcookie xamzsignature xgoogsignature") || str_is(name, "pwd"))
         return NAME_OF_TOKEN;
     if (str_is(name, "sig") ||
         (secret_name_is_capitals(name) && ends_with_any(name, "_KEY _AUTH _PAT _SALT SECRET_ID")))
         return NAME_OF_KEY;
-    return str_in(plain, "key pass") ? NAME_OF_ANYTHING : NAME_HARMLESS;
+    return str_in(plain, "key pass") || str_ends(name, STR("_key")) ? NAME_OF_ANYTHING
+                                                                    : NAME_HARMLESS;
 }
 
 NameKind secret_name_kind(Str name)
@@ -69,7 +73,8 @@ NameKind secret_name_kind(Str name)
         return kind;
     /* API_KEY_2 and db_password_prod are secrets; TOKEN_FILE and PASSWORD_LENGTH are not. */
     Str variant = str_skip(name, last + 1);
-    bool is_variant = (variant.len == 1 && is_digit(variant.ptr[0])) ||
+    Str number = str_skip(variant, variant.len == 2 && to_lower(variant.ptr[0]) == 'v');
+    bool is_variant = (number.len == 1 && is_digit(number.ptr[0])) ||
                       str_in(variant, "PROD PRODUCTION STAGING DEV TEST LIVE OLD NEW B64 BASE64 "
                                       "VALUE prod production staging live b64 base64");
     return is_variant ? kind_by_ending(str_take(name, last)) : NAME_HARMLESS;
@@ -188,9 +193,11 @@ static void find_bare(SecretSearch *search, Str rest, NameKind kind, bool is_set
 
 bool secrets_eat_scheme(Str *value)
 {
-    Str scheme = secrets_run(str_take(*value, 8), "");
+    Str scheme = secrets_run(str_take(*value, 10), "-");
     if (!str_starts(str_skip(*value, scheme.len), STR(" ")) ||
-        !str_in(scheme, "Basic basic Bearer bearer Token token ApiKey Bot SSWS Splunk"))
+        !str_in(scheme,
+                "Basic basic Bearer bearer Token token ApiKey Api-Key Key GenieKey Bot SSWS "
+                "Splunk OAuth DPoP Negotiate NTLM"))
         return false;
     *value = str_skip(*value, scheme.len + 1);
     return true;
@@ -248,6 +255,17 @@ void secrets_in_value(SecretSearch *search, Str rest, NameKind kind, bool is_set
         secrets_add_runs(search, value, 1, "secret");
     else
         secrets_in_literal(search, value, kind);
+}
+
+void secrets_in_generated(SecretSearch *search, Str rest)
+{
+    rest = str_skip(rest, secrets_quote_length(rest));
+    Str start = secrets_run(str_take(rest, LONGEST_IDENTIFIER), TOKEN_PUNCTUATION);
+    Tally tally = tally_of(start);
+    bool is_hex = start.len >= SHORTEST_HEX && tally.others == 0 && tally.digits * 3 >= start.len;
+    if ((is_hex || looks_generated(start)) && !str_has_char(start, '.') &&
+        !str_ends(start, STR(":")) && !str_starts(str_skip(rest, start.len), STR("(")))
+        secrets_add(search, secrets_run(rest, TOKEN_PUNCTUATION), "secret");
 }
 
 Str secrets_skip_blanks(Str text)

@@ -23,6 +23,8 @@ bool secret_name_is_capitals(Str name);
 void secrets_in_value(SecretSearch *search, Str rest, NameKind kind, bool is_setting);
 /* The same for the inside of a quoted value. */
 void secrets_in_literal(SecretSearch *search, Str value, NameKind kind);
+/* The same where a command could stand as well: only a value that looks generated is noted. */
+void secrets_in_generated(SecretSearch *search, Str rest);
 
 /* The length of the quote, plain or escaped, that `text` starts with; 0 if there is none. */
 size_t secrets_quote_length(Str text);

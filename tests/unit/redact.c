@@ -99,6 +99,29 @@ static const char *const redactions[][2] = {
     {"curl -su a:abcdef -d 'password=abcdef&a=b'",
      "curl -su a:<secret> -d 'password=<secret>&a=b'"},
     {"app:abcdef@tcp(db:3306)/shop", "app:<password>@tcp(db:3306)/shop"},
+    {"db:5432:shop:app:opensesame\n*:*:*:me:abc123",
+     "db:5432:shop:app:<secret>\n*:*:*:me:<secret>"},
+    {"client_secret: >-\n  " BODY "\nport: 1", "client_secret: >-\n  <secret>\nport: 1"},
+    {"API_KEY = (\r\n    \"0123456789abcdef0123456789abcdef\"\r\n)",
+     "API_KEY = (\r\n    \"<secret>\"\r\n)"},
+    {"/bot123456789:AA"
+     "0123456789abcdefghijklmnopqrs_-UV/getMe",
+     "/bot123456789:<api-key>/getMe"},
+    {"https://hooks.slack.com/triggers/"
+     "T000/1/" BODY,
+     "https://hooks.slack.com/triggers/<slack>"},
+    {"https://discordapp.com/api/webhooks/"
+     "123456/" BODY,
+     "https://discordapp.com/api/webhooks/<api-key>"},
+    {"https://a.webhook.office.com/webhookb2/"
+     "a@b/IncomingWebhook/" BODY,
+     "https://a.webhook.office.com/webhookb2/<api-key>"},
+    {"<key>APIKey</key>\n\t<string>abcdef</string>",
+     "<key>APIKey</key>\n\t<string><secret></string>"},
+    {"<password><![CDATA[abcdef]]></password>", "<password><![CDATA[<secret>]]></password>"},
+    {"DB_PASSWORD_V2=abcdef\nwebhook_key: " BODY, "DB_PASSWORD_V2=<secret>\nwebhook_key: <secret>"},
+    {"Authorization: Api-Key abc123def", "Authorization: Api-Key <secret>"},
+    {"Proxy-Authorization: Negotiate abc123def", "Proxy-Authorization: Negotiate <secret>"},
     {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
     {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
      KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
@@ -111,6 +134,25 @@ TEST(secrets_go_and_their_surroundings_stay)
     Home *home = keyed_home(arena, "a");
     for (size_t i = 0; i < COUNT_OF(redactions); i++)
         CHECK_STR(outline(home, arena, str_from(redactions[i][0])), redactions[i][1]);
+}
+
+TEST(every_issuers_prefix_is_found)
+{
+    Home *home = keyed_home(arena, "a");
+    Str prefixes =
+        STR("ABSK AGE-SECRET-KEY-1 AIza AKCp ATATT GOCSPX- HRKU- NRAK- PMAK- SG. atlasv1. dapi "
+            "dckr_pat_ doo_v1_ dop_v1_ dp.pt. dp.st. figd_ fm2_ gho_ ghp_ ghr_ ghs_ ghu_ "
+            "github_pat_ glagent- glc_ glcbt- gldt- gloas- glpat- glptt- glrt- glsa_ gsk_ hf_ hvb. "
+            "hvs. lin_api_ lsv2_ nfp_ npm_ ntn_ nvapi- ops_eyJ pplx- pscale_pw_ pscale_tkn_ pul- "
+            "pypi-Ag r8_ rk_live_ rk_test_ rubygems_ sb_secret_ sbp_ shpat_ shpca_ shpss_ sk-ant- "
+            "sk- sk_live_ sk_test_ sntrys_ sq0atp- sq0csp- tskey- tvly- whsec_ xai- xapp- xkeysib- "
+            "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- ya29.");
+    for (Str prefix; str_next(&prefixes, ' ', &prefix);) {
+        Str token = arena_format(arena, "%.*s" BODY BODY BODY, STR_ARG(prefix));
+        Str redacted = redact(home, arena, STR(""), token, NULL);
+        check_context(token);
+        CHECK(redaction_marker_length(redacted) == redacted.len);
+    }
 }
 
 TEST(code_and_commands_are_left_alone)
@@ -134,6 +176,10 @@ TEST(code_and_commands_are_left_alone)
         "fields = [\"password\", \"username\"]; set API_TOKEN before you start",
         "KEY_PATH=x SSH_KEY=/home/dev/.ssh/deploy/production_ed25519",
         "--- PASS: TestInit_WritesJSONLogs (0.00s)\nconst STORAGE_KEY = 'shop-filters';",
+        "password:\n  reboot\nTOKEN=\\\n  bin/wipe-all\nsecret: |\n  AAbb11CCdd22EEff/../wipe",
+        "secret:\n  TLSv1X509CertURL: x\nif not token:\n    GetS3ACLv2ByID_OK(x)",
+        "primary_key: user_id, sort_key=created_at -p 5432:5432 arn:aws:iam::*:role/x",
+        "<key>Name</key><string>shop</string> https://x.example/api/webhooks/1234567/" BODY,
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
         "echo '" KEY_FENCE("BEGIN") "'; rm -rf /home/dev/thesis/chapters; echo '" KEY_FENCE(
             "END") "'",
@@ -242,6 +288,10 @@ TEST(shell_syntax_always_survives)
                                          "Bearer ",
                                          "<secret>",
                                          "mysql -p",
+                                         "\n ",
+                                         "a:*:b:c:",
+                                         "<![CDATA[",
+                                         "]]></",
                                          (KEY_FENCE("BEGIN")),
                                          (KEY_FENCE("END"))};
     Home *home = keyed_home(arena, "a");
