@@ -87,15 +87,19 @@ static void fetch_one(void *context, size_t index, Worker worker)
     Error error;
     bool got = store_get(&fetch->store, (Worker){worker.number, &scratch}, object, CHECKPOINT_LIMIT,
                          &bytes, &error);
-    if (!got && error.code != EFBIG) {
-        if (!atomic_exchange(&fetch->failed, true))
-            *fetch->error = error;
-    } else if (!got || !checkpoint_parse(&scratch, arena_copy(worker.arena, bytes),
-                                         &anchor->checkpoint, &error)) {
-        anchor->malformed = arena_copy(worker.arena, str_from(error.message));
-    }
-    anchor->in_bundle = anchor->checkpoint.manifest.len > 0;
+    bool was_read = got || error.code == EFBIG;
+    bool parsed = got && checkpoint_parse(&scratch, arena_copy(worker.arena, bytes),
+                                          &anchor->checkpoint, &error);
     arena_free(&scratch);
+    anchor->in_bundle = anchor->checkpoint.manifest.len > 0;
+    /* One file of another name, given by hand, is more likely the wrong file than a forgery. */
+    if (!parsed && was_read && str_ends(object->name, STR(CHECKPOINT_FILE))) {
+        anchor->malformed = arena_copy(worker.arena, str_from(error.message));
+    } else if (!parsed && !atomic_exchange(&fetch->failed, true)) {
+        *fetch->error = error;
+        if (was_read)
+            error_prefix(fetch->error, "%s is not a checkpoint", fetch->store.shown.ptr);
+    }
 }
 
 bool anchors_fetch(Arena *arena, Str where, const LogNames *wanted, AnchorSet *set, Error *error)
@@ -103,7 +107,7 @@ bool anchors_fetch(Arena *arena, Str where, const LogNames *wanted, AnchorSet *s
     Fetch fetch = {.error = error};
     Store *store = &fetch.store;
     bool listed = store_open(arena, where, store, error) &&
-                  store_list(store, STR("checkpoint"), &fetch.objects, error);
+                  store_list(store, STR(CHECKPOINT_FILE), &fetch.objects, error);
     if (listed) {
         set->skipped += wanted ? drop_other_logs(arena, &fetch.objects, wanted) : 0;
         size_t first = set->anchors.count;

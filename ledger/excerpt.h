@@ -17,8 +17,7 @@ Str excerpt_summary(Arena *arena, const Record *record);
 /* The same from parts of a body that is already parsed. */
 Str excerpt_subject(Arena *arena, Str tool, Json input);
 Str excerpt_output(Arena *arena, Str tool, Json output);
-/* Any value as lines of "name: value"; members such as `command`, `stdout` and `text` stand bare.
- */
+/* Any value as lines of "name: value"; members such as `command` and `text` stand bare. */
 Str excerpt_value(Arena *arena, Json value);
 
 /* Whether it had a body that is gone: erased, or left out of a bundle. */

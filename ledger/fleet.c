@@ -59,10 +59,15 @@ static void add_archive(Survey *survey, Archive *archive)
     *LIST_PUSH(survey->arena, &machine->anchors) = own;
 }
 
+bool problem_is_fork(const Problem *problem)
+{
+    return str_in(str_from(problem->fault), "forked anchor-mismatch rolled-back");
+}
+
 static void add_problem(Visit *visit, Problem problem)
 {
     Machine *machine = visit->machine;
-    machine->forked |= str_in(str_from(problem.fault), "forked anchor-mismatch rolled-back");
+    machine->forked |= problem_is_fork(&problem);
     problem.session = arena_copy(visit->arena, problem.session);
     problem.file = arena_copy(visit->arena, problem.file);
     problem.words = arena_copy(visit->arena, problem.words);

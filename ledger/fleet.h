@@ -30,6 +30,8 @@ typedef struct {
     ProblemList strays;     /* files that belong to no machine that can be named */
 } Fleet;
 
+/* Whether it shows that a machine signed two histories. */
+bool problem_is_fork(const Problem *problem);
 Fleet fleet_verify(Arena *arena, const Source *source, const AnchorSet *anchors,
                    const FleetRules *rules);
 

@@ -7,7 +7,7 @@ Roster roster_new(Arena *arena)
     return (Roster){.labels = map_new(arena)};
 }
 
-static bool add_line(Roster *roster, Str line, Error *error)
+bool roster_add_line(Roster *roster, Str line, Error *error)
 {
     Arena *arena = roster->labels.arena;
     size_t end = 0;
@@ -32,7 +32,7 @@ bool roster_add_text(Roster *roster, Str text, Error *error)
     for (Str rest = str_without_bom(text), line; str_next(&rest, line_end, &line);) {
         number++;
         line = str_trim(line);
-        if (line.len && line.ptr[0] != '#' && !add_line(roster, line, error))
+        if (line.len && line.ptr[0] != '#' && !roster_add_line(roster, line, error))
             return fail_within(error, "line %zu", number);
     }
     return true;

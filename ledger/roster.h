@@ -13,6 +13,7 @@ typedef struct {
 } Roster;
 
 Roster roster_new(Arena *arena);
+bool roster_add_line(Roster *roster, Str line, Error *error);
 /* An error names the line. */
 bool roster_add_text(Roster *roster, Str text, Error *error);
 bool roster_add_file(Roster *roster, const char *path, Error *error);

@@ -22,6 +22,11 @@ static bool is_bare_repository(Arena *arena, Str folder)
            folder_exists(path_join(arena, folder, STR("objects")).ptr);
 }
 
+bool store_is_path(Str where)
+{
+    return !str_has_char(str_take(where, str_find_char(where, '/')), ':');
+}
+
 StoreKind store_kind(Arena *arena, Str where)
 {
     if (str_starts(where, STR("s3://")))
@@ -45,13 +50,14 @@ Str store_shown(Arena *arena, Str where)
 bool store_open(Arena *arena, Str where, Store *store, Error *error)
 {
     *store = (Store){.arena = arena, .kind = store_kind(arena, where)};
-    bool is_url = str_contains(where, STR("://"));
     store->shown = store_shown(arena, where);
     if (where.len == 0)
         return fail(error, "the name of the store is empty");
-    bool local = str_eat(&where, STR("file://")) || !is_url;
+    bool local = str_eat(&where, STR("file://")) || store_is_path(where);
     if (store->kind == STORE_FOLDER && !local)
-        return fail(error, "%s is not a folder, a git remote or an s3:// address",
+        return fail(error,
+                    "%s names no store: write a folder as a path, a bucket as s3://BUCKET, and put "
+                    "git+ before a git remote",
                     store->shown.ptr);
     if (store->kind == STORE_GIT)
         str_eat(&where, STR("git+"));
@@ -100,6 +106,9 @@ static bool folder_scan(Store *store, Str below, Str suffix, int depth, StoreObj
     if (!folder_list(arena, folder.ptr, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
+        /* No name of ours starts so, but macOS puts a "._" file beside each that it copies. */
+        if (names.items[i].ptr[0] == '.')
+            continue;
         Str name = below.len ? path_join(arena, below, names.items[i]) : names.items[i];
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", folder.ptr, names.items[i].ptr);
@@ -108,8 +117,7 @@ static bool folder_scan(Store *store, Str below, Str suffix, int depth, StoreObj
         if (!is_folder && str_ends(name, suffix))
             *LIST_PUSH(arena, objects) =
                 (StoreObject){.name = name, .time_ms = file_modified_ms(&status)};
-        if (is_folder && depth < DEEPEST_FOLDER && names.items[i].ptr[0] != '.' &&
-            !str_is(names.items[i], "lost+found") &&
+        if (is_folder && depth < DEEPEST_FOLDER && !str_is(names.items[i], "lost+found") &&
             !folder_scan(store, name, suffix, depth + 1, objects, error))
             return false;
     }

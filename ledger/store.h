@@ -28,6 +28,8 @@ typedef struct {
     S3Bucket *bucket;
 } Store;
 
+/* Whether `where` is a plain path, and not "scheme:…" or "host:…". */
+bool store_is_path(Str where);
 StoreKind store_kind(Arena *arena, Str where);
 /* `where` without any password. */
 Str store_shown(Arena *arena, Str where);

@@ -19,8 +19,7 @@ bool tar_is_archive(int fd);
 bool tar_list(Arena *arena, int fd, int64_t size, TarMemberList *members, Error *error);
 
 /* Writing to a regular file, where it stands. A member's size need not be known beforehand: begin
- * it, write its bytes to the descriptor, and end it. These leave the cause of a failure in errno.
- */
+ * it, write its bytes to the descriptor, and end it. The cause of a failure is in errno. */
 bool tar_begin_member(Arena *arena, int fd, Str name, int64_t modified_ms, TarMember *member);
 bool tar_end_member(int fd, TarMember *member, int mode);
 bool tar_finish(int fd);

@@ -20,7 +20,7 @@ typedef struct {
 /* A worker runs in no particular folder, so a relative path means one in the user's home. */
 static Str from_user_home(Arena *arena, Str path)
 {
-    if (path.len == 0 || (str_has_char(path, ':') && !str_starts(path, STR("~/"))))
+    if (path.len == 0 || !store_is_path(path))
         return arena_copy(arena, path);
     str_eat(&path, STR("~/"));
     return path_resolve(arena, place_user_home(arena), path);

@@ -32,8 +32,7 @@ typedef LIST(AnchorStatus) AnchorStatusList;
  * there. It reads only the home. */
 AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy);
 
-/* A closed session has a file in the outbox until its bundle is stored. It holds the last failure.
- */
+/* A closed session has this file, with the last failure, until its bundle is stored. */
 Str outbox_path(Arena *arena, const Home *home, Str session);
 /* Puts `closed`, unless it is empty, in the outbox, and sends all that wait there. */
 bool bundles_send_due(Arena *arena, Home *home, const Policy *policy, Str closed, Error *error);

@@ -54,12 +54,12 @@ static void print_finding(Arena *arena, Style style, const char *word, Str words
     printf(" %s\n", text_line(arena, words, LINE_LIMIT).ptr);
 }
 
-static void print_problems(Arena *arena, const ProblemList *problems, size_t limit, bool forked)
+static void print_problems(Arena *arena, const ProblemList *problems, size_t limit)
 {
     for (size_t i = 0; i < problems->count && i < limit; i++) {
         const Problem *problem = &problems->items[i];
         const char *word = problem->state == CHAIN_UNREADABLE ? "unreadable"
-                           : forked                           ? "forked"
+                           : problem_is_fork(problem)         ? "forked"
                                                               : "tampered";
         print_finding(arena, STYLE_BAD, word, problem_words(arena, problem));
     }
@@ -73,7 +73,7 @@ static void print_machine(Arena *arena, const Machine *machine, bool has_roster)
         print_finding(arena, STYLE_BAD, "unlisted",
                       has_roster ? STR("it is not on the roster, so what it sent was not checked")
                                  : STR("no key for it is known; give --roster"));
-    print_problems(arena, &machine->problems, PROBLEMS_SHOWN, machine->forked);
+    print_problems(arena, &machine->problems, PROBLEMS_SHOWN);
     if (machine->silent)
         print_finding(arena, STYLE_FLAG, "silent",
                       machine->heard_ms ? arena_format(arena, "last heard from at %s",
@@ -145,7 +145,7 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
             print_machine(arena, &fleet->machines.items[i], rules->roster->keys.count > 0);
     if (fleet->strays.count)
         printf("\nFiles of no known machine\n");
-    print_problems(arena, &fleet->strays, SIZE_MAX, false);
+    print_problems(arena, &fleet->strays, SIZE_MAX);
     if (summary.troubled)
         printf("\n%s a look.\n", COUNT(summary.troubled, "machine needs|machines need"));
 #undef COUNT

@@ -1,5 +1,4 @@
-/* A Fleet in words, naming the machines that need a look, or as a JSON line for each and a summary.
- */
+/* A Fleet in words, naming the machines that need a look, or as JSON lines. */
 #ifndef CLI_AUDIT_FLEET_REPORT_H
 #define CLI_AUDIT_FLEET_REPORT_H
 

@@ -1,5 +1,6 @@
 #include "cli/audit/report.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -10,7 +11,7 @@
 #include "cli/terminal/columns.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "ledger/seals.h"
+#include "cli/verb.h"
 
 enum { PROBLEMS_SHOWN = 20, ERASURES_SHOWN = 10, LINE_LIMIT = 1000, INDENT = 15 };
 
@@ -23,6 +24,12 @@ const char property_names[PROPERTY_COUNT][9] = {"intact", "anchored", "complete"
 static const char *count(const AuditReport *report, int64_t number, const char *noun)
 {
     return words_count(report->audit->arena, number, noun).ptr;
+}
+
+int trouble_or_tampering(const Error *error)
+{
+    trouble(error);
+    return error->code == EBADMSG ? EXIT_FOUND : EXIT_TROUBLE;
 }
 
 Str problem_words(Arena *arena, const Problem *problem)
@@ -160,7 +167,7 @@ static void say_anchored(AuditReport *report)
     if (!anchors)
         SAY(report, ANCHORED,
             "No anchor was checked, so the owner of these files could have rewritten them all. %s",
-            archive_is_bundle(audit->archive) ? "Give --anchor and where the machine's are kept."
+            archive_is_bundle(audit->archive) ? "Give --anchor WHERE."
                                               : "See `hooktally anchor --help`.");
     else if (audit->problems.count)
         SAY(report, ANCHORED, "No anchor can vouch for a record that is not intact.");

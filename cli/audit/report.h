@@ -24,5 +24,7 @@ void property_print(Arena *arena, Property property, bool holds, const StrList *
 /* "session s1, record 7: …", still to be made safe for a terminal. */
 Str problem_words(Arena *arena, const Problem *problem);
 void problems_put_json(Buf *out, const ProblemList *problems);
+/* trouble(), but EXIT_FOUND if it was tampering (EBADMSG) that stopped the job. */
+int trouble_or_tampering(const Error *error);
 
 #endif

@@ -1,10 +1,10 @@
-#include <errno.h>
 #include <stdio.h>
 
 #include "base/base64.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/audit/anchoring.h"
+#include "cli/audit/report.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "ledger/settle.h"
@@ -20,7 +20,15 @@ static int print_key(Invocation *invocation, const Context *context)
     if (!checkpoint_key(arena, context->home, anchors_key_file(arena, context->policy), &key,
                         &error))
         return trouble(&error);
-    puts(text_visible(arena, public_key_text(arena, &key)).ptr);
+    Buf out = buf_new(arena);
+    json_open_object(&out, NULL);
+    json_put_str(&out, "origin", key.name);
+    json_put_str(&out, "key", public_key_text(arena, &key));
+    json_close_object(&out);
+    if (option_given(invocation, "json"))
+        print_json_line(buf_str(&out));
+    else
+        puts(text_visible(arena, public_key_text(arena, &key)).ptr);
     return EXIT_FINE;
 }
 
@@ -83,46 +91,52 @@ static StrList destinations(Invocation *invocation, const Context *context)
     if (invocation->operands.count == 0)
         return anchors_named(arena, context->policy);
     Str *where = &invocation->operands.items[0];
-    if (where->len && !str_has_char(*where, ':') && !str_starts(*where, STR("~/")))
+    if (where->len && store_is_path(*where) && !str_starts(*where, STR("~/")))
         *where = path_resolve(arena, path_current(arena), *where);
     return invocation->operands;
 }
 
-static int run(Invocation *invocation)
+static int sign_and_send(Invocation *invocation, const Context *context, const StrList *places)
 {
     Arena *arena = invocation->arena;
-    Context context = context_open(arena, STR(""));
-    if (option_given(invocation, "print-key"))
-        return print_key(invocation, &context);
-    if (option_given(invocation, "status"))
-        return print_status(invocation, &context);
-    StrList places = destinations(invocation, &context), reached = {0};
-    if (places.count == 0)
-        return trouble_saying(
-            "say where, as in `hooktally anchor /mnt/audit`, or set audit.anchor in the policy");
     Source source;
     Checkpoint checkpoint;
     Error error;
-    if (!source_open_home(arena, context.home->path, &source, &error) ||
-        !sessions_settle(context.home, &source.sessions, &error) ||
-        !checkpoint_sign(arena, context.home, anchors_key_file(arena, context.policy), &checkpoint,
-                         &error)) {
-        trouble(&error);
-        return error.code == EBADMSG ? EXIT_FOUND : EXIT_TROUBLE;
-    }
+    if (!source_open_home(arena, context->home->path, &source, &error) ||
+        !sessions_settle(context->home, &source.sessions, &error) ||
+        !checkpoint_sign(arena, context->home, anchors_key_file(arena, context->policy),
+                         &checkpoint, &error))
+        return trouble_or_tampering(&error);
+    StrList reached = {0};
     int status = EXIT_FINE;
-    for (size_t i = 0; i < places.count; i++) {
-        if (anchor_send(arena, context.home, places.items[i], &checkpoint, &error))
-            str_list_add(arena, &reached, store_shown(arena, places.items[i]));
+    for (size_t i = 0; i < places->count; i++) {
+        if (anchor_send(arena, context->home, places->items[i], &checkpoint, &error))
+            str_list_add(arena, &reached, store_shown(arena, places->items[i]));
         else
             status = trouble(&error);
     }
     if (invocation->operands.count == 0 &&
-        !bundles_send_due(arena, context.home, context.policy, STR(""), &error))
+        !bundles_send_due(arena, context->home, context->policy, STR(""), &error))
         status = trouble(&error);
-    if (reached.count)
-        print_result(invocation, &context, &checkpoint, &reached);
+    if (reached.count || status == EXIT_FINE)
+        print_result(invocation, context, &checkpoint, &reached);
     return status;
+}
+
+static int run(Invocation *invocation)
+{
+    Context context = context_open(invocation->arena, STR(""));
+    bool wants_key = option_given(invocation, "print-key");
+    bool wants_status = option_given(invocation, "status");
+    if (wants_key + wants_status + invocation->operands.count > 1)
+        return trouble_saying("give only one of WHERE, --print-key and --status");
+    if (wants_key || wants_status)
+        return (wants_key ? print_key : print_status)(invocation, &context);
+    StrList places = destinations(invocation, &context);
+    if (places.count == 0 && anchors_bundle_store(invocation->arena, context.policy).len == 0)
+        return trouble_saying(
+            "say where, as in `hooktally anchor /mnt/audit`, or set audit.anchor in the policy");
+    return sign_and_send(invocation, &context, &places);
 }
 
 const Verb verb_anchor = {

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -57,13 +56,12 @@ static void print_result(Invocation *invocation, const Audit *audit, Str path)
         return;
     }
     Str quoted = text_visible(arena, text_shell_quote(arena, path));
-    printf(
-        "Wrote %s: %s, %s%s; %s left out.\nCheck it anywhere with: hooktally verify %s\n"
-        "An auditor adds --key, and gets it apart from the bundle: hooktally anchor --print-key\n",
-        quoted.ptr, words_count(arena, (int64_t)audit->sessions.count, "session").ptr,
-        words_count(arena, audit->total.records, "record").ptr,
-        audit->archive->digests_only ? " without their bodies" : "",
-        words_count(arena, audit->left_out, "session").ptr, quoted.ptr);
+    printf("Wrote %s: %s, %s%s; %s left out.\nCheck it anywhere with: hooktally verify %s\n"
+           "Send an auditor the key by another route: hooktally anchor --print-key\n",
+           quoted.ptr, words_count(arena, (int64_t)audit->sessions.count, "session").ptr,
+           words_count(arena, audit->total.records, "record").ptr,
+           audit->archive->digests_only ? " without their bodies" : "",
+           words_count(arena, audit->left_out, "session").ptr, quoted.ptr);
 }
 
 static int run(Invocation *invocation)
@@ -84,10 +82,8 @@ static int run(Invocation *invocation)
     Error error;
     if (!choose(invocation, context.home, path, &request, &error) ||
         !record_act(arena, context.home, &request, path, &error) ||
-        !bundle_write(arena, context.home, &request, path, &audit, &error)) {
-        trouble(&error);
-        return error.code == EBADMSG ? EXIT_FOUND : EXIT_TROUBLE;
-    }
+        !bundle_write(arena, context.home, &request, path, &audit, &error))
+        return trouble_or_tampering(&error);
     print_result(invocation, &audit, path);
     if (audit.problems.count)
         trouble_saying("what it holds is not intact: %s",

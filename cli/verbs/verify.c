@@ -6,7 +6,7 @@
 #include "cli/audit/fleet_report.h"
 #include "cli/views/select.h"
 #include "ledger/ledger.h"
-#include "ledger/seals.h"
+#include "ledger/reader.h"
 #include "policy/mask.h"
 
 enum { SILENT_AFTER_DAYS = 7, POLICY_LIMIT = 16 << 20 };
@@ -51,8 +51,7 @@ static bool read_keys(Request *request, Error *error)
         Str key = keys.items[i];
         if (!str_has_char(key, '+') || file_exists(key.ptr))
             str_list_add(request->arena, &rosters, key);
-        else if (!public_key_parse(request->arena, str_trim(key), &(PublicKey){0}, error) ||
-                 !roster_add_text(trusted, key, error))
+        else if (!roster_add_line(trusted, str_trim(key), error))
             return fail_within(error, "--key");
     }
     Str managed = path_join(request->arena, place_managed(), STR("roster"));
@@ -65,18 +64,39 @@ static bool read_keys(Request *request, Error *error)
     return true;
 }
 
+/* A key or a note that was given by mistake is not a ledger that someone tampered with. */
+static bool could_be_ledger(const Archive *archive, Error *error)
+{
+    RecordReader reader;
+    if (str_ends(archive->path, STR(".jsonl")) ||
+        !reader_open(&reader, archive->path.ptr, 0, LINES_TO_END, NULL))
+        return true;
+    bool could = reader_next(&reader, &(Record){0}) || !reader.unreadable;
+    reader_close(&reader);
+    return could ||
+           fail(error, "%s holds no record: it is not a ledger or a bundle", archive->path.ptr);
+}
+
 /* A ledger that still lies in its home is held to that home's seals. */
-static void look_for_seals(Request *request)
+static bool look_for_seals(Request *request, Error *error)
 {
     Arena *arena = request->arena;
-    Archive **archive = &request->source.archives.items[0];
-    Str path = path_resolve(arena, path_current(arena), (*archive)->path);
+    const Archive *archive = request->source.archives.items[0];
+    Str path = path_resolve(arena, path_current(arena), archive->path);
     Str folder = path_parent(path), home = path_parent(path_parent(folder));
-    if ((*archive)->kind == ARCHIVE_LEDGER && str_is(path_name(path), LEDGER_FILE) &&
+    if (archive->kind != ARCHIVE_LEDGER)
+        return true;
+    if (str_is(path_name(path), LEDGER_FILE) &&
         str_is(path_name(path_parent(folder)), "sessions") &&
-        file_exists(path_join(arena, home, STR(SEALS_FILE)).ptr) &&
-        source_open_archives(arena, home, &request->source, NULL))
+        file_exists(path_join(arena, home, STR(SEALS_FILE)).ptr)) {
         request->only = session_id_of_folder(arena, path_name(folder));
+        return source_open_archives(arena, home, &request->source, error);
+    }
+    /* Only its manifest excuses the bodies that a bundle's seals lack. */
+    if (str_is(path_name(path), SEALS_FILE) &&
+        file_exists(path_join(arena, folder, STR(MANIFEST_FILE)).ptr))
+        return source_open_archives(arena, folder, &request->source, error);
+    return could_be_ledger(archive, error);
 }
 
 static bool open_place(Request *request, Str where, Error *error)
@@ -93,10 +113,10 @@ static bool open_place(Request *request, Str where, Error *error)
         kind == STORE_FOLDER &&
         (str_eq(first, where) || str_eq(first, path_join(arena, where, STR(LEDGER_FILE))));
     if (is_one)
-        look_for_seals(request);
-    else if (!str_list_has(&request->stores, where))
+        return look_for_seals(request, error);
+    if (!str_list_has(&request->stores, where))
         str_list_add(arena, &request->stores, where);
-    request->is_fleet = !is_one;
+    request->is_fleet = true;
     return true;
 }
 
@@ -107,8 +127,7 @@ static bool open_session_elsewhere(Request *request, Str name, Error *error)
         return false;
     *LIST_PUSH(request->arena, &request->source.archives) = session.archive;
     request->only = session.id;
-    look_for_seals(request);
-    return true;
+    return look_for_seals(request, error);
 }
 
 static bool choose_target(Request *request, Error *error)
@@ -181,8 +200,9 @@ static int verify_one(Request *request)
     AnchorSet set = {0};
     const AnchorSet *anchors = request->stores.count ? &set : NULL;
     Error error;
+    bool has_key = option_given(request->invocation, "key");
     if (audit.archive->kind == ARCHIVE_LEDGER &&
-        (anchors || option_given(request->invocation, "key")))
+        (anchors || has_key || option_given(request->invocation, "roster")))
         return trouble_saying("keys and anchors vouch for seals, and a ledger alone has none; "
                               "verify its home or a bundle");
     if (!fetch_anchors(request, &audit.logs, &set, &error))
@@ -200,8 +220,7 @@ static int verify_one(Request *request)
         return EXIT_TROUBLE;
     /* Anchors that were asked for and are not there may be anchors that were removed. */
     bool unanchored = anchors && audit.anchors.held + audit.anchors.later == 0;
-    bool not_signed = option_given(request->invocation, "key") && !audit.checkpoint_holds &&
-                      audit.anchors.held == 0;
+    bool not_signed = has_key && !audit.checkpoint_holds && audit.anchors.held == 0;
     int status = exit_status(request, report.holds);
     if (status == EXIT_FINE && (unanchored || not_signed))
         trouble_saying(unanchored ? "no anchor of this record was found"

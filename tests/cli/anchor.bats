@@ -168,3 +168,40 @@ machine() {
     same "$(RIG_CLOCK_SHIFT=700000 verdict 'select(.label == "good").silent' store --roster roster --silent 9d)" false
     same "$(RIG_CLOCK_SHIFT=700000 verdict 'select(.silent).label' store)" ''
 }
+
+@test "a fleet's forged, forked and stray files are told apart" {
+    mkdir store
+    machine one
+    faults() { verdict '.problems[].fault' store --roster roster | sort -u | paste -sd' '; }
+    cp -a "$HOME/one" "$HOME/twin"
+    for home in one twin; do HOOKTALLY_HOME=$HOME/$home play && HOOKTALLY_HOME=$HOME/$home hooktally anchor store; done
+    same "$(faults)" forked
+    sed -i 2s/.*/1/ store/*/000000000003-*
+    echo nonsense | tee store/stray.checkpoint >store/stray.tar
+    same "$(faults)" 'anchor-malformed bad-signature bundle-malformed forked'
+    run -1 hooktally verify store --roster roster
+    same "$(grep -oE '^  (forked|tampered)' <<<"$output" | xargs)" 'tampered forked tampered tampered'
+}
+
+@test "a mistyped address does not become a local folder that passes for an anchor" {
+    play
+    for where in s3:bucket s3:/bucket ana@server:anchors gs://bucket; do
+        run -2 hooktally anchor "$where"
+        contains "$output" 'names no store'
+    done
+    same "$(ls)" ''
+    run -2 hooktally anchor anchors --status
+    same "$(hooktally anchor at/10:30 --json | jq -c '[.size, .anchors]')" "[2,[\"$PWD/at/10:30\"]]"
+    same "$(hooktally anchor --print-key --json | jq -r .key)" "$(hooktally anchor --print-key)"
+}
+
+@test "anchor sends the waiting bundles of a policy that names no anchor" {
+    touch "$HOME/store"
+    policy <<<'audit: {bundles: ~/store/all}'
+    play
+    worker_idle
+    same "$(hooktally anchor --status --json | jq .overdue)" true
+    rm "$HOME/store"
+    hooktally anchor
+    says 0 '1 bundle, 1 session' "$HOME/store/all"
+}

@@ -217,3 +217,31 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     mkdir store && mv unpacked store/
     same "$(verdict 'select(.kind == "fleet") | [.intact, .anchored, .anchors]' store)" '[true,false,0]'
 }
+
+@test "a bundle with a link, a damaged header, a later version or no checkpoint does not pass" {
+    play "$(printf 'x%.0s' {1..120})"
+    same "$(hooktally bundle -o all.tar --json | jq -c '[.sessions, .records, .intact]')" '[1,5,true]'
+    unpack all.tar
+    tar --format=gnu -cf gnu.tar -C unpacked .
+    says 0 '5 records' gnu.tar
+    sed 's/check-chain.sh\x00/check-chain.SH\x00/' all.tar >damaged.tar
+    says 2 'is damaged' damaged.tar
+    ln -s manifest.json unpacked/link
+    tar -cf link.tar -C unpacked .
+    says 2 'not a plain file' link.tar
+    rm unpacked/checkpoint
+    finds 'checkpoint-missing checkpoint' unpacked
+    sed -i 's/"v":1/"v":2/' unpacked/manifest.json
+    says 2 'of a version that this hooktally cannot read' unpacked
+}
+
+@test "of a session in several bundles, the latest copy with bodies is read" {
+    mkdir store
+    start_session
+    hooktally bundle -o store/1.tar
+    prompt 'Later.'
+    hooktally bundle -o store/2.tar
+    end_session
+    hooktally bundle --digests-only -o store/3.tar
+    same "$(hooktally log --json --from store s1 | jq -r .kind)" $'session\nprompt'
+}

@@ -226,3 +226,32 @@ setup() {
         --roster "$FIXTURES/audit/roster" --require anchored,complete
     same "$(verdict '[.records, .bodies_erased, .sessions_left_out]' "$FIXTURES/audit/bundle.tar")" '[6,1,1]'
 }
+
+@test "stored formats: so does a digests-only bundle with a signed manifest" {
+    same "$(verdict '[.intact, .key, .manifest_signed, .records, .bodies_left_out, .sessions_left_out]' \
+        "$FIXTURES/audit/signed-digests.tar" --key "$FIXTURES/audit/signed-digests.pub")" '[true,"trusted",true,3,3,1]'
+}
+
+@test "the wrong file, or one that macOS adds to a copy, is not called tampering" {
+    hooktally anchor --print-key >ana.pub
+    hooktally bundle -o all.tar
+    says 2 'not a ledger or a bundle' ana.pub
+    says 2 'all.tar is not a checkpoint' all.tar --anchor all.tar
+    for anchor in anchors/*/*; do printf '\0\5\26\7' >"${anchor%/*}/._${anchor##*/}"; done
+    says 0 'anchored  yes' all.tar --anchor anchors --key "$(<ana.pub) Ana's laptop"
+    mkdir unpacked && tar -xf all.tar -C unpacked
+    says 0 'Checked the bundle' unpacked/seals.jsonl
+    cp "$(ledger)" copy
+    says 2 'a ledger alone has none' copy --roster ana.pub
+    sed -i '1s/^/x/' copy
+    finds 'malformed s1 1' copy
+}
+
+@test "a verb that reads one session also finds the seals broken or gone" {
+    sed -i '3s/"count":1/"count":2/' "$SEALS"
+    run -1 hooktally erase s1 --yes
+    contains "$output" 'seals.jsonl, record 3'
+    rm "$SEALS"
+    run -1 hooktally erase s1 --yes
+    contains "$output" 'seals.jsonl was deleted'
+}

@@ -122,6 +122,11 @@ static const char *const redactions[][2] = {
     {"DB_PASSWORD_V2=abcdef\nwebhook_key: " BODY, "DB_PASSWORD_V2=<secret>\nwebhook_key: <secret>"},
     {"Authorization: Api-Key abc123def", "Authorization: Api-Key <secret>"},
     {"Proxy-Authorization: Negotiate abc123def", "Proxy-Authorization: Negotiate <secret>"},
+    {"https://" BODY "@git.example/a", "https://<password>@git.example/a"},
+    {"PASS=opensesame secret = b'abcdef' 378282246310005",
+     "PASS=<secret> secret = b'<secret>' <card>"},
+    {KEY_FENCE("BEGIN") "\\n" BODY "\\n" BODY "\\n" KEY_FENCE("END"),
+     KEY_FENCE("BEGIN") "\\n<private-key>\\n" KEY_FENCE("END")},
     {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
     {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
      KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
@@ -230,6 +235,7 @@ TEST(a_secret_is_found_through_the_structure_of_a_body)
     static const char *const cases[] = {
         "\"input\":{\"env\":[{\"name\":\"DB_PASSWORD\",\"value\":\"x5555555555554444\"}]}",
         "\"input\":{\"args\":[\"--password\",\"x5555555555554444\"]}",
+        "\"input\":{\"Cookie\":\"a=b; sid=x5555555555554444\"}",
         "\"input\":{\"number\":5555555555554444}",
         "\"input\":\"TOKEN=x5555555555554444; rm $TOKEN\",\"paths\":[\"/p/x5555555555554444\"]",
     };
