@@ -36,8 +36,7 @@ typedef struct {
 typedef LIST(ErasePlan) ErasePlanList;
 
 /* `session` is NULL for seals.jsonl. A chain that is not intact is refused if there is a match in
- * it, with EBADMSG for tampering: dropping a body would also drop the evidence that it was changed.
- */
+ * it, with EBADMSG for tampering: dropping a body would hide that it was changed. */
 bool erase_plan(Arena *arena, Archive *home, const StoredSession *session, EraseChoice choice,
                 ErasePlan *plan, Error *error);
 bool erase_plan_is_empty(const ErasePlan *plan);

@@ -10,11 +10,17 @@
 enum { SIDE_FILE_LIMIT = 1 << 30 };
 
 typedef struct {
+    int64_t seq;
+    Str call;
+} KeptRecord;
+
+typedef struct {
     Arena *arena;
     Arena scratch;
     ErasePlan *plan;
     Str escaped; /* the value as JSON spells it, as in the line that a repair record keeps */
     Map calls;   /* of the chosen records */
+    LIST(KeptRecord) kept;
 } Planner;
 
 static bool holds_value(const Planner *planner, Str text)
@@ -67,8 +73,9 @@ static void note_copies(Planner *planner, const Record *record, bool chosen)
     if (plan->choice.records.count && record->call.len && record->body.len) {
         if (chosen)
             map_put(&planner->calls, record->call);
-        else if (map_find(&planner->calls, record->call))
-            ranges_add(planner->arena, &plan->related, record->seq);
+        else
+            *LIST_PUSH(planner->arena, &planner->kept) =
+                (KeptRecord){record->seq, arena_copy(planner->arena, record->call)};
     }
     if (!str_in(record->kind, "session agent"))
         return;
@@ -105,6 +112,13 @@ static bool scan(Planner *planner, Error *error)
     bool complete = !lines.failure || fail_errno(error, "cannot read %s", plan->path.ptr);
     lines_close(&lines);
     return complete;
+}
+
+static void find_related(Planner *planner)
+{
+    for (size_t i = 0; i < planner->kept.count; i++)
+        if (map_find(&planner->calls, planner->kept.items[i].call))
+            ranges_add(planner->arena, &planner->plan->related, planner->kept.items[i].seq);
 }
 
 static void find_side_files(Planner *planner)
@@ -157,6 +171,7 @@ bool erase_plan(Arena *arena, Archive *home, const StoredSession *session, Erase
     bool planned =
         scan(&planner, error) &&
         (erase_plan_is_empty(plan) || check_intact(&planner.scratch, home, session, plan, error));
+    find_related(&planner);
     arena_free(&planner.scratch);
     return planned;
 }

@@ -28,6 +28,14 @@ bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Err
 /* "older than 90 days", for the record. */
 Str limits_words(Arena *arena, Limits limits);
 
+/* clang-format off */
+#define OPTIONS_ERASING \
+    {"reason", "TEXT", "why, for the record", 0}, \
+    {"dry-run", NULL, "only say what would go", 'n'}, \
+    OPTION_YES, \
+    OPTION_JSON
+/* clang-format on */
+
 /* Adds the members that `erase --json` and `prune --json` share. */
 void retention_put_plans(Buf *out, const ErasePlanList *plans, bool dry_run);
 

@@ -8,6 +8,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/audit/copies.h"
+#include "cli/audit/report.h"
 #include "cli/audit/retention.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
@@ -49,6 +50,10 @@ static bool read_value(Erasing *erasing, Error *error)
     else if (!fd_read_all(erasing->arena, STDIN_FILENO, VALUE_LIMIT, value))
         return fail_errno(error, "cannot read the value from standard input");
     *value = str_trim(str_without_bom(*value));
+    /* As PowerShell saves it. It would match nothing, which would pass for an all-clear. */
+    if (str_has_char(*value, '\0'))
+        return fail(error,
+                    "the value on standard input holds a NUL; if it is UTF-16, save it as UTF-8");
     if (value->len < SHORTEST_VALUE)
         return fail(error, "the value on standard input must be at least %d characters",
                     SHORTEST_VALUE);
@@ -112,8 +117,8 @@ static bool plan_everywhere(Erasing *erasing, Error *error)
     for (size_t i = 0; i <= source.sessions.count; i++) {
         const StoredSession *session = i < source.sessions.count ? &source.sessions.items[i] : NULL;
         if (!add_plan(erasing, source.archives.items[0], session, error) && error->code != ENOENT) {
-            trouble(error);
-            erasing->status = EXIT_FOUND;
+            int status = trouble_or_tampering(error);
+            erasing->status = status > erasing->status ? status : erasing->status;
         }
     }
     return true;
@@ -184,6 +189,8 @@ static void print_result(const Erasing *erasing)
         puts(erasing->choice.value.len
                  ? "Nothing was erased: no body that can be erased holds that value."
                  : "Nothing was erased: there is no body left there.");
+    if (erasing->plans.count == 0 && str_has_char(erasing->choice.value, '\n'))
+        puts("All the lines were taken for one value. If they are several, erase each by itself.");
     puts("\nCopies that this cannot reach:");
     for (size_t i = 0; i < copies.count; i++)
         printf("  %s\n", text_visible(arena, copies.items[i]).ptr);
@@ -198,10 +205,8 @@ static int run(Invocation *invocation)
                        .context = context_open(invocation->arena, STR(""))};
     Error error;
     if (!retention_allows(erasing.context.policy, "erase", &error) ||
-        !read_choice(&erasing, &error) || !plan(&erasing, &error) || !apply(&erasing, &error)) {
-        trouble(&error);
-        return error.code == EBADMSG ? EXIT_FOUND : EXIT_TROUBLE;
-    }
+        !read_choice(&erasing, &error) || !plan(&erasing, &error) || !apply(&erasing, &error))
+        return trouble_or_tampering(&error);
     print_result(&erasing);
     return erasing.status;
 }
@@ -220,10 +225,7 @@ const Verb verb_erase = {
         (const Option[]){
             {"record", "SEQ", "only these records of the session, such as 7 or 7-9,12", 0},
             {"value", NULL, "every body that holds the text on standard input", 0},
-            {"reason", "TEXT", "why, for the record", 0},
-            {"dry-run", NULL, "only say what would go", 'n'},
-            OPTION_YES,
-            OPTION_JSON,
+            OPTIONS_ERASING,
             {0}},
     .examples =
         (const Example[]){

@@ -50,8 +50,9 @@ static void print_result(Invocation *invocation, const Pruning *pruning, Limits 
     else
         puts("Nothing to prune.");
     if (limits.max_bytes >= 0 && pruning->bytes_after > limits.max_bytes)
-        printf("The ledgers still hold %s: heads always stay, so that the chains verify.\n",
-               words_size(arena, pruning->bytes_after).ptr);
+        printf("The ledgers %s hold %s: heads always stay, and so does a session whose bundle is "
+               "still to be sent.\n",
+               dry ? "would still" : "still", words_size(arena, pruning->bytes_after).ptr);
 }
 
 static bool prune(Invocation *invocation, Home *home, Limits limits, Pruning *pruning, Error *error)
@@ -96,10 +97,7 @@ const Verb verb_prune = {
     .options =
         (const Option[]){{"older-than", "SPAN", "sessions idle for this long, such as 90d", 0},
                          {"max-size", "SIZE", "until the ledgers fit in this, such as 2GB", 0},
-                         {"reason", "TEXT", "why, for the record", 0},
-                         {"dry-run", NULL, "only say what would go", 'n'},
-                         OPTION_YES,
-                         OPTION_JSON,
+                         OPTIONS_ERASING,
                          {0}},
     .examples =
         (const Example[]){{"hooktally prune --older-than 90d", "keep a quarter's content"},

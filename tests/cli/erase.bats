@@ -156,3 +156,33 @@ EOF
     nowhere diagnosis
     says 0 'intact    yes'
 }
+
+@test "erasing a result names its call, which came before it" {
+    play
+    run -0 hooktally erase s1 --record 4 --dry-run --json
+    same "$(jq -c '[.dry_run, .sessions, .bodies]' <<<"$output")" '[true,["s1"],1]'
+    contains "$output" '--record 3 would'
+}
+
+@test "a value that cannot match as it was saved is not an all-clear" {
+    prompt 'first-value and second-value'
+    printf first-value | iconv -t UTF-16 >saved
+    run -2 hooktally erase --value --yes <saved
+    contains "$output" UTF-16
+    run -0 hooktally erase --value --yes <<<$'first-value\nsecond-value'
+    contains "$output" 'erase each by itself'
+}
+
+@test "a value goes from the chains that allow it, and from their side files" {
+    play s1
+    play s2
+    play s3
+    sed -i '3s/ls src/ls doc/' "$(ledger s2)"
+    echo 'the files for s' >"$(ledger s1).damaged-1"
+    echo unrelated >"$(ledger s1).damaged-2"
+    run -1 hooktally erase --value --yes <<<'the files for s'
+    same "$(grep -rl 'the files for s' "$HOOKTALLY_HOME")" "$(ledger s2)"
+    [[ -e $(ledger s1).damaged-2 ]]
+    echo '{"v":2,"seq":7}' >>"$(ledger s3)"
+    run -2 hooktally erase --value --yes <<<'main.c'
+}
