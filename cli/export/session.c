@@ -6,8 +6,9 @@
 #include "base/file.h"
 #include "cli/export/encode.h"
 #include "cli/verb.h"
+#include "ledger/home.h"
 #include "ledger/reader.h"
-#include "ledger/verify.h"
+#include "ledger/seal_table.h"
 
 /* A session that is silent for this long was killed, and no record will close its spans. */
 #define ABANDONED_MS DAY_MS
@@ -30,16 +31,10 @@ static void reach(Pass *pass, ExportBatch *batch, CursorPosition position, int64
     batch_reach(batch, position);
 }
 
-static bool is_wanted(const Summary *summary, const Record *record)
-{
-    return summary->stored.id.len ||
-           (!record_is(record, "seal") && record_time_ms(record) >= summary->numbers.started_ms &&
-            record_time_ms(record) < summary->numbers.ended_ms);
-}
-
 static bool send_records(Pass *pass, ExportBatch *batch, CursorPosition position, Error *error)
 {
     const Exported *session = &pass->session;
+    const Summary *summary = session->summary;
     int64_t count = (int64_t)session->trace.records.count;
     for (int64_t seq = position.seq + 1; seq <= count; seq++) {
         arena_reset(&pass->scratch);
@@ -47,7 +42,11 @@ static bool send_records(Pass *pass, ExportBatch *batch, CursorPosition position
         Buf item = buf_new(&pass->scratch);
         if (!exported_record(&pass->scratch, session, seq, &record, error))
             return false;
-        if (!is_wanted(session->summary, &record))
+        bool are_acts = summary->stored.id.len == 0, is_seal = record_is(&record, "seal");
+        /* The cursor must not pass an act that a later run, with no --until, is to send. */
+        if (are_acts && !is_seal && record_time_ms(&record) >= summary->numbers.ended_ms)
+            return true;
+        if (are_acts && (is_seal || record_time_ms(&record) < summary->numbers.started_ms))
             continue;
         (batch->stream == STREAM_FLAT ? encode_flat : encode_log)(&item, session, &record);
         if (!batch_add(batch, session->machine, buf_str(&item), error))
@@ -92,14 +91,14 @@ static bool continues(const OtelTrace *trace, const CursorPosition *position)
 static void read_verified(Pass *pass)
 {
     const StoredSession *stored = &pass->session.summary->stored;
-    ChainCheck check = {.records = INT64_MAX};
-    if (stored->id.len)
-        check = verify_session(&pass->memory, stored);
+    ChainCheck check = stored->id.len ? verify_session(&pass->memory, stored)
+                                      : seal_table_load(&pass->memory, stored->archive)->check;
     pass->intact = check.state == CHAIN_INTACT;
     if (!pass->intact) {
         pass->export->suspect++;
-        trouble_saying("%s is exported only up to record %" PRId64 ": %s", stored->id.ptr,
-                       check.records, verify_summary(&pass->memory, &check).ptr);
+        trouble_saying("%s is exported only up to record %" PRId64 ": %s",
+                       stored->id.len ? stored->id.ptr : SEALS_FILE, check.records,
+                       verify_summary(&pass->memory, &check).ptr);
     }
     pass->session.trace = trace_read(&pass->memory, stored, pass->session.fd, check.records);
 }

@@ -99,8 +99,7 @@ static bool is_within(const OtelSpan *span, const OtelSpan *ancestor)
     return span != NULL;
 }
 
-/* A link may come long after the agent's first record, so parents are settled when a run is over.
- */
+/* A link may come long after the agent's first record, so parents are settled at a run's end. */
 static void attach_agents(const Tracer *tracer)
 {
     for (size_t i = 0; i < tracer->agents.entries.count; i++) {

@@ -57,6 +57,14 @@ static int open_output(const char *path, bool appends, Error *error)
     return fd;
 }
 
+/* The cursor is replaced when it is closed, which would take the export with it. */
+static bool is_cursors_file(const ExportCursor *cursor, const char *path)
+{
+    struct stat own, other;
+    return fstat(cursor->fd, &own) == 0 && stat(path, &other) == 0 && own.st_dev == other.st_dev &&
+           own.st_ino == other.st_ino;
+}
+
 static bool open_destination(const Invocation *invocation, const Policy *policy, Export *export,
                              Error *error)
 {
@@ -65,6 +73,8 @@ static bool open_destination(const Invocation *invocation, const Policy *policy,
     if (!option_given(invocation, "otlp"))
         url = json_string(arena, policy_setting(policy, "export.otlp"));
     int fd = STDOUT_FILENO;
+    if (output.len && is_cursors_file(&export->cursor, output.ptr))
+        return fail(error, "--cursor and -o need a file each");
     if (output.len && !str_is(output, "-"))
         fd = open_output(output.ptr, export->cursor.path.len > 0, error);
     for (size_t i = 0; fd >= 0 && i < export->batch_count; i++) {

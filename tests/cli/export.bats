@@ -185,3 +185,21 @@ execute_tool Bash < invoke_agent < session'
     run -2 hooktally export --otlp "file://$PWD/x"
     contains "$output" 'not an http'
 }
+
+@test "the cursor's own file is refused as the output" {
+    work
+    run -2 hooktally export --cursor out -o ./out
+    same "$(hooktally export --cursor out | jq -r .hash)" "$(records .hash)"
+}
+
+@test "an act that --until held back is exported later, and an edited one is not" {
+    work
+    hooktally pause 5m --reason lunch --yes
+    hooktally export --cursor cursor --until 1d
+    same "$(hooktally export --cursor cursor | jq -r 'select(.session == null).kind')" pause
+    hooktally pause 5m --reason dinner --yes
+    sed -i 's/dinner/supper/' "$HOOKTALLY_HOME/seals.jsonl"
+    run -1 hooktally export --cursor cursor --content
+    contains "$output" 'seals.jsonl is exported only up to'
+    lacks "$output" supper
+}
