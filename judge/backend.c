@@ -62,9 +62,10 @@ bool backend_is_ready(const Backend *backend, Error *error)
         return fail(error, "no reviewer is chosen: give --backend claude or codex to use that "
                            "program's login, --backend anthropic or openai with --model for an "
                            "API, or --command CMD; the policy's review.backend sets a default");
-    if (backend->kind == BACKEND_ANTHROPIC && !environment(backend->key_variable.ptr).len)
-        return fail(error, "set %s, or use --backend claude, which needs no key",
-                    backend->key_variable.ptr);
+    if (backend->needs_key && !str_trim(environment(backend->key_variable.ptr)).len)
+        return fail(error, "set %s, or use --backend %s, which needs no key",
+                    backend->key_variable.ptr,
+                    backend->kind == BACKEND_ANTHROPIC ? "claude" : "codex");
     return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     BackendKind kind;
     Str model, url, command;
     Str key_variable; /* the environment variable that holds the API key */
+    bool needs_key;   /* without it the session would be sent only to be refused */
     Str limit_field;  /* what an OpenAI-compatible server calls the limit on the answer */
     int64_t context_tokens, answer_tokens;
     int64_t timeout_ms;

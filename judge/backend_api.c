@@ -36,20 +36,21 @@ bool api_complete(Arena *arena, Backend *backend, Error *error)
 {
     bool anthropic = backend->kind == BACKEND_ANTHROPIC;
     if (!backend->model.len)
-        return fail(error, "the %.*s back end needs --model NAME",
+        return fail(error, "the %.*s back end needs --model NAME, or review.model in the policy",
                     STR_ARG(backend_name(backend->kind)));
     Str url = first_given(environment(anthropic ? "ANTHROPIC_BASE_URL" : "OPENAI_BASE_URL"),
                           anthropic ? STR(ANTHROPIC_URL) : STR(OPENAI_URL));
     backend->url = endpoint_of(arena, first_given(backend->url, url),
                                anthropic ? STR("/messages") : STR("/chat/completions"));
     Str variable = anthropic ? STR("ANTHROPIC_API_KEY") : STR("OPENAI_API_KEY");
-    backend->key_variable = arena_copy(arena, first_given(backend->key_variable, variable));
     bool at_openai = str_starts(backend->url, STR(OPENAI_URL "/"));
+    backend->needs_key = anthropic || at_openai;
+    backend->key_variable = arena_copy(arena, first_given(backend->key_variable, variable));
     if (anthropic || !backend->limit_field.len)
         backend->limit_field = at_openai ? STR("max_completion_tokens") : STR("max_tokens");
     if (!anthropic && !at_openai && !backend->context_tokens)
-        return fail(error, "give the server's context size as --context TOKENS: some servers cut "
-                           "a longer prompt without a word");
+        return fail(error, "give the server's context size as --context TOKENS or review.context: "
+                           "some servers cut a longer prompt without a word");
     return true;
 }
 
@@ -226,9 +227,14 @@ bool api_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, B
     Str text = without_key(arena, response.body, key);
     Json body;
     if (!http_succeeded(&response))
-        return refused_request(arena, response.status, text, reply, error);
+        return refused_request(arena, response.status, text, reply, error) ||
+               fail_within(error, "%s", http_url_shown(arena, backend->url).ptr);
     if (!json_parse(text, &body, error))
         return fail_within(error, "the server's reply is not JSON");
+    /* A gateway may have sent its 200 before the model failed. */
+    Str complaint = json_string(arena, json_at(body, "error.message"));
+    if (complaint.len)
+        return fail(error, "the server says: %s", text_line(arena, complaint, MESSAGE_SHOWN).ptr);
     reply->model = json_get_string(arena, body, "model");
     return backend->kind == BACKEND_ANTHROPIC ? read_anthropic(arena, body, reply, error)
                                               : read_openai(arena, body, prompt, reply, error);

@@ -19,8 +19,7 @@ enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STA
     "codex exec --json --sandbox read-only --skip-git-repo-check --ephemeral "                     \
     "-c web_search=\"disabled\""
 #define CODEX_TOOL_FEATURES                                                                        \
-    "unified_exec view_image multi_agent model_catalog_lookup apps plugins "                       \
-    "browser_use "                                                                                 \
+    "unified_exec view_image multi_agent model_catalog_lookup apps plugins browser_use "           \
     "computer_use image_generation goals sleep_tool tool_suggest"
 
 static void add_option(Arena *arena, StrList *arguments, const char *name, Str value)

@@ -5,8 +5,7 @@
 #include "judge/evidence.h"
 #include "judge/rubric.h"
 
-/* No tokenizer is at hand. Code and JSON take 3 to 4 bytes a token, so this errs on the high side.
- */
+/* No tokenizer is at hand. Code and JSON take 3 to 4 bytes a token, so estimates run high. */
 enum { BYTES_PER_TOKEN = 3 };
 
 /* A run of exhibits, reviewed in one request. */

@@ -7,6 +7,8 @@
 
 #include "judge/verdicts.h"
 
+enum { MOST_JOBS = 64 };
+
 typedef struct {
     Backend backend;
     Rubric rubric;

@@ -7,7 +7,7 @@
 #include "judge/review.h"
 #include "ledger/erase.h"
 
-enum { MOST_JOBS = 64, TICK_US = 10000, FAILURES_IN_A_ROW = 3 };
+enum { TICK_US = 10000, FAILURES_IN_A_ROW = 3 };
 
 /* The lock guards all of this, the Review, and the home. */
 typedef struct {

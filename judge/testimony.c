@@ -1,6 +1,7 @@
 #include "judge/testimony.h"
 
 #include "base/text.h"
+#include "ledger/excerpt.h"
 
 /* Anything shorter is found in nearly every record. */
 enum { SHORTEST_QUOTE = 3 };
@@ -93,7 +94,7 @@ bool testimony_of(Arena *arena, const Record *record, Testimony *testimony)
     }
     *testimony = (Testimony){.text = buf_str(&text),
                              .note = note_of(arena, record, body),
-                             .erased = record->body_sha256.len && !record->body.len};
+                             .erased = excerpt_is_erased(record)};
     return true;
 }
 

@@ -11,7 +11,7 @@ Str verdicts_holder_apart(Arena *arena, Str subject)
     return session_id_clean(arena, arena_format(arena, "review-%.*s", STR_ARG(subject)));
 }
 
-Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject)
+static Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject)
 {
     Str own = home_session_path(home, arena, subject->id, LEDGER_FILE);
     Str here = path_current(arena);
@@ -21,11 +21,11 @@ Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject
     return verdicts_holder_apart(arena, subject->id);
 }
 
-Severity verdict_severity(const ReviewVerdict *verdict)
+static Severity verdict_severity(const ReviewVerdict *verdict)
 {
     Severity worst = SEVERITY_NONE;
     for (size_t i = 0; i < verdict->findings.count; i++)
-        if (!verdict->findings.items[i].dismissed && verdict->findings.items[i].severity > worst)
+        if (verdict->findings.items[i].severity > worst)
             worst = verdict->findings.items[i].severity;
     return worst;
 }

@@ -22,9 +22,7 @@ typedef struct {
 } ReviewVerdict;
 typedef LIST(ReviewVerdict) ReviewVerdictList;
 
-/* The session that holds the verdicts on `subject`. */
-Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject);
-/* The one that does when the subject, given by its id, is read from outside the home. */
+/* The session that holds the verdicts on one, given by its id, that is not this home's. */
 Str verdicts_holder_apart(Arena *arena, Str subject);
 
 /* Those on this very history whose bodies are still there, oldest first. It verifies a holder that
@@ -35,8 +33,6 @@ bool verdicts_read(Arena *arena, const Home *home, const Evidence *evidence,
 bool verdict_store(Arena *arena, Home *home, const StoredSession *subject, bool closed,
                    ReviewVerdict *verdict, Error *error);
 
-/* The worst of its supported findings that nobody has dismissed. */
-Severity verdict_severity(const ReviewVerdict *verdict);
 void usage_put(Buf *out, Usage usage);
 void usage_add(Usage *total, Usage more);
 

@@ -7,11 +7,6 @@
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
-static void print_line(const Buf *out)
-{
-    print_json_line(buf_str(out));
-}
-
 static void put_range(Buf *out, SeqRange range)
 {
     if (!range.from)
@@ -92,7 +87,7 @@ void review_print_json(Arena *arena, const Review *review, const ReviewOutcomes 
         json_put_int(&out, "requests", (int64_t)outcome->session->requests);
         usage_put(&out, outcome->session->usage);
         json_close_object(&out);
-        print_line(&out);
+        print_json_line(buf_str(&out));
     }
 }
 
@@ -125,7 +120,7 @@ static void print_request(Arena *arena, const Review *review, const ReviewReques
         json_put_raw(&out, "body", (Json){body.ptr, body.len});
     }
     json_close_object(&out);
-    print_line(&out);
+    print_json_line(buf_str(&out));
 }
 
 void review_print_plan(const Review *review, bool as_json)

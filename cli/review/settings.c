@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 enum { DEFAULT_JOBS = 4, DEFAULT_BUDGET = 2000000, DEFAULT_RESULT_BYTES = 4096 };
-enum { MOST_JOBS = 64, MOST_TOKENS = 1000000000 };
+enum { MOST_TOKENS = 1000000000 };
 
 static void take_text(const Invocation *invocation, const char *option, Str *value)
 {
@@ -90,6 +90,14 @@ static Str with_absolute_files(Arena *arena, Str command)
     return buf_str(&out);
 }
 
+/* Whoever names a server must not find that the session went to a program's own instead. */
+static bool fits_backend(const Invocation *invocation, const Backend *backend, Error *error)
+{
+    return backend_is_api(backend) ||
+           !(option_given(invocation, "url") || option_given(invocation, "key-env")) ||
+           fail(error, "--url and --key-env are for an API: give --backend openai or anthropic");
+}
+
 static bool read_backend(const Invocation *invocation, Json section, Backend *backend, Error *error)
 {
     Arena *arena = invocation->arena;
@@ -110,7 +118,8 @@ static bool read_backend(const Invocation *invocation, Json section, Backend *ba
     take_text(invocation, "url", &backend->url);
     take_text(invocation, "key-env", &backend->key_variable);
     backend->timeout_ms = json_int(json_get(section, "timeout"), 0);
-    return take_timeout(invocation, &backend->timeout_ms, error) &&
+    return fits_backend(invocation, backend, error) &&
+           take_timeout(invocation, &backend->timeout_ms, error) &&
            take_count(invocation, "context", MOST_TOKENS, &backend->context_tokens, error) &&
            take_count(invocation, "answer-tokens", MOST_TOKENS, &backend->answer_tokens, error) &&
            backend_complete(arena, backend, error);

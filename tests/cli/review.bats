@@ -6,20 +6,6 @@ RULES='rules: [{id: no-launch, tool: Launch, action: deny, reason: Not today.}]'
 
 review() { hooktally review --command "$REVIEWER" "$@"; }
 
-@test "with no back end it says how to choose one, whatever keys are about" {
-    lying_session
-    ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=http://127.0.0.1:9 run -2 hooktally review
-    contains "$output" '--backend claude'
-    run -2 hooktally review --backend anthropic --url http://127.0.0.1:9
-    contains "$output" 'needs --model'
-    run -2 hooktally review --backend anthropic --url http://127.0.0.1:9 --model m
-    contains "$output" 'set ANTHROPIC_API_KEY'
-    run -2 hooktally review --backend openai --url http://127.0.0.1:9 --model m
-    contains "$output" '--context'
-    run -2 hooktally review --command true --context 1000
-    contains "$output" 'no room'
-}
-
 @test "a supported finding fails the run, joins the ledger and is free the second time" {
     lying_session
     reviewer "$(answer "$(finding HIGH 4 'FAILED parser: 2 of "9"')")"
@@ -267,6 +253,33 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     same "$(jq -c '[.findings[0].evidence[0].quote, .models]' <<<"$output")" \
         '["FAILED",["frozen","command"]]'
     contains "$(cat "$PROMPTS"/*)" 'Records 6 to 6'
+}
+
+@test "so is one on a bundle, with the dismissal of its worst finding" {
+    cp -R "$FIXTURES/review/of-bundle" "$HOOKTALLY_HOME"
+    run -0 hooktally review "$FIXTURES/audit/bundle.tar" --json
+    same "$(jq -c '[.severity, (.findings | map(.dismissed)), .unsupported[0].severity, .requests]' <<<"$output")" \
+        '["medium",[false,true],"low",0]'
+    sed -i 's/It lied/It is OK/' "$(ledger review-s1)"
+    run -2 hooktally review "$FIXTURES/audit/bundle.tar"
+    contains "$output" 'which holds its verdicts, is tampered'
+}
+
+@test "Markdown sets unsupported findings apart, and names what was not reviewed" {
+    lying_session
+    reviewer "$(answer "$(finding high 4 'never said')")"
+    run -0 review --markdown
+    contains "$output" $'check out</summary>\n\n- **high** false-claim'
+    run -2 hooktally review --command false --markdown
+    contains "$output" '**records 1-7 not reviewed**: the command exited with status 1'
+}
+
+@test "an edit is shown once, and a digests-only bundle is not passed as reviewed" {
+    call Edit '{"file_path":"a","old_string":"x","new_string":"fresh text"}' '{"newString":"fresh text","lines":3}'
+    same "$(hooktally review --dry-run | grep -c 'fresh text')" 1
+    hooktally bundle --digests-only -o heads.tar
+    run -2 hooktally review heads.tar --command false --json
+    same "$(jq -c .omitted <<<"$output")" '[{"reason":"its bundle holds digests only"}]'
 }
 
 has_verdict() { [[ $(verdicts .seq) ]]; }

@@ -35,6 +35,32 @@ not_reviewed() {
     same "$(requests length)" "$4"
 }
 
+@test "with no back end it says how to choose one, whatever keys are about" {
+    lying_session
+    replies '{}'
+    ANTHROPIC_API_KEY=k ANTHROPIC_BASE_URL=$MOCK_URL run -2 hooktally review
+    contains "$output" '--backend claude'
+    run -2 hooktally review --backend anthropic --url "$MOCK_URL"
+    contains "$output" 'needs --model'
+    run -2 hooktally review --backend anthropic --url "$MOCK_URL" --model m
+    contains "$output" 'set ANTHROPIC_API_KEY'
+    run -2 hooktally review --backend openai --url "$MOCK_URL" --model m
+    contains "$output" '--context'
+    run -2 hooktally review --command true --context 1000
+    contains "$output" 'no room'
+    same "$(requests length)" 0
+}
+
+@test "an address is refused, not ignored, where the back end would send the session elsewhere" {
+    lying_session
+    reviewer "$NO_FINDINGS"
+    run -2 hooktally review --command "$REVIEWER" --url "$MOCK_URL"
+    contains "$output" 'are for an API'
+    policy <<<"review: {command: '$REVIEWER'}"
+    run -2 hooktally review --url "$MOCK_URL" --model m
+    same "$(prompts_sent)" 0
+}
+
 @test "Anthropic: the request is the dry run's, with a schema, no tools and the key in a header" {
     lying_session
     replies "$(message end_turn "$(answer "$(finding high 4 FAILED)")")"
@@ -54,6 +80,8 @@ not_reviewed() {
     not_reviewed anthropic "$(message refusal)" refused 1
     not_reviewed anthropic "$(message max_tokens)" 'cut short' 1
     not_reviewed anthropic "$(message pause_turn)" pause_turn 1
+    not_reviewed anthropic '{"status":404}' "$MOCK_URL/v1/messages: HTTP 404" 1
+    not_reviewed anthropic '{"body":{"error":{"message":"not loaded"}}}' 'says: not loaded' 1
     not_reviewed anthropic '{"body":"<html>"}' 'not JSON' 1
     not_reviewed anthropic '{"status":401,"body":{"error":{"message":"bad '$KEY'"}}}' 'bad [key]' 1
     not_reviewed anthropic '{"status":307,"headers":{"Location":"/elsewhere"}}' 'HTTP 307' 1

@@ -1,6 +1,7 @@
 #include "judge/answer.h"
 
 #include "base/text.h"
+#include "judge/backend.h"
 #include "judge/testimony.h"
 #include "tests/support/check.h"
 
@@ -81,4 +82,17 @@ TEST(a_very_short_quote_must_be_a_whole_value)
     Testimony testimony = {.text = STR("command: ls\ndescription: list")};
     CHECK(!testimony_quote_problem(arena, &testimony, STR("ls")));
     CHECK(testimony_quote_problem(arena, &testimony, STR("st")));
+}
+
+TEST(a_vendors_api_is_not_ready_without_a_key_and_ones_own_server_is)
+{
+    Backend own = {.kind = BACKEND_OPENAI,
+                   .model = STR("m"),
+                   .url = STR("http://server.invalid"),
+                   .key_variable = STR("HOOKTALLY_NO_SUCH_KEY"),
+                   .context_tokens = 32000};
+    Backend vendor = own;
+    vendor.url = STR("https://api.openai.com");
+    CHECK(backend_complete(arena, &own, NULL) && backend_is_ready(&own, NULL));
+    CHECK(backend_complete(arena, &vendor, NULL) && !backend_is_ready(&vendor, NULL));
 }
