@@ -160,7 +160,8 @@ static bool is_temporary(const HttpResponse *response)
     return status == 408 || status == 409 || status == 429 || status >= 500;
 }
 
-static bool refused_request(Arena *arena, int status, Str body, BackendReply *reply, Error *error)
+static bool refused_request(Arena *arena, Str url, int status, Str body, BackendReply *reply,
+                            Error *error)
 {
     if (status == 413 || (status == 400 && says_too_long(body)))
         reply->failure = FAILURE_TOO_LONG;
@@ -169,8 +170,9 @@ static bool refused_request(Arena *arena, int status, Str body, BackendReply *re
     Json parsed = {0};
     json_parse(body, &parsed, NULL);
     Str message = first_given(json_string(arena, json_at(parsed, "error.message")), body);
-    return fail(error, "HTTP %d: %s", status,
-                text_line(arena, str_take(message, 4 * MESSAGE_SHOWN), MESSAGE_SHOWN).ptr);
+    return fail(error, "HTTP %d: %s (%s)", status,
+                text_line(arena, str_take(message, 4 * MESSAGE_SHOWN), MESSAGE_SHOWN).ptr,
+                http_url_shown(arena, url).ptr);
 }
 
 /* Servers repeat a key that they refuse. */
@@ -227,8 +229,7 @@ bool api_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, B
     Str text = without_key(arena, response.body, key);
     Json body;
     if (!http_succeeded(&response))
-        return refused_request(arena, response.status, text, reply, error) ||
-               fail_within(error, "%s", http_url_shown(arena, backend->url).ptr);
+        return refused_request(arena, backend->url, response.status, text, reply, error);
     if (!json_parse(text, &body, error))
         return fail_within(error, "the server's reply is not JSON");
     /* A gateway may have sent its 200 before the model failed. */

@@ -80,7 +80,7 @@ not_reviewed() {
     not_reviewed anthropic "$(message refusal)" refused 1
     not_reviewed anthropic "$(message max_tokens)" 'cut short' 1
     not_reviewed anthropic "$(message pause_turn)" pause_turn 1
-    not_reviewed anthropic '{"status":404}' "$MOCK_URL/v1/messages: HTTP 404" 1
+    not_reviewed anthropic '{"status":404}' "($MOCK_URL/v1/messages)" 1
     not_reviewed anthropic '{"body":{"error":{"message":"not loaded"}}}' 'says: not loaded' 1
     not_reviewed anthropic '{"body":"<html>"}' 'not JSON' 1
     not_reviewed anthropic '{"status":401,"body":{"error":{"message":"bad '$KEY'"}}}' 'bad [key]' 1

@@ -184,7 +184,7 @@ TEST(code_and_commands_are_left_alone)
         "password:\n  reboot\nTOKEN=\\\n  bin/wipe-all\nsecret: |\n  AAbb11CCdd22EEff/../wipe",
         "secret:\n  TLSv1X509CertURL: x\nif not token:\n    GetS3ACLv2ByID_OK(x)",
         "primary_key: user_id, sort_key=created_at -p 5432:5432 arn:aws:iam::*:role/x",
-        "<key>Name</key><string>shop</string> https://x.example/api/webhooks/1234567/" BODY,
+        ("<key>Name</key><string>shop</string> https://x.example/api/webhooks/1234567/" BODY),
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
         "echo '" KEY_FENCE("BEGIN") "'; rm -rf /home/dev/thesis/chapters; echo '" KEY_FENCE(
             "END") "'",
