@@ -26,23 +26,32 @@ const Verb *arguments_take_verb(char ***words)
     return found;
 }
 
-static const Option *find_option(const Verb *verb, Str spelled, Error *error)
+static const Option *option_named(const Verb *verb, Str name)
 {
-    Str name = spelled;
-    bool is_long = str_eat(&name, STR("--"));
-    Suggestion suggestion = {.typed = is_long ? name : str_skip(name, 1)};
-    for (const Option *option = verb->options; option && option->name; option++) {
-        if (is_long ? str_is(name, option->name) : name.len == 2 && name.ptr[1] == option->letter)
+    for (const Option *option = verb->options; option && option->name; option++)
+        if (str_is(name, option->name))
             return option;
-        suggestion_offer(&suggestion, str_from(option->name));
-    }
-    if (suggestion.best.len)
-        error_set(error, "unknown option %.*s (did you mean --%.*s?)", STR_ARG(spelled),
-                  STR_ARG(suggestion.best));
-    else
-        error_set(error, "unknown option %.*s%s", STR_ARG(spelled),
-                  verb->operands ? " (if it belongs to an argument, put that in quotes)" : "");
     return NULL;
+}
+
+static const Option *option_lettered(const Verb *verb, char letter)
+{
+    for (const Option *option = verb->options; option && option->name; option++)
+        if (option->letter == letter)
+            return option;
+    return NULL;
+}
+
+static bool refuse_option(const Verb *verb, Str spelled, Error *error)
+{
+    Suggestion suggestion = {.typed = str_skip(spelled, str_starts(spelled, STR("--")) ? 2 : 1)};
+    for (const Option *option = verb->options; option && option->name; option++)
+        suggestion_offer(&suggestion, str_from(option->name));
+    if (suggestion.best.len)
+        return fail(error, "unknown option %.*s (did you mean --%.*s?)", STR_ARG(spelled),
+                    STR_ARG(suggestion.best));
+    return fail(error, "unknown option %.*s%s", STR_ARG(spelled),
+                verb->operands ? " (if it belongs to an argument, put that in quotes)" : "");
 }
 
 /* An empty value is usually a script's unset variable. A choice gets the table's letter case. */
@@ -59,19 +68,15 @@ static bool check_value(Arena *arena, const Option *option, Str *value, Error *e
     return fail(error, "--%s takes %s, not '%s'", option->name, option->value, value->ptr);
 }
 
-/* Leaves *words on the last word that it used. */
-static bool take_option(char ***words, Invocation *invocation, Error *error)
+/* `attached` is what followed the option in its own word; its `ptr` is NULL if nothing did. Leaves
+ * *words on the last word that it used. */
+static bool take_value(char ***words, const Option *option, Str attached, Invocation *invocation,
+                       Error *error)
 {
-    Str word = str_from(**words);
-    Str spelled = str_take(word, str_find_char(word, '='));
-    const Option *option = find_option(invocation->verb, spelled, error);
-    if (!option)
-        return false;
-    bool attached = spelled.len < word.len;
-    if (attached && !option->value)
+    if (attached.ptr && !option->value)
         return fail(error, "--%s takes no value", option->name);
-    Str value = str_skip(word, spelled.len + 1);
-    if (option->value && !attached) {
+    Str value = attached.ptr ? attached : STR("");
+    if (option->value && !attached.ptr) {
         if (!(*words)[1])
             return fail(error, "--%s needs a value: %s", option->name, option->value);
         value = str_from(*++*words);
@@ -79,6 +84,37 @@ static bool take_option(char ***words, Invocation *invocation, Error *error)
     if (option->value && !check_value(invocation->arena, option, &value, error))
         return false;
     *LIST_PUSH(invocation->arena, &invocation->options) = (GivenOption){option, value};
+    return true;
+}
+
+static bool take_long_option(char ***words, Invocation *invocation, Error *error)
+{
+    Str word = str_from(**words);
+    Str spelled = str_take(word, str_find_char(word, '='));
+    Str attached = spelled.len < word.len ? str_skip(word, spelled.len + 1) : (Str){0};
+    const Option *option = option_named(invocation->verb, str_skip(spelled, 2));
+    return option ? take_value(words, option, attached, invocation, error)
+                  : refuse_option(invocation->verb, spelled, error);
+}
+
+/* "-af", "-n5" and "-n=5". A long name with one dash is a slip: "-output" names no file "utput". */
+static bool take_short_options(char ***words, Invocation *invocation, Error *error)
+{
+    const Verb *verb = invocation->verb;
+    Str word = str_from(**words);
+    Str spelled = str_take(word, str_find_char(word, '='));
+    if (option_named(verb, str_skip(spelled, 1)))
+        return refuse_option(verb, spelled, error);
+    for (Str rest = str_skip(word, 1); rest.len;) {
+        const Option *option = option_lettered(verb, rest.ptr[0]);
+        if (!option)
+            return refuse_option(verb, spelled, error);
+        rest = str_skip(rest, 1);
+        if (str_eat(&rest, STR("=")) || (option->value && rest.len))
+            return take_value(words, option, rest, invocation, error);
+        if (!take_value(words, option, (Str){0}, invocation, error))
+            return false;
+    }
     return true;
 }
 
@@ -106,7 +142,8 @@ bool arguments_parse(char **words, Invocation *invocation, bool *wants_help, Err
         } else if (str_in(word, "--help -h")) {
             *wants_help = true;
             return true;
-        } else if (!take_option(&words, invocation, error)) {
+        } else if (word.ptr[1] == '-' ? !take_long_option(&words, invocation, error)
+                                      : !take_short_options(&words, invocation, error)) {
             return false;
         }
     }

@@ -9,10 +9,10 @@
 /* What bare `hooktally` runs. */
 static char default_verb[] = "status";
 
-static int explain_unknown_verb(Arena *arena, char **words)
+static int explain_unknown_verb(Arena *arena, char **words, bool wants_help)
 {
     Str typed = str_from(words[0]);
-    bool asked_for_help = str_in(str_from(words[1]), "--help -h");
+    bool asked_for_help = (wants_help && !words[1]) || str_in(str_from(words[1]), "--help -h");
     if (help_print_verbs(arena_format(arena, "%s ", words[0])))
         return asked_for_help ? EXIT_FINE : EXIT_TROUBLE;
     Suggestion suggestion = {.typed = typed};
@@ -23,6 +23,13 @@ static int explain_unknown_verb(Arena *arena, char **words)
         return trouble_saying("unknown verb '%s' (did you mean '%s'?)", words[0],
                               suggestion.best.ptr);
     return trouble_saying("unknown verb '%s'; see `hooktally --help`", words[0]);
+}
+
+/* As in `hooktally --json log`, where "log" would be taken for a session's name. */
+static const Verb *verb_after_json(char **words)
+{
+    char **rest = words + 1;
+    return str_is(str_from(words[0]), "--json") ? arguments_take_verb(&rest) : NULL;
 }
 
 static int run_verb(Arena *arena, const Verb *verb, char **words, bool wants_help)
@@ -50,13 +57,15 @@ static int run(Arena *arena, char **words)
         help_print_verbs(STR(""));
         return EXIT_FINE;
     }
-    char *default_words[] = {default_verb, NULL, NULL};
-    char **named = words[0] && words[0][0] != '-' ? words : default_words;
-    char **rest = named;
+    bool is_bare = !words[0] || words[0][0] == '-';
+    char **rest = is_bare ? (char *[]){default_verb, NULL} : words;
     const Verb *verb = arguments_take_verb(&rest);
     if (!verb)
-        return explain_unknown_verb(arena, named);
-    return run_verb(arena, verb, named == words ? rest : words, wants_help);
+        return explain_unknown_verb(arena, words, wants_help);
+    const Verb *misplaced = verb_after_json(words);
+    if (misplaced)
+        return trouble_saying("options go after the verb: `hooktally %s --json`", misplaced->name);
+    return run_verb(arena, verb, is_bare ? words : rest, wants_help);
 }
 
 int main(int argc, char **argv)

@@ -2,10 +2,9 @@
 
 #include "base/text.h"
 #include "cli/terminal/table.h"
-#include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "cli/views/select.h"
 #include "cli/views/spans.h"
+#include "cli/views/view.h"
 
 typedef LIST(const CallSpan *) Calls;
 
@@ -63,8 +62,7 @@ static void print_json(Arena *arena, const Pair *pair, Str argument)
         if (pair->spans[side])
             json_put_int(&out, seqs[side], pair->spans[side]->seq);
     }
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static void report(Comparison *comparison, const Pair *pair, Str argument)
@@ -156,8 +154,7 @@ static int run(Invocation *invocation)
     Arena *arena = invocation->arena;
     Error error;
     Map tools = map_new(arena);
-    if (invocation->operands.count != 2)
-        return trouble_saying("diff needs two sessions; `hooktally sessions` lists them");
+
     if (!add_session(invocation, 0, &tools, &error) || !add_session(invocation, 1, &tools, &error))
         return trouble(&error);
     Comparison comparison = {arena, option_given(invocation, "json"),

@@ -1,16 +1,18 @@
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/context.h"
-#include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "cli/views/select.h"
+#include "cli/views/view.h"
 #include "ledger/seals.h"
 #include "policy/claims.h"
 #include "policy/store.h"
 #include "policy/value.h"
+
+#define NAME_CLASSES "name what is allowed, from: " INTENT_CLASSES
 
 typedef struct {
     Invocation *invocation;
@@ -23,10 +25,13 @@ static bool put_classes(Buf *out, const StrList *operands, Error *error)
 {
     const Key *key = key_find(STR("claims.intent"), STR("classes"));
     json_open_array(out, "classes");
-    for (size_t i = 0; i < operands->count; i++)
+    for (size_t i = 0; i < operands->count; i++) {
+        if (operands->items[i].len == 0)
+            return fail(error, NAME_CLASSES);
         for (Str rest = operands->items[i], name; str_next(&rest, ',', &name);)
             if (!value_read(key, name, out, error))
                 return false;
+    }
     json_close_array(out);
     return true;
 }
@@ -106,15 +111,15 @@ static void print_json(const Request *request, const Intent *intent)
     json_put_str(&out, "policy_digest",
                  arena_format(request->arena, "sha256:%.*s",
                               STR_ARG(policy_digest(request->context.policy))));
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static void show(const Request *request)
 {
     Arena *arena = request->arena;
     const Policy *policy = request->context.policy;
-    Intent intent = intent_find(arena, policy, request->session, request->project, clock_now_ms());
+    int64_t now_ms = clock_now_ms();
+    Intent intent = intent_find(arena, policy, request->session, request->project, now_ms);
     if (option_given(request->invocation, "json")) {
         print_json(request, &intent);
         return;
@@ -127,10 +132,10 @@ static void show(const Request *request)
     }
     if (str_is(str_from(intent.origin), "policy"))
         printf("The policy's certificate applies, for %s from a session's start.\n",
-               words_span(arena, intent.until_ms - clock_now_ms()).ptr);
+               words_span(arena, intent.until_ms - now_ms).ptr);
     else
         printf("The %s's certificate %s %s.\n", intent.origin,
-               intent_holds(&intent, clock_now_ms()) ? "expires" : "expired",
+               intent_holds(&intent, now_ms) ? "expires" : "expired",
                words_age(arena, intent.until_ms).ptr);
     for (JsonCursor at = json_each(intent.terms); json_next(&at);) {
         Str value = text_visible(arena, json_source(at.value));
@@ -142,14 +147,22 @@ static void show(const Request *request)
         puts("It is checked only once the policy has claims.require, under the profile full.");
 }
 
-/* An application's gateway may name a session before it begins. */
+/* An application's gateway may name a session before it begins, but so may a slip of the hand. */
 static bool name_session(Request *request, Error *error)
 {
     Str name = option_value(request->invocation, "session");
     StoredSession stored;
-    bool found = name.len && select_one(request->invocation, name, &stored, error);
-    request->session = found ? stored.id : name;
-    return found || !str_is(name, "last");
+    if (name.len == 0)
+        return true;
+    if (select_one(request->invocation, name, &stored, error)) {
+        request->session = stored.id;
+        return true;
+    }
+    if (error->code != ENOENT)
+        return false;
+    request->session = name;
+    trouble_saying("no session '%s' is recorded yet; taking that as its whole id", name.ptr);
+    return true;
 }
 
 static int run(Invocation *invocation)
@@ -161,7 +174,7 @@ static int run(Invocation *invocation)
     for (Str rest = STR("for type resource max-records destination"), name;
          !grants && str_next(&rest, ' ', &name);)
         if (option_given(invocation, arena_cstr(arena, name)))
-            return trouble_saying("name what is allowed, from: " INTENT_CLASSES);
+            return trouble_saying(NAME_CLASSES);
     Request request = {invocation, arena, context_open(arena, STR("")),
                        .project = world_live(arena, path_current(arena), STR("")).repo.project};
     Error error;

@@ -45,7 +45,7 @@ static void print_record(Log *log, const Summary *session, const Record *record,
     bool is_far = log->around && (record->seq < log->around - RECORDS_AROUND ||
                                   record->seq - RECORDS_AROUND > log->around);
     bool shows_everything =
-        log->json || log->full || log->filter.kinds.count || log->filter.words.len;
+        log->json || log->full || log->filter.kinds.count || log->filter.texts.count;
     if (!in_focus && (is_far || (!shows_everything && entry_is_bookkeeping(record)) ||
                       !filter_takes_record(&log->filter, record, scratch)))
         return;
@@ -57,7 +57,8 @@ static void print_record(Log *log, const Summary *session, const Record *record,
             entry_print_heading(session, scratch);
             log->printer = entry_printer(session);
         }
-        entry_print(&log->printer, record, log->full || in_focus, scratch);
+        Str match = log->filter.texts.count ? filter_match(&log->filter, record, scratch) : STR("");
+        entry_print(&log->printer, record, log->full || in_focus, match, scratch);
     }
     log->printed++;
 }
@@ -96,11 +97,6 @@ static bool advance(Log *log, Cursor *cursor, Error *error)
     return true;
 }
 
-static Str cursor_key(Arena *arena, const Summary *session)
-{
-    return arena_format(arena, "%s\n%s", session->stored.path.ptr, session->stored.id.ptr);
-}
-
 /* Unless they were named, sessions are printed the oldest first. */
 static void add_cursors(Log *log, const SummaryList *sessions)
 {
@@ -108,7 +104,7 @@ static void add_cursors(Log *log, const SummaryList *sessions)
     for (size_t i = 0; i < sessions->count; i++) {
         const Summary *session =
             &sessions->items[log->invocation->operands.count ? i : sessions->count - 1 - i];
-        MapEntry *entry = map_put(&log->cursors, cursor_key(arena, session));
+        MapEntry *entry = map_put(&log->cursors, summary_key(arena, session));
         if (!entry->value) {
             Cursor *cursor = ARENA_NEW(arena, Cursor);
             cursor->session = *session;
@@ -143,7 +139,7 @@ static bool notice_new_sessions(Log *log, const char *seals, off_t *seals_size, 
     bool selected = select_sessions(&again, NULL, UNNAMED_IS_LAST, &selection, error);
     bool any_new = false;
     for (size_t i = 0; selected && i < selection.sessions.count; i++)
-        any_new |= !map_find(&log->cursors, cursor_key(&trial, &selection.sessions.items[i]));
+        any_new |= !map_find(&log->cursors, summary_key(&trial, &selection.sessions.items[i]));
     arena_free(&trial);
     /* Only now is it worth memory that lasts. */
     if (any_new &&
@@ -202,6 +198,8 @@ static bool check_options(const Log *log, const SummaryList *sessions, Error *er
     bool has_around = option_given(invocation, "around");
     if (has_around + option_given(invocation, "tree") + option_given(invocation, "follow") > 1)
         return fail(error, "give only one of --around, --tree and --follow");
+    if (option_given(invocation, "tree") && filter_is_set(&log->filter))
+        return fail(error, "--tree shows every agent, so it takes no filter on records");
     if (has_around && sessions->count != 1)
         return fail(error, "--around needs exactly one session");
     if (has_around && (log->around < 1 || log->around > sessions->items[0].numbers.records +

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/gate/tickets.h"
-#include "cli/terminal/terminal.h"
+#include "cli/views/view.h"
 
 static void print_json(Arena *arena, const Ticket *ticket)
 {
@@ -24,8 +24,7 @@ static void print_json(Arena *arena, const Ticket *ticket)
     json_put_list(&line, "rules", &ticket->rules);
     json_put_value(&line, "findings", ticket->findings);
     json_put_int(&line, "attempts", ticket->attempts);
-    json_close_object(&line);
-    print_json_line(buf_str(&line));
+    view_print_object(&line);
 }
 
 static int run(Invocation *invocation)

@@ -47,28 +47,35 @@ static void announce(const Invocation *invocation, Str path, const SummaryList *
     json_put_str(&out, "file", path);
     json_put_int(&out, "sessions", (int64_t)sessions->count);
     json_put_int(&out, "bytes", size);
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
+}
+
+static bool plan_report(const Invocation *invocation, Selection *selection, Report *report,
+                        Error *error)
+{
+    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_LAST, selection, error))
+        return false;
+    if (selection->sessions.count == 0)
+        return fail(error, selection->stored ? "no session matches" : "no sessions are recorded");
+    *report = (Report){selection->sessions, .whole_texts = option_given(invocation, "full")};
+    StrList stores = option_values(invocation, "anchor");
+    if (stores.count == 0)
+        return true;
+    report->checks =
+        verification_with_anchors(invocation->arena, &report->sessions, &stores, error);
+    return report->checks != NULL;
 }
 
 static int run(Invocation *invocation)
 {
     Error error;
     Selection selection;
-    if (!select_sessions(invocation, &invocation->operands, UNNAMED_IS_LAST, &selection, &error))
+    Report report;
+    if (!plan_report(invocation, &selection, &report, &error))
         return trouble(&error);
-    const SummaryList *sessions = &selection.sessions;
-    if (sessions->count == 0)
-        return trouble_saying(selection.stored ? "no session matches" : "no sessions are recorded");
+    const SummaryList *sessions = &report.sessions;
     Str path =
         option_given(invocation, "output") ? option_value(invocation, "output") : STR(DEFAULT_FILE);
-    Report report = {*sessions, .whole_texts = option_given(invocation, "full")};
-    StrList stores = option_values(invocation, "anchor");
-    if (stores.count) {
-        report.checks = verification_with_anchors(invocation->arena, sessions, &stores, &error);
-        if (!report.checks)
-            return trouble(&error);
-    }
     terminal_on_closed_pipe(EXIT_FINE);
     if (str_in(path, "- /dev/stdout"))
         return report_write(stdout, &report, &error) ? view_status(&selection, EXIT_FINE)

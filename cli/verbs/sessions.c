@@ -39,8 +39,7 @@ static void print_json(Arena *arena, const SummaryList *sessions)
     for (size_t i = 0; i < sessions->count; i++, line.len = 0) {
         json_open_object(&line, NULL);
         view_put_summary(&line, &sessions->items[i]);
-        json_close_object(&line);
-        print_json_line(buf_str(&line));
+        view_print_object(&line);
     }
 }
 

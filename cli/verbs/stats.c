@@ -84,8 +84,7 @@ static void print_json(Arena *arena, const Tally *tally, int64_t calls)
     json_put_int(&out, "dismissed", tally->dismissed);
     json_put_bool(&out, "noisy", is_noisy(tally));
     view_put_time(&out, "last", tally->last_ms);
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static void print_table(Arena *arena, const TallyList *tallies, int64_t calls)

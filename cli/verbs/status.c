@@ -157,8 +157,7 @@ static void print_json(Arena *arena, const Status *status)
     put_concerns(&out, "stopped", &status->stopped);
     put_concerns(&out, "needs_a_look", &status->noted);
     verification_put(&out, &status->check, false);
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static int run(Invocation *invocation)

@@ -2,10 +2,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "cli/views/select.h"
 #include "cli/views/spans.h"
+#include "cli/views/view.h"
 
 enum { LONGEST_LINE = 100 };
 
@@ -66,8 +65,7 @@ static void print_json(Arena *arena, const Trace *trace, const CallSpan *span)
         json_put_bool(&out, "erased", true);
     arguments_write(&span->tags, &out);
     write_violations(arena, trace, span, &out);
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static Str source_words(Arena *arena, const ArgumentTag *tag)
@@ -142,10 +140,11 @@ static void print_heading(Arena *arena, const Trace *trace)
 
 static void drop_previews(CallSpans *spans)
 {
-    for (CallSpan *span = spans->list.items; span && span < spans->list.items + spans->list.count;
-         span++)
-        for (size_t i = 0; i < span->tags.list.count; i++)
-            span->tags.list.items[i].preview = STR("");
+    for (size_t i = 0; i < spans->list.count; i++) {
+        ArgumentTags *tags = &spans->list.items[i].tags;
+        for (size_t j = 0; j < tags->list.count; j++)
+            tags->list.items[j].preview = STR("");
+    }
 }
 
 static int run(Invocation *invocation)
@@ -167,11 +166,9 @@ static int run(Invocation *invocation)
         first = end ? end - 1 : 0;
     }
     bool json = option_given(invocation, "json");
-    terminal_on_closed_pipe(EXIT_FINE);
-    if (!json) {
-        terminal_page();
+    view_begin(invocation, EXIT_FINE);
+    if (!json)
         print_heading(invocation->arena, &trace);
-    }
     Arena scratch = {0};
     for (size_t i = first; i < end; i++, arena_reset(&scratch))
         (json ? print_json : print_span)(&scratch, &trace, &spans.list.items[i]);

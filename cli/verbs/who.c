@@ -70,10 +70,12 @@ static Target target_of(const Invocation *invocation)
                      .commit = is_hex(operand) ? operand : STR("")};
     target.real_path = path_real(arena, target.path);
     Repo repo = repo_find(arena, here);
-    if (repo.worktree.len && !path_eq(target.path, repo.worktree) &&
-        path_within(target.path, repo.worktree))
+    if (repo.worktree.len && path_eq(target.path, repo.worktree))
+        target.relative = STR(".");
+    else if (repo.worktree.len && path_within(target.path, repo.worktree))
         target.relative = str_skip(target.path, repo.worktree.len + 1);
-    else if (repo.worktree.len == 0 && !path_is_absolute(operand))
+    else if (repo.worktree.len == 0 && !path_is_absolute(operand) &&
+             !path_within(here, target.path))
         target.relative = operand;
     target.project = option_given(invocation, "from") ? STR("") : repo.project;
     if (repo.worktree.len && !file_exists(operand.ptr))
@@ -143,7 +145,8 @@ static void add_commits(Arena *arena, const Target *target, const Summary *sessi
 /* Searching the raw lines is many times faster than reading a story, and spares most sessions. */
 static bool may_concern(Arena *arena, const Target *target, const Summary *session)
 {
-    if (spans(session->numbers.started_ms, session->numbers.ended_ms, target))
+    if (str_is(target->relative, ".") ||
+        spans(session->numbers.started_ms, session->numbers.ended_ms, target))
         return true;
     Buf quoted = buf_new(arena);
     json_quote(&quoted, path_name(target->path));
@@ -221,8 +224,7 @@ static void print_json(Arena *arena, const Hit *hit)
         json_put_str(&out, "prompt", hit->prompt->text);
         json_put_int(&out, "prompt_seq", hit->prompt->seq);
     }
-    json_close_object(&out);
-    print_json_line(buf_str(&out));
+    view_print_object(&out);
 }
 
 static Str describe(Arena *arena, const Hit *hit)

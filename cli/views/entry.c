@@ -211,8 +211,10 @@ static void print_sources(Json arguments, size_t indent, Arena *scratch)
     for (size_t i = 0; i < tags.list.count; i++) {
         const ArgumentTag *tag = &tags.list.items[i];
         Buf line = buf_new(scratch);
-        buf_format(&line, "%.*s is %.*s", STR_ARG(tag->name),
-                   STR_ARG(argument_kind_name(tag->kind)));
+        buf_add(&line, tag->name);
+        if (tag->preview.len)
+            buf_format(&line, " (%.*s)", STR_ARG(tag->preview));
+        buf_format(&line, " is %.*s", STR_ARG(argument_kind_name(tag->kind)));
         if (tag->source_seq)
             buf_format(&line, ", from record %" PRId64, tag->source_seq);
         if (tag->untrusted)
@@ -253,9 +255,16 @@ static int64_t distant_call(EntryPrinter *printer, const Record *record)
     return 0;
 }
 
-void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *scratch)
+/* Whether an entry's line starts with the match, after at most a count of lines. */
+static bool is_in_view(Str line, Str match)
+{
+    return str_find(line, str_trim(match)) <= sizeof "1,000 lines:";
+}
+
+void entry_print(EntryPrinter *printer, const Record *record, bool full, Str match, Arena *scratch)
 {
     Entry entry = entry_of(printer->session, record, scratch);
+
     int64_t call = distant_call(printer, record);
     if (call)
         entry.label = arena_format(scratch, "%s %" PRId64, entry.label.ptr, call);
@@ -273,4 +282,6 @@ void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *
         print_grounds(record, indent, full, scratch);
     if (full)
         print_contents(record, indent, scratch);
+    else if (match.len && !is_in_view(entry.text, match))
+        view_print_line(indent, STYLE_DIM, joined(scratch, STR("│"), " ", match));
 }

@@ -22,7 +22,8 @@ EntryPrinter entry_printer(const Summary *session);
 void entry_print_heading(const Summary *session, Arena *scratch);
 /* Whether it only keeps the ledger's books, and says nothing of what the agent did. */
 bool entry_is_bookkeeping(const Record *record);
-/* A line, and under it the grounds of a decision. `full` adds all that the record says. */
-void entry_print(EntryPrinter *printer, const Record *record, bool full, Arena *scratch);
+/* A line, and under it the grounds of a decision. `full` adds all that the record says, and
+ * otherwise a search's `match` is added if the line does not show it. */
+void entry_print(EntryPrinter *printer, const Record *record, bool full, Str match, Arena *scratch);
 
 #endif

@@ -3,9 +3,10 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "ledger/excerpt.h"
 
-enum { NAME_LIMIT = 256 };
+enum { NAME_LIMIT = 256, MATCH_LEAD = 40 };
 
 /* "deny,review" is the same as giving the option twice. */
 static StrList listed_values(const Invocation *invocation, const char *name)
@@ -21,6 +22,23 @@ static StrList listed_values(const Invocation *invocation, const char *name)
     return values;
 }
 
+static Str lowered(Arena *arena, Str text)
+{
+    char *copy = arena_alloc(arena, text.len + 1);
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = to_lower(text.ptr[i]);
+    return (Str){copy, text.len};
+}
+
+static StrList searched_texts(const Invocation *invocation)
+{
+    StrList given = option_values(invocation, "grep"), texts = {0};
+    for (size_t i = 0; i < given.count; i++)
+        if (given.items[i].len)
+            str_list_add(invocation->arena, &texts, lowered(invocation->arena, given.items[i]));
+    return texts;
+}
+
 bool filter_read(const Invocation *invocation, const Selection *selection, Filter *filter,
                  Error *error)
 {
@@ -29,7 +47,7 @@ bool filter_read(const Invocation *invocation, const Selection *selection, Filte
                        .decisions = listed_values(invocation, "decision"),
                        .rules = listed_values(invocation, "rule"),
                        .kinds = listed_values(invocation, "kind"),
-                       .words = option_value(invocation, "grep"),
+                       .texts = searched_texts(invocation),
                        .since_ms = selection->since_ms,
                        .until_ms = selection->until_ms};
     for (size_t i = 0; i < filter->decisions.count; i++)
@@ -42,7 +60,7 @@ bool filter_read(const Invocation *invocation, const Selection *selection, Filte
 bool filter_is_set(const Filter *filter)
 {
     return filter->agents.count || filter->tools.count || filter->decisions.count ||
-           filter->rules.count || filter->kinds.count || filter->words.len;
+           filter->rules.count || filter->kinds.count || filter->texts.count;
 }
 
 static bool fits_pattern(Str name, Str pattern)
@@ -88,12 +106,21 @@ bool filter_takes(const Filter *filter, const Traces *traces)
            takes_any_rule(filter, traces->rules);
 }
 
-static Str lowered(Arena *arena, Str text)
+Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
 {
-    char *copy = arena_alloc(arena, text.len + 1);
-    for (size_t i = 0; i < text.len; i++)
-        copy[i] = to_lower(text.ptr[i]);
-    return (Str){copy, text.len};
+    Str text = excerpt_text(scratch, record), plain = lowered(scratch, text);
+    for (size_t i = 0; i < filter->texts.count; i++) {
+        size_t at = str_find(plain, filter->texts.items[i]);
+        if (at == STR_NOT_FOUND)
+            continue;
+        size_t start = str_find_last_char(str_take(text, at), '\n') + 1;
+        if (at - start > MATCH_LEAD)
+            start += utf8_take(str_skip(text, start), at - start - MATCH_LEAD).len;
+        Str after = str_skip(text, at + filter->texts.items[i].len);
+        return str_between(text.ptr + start,
+                           after.ptr + str_take(after, str_find_char(after, '\n')).len);
+    }
+    return STR("");
 }
 
 bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch)
@@ -103,8 +130,7 @@ bool filter_takes_record(const Filter *filter, const Record *record, Arena *scra
                      record->rules};
     if (!filter_takes(filter, &traces) || !fits_any(&filter->kinds, record->kind, str_eq))
         return false;
-    return filter->words.len == 0 || str_contains(lowered(scratch, excerpt_text(scratch, record)),
-                                                  lowered(scratch, filter->words));
+    return filter->texts.count == 0 || filter_match(filter, record, scratch).len > 0;
 }
 
 bool filter_may_take(const Filter *filter, const Summary *session)

@@ -9,13 +9,13 @@
 #define OPTIONS_RECORD                                                                             \
     {"agent", "ID", "by this agent: main, or the start of a sub-agent's id", 0},                   \
     {"tool", "NAME", "of this tool; * stands for anything, as in 'mcp__*'", 0},                    \
-    {"decision", "DECISION", "pass, flag, review or deny", 0},                                \
+    {"decision", "DECISION", "pass, flag, review or deny", 0},                                     \
     {"rule", "ID", "matched by this rule, or by a family of them such as git", 0}
 /* clang-format on */
 
 typedef struct {
     StrList agents, tools, decisions, rules, kinds;
-    Str words; /* --grep */
+    StrList texts; /* --grep, in lower case */
     int64_t since_ms, until_ms;
 } Filter;
 
@@ -33,6 +33,8 @@ bool filter_is_set(const Filter *filter);
 bool filter_takes_rule(const Filter *filter, Str rule);
 bool filter_takes(const Filter *filter, const Traces *traces);
 bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch);
+/* The line in which --grep finds a text, from a little before it; empty if there is none. */
+Str filter_match(const Filter *filter, const Record *record, Arena *scratch);
 /* False if the counts alone show that no record of the session matches. */
 bool filter_may_take(const Filter *filter, const Summary *session);
 

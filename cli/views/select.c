@@ -1,5 +1,7 @@
 #include "cli/views/select.h"
 
+#include <errno.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/places.h"
@@ -182,8 +184,11 @@ static bool find_by_prefix(Chooser *chooser, Str prefix, StoredSession *found, E
         return fail(error, "'%.*s' is ambiguous: %zu sessions start with it (%s%s)",
                     STR_ARG(prefix), matches, buf_str(&candidates).ptr,
                     matches > CANDIDATES_NAMED ? ", …" : "");
-    return matches == 1 || fail(error, "no session or file '%.*s'; `hooktally sessions` lists them",
-                                STR_ARG(prefix));
+    if (matches == 1)
+        return true;
+    error_set(error, "no session or file '%.*s'; `hooktally sessions` lists them", STR_ARG(prefix));
+    error->code = ENOENT;
+    return false;
 }
 
 /* Only `last` comes with its summary read. */
@@ -242,9 +247,7 @@ static bool read_named(Chooser *chooser, const StrList *names, SummaryList *chos
             return false;
         for (size_t j = 0; j < found.count; j++) {
             Summary *summary = &found.items[j];
-            Str place = arena_format(chooser->arena, "%s\n%s", summary->stored.path.ptr,
-                                     summary->stored.id.ptr);
-            if (map_put(&seen, place)->number++)
+            if (map_put(&seen, summary_key(chooser->arena, summary))->number++)
                 continue;
             if (summary->numbers.records == 0 && !summary_read(chooser->arena, summary, error))
                 return false;

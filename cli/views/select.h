@@ -40,7 +40,7 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
                      Selection *selection, Error *error);
 /* Exactly one session, without reading its ledger or writing anything. An empty `name` is as
  * UNNAMED_IS_LAST. To write to it, check first that session->archive->kind is ARCHIVE_HOME, and
- * offer no --from. */
+ * offer no --from. A name that nothing has is ENOENT. */
 bool select_one(const Invocation *invocation, Str name, StoredSession *session, Error *error);
 
 /* Fails if writing to `path` would overwrite one of the sessions' files or part of the home. */

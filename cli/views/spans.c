@@ -1,15 +1,16 @@
 #include "cli/views/spans.h"
 
+#include "base/text.h"
+#include "cli/views/view.h"
 #include "ledger/excerpt.h"
-#include "ledger/reader.h"
 
-enum { LONGEST_SUMMARY = 300 };
+enum { LONGEST_SUMMARY = 400 };
 
-static Json json_copy(Arena *arena, Json value)
-{
-    Str text = arena_copy(arena, json_source(value));
-    return (Json){text.ptr, text.len};
-}
+typedef struct {
+    Arena *arena;
+    CallSpans *spans;
+    Map positions; /* by call */
+} Reading;
 
 static CallSpan span_of(Arena *arena, Arena *scratch, const Record *call)
 {
@@ -22,20 +23,27 @@ static CallSpan span_of(Arena *arena, Arena *scratch, const Record *call)
         .agent = arena_copy(arena, call->agent),
         .decision = arena_copy(arena, call->decision),
         .outcome = arena_copy(arena, call->outcome),
-        .summary = arena_copy(arena, str_take(excerpt_summary(scratch, call), LONGEST_SUMMARY)),
+        .summary = arena_copy(arena, utf8_take(excerpt_summary(scratch, call), LONGEST_SUMMARY)),
         .start_ms = time_ms,
         .end_ms = time_ms,
-        .rules = json_copy(arena, call->rules),
-        .findings = json_copy(arena, json_get(body, "findings")),
-        .tags = arguments_read(arena, json_copy(arena, json_get(body, "arguments"))),
+        .rules = view_keep(arena, call->rules),
+        .findings = view_keep(arena, json_get(body, "findings")),
+        .tags = arguments_read(arena, view_keep(arena, json_get(body, "arguments"))),
         .erased = excerpt_is_erased(call)};
 }
 
-static void add_record(Arena *arena, CallSpans *spans, Map *positions, const Record *record)
+static void take_record(void *context, const Record *record, Arena *scratch)
 {
-    const MapEntry *position = map_find(positions, record->call);
+    Reading *reading = context;
+    Arena *arena = reading->arena;
+    CallSpans *spans = reading->spans;
+    const MapEntry *position = map_find(&reading->positions, record->call);
     CallSpan *span = position ? &spans->list.items[position->number] : NULL;
-    if (record_is(record, "result") && span) {
+    if (record_is(record, "call")) {
+        map_put(&reading->positions, record->call)->number = (int64_t)spans->list.count;
+        *LIST_PUSH(arena, &spans->list) = span_of(arena, scratch, record);
+        spans->closed &= !str_is(record->source, "hook");
+    } else if (record_is(record, "result") && span) {
         span->result = arena_copy(arena, record->status);
         if (record_time_ms(record) > span->end_ms)
             span->end_ms = record_time_ms(record);
@@ -52,24 +60,9 @@ static void add_record(Arena *arena, CallSpans *spans, Map *positions, const Rec
 
 bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Error *error)
 {
-    RecordReader reader;
-    if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
-        return false;
     *spans = (CallSpans){.spawners = map_new(arena)};
-    Map positions = map_new(arena);
-    Arena scratch = {0};
-    for (Record record; reader_next(&reader, &record); arena_reset(&scratch)) {
-        if (!record_is(&record, "call")) {
-            add_record(arena, spans, &positions, &record);
-            continue;
-        }
-        map_put(&positions, record.call)->number = (int64_t)spans->list.count;
-        *LIST_PUSH(arena, &spans->list) = span_of(arena, &scratch, &record);
-        spans->closed &= !str_is(record.source, "hook");
-    }
-    arena_free(&scratch);
-    reader_close(&reader);
-    return true;
+    return view_records_warning(session, take_record, &(Reading){arena, spans, map_new(arena)},
+                                error);
 }
 
 bool span_is_blocked(const CallSpan *span)

@@ -161,6 +161,11 @@ bool summary_can_resume(const Summary *summary)
     return same;
 }
 
+Str summary_key(Arena *arena, const Summary *summary)
+{
+    return arena_format(arena, "%s\n%s", summary->stored.path.ptr, summary->stored.id.ptr);
+}
+
 Str summary_project(const Summary *summary)
 {
     return summary->project.len ? summary->project : summary->cwd;

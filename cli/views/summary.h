@@ -39,6 +39,8 @@ bool summary_read(Arena *arena, Summary *summary, Error *error);
 /* Whether the last record that it took in is still where it was. */
 bool summary_can_resume(const Summary *summary);
 
+/* Tells sessions apart where an id or a path alone does not: in copies, and in one bundle. */
+Str summary_key(Arena *arena, const Summary *summary);
 /* The repository's main checkout, else the folder that it ran in. */
 Str summary_project(const Summary *summary);
 /* The checkout that it ran in, else its folder. */

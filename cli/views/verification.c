@@ -2,11 +2,17 @@
 
 #include "ledger/audit.h"
 
-static Audit *audit_archive(Arena *arena, Archive *archive, Str only, const StrList *stores,
-                            Error *error)
+typedef struct {
+    Audit audit;
+    Map places; /* of the audit's sessions, by id */
+} Audited;
+
+static Audited *audit_archive(Arena *arena, Archive *archive, Str only, const StrList *stores,
+                              Error *error)
 {
     Roster no_keys = roster_new(arena);
-    Audit *audit = ARENA_NEW(arena, Audit);
+    Audited *audited = ARENA_NEW(arena, Audited);
+    Audit *audit = &audited->audit;
     *audit = audit_begin(arena, archive, &no_keys);
     AnchorSet set = {0};
     for (size_t i = 0; i < stores->count; i++)
@@ -14,15 +20,19 @@ static Audit *audit_archive(Arena *arena, Archive *archive, Str only, const StrL
             return NULL;
     anchors_check_signatures(arena, &set.anchors, &audit->keys);
     audit_run(audit, &set, only);
-    return audit;
+    audited->places = map_new(arena);
+    for (size_t i = 0; i < audit->sessions.count; i++)
+        map_put(&audited->places, audit->sessions.items[i].id)->number = (int64_t)i;
+    return audited;
 }
 
-static ChainCheck check_in(const Audit *audit, Str id)
+static ChainCheck check_in(const Audited *audited, Str id)
 {
-    ChainCheck check = {.state = CHAIN_UNREADABLE, .problem = STR("the session is gone")};
-    for (size_t i = 0; i < audit->sessions.count; i++)
-        if (str_eq(audit->sessions.items[i].id, id))
-            check = audit->checks[i];
+    const Audit *audit = &audited->audit;
+    const MapEntry *place = map_find(&audited->places, id);
+    if (!place)
+        return (ChainCheck){.state = CHAIN_UNREADABLE, .problem = STR("the session is gone")};
+    ChainCheck check = audit->checks[place->number];
     for (size_t i = 0; check.state == CHAIN_INTACT && i < audit->problems.count; i++) {
         const Problem *problem = &audit->problems.items[i];
         if (problem->session.len == 0) {

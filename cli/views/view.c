@@ -13,7 +13,8 @@
 
 enum { AGENT_SHOWN = 8 };
 
-bool view_records(const StoredSession *session, Visitor *visit, void *context, Error *error)
+static bool visit_all(const StoredSession *session, Visitor *visit, void *context,
+                      int64_t *unreadable, Error *error)
 {
     RecordReader reader;
     if (!reader_open(&reader, session->path.ptr, session->start, session->end, error))
@@ -22,10 +23,25 @@ bool view_records(const StoredSession *session, Visitor *visit, void *context, E
     for (Record record; reader_next(&reader, &record); arena_reset(&scratch))
         visit(context, &record, &scratch);
     int failure = reader.lines.failure;
+    *unreadable = reader.unreadable;
     reader_close(&reader);
     arena_free(&scratch);
     errno = failure;
     return !failure || fail_errno(error, "cannot read %s", session->path.ptr);
+}
+
+bool view_records(const StoredSession *session, Visitor *visit, void *context, Error *error)
+{
+    int64_t unreadable = 0;
+    return visit_all(session, visit, context, &unreadable, error);
+}
+
+bool view_records_warning(const StoredSession *session, Visitor *visit, void *context, Error *error)
+{
+    int64_t unreadable = 0;
+    bool read = visit_all(session, visit, context, &unreadable, error);
+    view_warn_of_damage(session, unreadable);
+    return read;
 }
 
 Json view_keep(Arena *arena, Json value)
@@ -146,6 +162,12 @@ void view_put_time(Buf *out, const char *key, int64_t time_ms)
     Timestamp time = timestamp_format(time_ms);
     if (time_ms)
         json_put_text(out, key, time.text);
+}
+
+void view_print_object(Buf *out)
+{
+    json_close_object(out);
+    print_json_line(buf_str(out));
 }
 
 void view_put_summary(Buf *out, const Summary *session)

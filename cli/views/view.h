@@ -10,6 +10,10 @@
 typedef void Visitor(void *context, const Record *record, Arena *scratch);
 bool view_records(const StoredSession *session, Visitor *visit, void *context, Error *error);
 
+/* The same, followed by view_warn_of_damage(). */
+bool view_records_warning(const StoredSession *session, Visitor *visit, void *context,
+                          Error *error);
+
 /* A copy of part of a record, to last beyond the visit. */
 Json view_keep(Arena *arena, Json value);
 /* Whether a call's record, or its result's, says that it was refused and never ran. */
@@ -40,6 +44,8 @@ Str view_agent(Str id);
 
 /* Leaves the member out if the time is 0. */
 void view_put_time(Buf *out, const char *key, int64_t time_ms);
+/* Closes the object that `out` holds, and prints it as one line. */
+void view_print_object(Buf *out);
 /* Adds a session's members, as `sessions --json` prints them. */
 void view_put_summary(Buf *out, const Summary *session);
 

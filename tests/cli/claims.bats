@@ -209,3 +209,20 @@ begin() {
     contains "$(last_record .body.input.command)" 'my words'
     lacks "$(last_record 'del(.body)')" 'my words'
 }
+
+@test "intent shows what applies, and does not guess at a class or a session" {
+    contains "$(hooktally intent)" 'no intent certificate'
+    claims 'intent: {classes: [read], expires: 2h}'
+    contains "$(hooktally intent)" 'applies, for 2 h from'
+    same "$(hooktally intent read,update -y --json | jq -c '[.in_force, .origin, .intent.classes]')" \
+        '[true,"project",["read","update"]]'
+    run -2 hooktally intent '' -y
+    run -2 hooktally intent --for 1h
+    run -2 hooktally intent read --for 2y -y
+    start_session
+    SESSION=s2 start_session
+    run -2 hooktally intent read --session s -y
+    contains "$output" ambiguous
+    run -0 hooktally intent read --session s3 -y
+    contains "$output" "no session 's3' is recorded yet"
+}

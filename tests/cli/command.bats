@@ -47,3 +47,35 @@ load ../support/common
     echo '#include "policy/policy.h"' >ledger/a.c
     run -1 "$ROOT/scripts/check-includes" .
 }
+
+@test "short options may be joined, to each other and to their value" {
+    start_session
+    SESSION=s2 start_session
+    local spelling
+    for spelling in -n1 -n=1 --limit=1; do same "$(hooktally sessions --json "$spelling" | wc -l)" 1; done
+    same "$(hooktally log -ap)" "$(hooktally log --all --full)"
+    hooktally report -aoboth.html | grep 'both.html: 2 sessions'
+}
+
+@test "a misused option or verb is named" {
+    local words said
+    while IFS='|' read -r words said; do
+        # shellcheck disable=SC2086 # A verb and its arguments.
+        run -2 hooktally $words
+        contains "$output" "$said"
+    done <<'EOF'
+report -output x|did you mean --output
+log -aq|unknown option -aq
+log --json=1|--json takes no value
+log -a=1|--all takes no value
+sessions -n|--limit needs a value
+sessions -n few|takes a whole number
+log --since yesterday|such as 2h or 7d
+approve 1 --for 10|takes a duration
+log --tree --tool Bash|takes no filter
+--json log|hooktally log --json
+qqqqqq|unknown verb
+policy|policy show
+EOF
+    run -0 hooktally help policy
+}

@@ -280,3 +280,53 @@ bulky_session() {
     run -0 hooktally
     [[ ! -e $HOOKTALLY_HOME/cache/summaries ]]
 }
+
+@test "--grep takes either of two texts, and shows the line that it found" {
+    same "$(column .seq log --grep LEFTPAD --grep 'to cents')" '5 15'
+    contains "$(hooktally log --grep '1 file')" '│ 1 file changed'
+    lacks "$(hooktally log --grep leftpad)" │
+    { echo '{"session":"'"$BUSY"'"}' && said "\"$(printf 'é%.0s' {1..300}) the needle\""; } | scribe
+    [[ $(COLUMNS=90 hooktally log --grep needle) =~ │\ (é)+\ the\ needle$ ]]
+}
+
+@test "who . covers the project's other worktrees, and outside a repository only that folder" {
+    {
+        echo '{"session":"other","kind":"session","event":"start",
+            "body":{"project":"'"$PROJECT"'","worktree":"/trees/b"}}'
+        ran main there Write '{}' '{}' "$(touches write /trees/b/new.py)"
+    } | scribe
+    same "$(column .call who .)" 'there c7'
+    mkdir "$HOME/empty" && cd "$HOME/empty"
+    same "$(column .call who .) $(column .call who src/app.py)" ' c7'
+    contains "$(hooktally who 9abc123)" 'made 9abc123 · agent main · record 14'
+}
+
+@test "trace names the call that started an agent, and trace and diff admit damage and erasure" {
+    scribe <<<'{"session":"'"$BUSY"'","kind":"detail","event":"match","agent":"a1","call":"c1"}'
+    same "$(column 'select(.parent_call) | [.call,.agent,.parent_call]' trace)" '["c1","a1","c6"]'
+    sed -i '3s/.*/garbage/' "$(ledger "$BUSY")"
+    run -0 hooktally trace
+    contains "$output" '1 line of session'
+    run -0 hooktally diff last last
+    contains "$output" '1 line of session'
+    hooktally erase "$OLD" --reason test --yes
+    same "$(column '[.erased,.violations[].rule]' trace "$OLD")" '[true,"git.reset-hard"]'
+    run -2 hooktally diff "$OLD" last
+    contains "$output" 'is erased'
+}
+
+@test "flags puts a call that ran in spite of the gate first, and says what it left out" {
+    {
+        echo '{"session":"'"$OLD"'","kind":"flag","head":{"rules":["transcript.ran-blocked"],"of":3}}'
+        for n in {1..7}; do decided "p$n" "pip install p$n" flag passed packages.unknown; done
+    } | scribe
+    run -1 hooktally flags
+    same "${lines[0]}" 'flag  transcript.ran-blocked'
+    contains "$output" 'and 3 more, which --rule packages.unknown lists'
+}
+
+@test "a reader that leaves early changes no status" {
+    long_session 3000
+    run -0 bash -o pipefail -c 'hooktally log long | head -n 1'
+    same "$output" 'session long'
+}
