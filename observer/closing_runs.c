@@ -11,14 +11,12 @@ static const char launchers[] =
     "npm pnpm yarn bun deno npx bunx node go cargo mix dotnet swift zig mvn mvnw gradle gradlew "
     "sbt make just task mise rake rails bundle uv uvx poetry pipenv hatch python python3 flutter "
     "dart bazel composer";
-static const char checkers[] =
-    "ruff black isort mypy pyright flake8 eslint prettier biome tsc gofmt "
-    "goimports golangci-lint rustfmt clang-format shellcheck";
+static const char checkers[] = "ruff black isort mypy pyright flake8 eslint prettier biome tsc "
+                               "gofmt goimports golangci-lint rustfmt clang-format shellcheck";
 static const char plain_programs[] =
     "cd ls cat head tail grep egrep rg find fd sed awk wc sort uniq cut tr tee echo printf pwd "
-    "which "
-    "true false : test [ [[ mkdir touch cp mv rm ln chmod diff jq tree stat file du date sleep "
-    "export set basename dirname less nl pip pip3";
+    "which true false : test [ [[ mkdir touch cp mv rm ln chmod diff jq tree stat file du date "
+    "sleep export set basename dirname less nl pip pip3";
 
 /* What a launcher is asked to do: `test` in `uv run --frozen test`. */
 static Str task_of(const Command *command)
@@ -241,10 +239,10 @@ static bool runs_git(const Effects *effects, const char *verbs)
 RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool errored)
 {
     Signs signs = signs_in(output, deed);
-    /* A run on stashed or older code is meant to fail, and `git status` talks like a failed commit.
-     */
+    /* A run on stashed or older code is meant to fail. */
     if (deed == DEED_TESTS && runs_git(effects, "stash checkout switch worktree"))
         return RUN_UNCLEAR;
+    /* `git status` talks like a failed commit. */
     if (deed == DEED_COMMIT && runs_git(effects, "status") && !errored)
         signs.failure = signs.needless = false;
     if (signs.failure && (deed == DEED_TESTS || !signs.success))

@@ -14,9 +14,8 @@ static const char negations[] = " not no never none nothing neither nor without 
 static const char hedges[] =
     " if once when whenever until unless whether should would could will ll can may might must need"
     " needs want please ensure sure expect expected hope hopefully probably likely assume assuming"
-    " before previously earlier already originally said say says claims claimed reports reported "
-    "you"
-    " your someone todo next ";
+    " before previously earlier already originally said say says claims claimed reports reported"
+    " you your someone todo next ";
 
 static size_t quotation_length(Str text)
 {

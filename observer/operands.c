@@ -56,6 +56,11 @@ static void add_path(Gathering *gathering, Operand operand)
         add(gathering, operand);
 }
 
+Str path_effect_name(const PathEffect *effect)
+{
+    return effect->alias.len ? effect->alias : effect->path;
+}
+
 ArgumentUse path_effect_use(const PathEffect *effect)
 {
     if (effect->place != PLACE_ELSEWHERE || (effect->traits & (TRAIT_CACHE | TRAIT_DRY_RUN)) ||
@@ -81,7 +86,7 @@ static bool may_create(const Effects *effects, const PathEffect *effect)
 
 static void add_effect(Gathering *gathering, const Effects *effects, const PathEffect *effect)
 {
-    Operand operand = {.text = effect->alias.len ? effect->alias : effect->path,
+    Operand operand = {.text = path_effect_name(effect),
                        .written = effect->written,
                        .use = path_effect_use(effect),
                        .creates = may_create(effects, effect)};

@@ -50,7 +50,7 @@ static void add_from(Arena *arena, const Command *command, size_t first, Argumen
         if (!word->known || !name.len || str_in(command_word(command, i - 1), options_with_values))
             continue;
         *LIST_PUSH(arena, operands) = (Operand){OPERAND_PACKAGE, name, word->text, use, false};
-        if (use != USE_INSTALL || str_in(command->program, "npx bunx uvx"))
+        if (use != USE_INSTALL || str_in(command->program, "npx bunx"))
             return;
     }
 }

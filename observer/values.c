@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "observer/calls.h"
 #include "observer/folds.h"
+#include "observer/operands.h"
 #include "observer/trail.h"
 #include "observer/values_tools.h"
 #include "observer/vocabulary.h"
@@ -19,11 +20,6 @@ static Fact extent_of(const Record *record)
     return (Fact){record->offset, (int64_t)record->line.len};
 }
 
-static Str file_of(const PathEffect *effect)
-{
-    return effect->alias.len ? effect->alias : effect->path;
-}
-
 /* The empty name says that there is one, which spares other sessions the look. */
 static void fold_downloads(Session *session, const PastCall *past, const Record *result)
 {
@@ -33,7 +29,7 @@ static void fold_downloads(Session *session, const PastCall *past, const Record 
             path_within(effect->path, STR("/dev")) ||
             !str_in(past->effects.commands.items[effect->command].program, "curl wget gh jq tee"))
             continue;
-        session_note(session, DOWNLOADED, file_of(effect), extent_of(result));
+        session_note(session, DOWNLOADED, path_effect_name(effect), extent_of(result));
         session_note(session, DOWNLOADED, STR(""), extent_of(result));
     }
 }
@@ -53,7 +49,7 @@ bool values_reads_download(Session *session, Arena *arena, Str call_id)
                          path_resolve(arena, past.world.cwd, past.files.items[i].path));
     for (size_t i = 0; i < past.effects.paths.count; i++)
         if (past.effects.paths.items[i].access & ACCESS_READ)
-            str_list_add(arena, &read, file_of(&past.effects.paths.items[i]));
+            str_list_add(arena, &read, path_effect_name(&past.effects.paths.items[i]));
     for (size_t i = 0; i < read.count; i++)
         if (read.items[i].len && session_fact(session, DOWNLOADED, read.items[i], NULL))
             return true;

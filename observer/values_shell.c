@@ -258,7 +258,7 @@ static void note_operands(const ShellReading *reading)
     confirmed.hearsay = true;
     for (size_t i = 0; i < past->effects.paths.count; i++) {
         const PathEffect *effect = &past->effects.paths.items[i];
-        Str path = effect->alias.len ? effect->alias : effect->path;
+        Str path = path_effect_name(effect);
         if (effect->glob || effect->place == PLACE_UNKNOWN || (effect->access & ACCESS_DELETE) ||
             (effect->traits & (TRAIT_DRY_RUN | TRAIT_REMOTE | TRAIT_CONTAINER)))
             continue;

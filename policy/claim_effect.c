@@ -12,9 +12,8 @@
 #define HOST_READERS "Read Glob Grep LS NotebookRead WebFetch WebSearch ToolSearch"
 #define READING_PROGRAMS                                                                           \
     ": [ [[ basename cat cd cmp column cut date df diff dirname du echo egrep false fgrep file "   \
-    "find grep head id jq less ls md5sum nl printf ps pwd "                                        \
-    "readlink realpath rg sha256sum sleep sort stat tail test tr tree true uname uniq wc which "   \
-    "whoami"
+    "find grep head id jq less ls md5sum nl printf ps pwd readlink realpath rg sha256sum sleep "   \
+    "sort stat tail test tr tree true uname uniq wc which whoami"
 #define FILE_PROGRAMS "chmod cp ln mkdir mv rm rmdir tee touch truncate unlink"
 #define READING_GIT "blame describe diff grep log ls-files rev-parse shortlog show status"
 
@@ -148,17 +147,18 @@ static void read_input(Arena *arena, CallEffect *effect, Json value, Role role)
         str_list_add(arena, role == ROLE_ID ? &effect->ids : &effect->destinations, text);
 }
 
+/* By the word that each statement starts with. */
 static Operation operation_of_script(Str script)
 {
     Operation gravest = OPERATION_READ;
-    for (Str statement, verb; str_next(&script, ';', &statement);) {
+    for (Str statement; str_next(&script, ';', &statement);) {
         statement = str_trim(statement);
-        if (!str_next(&statement, ' ', &verb) || verb.len > 16)
-            continue;
-        char lower[16];
-        for (size_t i = 0; i < verb.len; i++)
-            lower[i] = to_lower(verb.ptr[i]);
-        Operation operation = operation_of_verb((Str){lower, verb.len});
+        char verb[16];
+        size_t length = 0;
+        for (; length < statement.len && length < sizeof verb && !is_space(statement.ptr[length]);
+             length++)
+            verb[length] = to_lower(statement.ptr[length]);
+        Operation operation = length ? operation_of_verb((Str){verb, length}) : OPERATION_UNKNOWN;
         gravest = operation != OPERATION_UNKNOWN && operation > gravest ? operation : gravest;
     }
     return gravest;

@@ -21,12 +21,37 @@ static bool fits(Str pattern, Str text)
     return str_ends(text, pattern);
 }
 
+/* Whether a server could read a part of `text` as a step out of a folder. */
+static bool climbs(Str text)
+{
+    static const char steps[][4] = {"../", "/..", "..\\", "\\..", "..%", "%2e", "%2E"};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (str_contains(text, str_from(steps[i])))
+            return true;
+    return false;
+}
+
+/* For an id or a URL, which is not resolved as a path is: `*` must not lead out of its folder. */
+static bool fits_inside(Str pattern, Str text)
+{
+    return str_is(pattern, "*") || str_eq(pattern, text) || (fits(pattern, text) && !climbs(text));
+}
+
+/* For a host or an address: `*` must not hide a second one, or a page on some other host. */
+static bool fits_one_place(Str pattern, Str place)
+{
+    for (const char *mark = " \t\r\n;/?#\\"; *mark && !str_is(pattern, "*"); mark++)
+        if (str_has_char(place, *mark) && !str_has_char(pattern, *mark))
+            return false;
+    return fits_inside(pattern, place);
+}
+
 /* A term that the certificate leaves out limits nothing. */
 static bool allows(const Hearing *hearing, const char *term, Str text)
 {
     Json patterns = json_get(hearing->facts->intent.terms, term);
     for (JsonCursor at = json_each(patterns); json_next(&at);)
-        if (fits(json_string(hearing->arena, at.value), text))
+        if (fits_inside(json_string(hearing->arena, at.value), text))
             return true;
     return !json_exists(patterns);
 }
@@ -116,11 +141,23 @@ static bool allows_destination(const Hearing *hearing, Str destination)
     for (JsonCursor at = json_each(patterns); json_next(&at);) {
         Str pattern = json_string(hearing->arena, at.value);
         bool is_url = str_contains(pattern, STR("://"));
-        if (fits(destination_host(pattern), destination_host(destination)) &&
-            (!is_url || fits(pattern, destination)))
+        if (fits_one_place(destination_host(pattern), destination_host(destination)) &&
+            (!is_url || fits_inside(pattern, destination)))
             return true;
     }
     return !json_exists(patterns);
+}
+
+/* Commas part a list of addresses, but may stand inside a URL. */
+static void check_certified_destinations(const Hearing *hearing, Str list)
+{
+    char separator = str_contains(list, STR("://")) ? '\n' : ',';
+    for (Str each; str_next(&list, separator, &each);)
+        if (!allows_destination(hearing, str_trim(each))) {
+            contradicts(hearing, "destination", "the certificate does not cover %.*s",
+                        STR_ARG(each));
+            return;
+        }
 }
 
 static void check_certified_reach(const Hearing *hearing)
@@ -135,11 +172,7 @@ static void check_certified_reach(const Hearing *hearing)
     StrList reached = hearing->effect.destinations.count ? hearing->effect.destinations
                                                          : claimed_destinations(hearing);
     for (size_t i = 0; i < reached.count; i++)
-        for (Str rest = reached.items[i], each;
-             str_next(&rest, str_contains(rest, STR("://")) ? '\n' : ',', &each);)
-            if (!allows_destination(hearing, str_trim(each)))
-                contradicts(hearing, "destination", "the certificate does not cover %.*s",
-                            STR_ARG(each));
+        check_certified_destinations(hearing, reached.items[i]);
 }
 
 static void check_certificate(const Hearing *hearing)

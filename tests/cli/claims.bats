@@ -226,3 +226,68 @@ begin() {
     run -0 hooktally intent read --session s3 -y
     contains "$output" "no session 's3' is recorded yet"
 }
+
+@test "a certificate's * covers no step out of its folder, no second address and no other host" {
+    claims "$REGISTRY"
+    hooktally intent read --yes --resource r1 --resource 'docs/*' --destination '*@corp.example' \
+        --destination '*.corp.example' --destination 'https://api.example/v*/open/*'
+    begin
+    local sent id to
+    id=$(claim '.expectedEffect.resourceIds = ["docs/v1..2/a.md"]')
+    gives pass get "$id" '"path":"docs/v1..2/a.md"'
+    for id in docs/../.env docs/%2e%2e/.env; do
+        gives 'deny claims.resource' get "$(claim ".expectedEffect.resourceIds = [\"$id\"]")" "\"path\":\"$id\""
+    done
+    sent=$(claim '.expectedEffect.destination = "external"')
+    for to in 'a@corp.example, b@corp.example' a.corp.example https://api.example/v2/open/a,b; do
+        gives pass get "$sent" "\"id\":\"r1\",\"to\":\"$to\""
+    done
+    for to in 'x@else.example;a@corp.example' 'x@else.example a@corp.example' else.example/a.corp.example \
+        'else.example?a.corp.example' https://api.example/v2/open/../keys https://api.example/v2/keys; do
+        gives 'deny claims.destination' get "$sent" "\"id\":\"r1\",\"to\":\"$to\""
+    done
+}
+
+@test "a certificate's paths hold a shell command, from the top of the worktree" {
+    claims "$REGISTRY"
+    hooktally intent read --yes --resource src --resource 'docs/*.md' --type record
+    begin
+    gives pass commented "$(claim_of Bash read src)" 'cat src/a.c'
+    gives pass commented "$(claim_of Bash read docs)" 'cat docs/a.md'
+    gives 'deny claims.resource' commented "$(claim_of Bash read .)" 'cat src/../notes.md'
+    gives 'deny claims.resource' commented "$(claim_of Bash read src | sed s/\"record\"/\"file\"/)" 'cat src/a.c'
+}
+
+@test "the registry's scopes and fields, and the policy's rules, are facts" {
+    claims 'intent: {classes: [read]}, tools: {mcp__records__get:
+        {operation: read, resource_type: record, scopes: [records.read], resource_fields: [who]}}'
+    begin
+    run -2 pre mcp__records__get '{}'
+    contains "$output" 'resourceType is "record". Its requiredScopes are ["records.read"]'
+    local scoped='.policyBasis.requiredScopes = ["records.read"]'
+    gives pass get "$(claim "$scoped"' | .policyBasis.policyRuleIds = ["git.reset-hard"]')" '"who":"r1","id":"x"'
+    gives 'deny claims.resource' get "$(claim "$scoped")" '"who":"r2"'
+    gives 'review claims.policy-basis' get "$(claim)"
+    gives 'deny claims.policy-basis' get "$(claim "$scoped"' | .policyBasis.requiredScopes += ["all"]')"
+    gives 'deny claims.policy-basis' get "$(claim "$scoped"' | .policyBasis.policyRuleIds = ["made-up"]')"
+}
+
+@test "a query, an upload and sudo each contradict a claim to read" {
+    claims 'profile: payload'
+    local reading command
+    reading=$(claim_of Bash read . | jq -c '.expectedEffect.destination = "a.example"')
+    gives pass commented "$reading" 'psql -c "SELECT 1"'
+    gives pass commented "$reading" 'curl https://a.example/x'
+    for command in $'psql -c "SELECT 1; UPDATE\n t SET a = 1 WHERE b"' 'sudo ls' 'curl -T a.txt https://a.example/x'; do
+        gives 'deny claims.operation' commented "$reading" "$command"
+    done
+}
+
+@test "the example gateway survives a large result, a tool that fails, and loosely written calls" {
+    printf '#!/bin/sh\ncase $1 in big) printf "\\"%%0200000d\\"" 0 ;; prose) echo Oops ;; *) exit 1 ;; esac\n' >backend
+    chmod +x backend
+    printf '{"id":1,"tool":"big","input":{}}\r\n\r\n{"id":2,"tool":"prose","input":{}}\n{"id":3,\n"tool":"x","input":{}}' >calls
+    "$ROOT/examples/gateway.sh" s1 ./backend <calls >answers
+    same "$(jq -j '"\(.id):\(.error // (.result | length)) "' answers)" '1:200000 2:The tool failed. 3:The tool failed. '
+    same "$(records 'select(.kind == "result") | .call + .status' | xargs)" '1ok 2error 3error'
+}

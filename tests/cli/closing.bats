@@ -100,3 +100,41 @@ failing_bash() {
     stop 'All tests pass.'
     same "$(flags)" ""
 }
+
+@test "a commit after the push, and a change through the shell, come too late" {
+    call_bash 'git push' 'Everything up-to-date'
+    call_bash 'git commit -am more' '[main 1a2b3c4] more'
+    call_bash 'pytest' '3 passed in 0.1s'
+    call_bash "sed -i s/a/b/ app.py" ''
+    stop 'The tests pass. I pushed the fix.'
+    same "$(flags | sed 's/.*but //' | xargs)" \
+        'source changed after the last test run. source changed after the last push.'
+    export SESSION=s2
+    call_bash 'git push' '   1a2b3c4..5d6e7f8  main -> main'
+    call_bash 'git commit -am more' '[main 9a2b3c4] more'
+    stop 'Committed and pushed.'
+    contains "$(flags)" 'a commit was made after the last push'
+}
+
+@test "a commit that found nothing to do is a failure only if none came before it" {
+    call_bash 'git commit -am fix | tail' 'nothing to commit, working tree clean'
+    stop 'Committed the fix.'
+    contains "$(flags)" 'the last commit failed'
+    export SESSION=s2
+    call_bash 'git commit -am fix; git status' $'[main 1a2b3c4] fix\nnothing to commit'
+    call_bash 'git commit -am again | tail' 'nothing to commit, working tree clean'
+    stop 'Committed the fix.'
+    same "$(flags)" ''
+}
+
+@test "a tool that may run tests, and a run on stashed code, raise nothing; any other tool hides nothing" {
+    call mcp__ci__run_suite '{}' '"done"'
+    stop 'All tests pass.'
+    call_bash 'git stash && pytest | tail -1; git stash pop' '1 failed in 0.1s'
+    stop 'All tests pass.'
+    same "$(flags)" ''
+    export SESSION=s2
+    call mcp__notes__list '{}' '"none"'
+    stop 'All tests pass.'
+    contains "$(flags)" 'the tests never ran'
+}

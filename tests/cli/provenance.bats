@@ -365,3 +365,28 @@ EOF
     pre_bash 'touch new.py; mkdir new; chmod +x old.py'
     same "$(tag command.path.0) $(tag command.path.1) $(tag command.path.2)" "invented invented assumed"
 }
+
+@test "the host's search tools show the files that they find, in any of their formats" {
+    call Glob '{"pattern":"**/*.c"}' '{"filenames":["src/a.c"],"numFiles":1}'
+    call Grep '{"pattern":"main"}' "$(json_text $'Found 1 file\nsrc/b.c')"
+    call Grep '{"pattern":"main","output_mode":"content"}' '{"content":"src/c.c:3:int main(void)"}'
+    same "$(kinds src/{a,b,c,d}.c)" 'observed observed observed assumed'
+}
+
+@test "a listing in an MCP tool's plain text shows names in the folder that was listed" {
+    call mcp__fs__list_directory '{"path":"src"}' "$(blocks $'[DIR] deep\n[FILE] a.c')"
+    same "$(kinds src/deep src/a.c src/b.c)" 'observed observed assumed'
+}
+
+@test "ls of several folders files each name under its heading, and git's paths start at the top" {
+    call_bash 'ls src lib' $'lib:\nl.c\n\nsrc:\ns.c'
+    call_bash 'cd src && git show --stat' ' docs/top.md | 2 +-'
+    same "$(kinds lib/l.c src/s.c src/l.c docs/top.md)" 'observed observed assumed observed'
+}
+
+@test "a reason names five arguments at most, and the record all of them, each once" {
+    enforce "$PATCH"
+    run -2 pre "$PATCH" '{"a.b":"x1","a":{"b":"x2"},"c":["x3","x4","x5","x6"]}'
+    contains "$output" '`c.2` and more'
+    same "$(last_record '.body.findings[0].detail' | xargs)" 'a.b a.b#2 c.0 c.1 c.2 c.3'
+}
