@@ -106,6 +106,16 @@ bool filter_takes(const Filter *filter, const Traces *traces)
            takes_any_rule(filter, traces->rules);
 }
 
+/* The end of the last line, from the start of a word if one is near. */
+static Str lead_of(Str before)
+{
+    Str line = str_skip(before, str_find_last_char(before, '\n') + 1);
+    if (line.len <= MATCH_LEAD)
+        return line;
+    line = str_skip(line, utf8_take(line, line.len - MATCH_LEAD).len);
+    return str_skip(line, str_find_char(line, ' ') + 1);
+}
+
 Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
 {
     Str text = excerpt_text(scratch, record), plain = lowered(scratch, text);
@@ -113,12 +123,9 @@ Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
         size_t at = str_find(plain, filter->texts.items[i]);
         if (at == STR_NOT_FOUND)
             continue;
-        size_t start = str_find_last_char(str_take(text, at), '\n') + 1;
-        if (at - start > MATCH_LEAD)
-            start += utf8_take(str_skip(text, start), at - start - MATCH_LEAD).len;
         Str after = str_skip(text, at + filter->texts.items[i].len);
-        return str_between(text.ptr + start,
-                           after.ptr + str_take(after, str_find_char(after, '\n')).len);
+        after = str_take(after, str_find_char(after, '\n'));
+        return str_between(lead_of(str_take(text, at)).ptr, after.ptr + after.len);
     }
     return STR("");
 }

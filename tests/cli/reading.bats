@@ -286,7 +286,7 @@ bulky_session() {
     contains "$(hooktally log --grep '1 file')" '│ 1 file changed'
     lacks "$(hooktally log --grep leftpad)" │
     { echo '{"session":"'"$BUSY"'"}' && said "\"$(printf 'é%.0s' {1..300}) the needle\""; } | scribe
-    [[ $(COLUMNS=90 hooktally log --grep needle) =~ │\ (é)+\ the\ needle$ ]]
+    [[ $(COLUMNS=90 hooktally log --grep needle) == *'│ the needle' ]]
 }
 
 @test "who . covers the project's other worktrees, and outside a repository only that folder" {
