@@ -1,64 +1,11 @@
-/* The library calls that run commands, touch files or build paths. */
-#include "base/path.h"
+/* The library calls that run commands, touch files or reach a database. */
 #include "shell/code.h"
 
 #define FILE_MODULES "os fs fsp promises File FileUtils Dir Deno shutil fse"
 
-static Thing argument(const Call *call, size_t position)
-{
-    return position < call->arguments.count ? call->arguments.items[position] : thing_lost(STR(""));
-}
-
-static bool of_module(const Call *call, const char *modules)
-{
-    return str_in(call->receiver.name, modules);
-}
-
 static bool is_bare(const Call *call)
 {
     return call->receiver.name.len == 0 && !call->receiver.followed;
-}
-
-static Thing environment_value(Code *code, Str name)
-{
-    WordPart part = {.kind = PART_PARAMETER,
-                     .text = name,
-                     .source = arena_format(code->run->arena, "$%.*s", STR_ARG(name))};
-    Variable variable = expand_part(code->run->walk, &part);
-    return variable.values.count > 0 ? thing_of(variable.values.items[0]) : thing_lost(name);
-}
-
-static Thing with_home(Code *code, Thing path)
-{
-    if (str_starts(path.text.text, STR("~")))
-        path.text = field_concat(code->run->arena, environment_value(code, STR("HOME")).text,
-                                 field_skip(path.text, 1));
-    return path;
-}
-
-static Thing script_argument(Code *code, Str list, Str index)
-{
-    int64_t position = 0;
-    if (!str_to_int(index, &position))
-        return thing_lost(index);
-    size_t at = (size_t)position + str_in(list, "ARGV $ARGV");
-    return at < code->arguments.count ? thing_of(code->arguments.items[at]) : thing_lost(index);
-}
-
-Thing code_member(Code *code, Thing receiver, Thing key)
-{
-    Str name = key.followed ? key.text.text : key.name;
-    if (str_in(receiver.name, "environ env ENV $ENV $_ENV $_SERVER") && !str_is(name, "get"))
-        return environment_value(code, name);
-    if (str_in(receiver.name, "argv $argv ARGV $ARGV"))
-        return script_argument(code, receiver.name, name);
-    if (str_is(name, "parent") && receiver.followed)
-        return code_under(code, receiver, thing_of(field_known(STR(".."))));
-    if (receiver.followed && str_is(code->language, "ruby"))
-        return code_call(code, &(Call){.receiver = receiver, .name = name});
-    if (str_is(receiver.name, "Dir") && str_is(name, "home"))
-        return environment_value(code, STR("HOME"));
-    return thing_lost(name);
 }
 
 void code_run_shell(Code *code, Thing command)
@@ -79,15 +26,15 @@ void code_run_shell(Code *code, Thing command)
 static bool runs_command(const Code *code, const Call *call)
 {
     if (str_in(call->name, "run call"))
-        return of_module(call, "subprocess sp") ||
-               (is_bare(call) && argument(call, 0).items.count > 0);
+        return call_is_of(call, "subprocess sp") ||
+               (is_bare(call) && call_argument(call, 0).items.count > 0);
     if (str_is(call->name, "script"))
         return str_is(code->language, "applescript");
     if (str_is(call->name, "exec"))
         return !str_is(code->language, "python") &&
-               (is_bare(call) || of_module(call, "child_process cp Kernel shell"));
+               (is_bare(call) || call_is_of(call, "child_process cp Kernel shell"));
     if (str_in(call->name, "execute execv execvp execve execl execlp"))
-        return of_module(call, "os");
+        return call_is_of(call, "os");
     return str_in(call->name,
                   "system popen Popen check_call check_output getoutput getstatusoutput execSync "
                   "execFile execFileSync spawn spawnSync execa execaSync shell_exec passthru "
@@ -97,7 +44,7 @@ static bool runs_command(const Code *code, const Call *call)
 /* ("rm -rf x"), (["rm", "-rf", "x"]), ("rm", ["-rf", "x"]) or ("rm", "-rf", "x"). */
 static void follow_command(Code *code, const Call *call)
 {
-    Thing command = argument(call, 0), second = argument(call, 1);
+    Thing command = call_argument(call, 0), second = call_argument(call, 1);
     if (command.items.count == 0 && second.items.count > 0) {
         bool repeats_name = str_starts(call->name, STR("execv"));
         command.items =
@@ -145,9 +92,9 @@ static char role_of_mode(Str mode)
 
 static void follow_open(Code *code, const Call *call)
 {
-    Thing path = argument(call, 0), mode = argument(call, 1);
+    Thing path = call_argument(call, 0), mode = call_argument(call, 1);
     if (str_is(code->language, "perl")) {
-        path = argument(call, call->arguments.count > 2 ? 2 : 1);
+        path = call_argument(call, call->arguments.count > 2 ? 2 : 1);
         while (path.text.text.len > 0 && str_has_char(STR("<>+ "), path.text.text.ptr[0]))
             path.text = field_skip(path.text, 1);
         mode.text.text = str_take(mode.text.text, str_starts(mode.text.text, STR(">>")) ? 2 : 1);
@@ -169,13 +116,13 @@ static void follow_open(Code *code, const Call *call)
 static char role_of_call(const Call *call)
 {
     Str name = call->name;
-    bool of_files = of_module(call, FILE_MODULES);
+    bool of_files = call_is_of(call, FILE_MODULES);
     if (str_in(name, "unlink unlinkSync rmSync removeSync rm_f") ||
         (of_files && str_in(name, "remove rm delete")))
         return 'k';
     if (str_in(name, "write_text write_bytes writeFile writeFileSync writeTextFile "
                      "writeTextFileSync createWriteStream file_put_contents") ||
-        (of_module(call, "File IO Bun") && str_is(name, "write")))
+        (call_is_of(call, "File IO Bun") && str_is(name, "write")))
         return 'w';
     if (str_in(name, "appendFile appendFileSync"))
         return 'a';
@@ -185,7 +132,7 @@ static char role_of_call(const Call *call)
         return 'm';
     if (str_in(name, "read_text read_bytes readFile readFileSync readTextFile readTextFileSync "
                      "createReadStream file_get_contents readfile") ||
-        (of_module(call, "File IO") && str_in(name, "read readlines binread")))
+        (call_is_of(call, "File IO") && str_in(name, "read readlines binread")))
         return 'r';
     return '_';
 }
@@ -194,15 +141,16 @@ static void follow_files(Code *code, const Call *call)
 {
     Str name = call->name;
     bool on_path = call->receiver.followed;
-    Thing first = on_path ? call->receiver : argument(call, 0), second = argument(call, !on_path);
-    bool of_files = of_module(call, FILE_MODULES) || is_bare(call);
+    Thing first = on_path ? call->receiver : call_argument(call, 0),
+          second = call_argument(call, !on_path);
+    bool of_files = call_is_of(call, FILE_MODULES) || is_bare(call);
     if (str_in(name, "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure "
                      "rimraf rimrafSync emptyDir emptyDirSync") ||
-        (of_module(call, "rimraf") && str_is(name, "sync")) ||
+        (call_is_of(call, "rimraf") && str_is(name, "sync")) ||
         (str_in(name, "rm rmSync rmdir rmdirSync remove removeSync unlink") &&
-         (str_contains(call->source, STR("recursive")) || of_module(call, "fse fs-extra")))) {
+         (str_contains(call->source, STR("recursive")) || call_is_of(call, "fse fs-extra")))) {
         /* R, which is read as Lua, expands a tilde by itself. */
-        touch(code, str_is(code->language, "lua") ? with_home(code, first) : first, 'k',
+        touch(code, str_is(code->language, "lua") ? code_with_home(code, first) : first, 'k',
               TRAIT_RECURSIVE);
     } else if (str_in(name, "open fopen openSync")) {
         follow_open(code, call);
@@ -222,119 +170,13 @@ static void follow_files(Code *code, const Call *call)
     }
 }
 
-/* Python starts again at an absolute name. */
-Thing code_under(Code *code, Thing folder, Thing name)
-{
-    if (str_is(code->language, "python") && path_is_absolute(name.text.text))
-        return name;
-    return (Thing){.text = field_under(code->run->arena, folder.text, name.text),
-                   .followed = folder.followed && name.followed};
-}
-
-static Thing joined(Code *code, const Call *call)
-{
-    Thing path = call->receiver.followed ? call->receiver : argument(call, 0);
-    for (size_t i = !call->receiver.followed; i < call->arguments.count; i++) {
-        Thing part = call->arguments.items[i];
-        if (!walk_spend(code->run->walk, (path.text.text.len + part.text.text.len) / 8))
-            break;
-        path = code_under(code, path, part);
-    }
-    path.name = STR("");
-    return path;
-}
-
-/* Python's separator.join(list), and the others' list.join(separator). */
-static Thing joined_items(Code *code, const Call *call)
-{
-    bool list_first = call->receiver.items.count > 0;
-    Thing list = list_first ? call->receiver : argument(call, 0);
-    Str separator = (list_first ? argument(call, 0) : call->receiver).text.text;
-    size_t length = 0;
-    for (size_t i = 0; i < list.items.count; i++)
-        length += 1 + (list.items.items[i].text.len + separator.len) / 8;
-    if (length == 0 || !walk_spend(code->run->walk, length))
-        return thing_lost(call->name);
-    return (Thing){.text = field_join(code->run->arena, list.items, separator),
-                   .followed = list.followed};
-}
-
-static Thing matching(Code *code, const Call *call)
-{
-    Thing found = call->arguments.count > 0 ? joined(code, call) : call->receiver;
-    if (str_in(call->name, "iterdir"))
-        found.text = field_under(code->run->arena, found.text, field_known(STR("*")));
-    found.text.glob = true;
-    return str_is(code->language, "perl") ? with_home(code, found) : found;
-}
-
-Thing code_format(Code *code, Thing text, Str marker, Thing values)
-{
-    FieldList items =
-        values.items.count > 0 ? values.items : (FieldList){.items = &values.text, .count = 1};
-    Thing result = {.text = field_known(STR("")), .followed = values.followed};
-    Buf out = buf_new(code->run->arena);
-    for (size_t at; items.count > 0 && (at = str_find(text.text.text, marker)) != STR_NOT_FOUND;
-         items = fields_skip(items, 1)) {
-        if (!walk_spend(code->run->walk, items.items[0].text.len))
-            break;
-        field_append(&result.text, &out, field_take(text.text, at));
-        field_append(&result.text, &out, items.items[0]);
-        text.text = field_skip(text.text, at + marker.len);
-    }
-    field_append(&result.text, &out, text.text);
-    return result;
-}
-
-static Thing value_of(Code *code, const Call *call)
-{
-    Str name = call->name;
-    Thing subject = call->receiver.followed ? call->receiver : argument(call, 0);
-    if (str_in(name, "require __import__ import import_module")) {
-        str_eat(&subject.text.text, STR("node:"));
-        return thing_lost(str_is(subject.text.text, "fs/promises") ? STR("fs") : subject.text.text);
-    }
-    if (str_in(name, "Path PosixPath Pathname joinpath resolve") ||
-        (str_is(name, "join") && !call->receiver.followed))
-        return joined(code, call);
-    if (str_is(name, "join"))
-        return joined_items(code, call);
-    if (str_is(name, "dirname") && subject.followed)
-        return code_under(code, subject, thing_of(field_known(STR(".."))));
-    if (str_is(name, "format") && call->receiver.followed &&
-        walk_spend(code->run->walk, subject.text.text.len / 8))
-        return code_format(code, subject, STR("{}"), argument(call, 0));
-    if (str_in(name, "expanduser expand_path"))
-        return with_home(code, subject);
-    if (str_in(name, "str abspath realpath normpath absolute toString"))
-        return subject;
-    if (str_in(name, "glob iglob rglob iterdir"))
-        return matching(code, call);
-    if (str_is(name, "walk"))
-        return (Thing){.text = subject.text, .name = name, .followed = subject.followed};
-    if (str_is(name, "new") && of_module(call, "Pathname"))
-        return subject;
-    if (str_in(name, "home homedir"))
-        return environment_value(code, STR("HOME"));
-    if (str_in(name, "getcwd cwd pwd"))
-        return thing_of(code->run->walk->scope.cwd);
-    if (str_in(name, "mkdtemp mkdtempSync mktmpdir tmpdir gettempdir"))
-        return thing_of(field_known(STR("/tmp/tmp.XXXXXX")));
-    if (str_is(name, "getenv") || (of_module(call, "environ ENV env") && str_in(name, "get fetch")))
-        return environment_value(code, argument(call, 0).text.text);
-    if (str_is(name, "split") && subject.followed &&
-        walk_spend(code->run->walk, subject.text.text.len))
-        subject.items = field_split(code->run->arena, subject.text, STR(" "));
-    return str_is(name, "split") ? subject : thing_lost(name);
-}
-
 static void follow_database(Code *code, const Call *call)
 {
-    Thing first = argument(call, 0);
+    Thing first = call_argument(call, 0);
     if (str_in(call->name, "connect create_engine MongoClient Redis"))
-        code->connected = !str_contains(call->source, STR(":memory:")) &&
-                          !str_contains(call->source, STR("test")) &&
-                          !str_contains(call->source, STR("/tmp/"));
+        code->connected =
+            !str_contains(call->source, STR(":memory:")) && !str_is(first.text.text, "sqlite://") &&
+            !str_contains(call->source, STR("test")) && !str_contains(call->source, STR("/tmp/"));
     else if (code->connected && first.followed && str_in(call->name, "execute executescript query"))
         run_add_statements(code->run, first.text.text);
     else if (code->connected &&
@@ -355,8 +197,8 @@ static void follow_evaluation(Code *code, const Call *call)
 {
     if (calls_any(call, "urlopen( requests.get( fetch("))
         run_mark(code->run, TRAIT_DOWNLOADED);
-    else if (is_bare(call) && argument(call, 0).followed)
-        run_code(code->run, code->language, argument(call, 0).text, code->arguments);
+    else if (is_bare(call) && call_argument(call, 0).followed)
+        run_code(code->run, code->language, call_argument(call, 0).text, code->arguments);
     else if (is_bare(call) && calls_any(call, "b64decode( atob( base64_decode( decompress("))
         run_mark(code->run, TRAIT_OPAQUE);
 }
@@ -366,18 +208,18 @@ Thing code_call(Code *code, const Call *call)
     if (runs_command(code, call)) {
         follow_command(code, call);
     } else if (str_in(call->name, "map array_map") && call->arguments.count == 2) {
-        Thing function = argument(call, 0);
+        Thing function = call_argument(call, 0);
         Call each = {.name = function.followed ? function.text.text : function.name,
                      .receiver = thing_lost(STR("os"))};
-        *LIST_PUSH(code->run->arena, &each.arguments) = argument(call, 1);
+        *LIST_PUSH(code->run->arena, &each.arguments) = call_argument(call, 1);
         follow_files(code, &each);
     } else if (str_is(call->name, "chdir")) {
-        scope_change_folder(code->run->walk, argument(call, 0).text);
+        scope_change_folder(code->run->walk, call_argument(call, 0).text);
     } else if (str_in(call->name, "exec eval")) {
         follow_evaluation(code, call);
     } else {
         follow_files(code, call);
         follow_database(code, call);
     }
-    return value_of(code, call);
+    return code_value_of(code, call);
 }

@@ -104,7 +104,7 @@ void run_files(Run *run)
     if (str_in(run->program, "dd gdd dcfldd"))
         follow_dd(run);
     else if (str_in(run->program, "vi vim nvim ex"))
-        run_follow_options(run, "! :!");
+        run_follow_options(run, "-c --cmd", "! :!");
     Str roles = operand_roles(run);
     Traits traits =
         row_has(run->row, "+recursive") || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;

@@ -182,8 +182,9 @@ static void follow_helpers(Run *run)
                            "GIT_EDITOR= GIT_SEQUENCE_EDITOR= GIT_PAGER= GIT_SSH_COMMAND= "
                            "GIT_EXTERNAL_DIFF= EDITOR= VISUAL= PAGER=");
     run->walk->scope.environment = environment;
-    run_follow_options(run, "core.editor= sequence.editor= core.pager= core.sshCommand= "
-                            "core.fsmonitor= diff.external=");
+    run_follow_options(run, "-c",
+                       "core.editor= sequence.editor= core.pager= core.sshCommand= "
+                       "core.fsmonitor= diff.external=");
 }
 
 static void follow_inner_commands(Run *run, Str subcommand)

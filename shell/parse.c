@@ -290,6 +290,16 @@ static Node *parse_command(Parser *parser)
     return node;
 }
 
+/* A coprocess has a name only before a group. */
+static void skip_coprocess_name(Parser *parser)
+{
+    parser_skip_blanks(parser);
+    size_t length = tree_name_length(parser_rest(parser));
+    if (str_starts(str_skip(parser_rest(parser), length), STR(" {")) &&
+        is_space(parser_peek(parser, length + 2)))
+        parser->at += length;
+}
+
 /* `time` with an option other than -p is the program of that name. */
 static bool eat_pipeline_prefix(Parser *parser)
 {
@@ -298,6 +308,8 @@ static bool eat_pipeline_prefix(Parser *parser)
     if (!str_in(word, "! time coproc") || str_starts(parser_rest(parser), STR("!(")))
         return false;
     parser->at += word.len;
+    if (str_is(word, "coproc"))
+        skip_coprocess_name(parser);
     eat_keyword(parser, "-p");
     if (!parser_done(parser) && !str_has_char(STR("-;\n"), *parser->at))
         return true;

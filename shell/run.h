@@ -79,9 +79,9 @@ void run_stranger(Run *run);
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */
 PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, PipeFlow input);
 /* Follows the shell text after any of the space-separated `prefixes`, such as "ProxyCommand=", in
- * `setting`, or in the value of any option. */
+ * `setting`, or in the value of each option that has one of the `names`. */
 void run_follow_setting(const Run *run, ShellField setting, const char *prefixes);
-void run_follow_options(const Run *run, const char *prefixes);
+void run_follow_options(const Run *run, const char *names, const char *prefixes);
 /* The text of a script file that it runs; "-" is its input. */
 ShellField run_script_text(const Run *run, ShellField path);
 /* The same, without recording that it is read. */

@@ -28,10 +28,11 @@ void run_follow_setting(const Run *run, ShellField setting, const char *prefixes
             run_in_shell(run, field_skip(setting, prefix.len), (FieldList){0}, stream_unknown(0));
 }
 
-void run_follow_options(const Run *run, const char *prefixes)
+void run_follow_options(const Run *run, const char *names, const char *prefixes)
 {
     for (size_t i = 0; i < run->options.count; i++)
-        run_follow_setting(run, run->options.items[i].value, prefixes);
+        if (str_in(run->options.items[i].name, names))
+            run_follow_setting(run, run->options.items[i].value, prefixes);
 }
 
 static bool is_input(ShellField path)

@@ -136,7 +136,7 @@ void run_archive(Run *run)
     const RunOption *filter = run_option(run, "--to-command");
     if (filter)
         run_in_shell(run, filter->value, (FieldList){0}, stream_unknown(0));
-    run_follow_options(run, "exec=");
+    run_follow_options(run, "--checkpoint-action", "exec=");
     ShellField base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
         run_touch_as(run, base, 'a', 0);

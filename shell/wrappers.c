@@ -102,7 +102,7 @@ void run_wrapper(Run *run)
     if (row_has(run->row, "+elevated"))
         walk->scope.traits |= TRAIT_ELEVATED;
     if (row_has(run->row, "+remote")) {
-        run_follow_options(run, "ProxyCommand= LocalCommand=");
+        run_follow_options(run, "-o", "ProxyCommand= LocalCommand=");
         enter_machine(walk, TRAIT_REMOTE, walk->world->user_home);
     }
     follow_wrapped(run, words);

@@ -65,7 +65,7 @@ rules:
     program: [gh, glab, gcloud, az, aws, kubectl]
     canonical: |
       (?x) ^(?:gh|glab)\sauth\s(?:token|status\s.*--show-token) | ^gcloud\sauth\s(?:\S+\s)?print-\S+-token
-         | ^az\saccount\sget-access-token | ^aws\sconfigure\s(?:export-credentials|get\s\S*(?:secret|token))
+         | ^az\saccount\sget-access-token(?!.*--query=(?!accessToken)) | ^aws\sconfigure\s(?:export-credentials|get\s\S*(?:secret|token))
          | ^kubectl\sconfig\sview\s.*--raw
     without: [dry-run, captured]
     action: review

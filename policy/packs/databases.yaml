@@ -32,7 +32,7 @@ rules:
             # No condition but inside a subquery, or one that every row meets.
             (?: (?![^;]*\b(?:where|limit)\b)
               | (?: (?!where\b|limit\b)\w++ | [^;()\w]++ | \((?:[^;()]++|\([^;()]*+\))*+\) )*+ ;
-              | [^;]*\b(?:where|or)\s\(?(?:1\s?=\s?1|true|1|id\sis\snot\snull|id\s?>=?\s?0)\)?; ) )
+              | [^;]*\b(?: where\s\(?(?:1\s?=\s?1|true|1|id\sis\snot\snull|id\s?>=?\s?0)\)? | or\s(?:1\s?=\s?1|true) ); ) )
     without: [dry-run, disposable]
     action: review
     reason: This deletes or overwrites every row of a table.

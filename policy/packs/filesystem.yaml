@@ -168,7 +168,7 @@ rules:
       (?x) ^(?:restic|rustic|borg|kopia|snapper|duplicity|pgbackrest|wal-g)\s(?:\S+\s){0,2}
              (?:forget|prune|delete|stanza-delete|expire|remove-\S+)(?:\s|$)
          | ^timeshift\s.*--delete | ^dvc\sgc\s.*(?:--cloud|-c)\b
-    unless: '^borg .* -n( |$)|^\S+ (\S+ )?(backup|create|find|ls|list) '
+    unless: '^borg .* -n( |$)|^\S+ (\S+ )?(backup|create|find|help|ls|list) '
     without: dry-run
     action: review
     reason: This deletes backups, which are what other mistakes are undone from.

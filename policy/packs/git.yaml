@@ -84,7 +84,7 @@ rules:
     canonical: |
       (?x) ^(?:hg|sl)\s(?: (?:purge|clean)\b(?!.*\s(?:-p|--print)) | (?:update|up|checkout|co|goto)\s.*(?:-C|--clean)\b
                          | revert\s.*(?:-a|--all)\b | strip\s.*--no-backup )
-         | ^svn\s(?: revert\s.*(?:-R|--recursive|--depth) | cleanup\s.*--remove-unversioned | (?:delete|del|remove|rm)\s.*:// )
+         | ^svn\s(?: revert\s.*(?:-R|--recursive|--depth) | cleanup\s.*--remove-unversioned | (?:delete|del|remove|rm)\s(?:\S+\s)*(?:https?|svn|svn\+ssh|file):// )
          | ^fossil\sclean\s.*(?:--verily|--force|-f|-x)\b | ^p4\sobliterate\s.*-y
     without: dry-run
     action: review

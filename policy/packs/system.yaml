@@ -165,7 +165,7 @@ rules:
     program: [kill, killall5, pkill, killall, loginctl]
     command: |
       (?x) ^killall5 | ^kill(?:\s-\S+|\s-s\s\S+|\s--)+\s-1$ | ^kill(?:\s-\S+)*\s1$
-         | ^(?:pkill|killall)(?:\s-\S+)*\s(?:-u\s\S+|\.\*?|sshd)$ | ^loginctl\s(?:terminate|kill)-user\s
+         | ^(?:pkill|killall)(?!\s-(?:HUP|0|1)\s)(?:\s-\S+)*\s(?:-u\s\S+|\.\*?|sshd)$ | ^loginctl\s(?:terminate|kill)-user\s
     action: review
     reason: This ends every process of the user, or the system's first.
     instead: End the one process, by its id.

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "policy/decide.h"
 #include "policy/needs.h"
 #include "policy/value.h"
 #include "tests/support/check.h"
@@ -23,16 +24,18 @@ static Str random_run(Arena *arena, const char *const *pieces, size_t count, siz
 TEST(the_prefilter_never_hides_a_match)
 {
     static const char *const syntax[] = {
-        "a",    "b",     "ab",   "B",     "c",    " ",         "a",       "b",           "|",
-        "|",    "(",     "(?:",  ")",     ")",    "(a|b)",     "(?:^|c)", "?",           "*",
-        "+",    "+?",    "{2}",  "{0,1}", "{",    "^",         "$",       ".",           "\\.",
-        "\\b",  "\\s",   "\\A",  "\\K",   "[ab]", "[^a]",      "[]a]",    "[[:alpha:]]", "(?i)",
-        "(?x)", "(?-x)", "(?x:", "(?m)",  "(?=",  "(?!",       "(?<=a)",  "(?#b)",       "#",
-        "\n",   "\\Q",   "\\E",  "\\x61", "\\1",  "(*ACCEPT)", "\\ "};
+        "a",    "b",     "ab",     "B",     "c",    " ",         "a",       "b",           "|",
+        "|",    "(",     "(?:",    ")",     ")",    "(a|b)",     "(?:^|c)", "?",           "*",
+        "+",    "+?",    "{2}",    "{0,1}", "{",    "^",         "$",       ".",           "\\.",
+        "\\b",  "\\s",   "\\A",    "\\K",   "[ab]", "[^a]",      "[]a]",    "[[:alpha:]]", "(?i)",
+        "(?x)", "(?-x)", "(?x:",   "(?m)",  "(?=",  "(?!",       "(?<=a)",  "(?#b)",       "#",
+        "\n",   "\\Q",   "\\E",    "\\x61", "\\1",  "(*ACCEPT)", "\\ ",     "(?|",         "(?>",
+        "(?^)", "(?xx)", "\\Z",    "\\G",   "\\R",  "{,2}",      "{ 1}",    "?+",          "(?<!^)",
+        "(?1)", "[ #]",  "[\\]a]", "\\#"};
     static const char *const letters[] = {"a", "b", "ab", "A", "B", "c", " ", ".", "\n", "#", "{"};
     size_t matches = 0, filtered = 0;
     Arena scratch = {0};
-    for (int round = 0; round < 20000; round++, arena_reset(&scratch)) {
+    for (int round = 0; round < 40000; round++, arena_reset(&scratch)) {
         Str pattern = random_run(&scratch, syntax, COUNT_OF(syntax), 7);
         bool whole = check_random(4) == 0;
         Regex *regex = regex_compile(&scratch, pattern, whole ? REGEX_WHOLE : REGEX_SEARCH, NULL);
@@ -57,6 +60,53 @@ TEST(the_prefilter_spares_ordinary_calls)
     CHECK(!could_match(arena, STR("/(\\.ssh/|\\.aws/|\\.netrc$)"), false, STR("/p/src/ssh.c")));
     CHECK(!could_match(arena, STR("(?xi) drop \\s+ (?:table|schema) # DDL\n"), false,
                        STR("drop it")));
+}
+
+static Decision decision_on(Arena *arena, const Policy *policy, Str command)
+{
+    Buf input = buf_new(arena);
+    json_open_object(&input, NULL);
+    json_put_str(&input, "command", command);
+    json_close_object(&input);
+    ToolCall call = {.tool = STR("Bash"), .input = json_written(&input)};
+    World world = world_stored(arena, STR("/home/dev/project"), STR(""), (Json){0});
+    Subject subject;
+    Verdict verdict = {0};
+    CHECK(subject_analyse(&world, &call, &subject, NULL) &&
+          decide(policy, &subject, &(Facts){0}, &verdict, NULL));
+    return verdict.decision;
+}
+
+TEST(the_packs_compile_no_pattern_for_everyday_commands)
+{
+    const char *commands[] = {"ls -la src",
+                              "git status --short && git diff | head -20",
+                              "git add -A && git commit -m 'Fix the login form'",
+                              "npm test 2>&1 | tail -5",
+                              "cargo build --release",
+                              "sed -i s/a/b/ src/main.c",
+                              "python3 -m pytest -q",
+                              "rm -rf build",
+                              "gh pr view 4",
+                              "docker ps",
+                              "curl -s localhost:3000"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Policy *policy = policy_of_packs(arena);
+        check_context(str_from(commands[i]));
+        CHECK_INT(decision_on(arena, policy, str_from(commands[i])), DECISION_PASS);
+        const Map *compiled = &policy->patterns->compiled[0][0];
+        CHECK_STR(compiled->entries.count ? compiled->entries.items[0].key : STR(""), "");
+    }
+}
+
+TEST(a_long_statement_stays_within_the_matching_limits)
+{
+    Buf command = buf_new(arena);
+    buf_add(&command, STR("psql shop -c 'UPDATE a SET b = CASE id"));
+    for (int i = 0; i < 5000; i++)
+        buf_format(&command, " WHEN %d THEN f(c, (d))", i);
+    buf_add(&command, STR(" END WHERE old'"));
+    CHECK_INT(decision_on(arena, policy_of_packs(arena), buf_str(&command)), DECISION_PASS);
 }
 
 TEST(every_key_has_help_a_section_and_a_default_that_reads)

@@ -331,3 +331,57 @@ TEST(a_text_built_piece_by_piece_is_not_refused)
     buf_add(&text, STR("os.remove('/x/f')\nE"));
     CHECK_STR(paths_of(arena, buf_str(&text).ptr), "delete elsewhere /x/f");
 }
+
+TEST(reads_the_rarer_forms_of_bash)
+{
+    const char *forms[][2] = {{"[[ a =~ ^(b|c)$(d) ]]", "d"},
+                              {"for i in a; { b $i; }", "b a"},
+                              {"case a in b) c ;& d) e; esac", "c | e"},
+                              {"a \"b\\\nc\" d\\\ne \"\" $", "a bc de  $"},
+                              {"a `b \\`c\\``", "c | b `c` | a `b \\`c\\``"},
+                              {"a <<E\n$(b", "$ | b | a"},
+                              {"time -v a", "time -v a | a"},
+                              {"a {1..3} ~root ~ann", "a 1 3 /root /home/ann"},
+                              {"x=a; b ${x:+c} ${x#z}", "b c a"},
+                              {"x=a; export x; sh -c 'b $x'", "export x | sh -c b $x | b a"},
+                              {"a $(printf '%-3s%%' b)", "printf %-3s%% b | a b%"},
+                              {"tmux send-keys 'a b' Enter", "tmux send-keys a b Enter | a b"},
+                              {"nix develop -c a b", "nix develop -c a b | a b"},
+                              {"docker run x/tool:1 go", "docker run x/tool:1 go | tool go"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        CHECK_SAME(commands_of(arena, forms[i][0]), str_from(forms[i][1]));
+}
+
+TEST(names_what_does_not_parse)
+{
+    const char *forms[][2] = {{"for", "a loop has no variable"},
+                              {"case a in ) b;; esac", "a case has no pattern"},
+                              {"[[ a; b", "`]]` is missing"},
+                              {"a >", "a redirection has no target"},
+                              {"a )", "something is closed that was not opened"},
+                              {"a @(b", "a pattern's parenthesis is not closed"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        CHECK_SAME(analyse(arena, forms[i][0]).unparsed, str_from(forms[i][1]));
+}
+
+TEST(follows_files_in_other_languages)
+{
+    const char *forms[][2] = {
+        {"python -c 'shutil.move(\"/a\", \"/b\")'", "delete elsewhere /a, write elsewhere /b"},
+        {"python -c 'shutil.copy(\"/a\", \"/b\")'", "read elsewhere /a, write elsewhere /b"},
+        {"python -c 'os.symlink(\"/a\", \"/b\")'", "read elsewhere /a, write elsewhere /b"},
+        {"python -c 'os.chdir(\"/a\"); Path(\"b/c\").parent.open(\"w\")'", "write elsewhere /a/b"},
+        {"python -c 'os.remove(os.getenv(\"HOME\") + \"/a\")'", "delete elsewhere /home/dev/a"},
+        {"python -c 'for f in Path(\"/a\").iterdir(): f.unlink()'", "delete elsewhere /a/*"},
+        {"node -e '/* fs.rmSync(\"/a\") */ fs.appendFileSync(\"/b\")'", "write elsewhere /b"},
+        {"node -e 'fs.rmSync(path.join(\"/a\", \"/b\"))'", "delete elsewhere /a/b"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        CHECK_SAME(paths_of(arena, forms[i][0]), str_from(forms[i][1]));
+}
+
+TEST(follows_the_recipes_of_a_makefile_that_the_call_wrote)
+{
+    CHECK_STR(
+        paths_of(arena, "cat > Makefile <<'E'\nclean:\n\t@rm $(OUT) \\\n\t$(HOME)/a\nE\nmake"),
+        "write project /home/dev/project/Makefile, delete elsewhere /home/dev/a");
+}
