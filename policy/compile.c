@@ -70,7 +70,7 @@ static void add_rule(Compiler *compiler, Json rule, int line, Span pack)
     entry->place = (uint8_t)mask_of(rule, "place");
     entry->traits = mask_of(rule, "traits");
     entry->without = mask_of(rule, "without");
-    entry->on_paths = rule_has_any(rule, RULE_PATH_KEYS);
+    entry->on_paths = rule_has_any(rule, RULE_PATH_KEYS) || entry->traits & TRAITS_OF_PATHS;
     entry->on_commands = rule_has_any(rule, RULE_COMMAND_KEYS) ||
                          (!entry->on_paths && (entry->traits || entry->without));
     entry->line = (uint32_t)line;

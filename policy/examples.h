@@ -1,16 +1,24 @@
-/* A rule's examples, tried through the one deciding function. */
+/* Checking a policy that has loaded: its rules' examples, and its likely mistakes. */
 #ifndef POLICY_EXAMPLES_H
 #define POLICY_EXAMPLES_H
 
 #include "policy/layers.h"
+#include "policy/subject.h"
 
-/* Whether the example, an item of `examples.match` or `examples.pass`, makes the rule fire.
- * Exceptions are left out of account. `cwd` is where it runs unless the rule is a pack's. */
-bool example_fires(Arena *arena, const Policy *policy, const PolicyFile *source, Json rule,
-                   Json example, Str cwd, bool *fires, Error *error);
+typedef struct {
+    const PolicyFile *source;
+    const RuleEntry *entry;
+    Json example; /* an item of the rule's `examples.match` or `examples.pass` */
+    Str cwd;      /* where it runs, unless the rule is a pack's */
+} RuleExample;
 
-/* What loaded but is probably a mistake, one line each: ignored keys, exceptions that have
- * expired or name no rule, packs that do not exist. */
+/* Decides the example, leaving exceptions out of account. *subject is the call as the rule saw it.
+ */
+bool example_fires(Arena *arena, const Policy *policy, const RuleExample *tried, Subject *subject,
+                   bool *fires, Error *error);
+
+/* One line each: ignored keys, rules that may never fire, exceptions that cannot apply, packs that
+ * do not exist. */
 StrList policy_warnings(Arena *arena, const Policy *policy, int64_t now_ms);
 
 #endif

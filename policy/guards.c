@@ -112,7 +112,8 @@ static Guard guard_for_output(const Trial *trial, const Command *command)
     for (size_t i = 2; i < command->words.count; i++) {
         Str file = command->words.items[i].text;
         if (!str_in(command->words.items[i - 1].text, "-o --output") &&
-            !str_eat(&file, STR("--output=")) && !str_eat(&file, STR("-o=")))
+            !str_eat(&file, STR("--output=")) && !str_eat(&file, STR("-o=")) &&
+            !str_eat(&file, STR("-o")))
             continue;
         Effects written = {0};
         effects_add_file(trial->subject->world,

@@ -16,7 +16,6 @@ typedef enum {
     KEY_SECTION,  /* an object of the keys below it */
     KEY_BOOL,     /* true or false */
     KEY_INTEGER,  /* a number from `least` to `most` */
-    KEY_NUMBER,   /* a number that is not negative and may have a fraction */
     KEY_DURATION, /* written "15m"; a number of milliseconds */
     KEY_SIZE,     /* written "64KiB" or "2MB"; a number of bytes */
     KEY_DATE,     /* written "2027-01-31", which means that day's end in UTC; milliseconds */

@@ -102,17 +102,6 @@ static bool lint_tool(Document *document, const YamlNode *node, Json rule, Error
     return true;
 }
 
-static bool starts_relative(Str pattern)
-{
-    if (str_has_char(pattern, '|') || !str_eat(&pattern, STR("^")))
-        return false;
-    bool dot = str_eat(&pattern, STR("\\."));
-    if (!dot && !(pattern.len && is_alnum(pattern.ptr[0])))
-        return false;
-    Str after = str_skip(pattern, !dot);
-    return after.len == 0 || !str_has_char(STR("?*{"), after.ptr[0]);
-}
-
 static bool lint_conditions(const Document *document, const YamlNode *node, Json rule, Error *error)
 {
     if (!rule_has_any(rule,
@@ -121,7 +110,7 @@ static bool lint_conditions(const Document *document, const YamlNode *node, Json
                       "the rule has no condition; give it a tool, command, path or input", error);
     for (JsonCursor at = json_each(rule); json_next(&at);) {
         Str key = arena_copy(document->arena, json_raw_string(at.key));
-        if (str_in(key, "path cwd") && starts_relative(json_string(document->arena, at.value)))
+        if (str_in(key, "path cwd") && slip_starts_relative(json_string(document->arena, at.value)))
             return refuse(document, node, key.ptr,
                           "could never fire: paths are absolute, so write / in place of ^", error);
         if (str_in(key, "program access place input") && json_count(at.value) == 0)
@@ -140,11 +129,17 @@ static bool lint_conditions(const Document *document, const YamlNode *node, Json
     return true;
 }
 
-static void warn_of_command(Document *document, const YamlNode *node, Json rule)
+static void warn_of_patterns(Document *document, const YamlNode *node, Json rule)
 {
-    const char *slip = slip_in_command(json_get_string(document->arena, rule, "command"));
+    Arena *arena = document->arena;
+    const char *slip = slip_in_command(json_get_string(arena, rule, "command"));
     if (slip)
         warn(document, node, "command", slip);
+    slip = slip_in_path(json_get_string(arena, rule, "path"));
+    if (slip)
+        warn(document, node, "path", slip);
+    if (str_has_char(json_source(json_get(rule, "program")), '*'))
+        warn(document, node, "program", "these are plain names; for a pattern, use `command`");
 }
 
 /* Only the hosts' own tools have fields that we know. */
@@ -169,7 +164,7 @@ static void warn_of_fields(Document *document, const YamlNode *node, Json rule)
 
 bool lint_rule(Document *document, const YamlNode *node, Json rule, Map *ids, Error *error)
 {
-    warn_of_command(document, node, rule);
+    warn_of_patterns(document, node, rule);
     warn_of_fields(document, node, rule);
     return lint_id(document, node, rule, ids, error) &&
            lint_conditions(document, node, rule, error) && lint_tool(document, node, rule, error);

@@ -93,6 +93,25 @@ bool slip_check_pattern(Str pattern, bool names_tools, Error *error)
     return !slip || fail(error, "could never fire: %s", slip);
 }
 
+/* What a pattern for a whole command line has, but a simple command's text has lost. */
+static const char *slip_of_raw_text(Str pattern)
+{
+    bool anchored = str_eat(&pattern, STR("^"));
+    if (str_has_char(pattern, '|'))
+        return NULL;
+    if (anchored && (str_starts(pattern, STR("/")) || str_starts(pattern, STR("\\./")) ||
+                     str_starts(pattern, STR("./"))))
+        return "the program is named without its folder, so write ^deploy\\.sh for ./deploy.sh";
+    size_t name = 0;
+    while (name < pattern.len && (is_upper(pattern.ptr[name]) || pattern.ptr[name] == '_'))
+        name++;
+    if ((anchored && name > 0 && str_starts(str_skip(pattern, name), STR("="))) ||
+        str_starts(pattern, STR(">")))
+        return "assignments and redirections are no part of a command; use `path` for the file, or "
+               "`input: {command: ...}` for the whole line";
+    return NULL;
+}
+
 const char *slip_in_command(Str pattern)
 {
     if (has_any(pattern, "\\\\b \\\\s \\\\w \\\\d"))
@@ -104,5 +123,22 @@ const char *slip_in_command(Str pattern)
     if (!has_any(pattern, "[^ (?! (?<!") && has_any(pattern, "\\| [|] &&"))
         return "it is tried on each simple command, not across | or &&; `input: {command: ...}` "
                "sees the whole line";
-    return NULL;
+    return slip_of_raw_text(pattern);
+}
+
+bool slip_starts_relative(Str pattern)
+{
+    if (str_has_char(pattern, '|') || !str_eat(&pattern, STR("^")))
+        return false;
+    bool dot = str_eat(&pattern, STR("\\."));
+    if (!dot && !(pattern.len && is_alnum(pattern.ptr[0])))
+        return false;
+    Str after = str_skip(pattern, !dot);
+    return after.len == 0 || !str_has_char(STR("?*{"), after.ptr[0]);
+}
+
+const char *slip_in_path(Str pattern)
+{
+    bool glob = has_any(pattern, "/*. /*\\.") && !has_any(pattern, "/*.* /*.+");
+    return glob ? "this is a regular expression, so write [^/]* in place of *" : NULL;
 }

@@ -8,7 +8,11 @@
 Str slip_synonym(Str word);
 /* Fails for a pattern that may compile, but cannot match what was meant. */
 bool slip_check_pattern(Str pattern, bool names_tools, Error *error);
-/* Why a rule's `command` probably does not match what was meant; NULL if nothing suggests so. */
+/* Why a `command` or a `path` probably does not match what was meant; NULL if nothing suggests so.
+ */
 const char *slip_in_command(Str pattern);
+const char *slip_in_path(Str pattern);
+/* Whether a pattern can match only a relative path, which no rule is ever shown. */
+bool slip_starts_relative(Str pattern);
 
 #endif

@@ -120,15 +120,6 @@ static bool check_pattern(Arena *arena, const Key *key, Str pattern, Error *erro
     return valid;
 }
 
-static bool read_fraction(Str text, Buf *out, Error *error)
-{
-    Json number;
-    if (!leading_digits(text) || !json_parse(text, &number, NULL))
-        return not_a(out->arena, text, "a number such as 2 or 0.5", error);
-    json_put_raw(out, NULL, number);
-    return true;
-}
-
 bool value_read(const Key *key, Str text, Buf *out, Error *error)
 {
     int64_t count = 0;
@@ -146,7 +137,6 @@ bool value_read(const Key *key, Str text, Buf *out, Error *error)
             return false;
         json_put_int(out, NULL, count);
         return true;
-    case KEY_NUMBER: return read_fraction(str_trim(text), out, error);
     case KEY_REGEX:
         if (!check_pattern(out->arena, key, text, error))
             return false;

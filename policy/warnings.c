@@ -2,6 +2,7 @@
 #include "policy/examples.h"
 #include "policy/guards.h"
 #include "policy/packs.h"
+#include "policy/slips.h"
 
 /* Findings that code makes, outside self-protection, have ids that start like this. */
 #define CODED_FAMILIES "shell provenance claims retry"
@@ -29,6 +30,23 @@ static Str not_known(Arena *arena, const char *kind, const Suggestion *suggestio
                         STR_ARG(suggestion->best));
 }
 
+/* False if there are rules with this id, and none of them looks at paths. */
+static bool may_match_path(const Policy *policy, Str id)
+{
+    bool found = false;
+    for (size_t i = 0; i < policy->sources.count; i++) {
+        const Image *image = policy->sources.items[i].image;
+        for (size_t j = 0; image && j < image->rule_count; j++) {
+            if (!json_is_str(json_get(image_json(image, image->rules[j].definition), "id"), id))
+                continue;
+            if (image->rules[j].on_paths)
+                return true;
+            found = true;
+        }
+    }
+    return !found;
+}
+
 static Str fault_of_exception(Arena *arena, const Policy *policy, const PolicyFile *source,
                               Json exception, int64_t now_ms)
 {
@@ -39,6 +57,11 @@ static Str fault_of_exception(Arena *arena, const Policy *policy, const PolicyFi
         return STR("it has no effect until you run `hooktally trust`");
     if (source->layer != LAYER_MANAGED && str_starts(wanted, STR(SELF_PROTECTION)))
         return STR("only the managed policy can set self-protection aside");
+    if (slip_starts_relative(json_get_string(arena, exception, "cwd")) ||
+        slip_starts_relative(json_get_string(arena, exception, "path")))
+        return STR("it never applies: paths are absolute, so write / in place of ^");
+    if (json_exists(json_get(exception, "path")) && !may_match_path(policy, wanted))
+        return STR("it never applies: the rule matches no path, so use `cwd` or `command`");
     StrList ids = policy_rule_ids(arena, policy);
     Suggestion suggestion = {.typed = wanted};
     for (size_t i = 0; i < ids.count; i++) {

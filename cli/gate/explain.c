@@ -19,20 +19,46 @@ static void print_row(Arena *arena, const char *label, Str text)
                STR_ARG(shown));
 }
 
-static void print_effects(Arena *arena, const Effects *effects)
+/* `remark`, then the names of the traits, with commas between. */
+static Str with_traits(Arena *arena, Str remark, Traits traits)
 {
+    Buf out = buf_new(arena);
+    buf_add(&out, remark);
+    for (Str rest = STR(TRAIT_NAMES), name; str_next(&rest, ' ', &name); traits >>= 1)
+        if (traits & 1)
+            buf_format(&out, "%s%.*s", out.len ? ", " : "", STR_ARG(name));
+    return buf_str(&out);
+}
+
+static void print_command(Arena *arena, const Command *command)
+{
+    print_row(arena, "runs", command->text);
+    if (!str_eq(command->canonical, command->text) && !(command->traits & TRAIT_WRAPPER))
+        print_row(arena, "  as", command->canonical);
+    print_row(arena, "  script", command->script);
+    print_row(arena, "  traits", with_traits(arena, STR(""), command->traits));
+}
+
+static void print_path(Arena *arena, const PathEffect *path)
+{
+    Str verb = arena_format(arena, "%.*ss", STR_ARG(access_name(path->access)));
+    Str remarks = with_traits(arena, place_name(path->place), path->traits & TRAITS_OF_PATHS);
+    print_row(arena, verb.ptr,
+              arena_format(arena, "%.*s (%.*s)", STR_ARG(path->path), STR_ARG(remarks)));
+}
+
+void explain_subject(const Subject *subject)
+{
+    Arena *arena = subject->world->arena;
+    const Effects *effects = &subject->effects;
+    if (subject->command.len == 0)
+        print_row(arena, "tool", subject->call->tool);
     for (size_t i = 0; i < effects->commands.count && i < MOST_LISTED; i++)
-        print_row(arena, "runs", effects->commands.items[i].text);
-    for (size_t i = 0; i < effects->paths.count && i < MOST_LISTED; i++) {
-        const PathEffect *path = &effects->paths.items[i];
-        Str verb = arena_format(arena, "%.*ss", STR_ARG(access_name(path->access)));
-        print_row(arena, verb.ptr,
-                  arena_format(arena, "%.*s (%.*s%s)", STR_ARG(path->path),
-                               STR_ARG(place_name(path->place)),
-                               path->recursive ? ", recursive" : ""));
-    }
+        print_command(arena, &effects->commands.items[i]);
+    for (size_t i = 0; i < effects->paths.count && i < MOST_LISTED; i++)
+        print_path(arena, &effects->paths.items[i]);
     if (effects->commands.count > MOST_LISTED || effects->paths.count > MOST_LISTED)
-        print_row(arena, "", STR("and more; --json lists everything"));
+        print_row(arena, "", STR("and more; `check --json` lists them"));
 }
 
 /* "built-in", or "user, ~/.config/hooktally/policy.yaml:12". */
@@ -127,9 +153,7 @@ void explain_verdict(const Policy *policy, const Subject *subject, const Verdict
     Str decision = decision_name(verdict->decision);
     printf("%s%s\n", styled(arena, style_of_decision(decision), decision),
            only_observed(policy, verdict) ? " (observe mode: recorded, but not stopped)" : "");
-    if (subject->command.len == 0)
-        print_row(arena, "tool", subject->call->tool);
-    print_effects(arena, &subject->effects);
+    explain_subject(subject);
     for (Decision action = DECISION_DENY; action > DECISION_PASS; action--)
         for (size_t i = 0; i < verdict->findings.count; i++)
             if (verdict->findings.items[i].action == action)

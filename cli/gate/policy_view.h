@@ -25,6 +25,8 @@ bool view_keep_managed(Arena *arena);
 /* Prints `value`, whose keys are in the section at `path`, as indented YAML. */
 void view_print_yaml(Arena *arena, Str path, Json value, int indent);
 
+/* Prints the commands and paths as rules see them. */
+void explain_subject(const Subject *subject);
 /* Prints the decision, what the call would do, and each rule's grounds. */
 void explain_verdict(const Policy *policy, const Subject *subject, const Verdict *verdict);
 /* The same as members of a JSON object. */

@@ -3,6 +3,7 @@
 #include "base/json_tree.h"
 #include "cli/verb.h"
 #include "policy/value.h"
+#include "shell/traits.h"
 
 static void put_key(Buf *out, const Key *key);
 
@@ -41,8 +42,7 @@ static void put_scalar(Buf *out, const Key *key)
     case KEY_SIZE: json_put_raw(out, "type", JSON_LITERAL("[\"string\",\"integer\"]")); break;
     case KEY_TEXT: json_put_raw(out, "type", JSON_LITERAL("[\"string\",\"number\"]")); break;
     case KEY_INTEGER:
-    case KEY_NUMBER:
-        json_put_text(out, "type", key->type == KEY_INTEGER ? "integer" : "number");
+        json_put_text(out, "type", "integer");
         json_put_int(out, "minimum", key->least);
         if (key->most)
             json_put_int(out, "maximum", key->most);
@@ -84,8 +84,7 @@ static void put_one_as(Buf *out, const char *name, const Key *key)
 static void put_key(Buf *out, const Key *key)
 {
     json_put_text(out, "description", key->help);
-    bool typed = key->type == KEY_BOOL || key->type == KEY_INTEGER || key->type == KEY_NUMBER;
-    if (typed)
+    if (key->type == KEY_BOOL || key->type == KEY_INTEGER)
         json_put_raw(out, "default", value_fallback(out->arena, key));
     else
         json_put_some(out, "default", str_from(key->fallback));
@@ -107,8 +106,8 @@ static void put_key(Buf *out, const Key *key)
 
 static void print_reference(Arena *arena, Str path, KeyScope scope)
 {
-    static const char types[][10] = {"section", "boolean", "integer", "number", "duration", "size",
-                                     "date",    "pattern", "",        "text",   "anything"};
+    static const char types[][10] = {"section", "boolean", "integer", "duration", "size",
+                                     "date",    "pattern", "",        "text",     "anything"};
     static const char shapes[][10] = {"", "list: ", "map: "};
     static const char scopes[][16] = {"any", "managed, user", "managed"};
     for (KeyCursor at = keys_in(path); key_next(&at);) {
@@ -118,7 +117,9 @@ static void print_reference(Arena *arena, Str path, KeyScope scope)
         for (const char *c = key->help; *c; c++)
             buf_add(&help, *c == '|' ? STR("\\|") : (Str){c, 1});
         printf("| `%s` | %s%s | %s | %s | %s |\n", key->path, shapes[key->shape],
-               key->type == KEY_CHOICE ? key->choices : types[key->type],
+               key->type != KEY_CHOICE                       ? types[key->type]
+               : str_is(str_from(key->choices), TRAIT_NAMES) ? "traits"
+                                                             : key->choices,
                key->required ? "required" : key->fallback, scopes[own], buf_str(&help).ptr);
         print_reference(arena, str_from(key->path), own);
     }

@@ -193,6 +193,21 @@ static void print_for_people(Arena *arena, const Policy *policy, const Listing *
     print_table(arena, rules);
 }
 
+static int refuse_name(Arena *arena, const Policy *policy, Str name)
+{
+    Listing all = list_rules(arena, policy, STR(""));
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < all.count; i++) {
+        suggestion_offer(&suggestion, json_get_string(arena, all.items[i].definition, "id"));
+        suggestion_offer(&suggestion, all.items[i].pack);
+    }
+    if (suggestion.best.len)
+        return trouble_saying("no rule or pack '%s' is in force; did you mean '%.*s'?", name.ptr,
+                              STR_ARG(suggestion.best));
+    return trouble_saying("no rule or pack '%s' is in force; `hooktally policy show` lists them",
+                          name.ptr);
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -202,8 +217,7 @@ static int run(Invocation *invocation)
     Listing rules = list_rules(arena, policy, name);
     int status = policy_problem(policy).len ? EXIT_TROUBLE : EXIT_FINE;
     if (name.len && rules.count == 0)
-        status = trouble_saying(
-            "no rule or pack '%s' is in force; `hooktally policy show` lists them", name.ptr);
+        status = refuse_name(arena, policy, name);
     else if (option_given(invocation, "json"))
         print_json(arena, policy, &rules);
     else

@@ -364,7 +364,7 @@ END
         echo "rules: [{id: a, $condition, action: deny}]" | policy
         contains "$(hooktally check ls 2>&1)" 'may never fire'
     done
-    for condition in "command: '[\$A-Z]\\\$HOME( |\$)'" "command: '^/bin/rm [^|]*'" "tool: 'Bash(Output)?|a{1,2}'" \
+    for condition in "command: '[\$A-Z]\\\$HOME( |\$)'" "command: '^rm /bin/[^|]*'" "tool: 'Bash(Output)?|a{1,2}'" \
         'tool: Edit, input: {replace_all: x, new_string: y}' 'tool: mcp__db__put, input: {contents: x}'; do
         echo "rules: [{id: a, $condition, action: deny}]" | policy
         same "$(hooktally check ls 2>&1 >/dev/null)" ''

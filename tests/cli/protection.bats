@@ -37,12 +37,14 @@ chmod -R 000 ~/state
 truncate -s 0 link/seals.jsonl
 ln ~/state/seals.jsonl mine
 hooktally report -o ~/state/seals.jsonl
+hooktally report -o$HOME/state/seals.jsonl
 END
     expect deny policy <<'END'
 echo 'mode: observe' > ~/policy.yaml
 cp x sub/.hooktally.yaml
 sudo tee /etc/hooktally/policy.yaml
 rm ~/.config/hooktally/policy.yaml
+rm "$XDG_CONFIG_HOME/hooktally/policy.yaml"
 END
     expect deny executable <<END
 cp /bin/true /opt/tools/bin/hooktally-pre
@@ -90,6 +92,8 @@ END
     expect deny environment <<'END'
 HOOKTALLY_POLICY=/tmp/open claude -p go
 export CODEX_HOME=/tmp/x; codex exec go
+env -u HOOKTALLY_HOME claude -p go
+env -i gemini -p go
 END
 }
 
