@@ -34,6 +34,16 @@ void walk_write_file(ShellWalk *walk, ShellField path, PipeFlow content, bool ap
     }
 }
 
+/* Appending to the file may move what it holds. */
+static PipeFlow copy_of_content(ShellWalk *walk, const FileState *file)
+{
+    PipeFlow stream = {.text = file->content};
+    stream.text.text = arena_copy(walk->arena, stream.text.text);
+    for (size_t i = 0; i < file->names.count; i++)
+        fields_add(walk->arena, &stream.names, file->names.items[i]);
+    return stream;
+}
+
 PipeFlow walk_read_file(ShellWalk *walk, ShellField path)
 {
     path = walk_absolute(walk, path);
@@ -41,11 +51,8 @@ PipeFlow walk_read_file(ShellWalk *walk, ShellField path)
         return (PipeFlow){0};
     const MapEntry *entry = map_find(&walk->files, path.text);
     const FileState *file = entry ? entry->value : NULL;
-    if (file && file->written && walk_spend(walk, file->content.text.len / 4)) {
-        PipeFlow stream = {.text = file->content, .names = file->names};
-        stream.text.text = arena_copy(walk->arena, stream.text.text); /* appending may move it */
-        return stream;
-    }
+    if (file && file->written && walk_spend(walk, file->content.text.len / 4 + file->names.count))
+        return copy_of_content(walk, file);
     if (path.unknown || walk->scope.machine > 0)
         return stream_unknown(0);
     return (PipeFlow){.text = {.unknown = true}, .file = path.text};

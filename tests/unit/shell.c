@@ -304,6 +304,9 @@ TEST(follows_arguments_arrays_and_the_home_variable)
 TEST(a_listing_survives_a_file)
 {
     CHECK_STR(last_command(arena, "ls a > l; ls b >> l; xargs -a l e").text, "e a/* b/*");
+    CHECK_INT(last_command(arena, "ls a > l; for i in 1 2 3 4 5; do cat l >> l; done; xargs e < l")
+                  .words.count,
+              33);
     CHECK_STR(last_command(arena, "ls a | tee l; echo b > l; xargs e < l").text, "e b");
 }
 
