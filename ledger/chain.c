@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "ledger/reader.h"
-#include "ledger/record_plain.h"
 #include "ledger/repair.h"
 #include "ledger/tail.h"
 
@@ -86,9 +85,7 @@ Record chain_add(Chain *chain, Draft *draft)
     json_close_object(&line);
     Record record;
     Error error;
-    HeadMembers members;
-    if (!record_parse_plain(buf_str(&line), &record, &members) &&
-        !record_parse(buf_str(&line), &record, &error)) {
+    if (!record_parse(buf_str(&line), &record, &error)) {
         error_prefix(&error, "refusing to write a bad %s record", draft->kind);
         fatal(error.message);
     }

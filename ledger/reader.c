@@ -1,7 +1,6 @@
 #include "ledger/reader.h"
 
 #include "base/file.h"
-#include "ledger/record_plain.h"
 
 bool reader_open(RecordReader *reader, const char *path, int64_t start, int64_t end, Error *error)
 {
@@ -12,9 +11,7 @@ bool reader_open(RecordReader *reader, const char *path, int64_t start, int64_t 
 
 static bool parse_line(const Line *line, Str text, Record *record)
 {
-    HeadMembers members;
-    if (!(record_parse_plain(text, record, &members) || record_parse(text, record, NULL)) ||
-        record->version != RECORD_VERSION)
+    if (!record_parse(text, record, NULL) || record->version != RECORD_VERSION)
         return false;
     record->offset = line->offset;
     record->next = line->next;

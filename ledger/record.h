@@ -36,6 +36,18 @@ bool record_parse_head(Str start, Record *record, Error *error);
 
 /* Any member of the head. */
 Json record_head(const Record *record, const char *key);
+
+/* For a reader that asks each record for several members. */
+enum { MOST_HEAD_MEMBERS = 32 };
+typedef struct {
+    size_t count; /* 0 if they could not be listed */
+    Str keys[MOST_HEAD_MEMBERS];
+    Json values[MOST_HEAD_MEMBERS];
+} HeadMembers;
+
+/* record_parse(), which also lists the head's members; and record_head() by that list. */
+bool record_parse_members(Str line, Record *record, HeadMembers *members, Error *error);
+Json head_member(const Record *record, const HeadMembers *members, const char *key);
 /* The body, checked as JSON unless `body_checked`; missing if it was erased or is damaged. */
 Json record_body(const Record *record);
 /* 0 if `ts` is unreadable. */

@@ -148,8 +148,7 @@ static bool check_line(Walk *walk, const Line *line, Record *record)
     if (is_other_version(line->text))
         return unreadable(walk, walk->check->records + 1, "unknown-version",
                           "it is of a format version that this hooktally does not know");
-    if (!record_parse_plain(line->text, record, &walk->members) &&
-        !record_parse(line->text, record, &error))
+    if (!record_parse_members(line->text, record, &walk->members, &error))
         return FAULT_HERE(walk, "malformed", "its line is damaged: %s", error.message);
     if (!has_digest(record->head, record->hash))
         return FAULT_HERE(walk, "head-changed",

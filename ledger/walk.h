@@ -10,7 +10,7 @@
 
 #include "base/hash.h"
 #include "base/lines.h"
-#include "ledger/record_plain.h"
+#include "ledger/record.h"
 #include "ledger/verify.h"
 
 typedef struct {

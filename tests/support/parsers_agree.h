@@ -1,18 +1,18 @@
-/* The quick parser of records, held to the general one. */
+/* The quick reader of heads, held to the general one. */
 #ifndef TESTS_SUPPORT_PARSERS_AGREE_H
 #define TESTS_SUPPORT_PARSERS_AGREE_H
 
-#include "ledger/record_plain.h"
+#include "ledger/head.h"
 
 static inline bool parsers_agree(Str line)
 {
     Record a, b;
     HeadMembers members;
-    if (!record_parse_plain(line, &a, &members))
+    if (!head_read_plain(line, &a, &members))
         return true;
 #define SAME(name) str_eq(a.name, b.name)
-    return record_parse(line, &b, NULL) && a.version == b.version && a.seq == b.seq && SAME(head) &&
-           SAME(hash) && SAME(body) && SAME(ts) && SAME(session) && SAME(agent) && SAME(kind) &&
+    return head_read_any(line, &b, NULL) && a.version == b.version && a.seq == b.seq &&
+           SAME(head) && SAME(hash) && SAME(ts) && SAME(session) && SAME(agent) && SAME(kind) &&
            SAME(source) && SAME(host) && SAME(event) && SAME(tool) && SAME(call) &&
            SAME(decision) && SAME(outcome) && SAME(status) && SAME(body_sha256) && SAME(prev) &&
            str_eq(json_source(a.rules), json_source(b.rules)) &&

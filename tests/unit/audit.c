@@ -172,8 +172,7 @@ TEST(the_quick_parser_accepts_only_what_the_general_one_does)
                                 pieces[check_random(COUNT_OF(pieces))],
                                 STR_ARG(str_skip(line, at + check_random(3))));
         }
-        accepted +=
-            record_parse_plain(line, &(Record){0}, &(HeadMembers){0}) && line.ptr != start.ptr;
+        accepted += head_read_plain(line, &(Record){0}, &(HeadMembers){0}) && line.ptr != start.ptr;
         check_context(line);
         CHECK(parsers_agree(line));
         arena_reset(arena);

@@ -1,8 +1,7 @@
-#include "ledger/record_plain.h"
-
 #include <string.h>
 
 #include "base/hash.h"
+#include "ledger/head.h"
 
 #define IS(text, literal)                                                                          \
     ((text).len == sizeof(literal) - 1 && !memcmp((text).ptr, literal, sizeof(literal) - 1))
@@ -80,7 +79,7 @@ static inline bool add_member(Cursor *cursor, Str key, Json value)
     for (size_t i = 0; (cursor->key_bits & bit) && i < members->count; i++)
         if (members->keys[i].len == key.len && str_eq(members->keys[i], key))
             return false;
-    if (members->count == PLAIN_MOST_MEMBERS)
+    if (members->count == MOST_HEAD_MEMBERS)
         return false;
     cursor->key_bits |= bit;
     members->keys[members->count] = key;
@@ -126,35 +125,12 @@ static bool read_head(Str line, Record *record, HeadMembers *members)
            record->seq >= 0 && digest_from_hex(record->hash, &digest);
 }
 
-static bool read_body(Record *record)
+bool head_read_plain(Str start, Record *record, HeadMembers *members)
 {
-    Str rest =
-        str_between(record->hash.ptr + record->hash.len, record->line.ptr + record->line.len);
-    if (IS(rest, "\"}"))
-        return true;
-    bool has_body =
-        str_eat(&rest, STR("\",\"body\":")) && rest.len >= 2 && rest.ptr[rest.len - 1] == '}';
-    record->body = str_take(rest, rest.len - 1);
-    return has_body;
-}
-
-bool record_parse_plain(Str line, Record *record, HeadMembers *members)
-{
-    *record = (Record){.line = line};
+    *record = (Record){0};
     members->count = 0;
-    if (line.len > ROOM && line.ptr[0] == '{' && read_head(line, record, members) &&
-        read_body(record))
+    if (start.len > ROOM && start.ptr[0] == '{' && read_head(start, record, members))
         return true;
     members->count = 0;
     return false;
-}
-
-Json head_member(const Record *record, const HeadMembers *members, const char *key)
-{
-    Str wanted = str_from(key);
-    for (size_t i = 0; i < members->count; i++)
-        if (members->keys[i].len == wanted.len && members->keys[i].ptr[0] == key[0] &&
-            str_eq(members->keys[i], wanted))
-            return members->values[i];
-    return members->count ? (Json){0} : record_head(record, key);
 }
