@@ -164,6 +164,9 @@ static void check_manifest(Audit *audit)
         audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
                       "it is not the one that the checkpoint signs: it was %s",
                       archive_is_bundle(archive) ? "edited" : "deleted");
+    else if (audit->problems.count == 0 && archive_is_bundle(archive) && !audit->manifest_signed)
+        audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
+                      "the checkpoint does not sign it: the checkpoint was replaced");
     else if (audit->problems.count == 0 && stated != audit->left_out)
         audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
                       "it counts %" PRId64 " left out, and the seals %" PRId64

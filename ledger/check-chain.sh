@@ -66,8 +66,7 @@ cd "$(dirname "$0")" || exit 2
 heads_only=yes
 check seals.jsonl ''
 [ "$n" = "$(sed -n 2p checkpoint)" ] || bad 'the checkpoint counts another number of lines'
-signed=$(sed -n 's/^manifest //p' checkpoint)
-[ -z "$signed" ] || [ "$signed" = "$(sha256sum <manifest.json | sed 's/ .*//')" ] ||
+[ "$(sed -n 's/^manifest //p' checkpoint)" = "$(sha256sum <manifest.json | sed 's/ .*//')" ] ||
     { echo 'BAD manifest.json: it is not the one that the checkpoint names' && exit 1; }
 heads_only=$(grep -l '"digests_only":true' manifest.json)
 found=0

@@ -83,17 +83,6 @@ static void say_unsealed(AuditReport *report)
             count(report, never_sealed, "session has|sessions have"));
 }
 
-static void say_manifest(AuditReport *report)
-{
-    if (report->audit->manifest_signed)
-        SAY(report, INTACT,
-            "The manifest is signed, so no session or body was taken out after bundling.");
-    else
-        SAY(report, INTACT,
-            "The manifest is not signed, so whoever held this bundle could have taken sessions or "
-            "bodies out. Ask for a new one.");
-}
-
 static void say_intact(AuditReport *report)
 {
     const Audit *audit = report->audit;
@@ -114,7 +103,8 @@ static void say_intact(AuditReport *report)
     if (report->holds[INTACT] && audit->archive->kind != ARCHIVE_LEDGER)
         say_unsealed(report);
     if (report->holds[INTACT] && archive_is_bundle(audit->archive))
-        say_manifest(report);
+        SAY(report, INTACT,
+            "The manifest is signed, so no session or body was taken out after bundling.");
     say_torn(report, "", STR(SEALS_FILE), &audit->seals->check);
     for (size_t i = 0; i < audit->sessions.count; i++)
         say_torn(report, "Session ", audit->sessions.items[i].id, &audit->checks[i]);

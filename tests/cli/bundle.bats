@@ -200,7 +200,8 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     sed -i "s/^manifest .*/manifest $(sha256sum <unpacked/manifest.json | cut -c-64)/" unpacked/checkpoint
     finds 'bad-signature checkpoint' unpacked
     cp "$HOOKTALLY_HOME/checkpoint" unpacked/
-    says 0 'The manifest is not signed' unpacked
+    says 1 'the checkpoint does not sign it' unpacked
+    run -1 checker
     same "$(verdict .manifest_signed unpacked)" false
     unpack all.tar
     sed -i 's/"machine":"[^"]*"/"machine":"bo@desk"/' unpacked/manifest.json
