@@ -5,18 +5,22 @@
 
 #include "base/error.h"
 
-char *buf_reserve(Buf *buf, size_t count)
+/* Apart, so that the callers' usual path saves no registers for it. */
+static __attribute__((noinline)) void grow(Buf *buf, size_t count)
 {
     if (count > SIZE_MAX / 4 - buf->len)
         fatal("out of memory");
-    size_t needed = buf->len + count + 1;
-    if (needed > buf->capacity) {
-        size_t capacity = buf->capacity ? buf->capacity * 2 : 64;
-        if (capacity < needed)
-            capacity = needed;
-        buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);
-        buf->capacity = capacity;
-    }
+    size_t needed = buf->len + count + 1, capacity = buf->capacity ? buf->capacity * 2 : 64;
+    if (capacity < needed)
+        capacity = needed;
+    buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);
+    buf->capacity = capacity;
+}
+
+char *buf_reserve(Buf *buf, size_t count)
+{
+    if (buf->capacity <= buf->len || buf->capacity - buf->len <= count)
+        grow(buf, count);
     return buf->ptr + buf->len;
 }
 

@@ -1,32 +1,25 @@
 #include "base/json_string.h"
 
-#include <string.h>
-
+#include "base/lanes.h"
 #include "base/text.h"
 
 enum { REPLACEMENT = 0xFFFD };
 
-#define EACH_BYTE(value) (0x0101010101010101U * (uint64_t)(value))
-
-/* Non-zero if any of the eight bytes is below `limit`. */
-static uint64_t any_below(uint64_t word, unsigned limit)
-{
-    return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);
-}
-
 size_t json_plain_run(Str s, bool ascii_only)
 {
-    uint64_t high_bits = ascii_only ? EACH_BYTE(0x80) : 0;
+    /* Bytes outside ASCII are the negative ones. */
+    signed char lowest_stop = ascii_only ? INT8_MIN : 0;
     size_t run = 0;
-    for (uint64_t word; s.len - run >= sizeof word; run += sizeof word) {
-        memcpy(&word, s.ptr + run, sizeof word);
-        if (any_below(word, ' ') | any_below(word ^ EACH_BYTE('"'), 1) |
-            any_below(word ^ EACH_BYTE('\\'), 1) | (word & high_bits))
-            break;
+    for (; s.len - run >= sizeof(Lanes); run += sizeof(Lanes)) {
+        Lanes bytes = lanes_at(s.ptr + run);
+        size_t stop = lanes_first(((bytes >= lowest_stop) & (bytes < ' ')) | (bytes == '"') |
+                                  (bytes == '\\'));
+        if (stop < sizeof(Lanes))
+            return run + stop;
     }
     for (; run < s.len; run++) {
-        unsigned char byte = (unsigned char)s.ptr[run];
-        if (byte < ' ' || byte == '"' || byte == '\\' || (byte & high_bits))
+        signed char byte = (signed char)s.ptr[run];
+        if ((byte < ' ' && byte >= lowest_stop) || byte == '"' || byte == '\\')
             break;
     }
     return run;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
+
 bool str_eq_nocase(Str a, Str b)
 {
     if (a.len != b.len)
@@ -40,25 +42,29 @@ bool str_ends(Str s, Str suffix)
     return s.len >= suffix.len && str_eq(str_skip(s, s.len - suffix.len), suffix);
 }
 
-typedef char Lanes __attribute__((vector_size(16)));
-
-static Lanes lanes_at(const char *bytes)
+bool str_ends_in(Str s, const char *words)
 {
-    Lanes lanes;
-    memcpy(&lanes, bytes, sizeof lanes);
-    return lanes;
+    if (s.len == 0 || s.ptr[s.len - 1] == '\0')
+        return false;
+    for (const char *at = words; (at = strchr(at, s.ptr[s.len - 1])); at++) {
+        if (at[1] != ' ' && at[1] != '\0')
+            continue;
+        const char *start = at;
+        while (start != words && start[-1] != ' ')
+            start--;
+        if (str_ends(s, str_between(start, at + 1)))
+            return true;
+    }
+    return false;
 }
 
-/* Whether the needle could start at any of the next 16 places, going by three of its bytes. */
-static bool could_start_in_block(const char *block, Str needle)
+/* The first of the next 16 places where the needle could start, going by three of its bytes. */
+static size_t first_candidate(const char *block, Str needle)
 {
     size_t middle = needle.len / 2, last = needle.len - 1;
-    Lanes fits = (Lanes)((lanes_at(block) == needle.ptr[0]) &
-                         (lanes_at(block + middle) == needle.ptr[middle]) &
-                         (lanes_at(block + last) == needle.ptr[last]));
-    uint64_t halves[2];
-    memcpy(halves, &fits, sizeof halves);
-    return halves[0] | halves[1];
+    return lanes_first((lanes_at(block) == (signed char)needle.ptr[0]) &
+                       (lanes_at(block + middle) == (signed char)needle.ptr[middle]) &
+                       (lanes_at(block + last) == (signed char)needle.ptr[last]));
 }
 
 /* For the short needles used here this is several times faster than memmem(), which gets the long
@@ -72,13 +78,11 @@ size_t str_find(Str s, Str needle)
         return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
     }
     size_t places = s.len - needle.len + 1;
-    for (size_t block = 0; block < places; block += sizeof(Lanes)) {
-        size_t end = block + sizeof(Lanes);
-        if (end <= places && !could_start_in_block(s.ptr + block, needle))
-            continue;
-        for (size_t at = block; at < end && at < places; at++)
-            if (s.ptr[at] == needle.ptr[0] && memcmp(s.ptr + at, needle.ptr, needle.len) == 0)
-                return at;
+    for (size_t at = 0; at < places; at++) {
+        for (size_t passed = sizeof(Lanes); passed == sizeof(Lanes) && at + passed < places;)
+            at += passed = first_candidate(s.ptr + at, needle);
+        if (s.ptr[at] == needle.ptr[0] && memcmp(s.ptr + at, needle.ptr, needle.len) == 0)
+            return at;
     }
     return STR_NOT_FOUND;
 }

@@ -34,6 +34,8 @@ bool str_in(Str s, const char *words);
 int str_compare(Str a, Str b);
 static inline bool str_starts(Str s, Str prefix);
 bool str_ends(Str s, Str suffix);
+/* Whether `s` ends with one of the space-separated `words`. */
+bool str_ends_in(Str s, const char *words);
 
 /* These give a position, or STR_NOT_FOUND. */
 size_t str_find(Str s, Str needle);

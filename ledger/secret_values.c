@@ -5,14 +5,6 @@
 enum { SHORTEST_VALUE = 4, SHORTEST_GENERATED = 16, LONGEST_IDENTIFIER = 96, MOST_BLANKS = 40 };
 enum { SHORTEST_HEX = 32 };
 
-static bool ends_with_any(Str text, const char *endings)
-{
-    for (Str rest = str_from(endings), ending; str_next(&rest, ' ', &ending);)
-        if (str_ends(text, ending))
-            return true;
-    return false;
-}
-
 bool secret_name_is_capitals(Str name)
 {
     for (size_t i = 0; i < name.len; i++)
@@ -43,12 +35,12 @@ static NameKind kind_by_ending(Str name)
     for (size_t i = 0; i < name.len; i++)
         if (is_alnum(name.ptr[i]))
             letters[plain.len++] = to_lower(name.ptr[i]);
-    if (ends_with_any(plain, "password passwd passphrase secret dbpass storepass keypass") ||
-        ends_with_any(name, "_PASS _pass .pass -pass _PWD _pwd Pwd _PW _pw SSHPASS"))
+    if (str_ends_in(plain, "password passwd passphrase secret dbpass storepass keypass") ||
+        str_ends_in(name, "_PASS _pass .pass -pass _PWD _pwd Pwd _PW _pw SSHPASS"))
         return NAME_OF_PASSWORD;
-    if (ends_with_any(plain, "pagetoken nexttoken continuationtoken publickey cachekey"))
+    if (str_ends_in(plain, "pagetoken nexttoken continuationtoken publickey cachekey"))
         return NAME_HARMLESS;
-    if (ends_with_any(
+    if (str_ends_in(
             plain,
             "token apikey accesskey secretkey privatekey accountkey signingkey "
             "encryptionkey masterkey licensekey authkey sharedkey appkey "
@@ -57,7 +49,7 @@ static NameKind kind_by_ending(Str name)
         str_in(plain, "auth cookie setcookie xamzsignature xgoogsignature") || str_is(name, "pwd"))
         return NAME_OF_TOKEN;
     if (str_is(name, "sig") ||
-        (secret_name_is_capitals(name) && ends_with_any(name, "_KEY _AUTH _PAT _SALT SECRET_ID")))
+        (secret_name_is_capitals(name) && str_ends_in(name, "_KEY _AUTH _PAT _SALT SECRET_ID")))
         return NAME_OF_KEY;
     return str_in(plain, "key pass") || str_ends(name, STR("_key")) ? NAME_OF_ANYTHING
                                                                     : NAME_HARMLESS;

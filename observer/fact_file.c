@@ -25,11 +25,6 @@ uint64_t fact_key_bits(KeyedDigest key)
     return bits;
 }
 
-bool fact_key_eq(KeyedDigest a, KeyedDigest b)
-{
-    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
-}
-
 static bool is_free(const FactEntry *entry)
 {
     return fact_key_eq(entry->key, (KeyedDigest){{0}});

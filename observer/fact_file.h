@@ -31,6 +31,10 @@ bool fact_file_add(FactFile *file, const char *path, const FactEntry *entries, s
 
 /* A key's leading 64 bits. */
 uint64_t fact_key_bits(KeyedDigest key);
-bool fact_key_eq(KeyedDigest a, KeyedDigest b);
+
+static inline bool fact_key_eq(KeyedDigest a, KeyedDigest b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
 
 #endif

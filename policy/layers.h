@@ -37,7 +37,7 @@ bool exception_names(Str wanted, Str rule);
 /* Every source's settings as one object. */
 Json settings_merge(const Policy *policy);
 
-/* The project files that apply in `cwd`, outermost first. */
-StrList project_files_find(Arena *arena, Str cwd, Str worktree);
+/* The project files that apply in the request's folder, outermost first. */
+StrList project_files_find(Arena *arena, const PolicyRequest *request);
 
 #endif

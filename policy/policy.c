@@ -206,8 +206,7 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     Str user_file = on_trial ? arena_copy(arena, request->user_file) : place_user_policy(arena);
     if (on_trial || !is_absent(user_file))
         load_file(&loader, LAYER_USER, user_file, !on_trial && !request->read_only);
-    StrList files =
-        project_files_find(arena, request->no_disk ? STR("") : request->cwd, request->worktree);
+    StrList files = project_files_find(arena, request);
     for (size_t i = 0; i < files.count; i++)
         if (!path_eq(files.items[i], user_file))
             load_file(&loader, LAYER_PROJECT, files.items[i], !request->read_only);

@@ -10,6 +10,7 @@ typedef struct Policy Policy;
 typedef struct {
     Str cwd;           /* where the search for a project file starts; empty for none */
     Str worktree;      /* where that search ends; may be empty */
+    bool outside_repo; /* it is known that no folder on the way has a .git */
     Str user_file;     /* stands in for the user's file, as in `replay --policy`; may be empty */
     bool no_disk;      /* a past call's folder means nothing today: no project file */
     bool bulk;         /* many calls will be decided */

@@ -31,13 +31,15 @@ static bool ends_search(Arena *arena, Str folder, bool has_file, StrList *files)
     return linked;
 }
 
-StrList project_files_find(Arena *arena, Str cwd, Str worktree)
+StrList project_files_find(Arena *arena, const PolicyRequest *request)
 {
+    Str cwd = request->no_disk ? STR("") : request->cwd, worktree = request->worktree;
     StrList files = {0};
     for (Str folder = cwd; path_is_absolute(folder); folder = path_parent(folder)) {
         bool has_file = add_if_there(arena, folder, &files);
         bool below_top = worktree.len && folder.len > worktree.len && path_within(folder, worktree);
-        if (folder.len == 1 || (!below_top && ends_search(arena, folder, has_file, &files)))
+        bool may_be_top = !below_top && !request->outside_repo;
+        if (folder.len == 1 || (may_be_top && ends_search(arena, folder, has_file, &files)))
             break;
     }
     for (size_t i = 0; i < files.count / 2; i++) {

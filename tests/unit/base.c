@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/json_string.h"
 #include "base/lines.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -87,6 +88,27 @@ TEST(searching_agrees_with_the_c_library)
     }
     CHECK(str_in(STR("sh"), "bash sh") && str_in(STR("bash"), "bash sh"));
     CHECK(!str_in(STR("sh"), "bash shx") && !str_in(STR("a b"), "a b") && !str_in(STR("a\0"), "a"));
+}
+
+TEST(an_ending_is_a_whole_word_of_the_list)
+{
+    CHECK(str_ends_in(STR("apikey"), "token key") && str_ends_in(STR("key"), "key token"));
+    CHECK(!str_ends_in(STR("ey"), "key") && !str_ends_in(STR("ke"), "key"));
+    CHECK(!str_ends_in(STR(""), "key") && !str_ends_in(STR("key\0"), "key"));
+}
+
+TEST(a_plain_run_ends_at_the_first_special_byte_wherever_it_is)
+{
+    for (int byte = 0; byte < 256; byte++)
+        for (size_t at = 0; at < 40; at++) {
+            char text[40];
+            memset(text, 'a', sizeof text);
+            text[at] = (char)byte;
+            bool special = byte < ' ' || byte == '"' || byte == '\\';
+            Str all = {text, sizeof text};
+            CHECK(json_plain_run(all, false) == (special ? at : all.len));
+            CHECK(json_plain_run(all, true) == (special || byte > 127 ? at : all.len));
+        }
 }
 
 TEST(maps_hold_many_keys)
