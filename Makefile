@@ -94,10 +94,14 @@ $(BUILD)/bin/hooktally: $(BUILD)/obj/cli/main.o $(LIBRARY)
 	@echo "  LD  $@"
 	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
 
-$(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY)
+# The layout only makes a start faster, so a linker that cannot read it goes without.
+link_hook = $(LINK) $(HOOK_LINKAGE) $< $(LIBRARY) $(HOOK_LIBS) -o $@.linked
+LAYOUT = -Wl,-T,hooks/layout.ld
+
+$(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY) hooks/layout.ld
 	@mkdir -p $(@D)
 	@echo "  LD  $@"
-	@$(LINK) $(HOOK_LINKAGE) $^ $(HOOK_LIBS) -o $@.linked
+	@$(if $(filter 1,$(STATIC)),$(link_hook) $(LAYOUT) 2>/dev/null ||) $(link_hook)
 	@$(settle)
 
 # One at a time, so that no measurement disturbs another, and on past one that lacks its data.

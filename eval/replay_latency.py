@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from timing import SHARED, Run, beside_floor, hardware, hook, measure, report, workplace
+from timing import (
+    SHARED,
+    Run,
+    beside_floor,
+    forget_executables,
+    hardware,
+    hook,
+    measure,
+    reinstall_executables,
+    report,
+    workplace,
+)
 
 
 def entries(path: Path) -> Iterator[dict[str, Any]]:
@@ -73,16 +84,25 @@ def report_noise(home: Path) -> None:
         print(f"  {count:4} {decision:7} {rule}")
 
 
-def main() -> None:
+def replay() -> Iterator[Run]:
     paths = sorted((SHARED / "data/transcripts/claude-code").rglob("*.jsonl"))
     if not paths:
         raise SystemExit(f"no transcripts under {SHARED}; set SHARED")
-    runs = (run for path in paths if ".earlier" not in path.name for run in session_runs(path))
+    return (run for path in paths if ".earlier" not in path.name for run in session_runs(path))
+
+
+def time_replay(place: Path, state: str) -> None:
+    title = f"Replay of real sessions, executables {state}, ms, on {hardware()}"
+    report(title, measure(place, beside_floor(replay())), {"pre": 1.25, "post": 1.75})
+
+
+def main() -> None:
     with workplace() as place:
-        samples = measure(place, beside_floor(runs))
-        report(
-            f"Replay of real sessions, ms, on {hardware()}", samples, {"pre": 1.25, "post": 1.75}
-        )
+        forget_executables()
+        time_replay(place, "read from disk")
+    with workplace() as place:
+        reinstall_executables()
+        time_replay(place, "just installed")
         report_noise(place / "state")
 
 

@@ -50,6 +50,27 @@ def workplace() -> Iterator[Path]:
         yield Path(name)
 
 
+def executables() -> list[Path]:
+    return [FLOOR, *BUILD.glob("bin/hooktally-*")]
+
+
+def forget_executables() -> None:
+    """As after a restart: Linux then caches them in single pages, which cost more to map."""
+    for program in executables():
+        with program.open("rb") as file:
+            os.fsync(file)
+            if hasattr(os, "posix_fadvise"):
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def reinstall_executables() -> None:
+    """Copies each anew with install(1), as `make install` does."""
+    for program in executables():
+        fresh = program.with_suffix(".new")
+        subprocess.run(["install", program, fresh], check=True)
+        fresh.replace(program)
+
+
 def environment(place: Path) -> dict[str, str]:
     return {"PATH": os.environ["PATH"], "HOME": str(place), "FLOOR_FILE": str(place / "floor")}
 
