@@ -122,13 +122,12 @@ static void link_retry(const Gate *gate, Draft *call)
 static bool repeats_recorded_call(const Gate *gate)
 {
     HookRun *run = gate->run;
-    const ToolCall *call = &run->event.call;
     Record earlier;
-    return calls_find(run->session, run->arena, call->id, &earlier) && earlier.body.len &&
+    if (str_is(str_from(gate->outcome), "approved"))
+        return gate->approval_spent;
+    return calls_find_unanswered(run->session, run->arena, &run->event.call, &earlier) &&
            str_eq(earlier.decision, decision_name(gate->verdict.decision)) &&
-           str_is(earlier.outcome, gate->outcome) && !str_is(earlier.outcome, "approved") &&
-           !calls_input_changed(run->session, run->arena, call) &&
-           !calls_find_result(run->session, run->arena, call->id, NULL);
+           str_is(earlier.outcome, gate->outcome);
 }
 
 static bool record_repeat(Gate *gate, Draft *unwritten, Error *error)

@@ -12,6 +12,7 @@ typedef struct {
     Verdict verdict;
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
     const char *outcome;
+    bool approval_spent; /* on this very call, when another registration delivered it */
 } Gate;
 
 HookHandler gate_call;

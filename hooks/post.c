@@ -21,8 +21,7 @@ static void record_result(HookRun *run)
     if (calls_find_result(session, run->arena, call->id, NULL))
         draft = hook_draft(run, "detail", "result");
     result_describe(&draft, call, &run->event.result);
-    if (!calls_find(session, run->arena, call->id, NULL) ||
-        calls_input_changed(session, run->arena, call)) {
+    if (!calls_has_input(session, run->arena, call)) {
         json_put_raw(&draft.body, "input", call->input);
         json_put_str(&draft.body, "cwd", run->world.cwd);
     }
@@ -58,5 +57,5 @@ static bool handle(HookRun *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    return hook_main(HOOK_POST, argv + (argc > 0), handle);
+    return hook_main(HOOK_POST, argc, argv, handle);
 }

@@ -8,5 +8,5 @@ static bool handle(HookRun *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    return hook_main(HOOK_PRE, argv + (argc > 0), handle);
+    return hook_main(HOOK_PRE, argc, argv, handle);
 }

@@ -40,7 +40,9 @@ static bool read_event(HookRun *run, Hook hook, char **argv, Error *error)
 static void load_surroundings(HookRun *run)
 {
     run->world = world_live(run->arena, run->event.cwd, run->event.project_folder);
-    PolicyRequest request = {.cwd = run->world.cwd, .worktree = run->world.repo.worktree};
+    PolicyRequest request = {.cwd = run->world.cwd,
+                             .worktree = run->world.repo.worktree,
+                             .outside_repo = run->world.repo.git_dir.len == 0};
     run->policy = policy_load(run->arena, &request);
     run->world.state = policy_state_folder(run->policy);
     run->home = home_new(run->arena, run->world.state);
@@ -73,15 +75,15 @@ static bool handle_event(HookRun *run, HookHandler *handle, Error *error)
     return handled || run->reply.kind == REPLY_BLOCK;
 }
 
-int hook_main(Hook hook, char **argv, HookHandler *handle)
+int hook_main(Hook hook, int argc, char **argv, HookHandler *handle)
 {
     bool is_gate = hook == HOOK_PRE;
     guard_process(is_gate ? 2 : 1, is_gate ? GATE_DEADLINE_SECONDS : DEADLINE_SECONDS);
     arena_keep_heap();
     Arena arena = {0};
-    HookRun run = {.arena = &arena};
+    HookRun run = {.arena = &arena, .program = str_from(argv[0])};
     Error error;
-    bool handled = read_event(&run, hook, argv, &error) &&
+    bool handled = read_event(&run, hook, argv + (argc > 0), &error) &&
                    (run.event.kind == EVENT_NOISE || handle_event(&run, handle, &error));
     RenderedReply reply =
         handled ? reply_render(&arena, &run.event, &run.reply) : failure_reply(&run, hook, &error);

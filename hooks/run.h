@@ -10,6 +10,7 @@
 typedef struct {
     Arena *arena;
     Event event;
+    Str program; /* as the host named it */
     World world;
     Policy *policy;
     Home *home;
@@ -23,7 +24,7 @@ typedef bool HookHandler(HookRun *run, Error *error);
 
 /* Reads the payload, calls the handler, prints the reply and returns the exit status. A failure,
  * a fatal signal or the deadline gives one line and status 2 from the gate, 1 from the others. */
-int hook_main(Hook hook, char **argv, HookHandler *handle);
+int hook_main(Hook hook, int argc, char **argv, HookHandler *handle);
 
 /* Takes the session's lock. A new session gets its opening record. */
 bool hook_open_session(HookRun *run, Error *error);

@@ -78,5 +78,5 @@ static bool handle(HookRun *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    return hook_main(HOOK_SESSION, argv + (argc > 0), handle);
+    return hook_main(HOOK_SESSION, argc, argv, handle);
 }

@@ -28,5 +28,5 @@ static bool handle(HookRun *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    return hook_main(HOOK_STOP, argv + (argc > 0), handle);
+    return hook_main(HOOK_STOP, argc, argv, handle);
 }

@@ -26,5 +26,5 @@ static bool handle(HookRun *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    return hook_main(HOOK_SUBAGENT, argv + (argc > 0), handle);
+    return hook_main(HOOK_SUBAGENT, argc, argv, handle);
 }

@@ -84,7 +84,7 @@ static Str line_of(const Loader *loader, const Record *record, const Testimony *
     if (subject)
         buf_format(&out, ",\"of\":%" PRId64, subject);
     put_text(&out, "status", record->status, NAME_LIMIT);
-    if (str_is(json_source(record_head(record, "ran")), "false"))
+    if (record_was_refused(record))
         buf_add(&out, STR(",\"ran\":false"));
     if (is_warning(record)) {
         put_text(&out, "decision", record->decision, NAME_LIMIT);

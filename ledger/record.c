@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/json_string.h"
 #include "base/text.h"
 #include "ledger/head.h"
 
@@ -75,9 +76,15 @@ bool record_is(const Record *record, const char *kind)
     return str_is(record->kind, kind);
 }
 
+bool record_was_refused(const Record *record)
+{
+    return str_is(json_source(record_head(record, "ran")), "false");
+}
+
 static bool needs_no_escapes(Str name)
 {
-    for (size_t length = 0; name.len; name = str_skip(name, length)) {
+    for (size_t length = 0; (name = str_skip(name, json_plain_run(name, true))).len;
+         name = str_skip(name, length)) {
         uint32_t code = 0;
         length = utf8_decode(name, &code);
         if (length == 0 || code < ' ' || code == '"' || code == '\\')

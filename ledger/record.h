@@ -53,6 +53,8 @@ Json record_body(const Record *record);
 /* 0 if `ts` is unreadable. */
 int64_t record_time_ms(const Record *record);
 bool record_is(const Record *record, const char *kind);
+/* Whether a call or its result says that the host did not run the call. */
+bool record_was_refused(const Record *record);
 
 /* A host's id or tool name as heads hold it: itself if it is short and needs no escapes, else "~"
  * and a digest. Compare a record's `call`, `agent` or `tool` with this. */

@@ -142,11 +142,19 @@ bool calls_find_result(Session *session, Arena *arena, Str id, Record *record)
     return find(session, arena, "result", id, record);
 }
 
-bool calls_input_changed(Session *session, Arena *arena, const ToolCall *call)
+bool calls_has_input(Session *session, Arena *arena, const ToolCall *call)
 {
     Fact fact;
-    return session_fact(session, "call", record_name(arena, call->id), &fact) && fact.number != 0 &&
-           fact.number != digest_number(call_input_digest(arena, session->home, call));
+    return session_fact(session, "call", record_name(arena, call->id), &fact) &&
+           (fact.number == 0 ||
+            fact.number == digest_number(call_input_digest(arena, session->home, call)));
+}
+
+bool calls_find_unanswered(Session *session, Arena *arena, const ToolCall *call, Record *record)
+{
+    return calls_find(session, arena, call->id, record) && record->body.len &&
+           calls_has_input(session, arena, call) &&
+           !calls_find_result(session, arena, call->id, NULL);
 }
 
 Str calls_make_id(const Session *session, Arena *arena)

@@ -20,8 +20,10 @@ void result_describe(Draft *draft, const ToolCall *call, const ToolResult *resul
 /* Whether the session has the `call` or `result` record with this id; `record` may be NULL. */
 bool calls_find(Session *session, Arena *arena, Str id, Record *record);
 bool calls_find_result(Session *session, Arena *arena, Str id, Record *record);
-/* Whether the session's call with this id had another input than `call` has. */
-bool calls_input_changed(Session *session, Arena *arena, const ToolCall *call);
+/* Whether the session has a call with this id, and does not know it with another input. */
+bool calls_has_input(Session *session, Arena *arena, const ToolCall *call);
+/* The record of this very call, if it has one and no result yet. */
+bool calls_find_unanswered(Session *session, Arena *arena, const ToolCall *call, Record *record);
 /* For a host that sends no ids: an id for the call that is about to be appended. */
 Str calls_make_id(const Session *session, Arena *arena);
 /* The id that we made for the latest call with this input that went

@@ -38,15 +38,10 @@ static bool starts_midway(Session *session, const Record *record)
             trail_length(session, STEPS) == 0);
 }
 
-static bool was_refused(const Record *record)
-{
-    return str_is(json_source(record_head(record, "ran")), "false");
-}
-
 static void fold_call(Session *session, const Record *call)
 {
     Str tool = call->tool;
-    if (str_in(call->outcome, "blocked queued") || was_refused(call))
+    if (str_in(call->outcome, "blocked queued") || record_was_refused(call))
         return;
     if (str_is(tool, "Bash"))
         trail_add(session, STEPS, (Fact){call->offset, STEP_COMMAND});
@@ -188,7 +183,7 @@ static bool weigh_step(Inquiry *inquiry, Fact step)
         (past.command.len && !past_call_analyse(&past)))
         return false;
     bool ended = calls_find_result(inquiry->session, inquiry->scratch, call.call, &result);
-    if (ended && was_refused(&result))
+    if (ended && record_was_refused(&result))
         return true;
     Doing doing = call_does(&past.effects, inquiry->deed);
     if (doing != DOES_NOT)

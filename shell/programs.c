@@ -13,10 +13,12 @@
  *
  * Marks:
  *   +operands:LETTERS  the same letters for the operands; "_" is no path, and the last repeats
- *   +sub               may have rows for subcommands, which go by the name after +as: if there is
- * one +separate          its own options come before the subcommand, and do not carry over +stop
- * options end at the first operand after the +own:N that are its own +dashes            the command
- * that it runs follows "--" +long  +raw        -name is one option; there are no options to read
+ *   +sub               may have rows for subcommands, under the name after +as: if there is one
+ *   +separate          its own options come before the subcommand, and do not carry over
+ *   +stop              options end at the first operand after the +own:N that are its own
+ *   +dashes            the command that it runs follows "--"
+ *   +long              -name is one option
+ *   +raw               there are no options to read
  *   +plus              +x is an option too
  *   +abbreviates       a long option may be cut short
  *   +script            may be run through an interpreter or a package manager

@@ -7,6 +7,7 @@
 #include "base/json_digest.h"
 #include "base/text.h"
 #include "cli/terminal/words.h"
+#include "cli/verb.h"
 #include "cli/views/view.h"
 #include "ledger/excerpt.h"
 #include "observer/session.h"
@@ -197,13 +198,14 @@ bool tickets_list(Arena *arena, const Home *home, TicketList *tickets, Error *er
 {
     int64_t oldest_ms = clock_now_ms() - TICKET_DAYS * DAY_MS;
     Source source;
+    Error unreadable;
     *tickets = (TicketList){0};
     if (!source_open_home(arena, home->path, &source, error))
         return false;
     for (size_t i = 0;
          i < source.sessions.count && source.sessions.items[i].modified_ms >= oldest_ms; i++)
-        if (!tickets_read(arena, &source.sessions.items[i], tickets, error))
-            return false;
+        if (!tickets_read(arena, &source.sessions.items[i], tickets, &unreadable))
+            trouble_saying("%s; its tickets are left out", unreadable.message);
     if (tickets->count > 1)
         qsort(tickets->items, tickets->count, sizeof(Ticket), compare_age);
     return true;

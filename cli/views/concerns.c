@@ -190,7 +190,7 @@ static void take_result(Gathering *gathering, const Record *record)
     if (!asked)
         return;
     gathering->list->items[asked->number].answer =
-        view_was_refused(record) ? STR("rejected") : STR("approved");
+        record_was_refused(record) ? STR("rejected") : STR("approved");
 }
 
 static void take_record(void *context, const Record *record, Arena *scratch)

@@ -41,7 +41,7 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
                     .tool = kept(telling, record->tool),
                     .call = kept(telling, record->call),
                     .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
-                    .refused = view_was_refused(record) || str_is(record->outcome, "asked"),
+                    .refused = record_was_refused(record) || str_is(record->outcome, "asked"),
                     .may_commit = may_commit};
     *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
     map_put(&telling->deeds, record->call)->value = deed;
@@ -77,7 +77,7 @@ static void take_sequel(Telling *telling, const Record *record, Arena *scratch)
         deed->agent = kept(telling, record->agent);
     if (record->status.len) {
         deed->status = kept(telling, record->status);
-        deed->refused = view_was_refused(record);
+        deed->refused = record_was_refused(record);
     }
     if (!record_is(record, "result"))
         return;

@@ -50,11 +50,6 @@ Json view_keep(Arena *arena, Json value)
     return (Json){copy.ptr, copy.len};
 }
 
-bool view_was_refused(const Record *record)
-{
-    return str_is(json_source(record_head(record, "ran")), "false");
-}
-
 void view_begin(const Invocation *invocation, int status)
 {
     terminal_on_closed_pipe(status);

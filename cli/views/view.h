@@ -16,8 +16,6 @@ bool view_records_warning(const StoredSession *session, Visitor *visit, void *co
 
 /* A copy of part of a record, to last beyond the visit. */
 Json view_keep(Arena *arena, Json value);
-/* Whether a call's record, or its result's, says that it was refused and never ran. */
-bool view_was_refused(const Record *record);
 
 /* Starts the output: paged unless it is JSON, and ending with `status` if the reader leaves. */
 void view_begin(const Invocation *invocation, int status);

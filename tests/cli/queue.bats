@@ -259,6 +259,26 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     same "$(records .kind | xargs)" 'session call detail call detail call'
 }
 
+@test "hooks that are registered twice spend an approval once, on one call" {
+    run -2 pre_bash 'ship it' t1
+    hooktally approve "$(hooktally queue --json | jq -r .ticket)" -y
+    pre_bash 'ship it' t2
+    CLAUDE_PLUGIN_ROOT=/plugin pre_bash 'ship it' t2
+    same "$(records '.outcome // .event' | xargs)" 'open queued approve approved repeat'
+    CLAUDE_PLUGIN_ROOT=/plugin run -2 pre_bash 'ship it' t3
+    run -2 pre_bash 'ship it' t2
+}
+
+@test "a ledger that cannot be read leaves the other sessions' tickets in the queue" {
+    SESSION=good run -2 pre_bash 'ship it'
+    SESSION=bad run -2 pre_bash 'ship that'
+    chmod 0 "$(ledger bad)"
+    local as_user=()
+    ((EUID != 0)) || as_user=(setpriv '--bounding-set=-dac_override,-dac_read_search')
+    same "$("${as_user[@]}" hooktally queue --json 2>warning | jq -r .session)" good
+    contains "$(cat warning)" 'its tickets are left out'
+}
+
 states() { hooktally queue --all --json | jq -r .state | xargs; }
 
 @test "a ticket leaves the queue once its rules are approved, and returns if its call never ran" {
