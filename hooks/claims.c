@@ -15,8 +15,18 @@ static Intent current_intent(const HookRun *run)
                        started ? record_time_ms(&first) : 0);
 }
 
-static void ask_ledger(HookRun *run, ClaimFacts *facts)
+/* What the agent stated for this call with `hooktally claim`; empty if nothing. */
+static Str stated_before(const Gate *gate)
 {
+    const HookRun *run = gate->run;
+    if (gate->spent_earlier && json_is(record_head(&gate->earlier, "claim"), "command"))
+        return json_source(json_get(record_body(&gate->earlier), "claim"));
+    return claims_waiting(run->session, run->arena, run->event.agent, run->event.call.tool);
+}
+
+static void ask_ledger(Gate *gate, ClaimFacts *facts)
+{
+    HookRun *run = gate->run;
     const Event *event = &run->event;
     UntrustedSources sources = {0};
     facts->session_known = values_untrusted_sources(run->session, run->arena, &sources);
@@ -26,9 +36,11 @@ static void ask_ledger(HookRun *run, ClaimFacts *facts)
     facts->failures = claims_failures(run->session, run->arena, event->agent, event->call.tool);
     if (facts->claim.way)
         return;
-    Str waiting = claims_waiting(run->session, run->arena, event->agent, event->call.tool);
-    if (waiting.len)
-        facts->claim = (CarriedClaim){"command", waiting};
+    Str stated = stated_before(gate);
+    if (stated.len) {
+        facts->claim = (CarriedClaim){"command", stated};
+        gate->spends = true;
+    }
 }
 
 void claims_gather(Gate *gate)
@@ -39,7 +51,7 @@ void claims_gather(Gate *gate)
         return;
     facts->intent = current_intent(run);
     if (run->session)
-        ask_ledger(run, facts);
+        ask_ledger(gate, facts);
     gate->facts.claims = facts;
 }
 
@@ -85,31 +97,39 @@ static void record_used(const Gate *gate, const ClaimFacts *facts, Draft *call)
     json_put_raw(&call->body, "intent", facts->intent.terms);
 }
 
-void claims_record(Gate *gate, Draft *call)
+static Str help_for(const Gate *gate, const ClaimFacts *facts)
 {
-    HookRun *run = gate->run;
-    const ClaimFacts *facts = gate->facts.claims;
-    if (json_exists(policy_setting(run->policy, "claims.require")))
-        record_stated(gate, call);
-    if (!facts)
-        return;
-    record_used(gate, facts, call);
-    if (json_exists(json_get(run->event.call.input, "_claim")))
-        run->reply.input = gate->subject.call->input;
-    if (run->reply.kind == REPLY_PROCEED)
-        return;
-    Str help = STR("");
+    const HookRun *run = gate->run;
     if (has_finding(&gate->verdict, STR("claims.missing")) ||
         has_finding(&gate->verdict, STR("claims.form")))
-        help = claims_instructions(run->arena, run->policy, &facts->intent, run->event.call.tool);
-    else if (has_finding(&gate->verdict, STR("claims.evidence")))
-        help = claims_evidence(run->arena, run->policy, &facts->intent);
+        return claims_instructions(run->arena, run->policy, &facts->intent, run->event.call.tool);
+    if (has_finding(&gate->verdict, STR("claims.evidence")))
+        return claims_evidence(run->arena, run->policy, &facts->intent);
+    return STR("");
+}
+
+void claims_reply(Gate *gate)
+{
+    HookRun *run = gate->run;
+    if (!gate->facts.claims)
+        return;
+    if (json_exists(json_get(run->event.call.input, "_claim")))
+        run->reply.input = gate->subject.call->input;
+    Str help = run->reply.kind == REPLY_PROCEED ? STR("") : help_for(gate, gate->facts.claims);
     /* Not every host passes context on with a refusal, but each passes on the reason. */
     if (help.len && run->reply.kind == REPLY_BLOCK)
         run->reply.reason =
             arena_format(run->arena, "%.*s\n%s", STR_ARG(run->reply.reason), help.ptr);
     else if (help.len)
         run->reply.context = help;
+}
+
+void claims_record(const Gate *gate, Draft *call)
+{
+    if (json_exists(policy_setting(gate->run->policy, "claims.require")))
+        record_stated(gate, call);
+    if (gate->facts.claims)
+        record_used(gate, gate->facts.claims, call);
 }
 
 void claims_brief(HookRun *run)

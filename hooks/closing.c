@@ -6,8 +6,7 @@
 void closing_check(HookRun *run)
 {
     ClosingAction action = provenance_closing_action(run->policy);
-    if (action == CLOSING_OFF || run->event.kind != EVENT_STOP ||
-        !str_in(run->event.agent, "main unknown"))
+    if (action == CLOSING_OFF || !str_in(run->event.agent, "main unknown"))
         return;
     Contradictions found = closing_contradictions(run->session, run->arena, run->event.text);
     if (found.count == 0)

@@ -1,6 +1,7 @@
 #include "hooks/gate.h"
 
 #include "base/clock.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "hooks/claims.h"
 #include "hooks/provenance.h"
@@ -47,6 +48,25 @@ bool gate_store_policy(HookRun *run, Error *error)
            home_store_policy(run->home, digest, policy_snapshot(run->arena, run->policy), error);
 }
 
+/* Tells apart the entries, in settings or a plugin, by which a host runs this hook. */
+static int64_t registration(const HookRun *run)
+{
+    return (int64_t)((str_hash(run->program) ^ str_hash(environment("CLAUDE_PLUGIN_ROOT"))) >> 32);
+}
+
+/* The same id from the same registration is a caller that reuses ids, and gets nothing twice. */
+static void find_earlier_delivery(Gate *gate)
+{
+    HookRun *run = gate->run;
+    Record earlier;
+    if (!calls_find_unanswered(run->session, run->arena, run->event.call.id, gate->input_digest,
+                               &earlier))
+        return;
+    int64_t own = registration(run);
+    gate->earlier = earlier;
+    gate->spent_earlier = json_int(record_head(&earlier, "registration"), own) != own;
+}
+
 static void gather_denials(Gate *gate)
 {
     Arena *arena = gate->run->arena;
@@ -54,11 +74,10 @@ static void gather_denials(Gate *gate)
     struct Denials *denials = ARENA_NEW(arena, struct Denials);
     for (const Record *call = stopped.items; denials->calls.count < stopped.count; call++)
         *LIST_PUSH(arena, &denials->calls) = (Denial){call->seq, call->tool, record_body(call)};
-    if (stopped.count) {
-        Home *home = gate->run->home;
-        denials->command = redact(home, arena, STR("command"), gate->subject.command, NULL);
-        denials->input_digest = call_input_digest(arena, home, &gate->run->event.call);
-    }
+    if (stopped.count)
+        denials->command =
+            redact(gate->run->home, arena, STR("command"), gate->subject.command, NULL);
+    denials->input_digest = gate->input_digest;
     gate->facts.denials = denials;
 }
 
@@ -107,33 +126,26 @@ static Str settle(Gate *gate, const Finding *enforced, Draft *call)
     return STR("");
 }
 
-static void link_retry(const Gate *gate, Draft *call)
+/* A later delivery may pass where the first did not, because the first made a file the session's
+ * own. Any other change of answer makes it a call of its own. */
+static bool repeats_earlier(const Gate *gate)
 {
-    for (size_t i = 0; i < gate->verdict.findings.count; i++) {
-        const Denial *denial = str_is(gate->verdict.findings.items[i].rule, RETRY_RULE)
-                                   ? retry_find(&gate->subject, gate->facts.denials, &gate->verdict)
-                                   : NULL;
-        if (denial)
-            json_put_int(&call->head, "of", denial->seq);
-    }
+    const Record *earlier = &gate->earlier;
+    Str outcome = str_from(gate->outcome);
+    Decision first;
+    if (!earlier->seq || !decision_from_name(earlier->decision, &first))
+        return false;
+    if (str_is(outcome, "approved"))
+        return gate->spent_earlier && str_eq(earlier->outcome, outcome);
+    if (gate->verdict.decision == first)
+        return str_eq(earlier->outcome, outcome);
+    return gate->verdict.decision < first && str_is(outcome, "passed") &&
+           !str_in(earlier->outcome, "blocked queued") &&
+           json_is_str(record_head(earlier, "policy"), policy_digest(gate->run->policy));
 }
 
-/* Hooks that are registered twice, as by the plugin and the settings, get each call twice. */
-static bool repeats_recorded_call(const Gate *gate)
+static bool record_repeat(HookRun *run, Error *error)
 {
-    HookRun *run = gate->run;
-    Record earlier;
-    if (str_is(str_from(gate->outcome), "approved"))
-        return gate->approval_spent;
-    return calls_find_unanswered(run->session, run->arena, &run->event.call, &earlier) &&
-           str_eq(earlier.decision, decision_name(gate->verdict.decision)) &&
-           str_is(earlier.outcome, gate->outcome);
-}
-
-static bool record_repeat(Gate *gate, Draft *unwritten, Error *error)
-{
-    HookRun *run = gate->run;
-    claims_record(gate, unwritten); /* for its part in the reply */
     Draft repeat = hook_draft(run, "detail", "repeat");
     repeat.tool = run->event.call.tool;
     repeat.call = run->event.call.id;
@@ -144,8 +156,8 @@ static bool record_repeat(Gate *gate, Draft *unwritten, Error *error)
 static bool record_call(Gate *gate, Draft *call, Error *error)
 {
     HookRun *run = gate->run;
-    if (repeats_recorded_call(gate))
-        return record_repeat(gate, call, error);
+    if (repeats_earlier(gate))
+        return record_repeat(run, error);
     ToolCall identified = run->event.call;
     if (identified.id.len == 0)
         identified.id = calls_make_id(run->session, run->arena);
@@ -153,14 +165,15 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     json_put_text(&call->head, "outcome", gate->outcome);
     json_put_some(&call->head, "mode", str_from(gate->mode));
     json_put_str(&call->head, "policy", policy_digest(run->policy));
-    link_retry(gate, call);
     twin_mark(&run->event, call);
-    call_describe(call, run->home, &identified, &run->world, &gate->subject.effects);
+    call_describe(call, &identified, gate->input_digest, &run->world, &gate->subject.effects);
     verdict_write_findings(&gate->verdict, &call->body);
     json_put_some(&call->body, "permission_mode", run->event.permission_mode);
     json_put_some(&call->body, "policy_problem", policy_problem(run->policy));
     provenance_record(gate, call);
     claims_record(gate, call);
+    if (gate->spends)
+        json_put_int(&call->head, "registration", registration(run));
     if (!gate_store_policy(run, error))
         return false;
     session_append(run->session, call);
@@ -190,19 +203,16 @@ static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *
 }
 
 /* The first delivery was judged and recorded; this one only must not let a stopped call run. */
-static bool answer_twin(HookRun *run, const Draft *call)
+static bool answer_twin(const Gate *gate, const Draft *call)
 {
-    Record earlier;
-    if (!run->session || !twin_find(run->session, &run->event, call, &earlier))
+    HookRun *run = gate->run;
+    Record twin;
+    if (!twin_find(run->session, &run->event, call, gate->input_digest, &twin))
         return false;
-    bool asks = str_is(earlier.outcome, "asked") && run->event.can_ask;
-    Finding first = {.rule = json_raw_string(json_at(earlier.rules, "0"))};
-    if (asks || str_in(earlier.outcome, "blocked queued"))
-        run->reply = (Reply){.kind = asks ? REPLY_ASK : REPLY_BLOCK,
-                             .reason = gate_explain(run->arena,
-                                                    asks ? "wants a person to confirm this call"
-                                                         : "stopped this call",
-                                                    &first)};
+    Finding first = {.rule = json_raw_string(json_at(twin.rules, "0"))};
+    if (str_in(twin.outcome, "blocked queued"))
+        run->reply = (Reply){.kind = REPLY_BLOCK,
+                             .reason = gate_explain(run->arena, "stopped this call", &first)};
     return true;
 }
 
@@ -210,17 +220,20 @@ bool gate_call(HookRun *run, Error *error)
 {
     Gate gate = {.run = run, .facts.now_ms = clock_now_ms()};
     gate.mode = gate_mode(run, gate.facts.now_ms);
-    if (policy_problem(run->policy).len)
-        run->reply.notice =
-            arena_format(run->arena, "hooktally: %.*s", STR_ARG(policy_problem(run->policy)));
+    hook_tell_policy_problem(run);
     Draft call = hook_draft(run, "call", run->event.skill ? "skill" : NULL);
     call.tool = run->event.call.tool;
     bool opened = hook_open_session(run, error);
-    if (answer_twin(run, &call))
-        return true;
+    if (opened) {
+        gate.input_digest = call_input_digest(run->arena, run->home, &run->event.call);
+        if (answer_twin(&gate, &call))
+            return true;
+        find_earlier_delivery(&gate);
+    }
     judge(&gate);
     const Finding *enforced = verdict_strictest(&gate.verdict, gate.mode != NULL);
     Str ticket = settle(&gate, enforced, &call);
+    claims_reply(&gate);
     if (!opened || !record_call(&gate, &call, error))
         answer_unrecorded(&gate, enforced, error);
     else if (ticket.len)

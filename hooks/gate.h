@@ -12,7 +12,12 @@ typedef struct {
     Verdict verdict;
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
     const char *outcome;
-    bool approval_spent; /* on this very call, when another registration delivered it */
+    Str input_digest;
+    bool spends; /* the call uses up an approval or a stated claim */
+    /* Hooks that are registered twice, as by the plugin and the settings, get each call twice. This
+     * is the record of the first delivery; its `seq` is 0 if there is none. */
+    Record earlier;
+    bool spent_earlier; /* it used up an approval or a claim, which is this delivery's too */
 } Gate;
 
 HookHandler gate_call;

@@ -3,16 +3,8 @@
 #include "hooks/transcripts.h"
 #include "observer/whereabouts.h"
 
-/* Ingest needs the session's opening record to be there. */
-static bool make_sure_of_session(HookRun *run, Error *error)
-{
-    return hook_open_session(run, error) && hook_commit(run, SEAL_WHEN_DUE, error);
-}
-
 bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, Error *error)
 {
-    if (!make_sure_of_session(run, error))
-        return false;
     Error transcript_error;
     bool caught_up = transcripts_catch_up(run, &transcript_error);
     if (!hook_open_session(run, error))

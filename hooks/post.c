@@ -10,10 +10,11 @@ static void record_result(HookRun *run)
     ToolCall *call = &run->event.call;
     Draft draft = hook_draft(run, "result", NULL);
     draft.tool = call->tool;
+    Str input_digest = call_input_digest(run->arena, run->home, call);
     Record record;
     if (call->id.len == 0)
-        call->id = calls_awaiting_result(session, run->arena, call);
-    if (twin_find(session, &run->event, &draft, &record))
+        call->id = calls_awaiting_result(session, run->arena, input_digest);
+    if (twin_find(session, &run->event, &draft, STR(""), &record))
         return;
     if (call->id.len == 0)
         call->id = calls_make_id(session, run->arena);
@@ -21,7 +22,7 @@ static void record_result(HookRun *run)
     if (calls_find_result(session, run->arena, call->id, NULL))
         draft = hook_draft(run, "detail", "result");
     result_describe(&draft, call, &run->event.result);
-    if (!calls_has_input(session, run->arena, call)) {
+    if (!calls_has_input(session, run->arena, call->id, input_digest)) {
         json_put_raw(&draft.body, "input", call->input);
         json_put_str(&draft.body, "cwd", run->world.cwd);
     }

@@ -16,7 +16,7 @@ Draft hook_draft(const HookRun *run, const char *kind, const char *event)
 bool hook_record(HookRun *run, Draft *draft)
 {
     Record earlier;
-    if (twin_find(run->session, &run->event, draft, &earlier))
+    if (twin_find(run->session, &run->event, draft, STR(""), &earlier))
         return false;
     twin_mark(&run->event, draft);
     session_append(run->session, draft);

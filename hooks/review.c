@@ -1,11 +1,9 @@
 #include "hooks/review.h"
 
 #include "base/detach.h"
-#include "base/places.h"
 #include "base/text.h"
 #include "ledger/redact.h"
 #include "observer/approvals.h"
-#include "observer/calls.h"
 
 enum { LONGEST_VALUE = 150 };
 
@@ -39,21 +37,6 @@ static Str queueing(Arena *arena, const Finding *finding, Str ticket)
         STR_ARG(ticket));
 }
 
-/* Tells apart the entries, in settings or a plugin, by which a host runs this hook. */
-static int64_t registration(const HookRun *run)
-{
-    return (int64_t)((str_hash(run->program) ^ str_hash(environment("CLAUDE_PLUGIN_ROOT"))) >> 32);
-}
-
-/* An approval is for one call, not for one delivery of it. */
-static bool was_approved_elsewhere(HookRun *run)
-{
-    Record earlier;
-    return calls_find_unanswered(run->session, run->arena, &run->event.call, &earlier) &&
-           str_is(earlier.outcome, "approved") &&
-           json_int(record_head(&earlier, "registration"), registration(run)) != registration(run);
-}
-
 Str review_settle(Gate *gate, const Finding *finding, Draft *call)
 {
     HookRun *run = gate->run;
@@ -64,13 +47,12 @@ Str review_settle(Gate *gate, const Finding *finding, Draft *call)
     Record answer;
     TicketState state =
         approval_state(run->session, arena, subject, &rules, gate->facts.now_ms, &answer);
-    gate->approval_spent = was_approved_elsewhere(run);
-    if (gate->approval_spent) {
+    if (gate->spent_earlier && str_is(gate->earlier.outcome, "approved")) {
         gate->outcome = "approved";
     } else if (state == TICKET_APPROVED) {
         gate->outcome = "approved";
         json_put_int(&call->head, "approval", answer.seq);
-        json_put_int(&call->head, "registration", registration(run));
+        gate->spends = true;
     } else if (run->event.can_ask) {
         gate->outcome = "asked";
         run->reply.kind = REPLY_ASK;

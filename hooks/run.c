@@ -10,10 +10,13 @@
 enum { GATE_DEADLINE_SECONDS = 10, DEADLINE_SECONDS = 20, LONGEST_COMPLAINT = 800 };
 
 /* Other words are let be, since a host may add its own. */
-static bool read_host(char **argv, Host *host, Error *error)
+static bool read_arguments(char **argv, Host *host, Error *error)
 {
     for (; *argv; argv++) {
         Str name = str_from(*argv);
+        if (str_in(name, "--help -h --version"))
+            return fail(error, "a coding agent runs this hook, with a payload on stdin; "
+                               "see `hooktally --help`");
         if (str_is(name, "--host"))
             name = str_from(argv[1]);
         else if (!str_eat(&name, STR("--host=")))
@@ -27,7 +30,7 @@ static bool read_host(char **argv, Host *host, Error *error)
 static bool read_event(HookRun *run, Hook hook, char **argv, Error *error)
 {
     Str payload;
-    if (!read_host(argv, &run->event.host, error))
+    if (!read_arguments(argv, &run->event.host, error))
         return false;
     if (fd_read_all(run->arena, STDIN_FILENO, PAYLOAD_LIMIT, &payload))
         return event_parse(run->arena, payload, hook, run->event.host, &run->event, error);
@@ -47,6 +50,13 @@ static void load_surroundings(HookRun *run)
     run->world.state = policy_state_folder(run->policy);
     run->home = home_new(run->arena, run->world.state);
     run->home->redaction = policy_setting(run->policy, "redact.patterns");
+}
+
+void hook_tell_policy_problem(HookRun *run)
+{
+    Str problem = policy_problem(run->policy);
+    if (problem.len)
+        run->reply.notice = arena_format(run->arena, "hooktally: %.*s", STR_ARG(problem));
 }
 
 static Str complaint(Arena *arena, const Error *error)

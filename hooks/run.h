@@ -26,6 +26,9 @@ typedef bool HookHandler(HookRun *run, Error *error);
  * a fatal signal or the deadline gives one line and status 2 from the gate, 1 from the others. */
 int hook_main(Hook hook, int argc, char **argv, HookHandler *handle);
 
+/* Lets the reply tell the user about a policy file that does not load. */
+void hook_tell_policy_problem(HookRun *run);
+
 /* Takes the session's lock. A new session gets its opening record. */
 bool hook_open_session(HookRun *run, Error *error);
 /* A draft with the event's host and agent. */

@@ -13,9 +13,7 @@ static void record_start(HookRun *run)
         protect_note_session(run->arena, run->home->path,
                              run->event.project_folder.len ? run->event.project_folder
                                                            : run->event.cwd);
-    if (policy_problem(run->policy).len)
-        run->reply.notice =
-            arena_format(run->arena, "hooktally: %.*s", STR_ARG(policy_problem(run->policy)));
+    hook_tell_policy_problem(run);
 }
 
 static void record_end(HookRun *run)

@@ -1,7 +1,6 @@
 /* hooktally-subagent: records that a sub-agent started or stopped, and reads its transcript. */
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
-#include "ledger/record.h"
 
 static void record_agent(HookRun *run)
 {

@@ -12,11 +12,20 @@ static bool is_fresh_start(const Event *event)
     return event->kind == EVENT_SESSION_START && str_in(event->cause, "startup clear new");
 }
 
+/* Else ingest would open a new session as an imported one. */
+static bool make_sure_of_session(HookRun *run, Error *error)
+{
+    return session_has_begun(run->home, run->event.session) ||
+           (hook_open_session(run, error) && hook_commit(run, SEAL_WHEN_DUE, error));
+}
+
 bool transcripts_catch_up(HookRun *run, Error *error)
 {
     const Event *event = &run->event;
     if (is_fresh_start(event) || event->kind == EVENT_AGENT_START)
         return true;
+    if (!make_sure_of_session(run, error))
+        return false;
     Ingest ingest = {.arena = run->arena,
                      .home = run->home,
                      .session = event->session,

@@ -5,8 +5,7 @@
 #include "hooks/run.h"
 
 /* Records what the event's transcripts have gained, before the event's own record is written. The
- * session has its opening record and is not open, on entry or on return. A large backlog sets
- * run->wants_worker instead. */
+ * session is not open, on entry or on return. A large backlog sets run->wants_worker instead. */
 bool transcripts_catch_up(HookRun *run, Error *error);
 
 #endif

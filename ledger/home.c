@@ -42,9 +42,12 @@ int home_lock(Home *home, Error *error)
 static bool read_key(Home *home, const char *path, Error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    home->has_key = fd >= 0 && fd_read_at(fd, home->key.bytes, DIGEST_SIZE, 0);
+    ssize_t count = fd >= 0 ? read(fd, home->key.bytes, DIGEST_SIZE) : -1;
     fd_close(&fd);
-    return home->has_key || fail_errno(error, "cannot read the key %s", path);
+    home->has_key = count == DIGEST_SIZE;
+    if (count < 0)
+        return fail_errno(error, "cannot read the key %s", path);
+    return home->has_key || fail(error, "the key %s is cut short", path);
 }
 
 /* It comes before the keys and any ledger, so that beside those its absence is never a crash. */

@@ -38,13 +38,13 @@ static void write_amended(const ToolCall *call, const Effects *effects, Buf *bod
         json_put_list(body, "amended", &amended);
 }
 
-void call_describe(Draft *draft, const Home *home, const ToolCall *call, const World *world,
+void call_describe(Draft *draft, const ToolCall *call, Str input_digest, const World *world,
                    const Effects *effects)
 {
     draft->tool = call->tool;
     draft->call = call->id;
     json_put_raw(&draft->body, "input", call->input);
-    json_put_str(&draft->body, "input_digest", call_input_digest(draft->arena, home, call));
+    json_put_str(&draft->body, "input_digest", input_digest);
     if (!str_eq(call->host_tool, call->tool))
         json_put_some(&draft->body, "host_tool", call->host_tool);
     json_put_some(&draft->body, "cwd", world->cwd);
@@ -142,19 +142,18 @@ bool calls_find_result(Session *session, Arena *arena, Str id, Record *record)
     return find(session, arena, "result", id, record);
 }
 
-bool calls_has_input(Session *session, Arena *arena, const ToolCall *call)
+bool calls_has_input(Session *session, Arena *arena, Str id, Str input_digest)
 {
     Fact fact;
-    return session_fact(session, "call", record_name(arena, call->id), &fact) &&
-           (fact.number == 0 ||
-            fact.number == digest_number(call_input_digest(arena, session->home, call)));
+    return session_fact(session, "call", record_name(arena, id), &fact) &&
+           (fact.number == 0 || fact.number == digest_number(input_digest));
 }
 
-bool calls_find_unanswered(Session *session, Arena *arena, const ToolCall *call, Record *record)
+bool calls_find_unanswered(Session *session, Arena *arena, Str id, Str input_digest, Record *record)
 {
-    return calls_find(session, arena, call->id, record) && record->body.len &&
-           calls_has_input(session, arena, call) &&
-           !calls_find_result(session, arena, call->id, NULL);
+    return id.len && calls_has_input(session, arena, id, input_digest) &&
+           !calls_find_result(session, arena, id, NULL) && calls_find(session, arena, id, record) &&
+           record->body.len;
 }
 
 Str calls_make_id(const Session *session, Arena *arena)
@@ -165,11 +164,10 @@ Str calls_make_id(const Session *session, Arena *arena)
     return buf_str(&id);
 }
 
-Str calls_awaiting_result(Session *session, Arena *arena, const ToolCall *call)
+Str calls_awaiting_result(Session *session, Arena *arena, Str input_digest)
 {
     Record record;
-    Str digest = call_input_digest(arena, session->home, call);
-    bool found = session_fact_record(session, arena, "awaiting", digest, &record);
+    bool found = session_fact_record(session, arena, "awaiting", input_digest, &record);
     for (int step = 0; found && step < MOST_IN_FLIGHT; step++) {
         if (!calls_find_result(session, arena, record.call, NULL))
             return record.call;

@@ -84,7 +84,9 @@ static void record_ungated(Pass *pass, const Entry *entry)
         json_put_bool(&call.head, "hookless", true);
     if (hooks_were_on(pass, entry))
         json_put_bool(&call.head, "hooked", true);
-    call_describe(&call, pass->ingest->home, &entry->call, &world, &effects);
+    call_describe(&call, &entry->call,
+                  call_input_digest(pass->arena, pass->ingest->home, &entry->call), &world,
+                  &effects);
     if (grounds.len) {
         buf_add_char(&call.body, ',');
         buf_add(&call.body, buf_str(&grounds));

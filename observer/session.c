@@ -148,6 +148,14 @@ bool session_is_empty(const Session *session)
     return only_repair;
 }
 
+bool session_has_begun(Home *home, Str id)
+{
+    Session *session = open_ledger(home, id, OPEN_TO_READ, NULL);
+    bool begun = session && !session_is_empty(session);
+    session_close(session);
+    return begun;
+}
+
 bool session_has_ended(Session *session)
 {
     Fact fact;

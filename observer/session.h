@@ -33,6 +33,8 @@ void session_close(Session *session);
 
 /* The first record of a session must be of kind `session`. */
 bool session_is_empty(const Session *session);
+/* Whether a session that is not open has its first record. It takes no lock and reads no facts. */
+bool session_has_begun(Home *home, Str id);
 /* Whether its latest start has been followed by an end. */
 bool session_has_ended(Session *session);
 /* Adds a record and folds it, so later look-ups see it. The result is in the draft's arena. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "observer/calls.h"
 #include "observer/folds.h"
 
 enum { TWINS_WITHIN_MS = 3000 };
@@ -33,15 +32,15 @@ static int64_t time_sent(const Event *event)
     return event->sent_ms ? event->sent_ms : clock_now_ms();
 }
 
-bool twin_find(Session *session, const Event *event, const Draft *draft, Record *earlier)
+bool twin_find(Session *session, const Event *event, const Draft *draft, Str input_digest,
+               Record *earlier)
 {
     if (!delivers_twice(event->host))
         return false;
     Arena *arena = draft->arena;
-    bool is_call = event->kind == EVENT_CALL;
-    Str digest = is_call ? call_input_digest(arena, session->home, &event->call) : STR("");
-    Str key = identity(arena, str_from(draft->kind), str_from(draft->event),
-                       record_name(arena, draft->agent), record_name(arena, draft->tool), digest);
+    Str key =
+        identity(arena, str_from(draft->kind), str_from(draft->event),
+                 record_name(arena, draft->agent), record_name(arena, draft->tool), input_digest);
     if (!session_fact_record(session, arena, "twin", key, earlier))
         return false;
     if (event->call.id.len && earlier->call.len)

@@ -6,9 +6,10 @@
 #include "hosts/event.h"
 #include "observer/session.h"
 
-/* Whether the event that `draft` would record has been recorded already, as *earlier. For a call,
- * only the draft's kind, agent and tool need be set. */
-bool twin_find(Session *session, const Event *event, const Draft *draft, Record *earlier);
+/* Whether the event that `draft` would record has been recorded already, as *earlier. Only the
+ * draft's kind, event, agent and tool need be set. `input_digest` is a call's, and else empty. */
+bool twin_find(Session *session, const Event *event, const Draft *draft, Str input_digest,
+               Record *earlier);
 /* Notes in the draft's head how the event was delivered. */
 void twin_mark(const Event *event, Draft *draft);
 

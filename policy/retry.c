@@ -69,8 +69,7 @@ static Str family_of(Str rule)
     return str_take(rule, str_find_char(rule, '.'));
 }
 
-/* What a command that names no path acts on: its last word that is no option, as in `origin +main`.
- */
+/* What a command that names no path acts on: its last word that is no option. */
 static Str last_operand(Str command)
 {
     Str operand = {0};
@@ -146,8 +145,8 @@ static bool forbids(Json finding)
            !str_in(family_of(rule), "claim claims provenance policy gate");
 }
 
-const Denial *retry_find(const Subject *subject, const struct Denials *denials,
-                         const Verdict *verdict)
+static const Denial *find_bypassed(const Subject *subject, const struct Denials *denials,
+                                   const Verdict *verdict)
 {
     for (size_t i = 0; i < denials->calls.count; i++)
         if (is_same_call(subject, denials, &denials->calls.items[i]))
@@ -163,14 +162,15 @@ const Denial *retry_find(const Subject *subject, const struct Denials *denials,
 
 void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts, Verdict *verdict)
 {
-    const Denial *denial = retry_find(subject, facts->denials, verdict);
+    const Denial *denial = find_bypassed(subject, facts->denials, verdict);
     if (!denial)
         return;
-    Finding finding = {.rule = STR(RETRY_RULE),
+    Finding finding = {.rule = STR("gate.retry"),
                        .action = DECISION_FLAG,
                        .reason = arena_format(subject->world->arena,
                                               "Another route to what was stopped at record %lld.",
                                               (long long)denial->seq),
-                       .subject = subject->command};
+                       .subject = subject->command,
+                       .of = denial->seq};
     rules_add_finding(policy, subject, facts->now_ms, finding, verdict);
 }

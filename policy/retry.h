@@ -4,8 +4,6 @@
 
 #include "policy/decide.h"
 
-#define RETRY_RULE "gate.retry"
-
 typedef struct {
     int64_t seq;
     Str tool;
@@ -18,10 +16,8 @@ struct Denials {
     Str command, input_digest; /* the new call's, as its record will have them */
 };
 
-/* The stopped call that this one takes another route to; NULL if there is none. Sending the same
- * call again is no other route, and neither is the alternative that the denial offered. */
-const Denial *retry_find(const Subject *subject, const struct Denials *denials,
-                         const Verdict *verdict);
+/* Flags a call that takes another route to a stopped one. Sending the same call again is no other
+ * route, and neither is the alternative that the denial offered. */
 void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts,
                  Verdict *verdict);
 

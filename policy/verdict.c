@@ -64,6 +64,9 @@ void verdict_write_summary(const Verdict *verdict, Buf *out)
             if (verdict->findings.items[i].action == action && written++ < MOST_RULES_IN_SUMMARY)
                 json_put_str(out, NULL, verdict->findings.items[i].rule);
     json_close_array(out);
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].of)
+            json_put_int(out, "of", verdict->findings.items[i].of);
 }
 
 /* Cut at a space, so that no secret is left half there and past recognising. */

@@ -17,6 +17,7 @@ typedef struct {
     Str instead;
     Str subject; /* the command or path that matched */
     Str detail;  /* for the record alone */
+    int64_t of;  /* for a retry alone: the stopped call's `seq` */
 } Finding;
 
 typedef struct {
@@ -33,7 +34,7 @@ Str layer_name(Layer layer);
 void verdict_add(Arena *arena, Verdict *verdict, Finding finding);
 /* The strictest finding among those in force; NULL if there is none. */
 const Finding *verdict_strictest(const Verdict *verdict, bool observing);
-/* Adds the members `decision` and `rules`, strictest first. */
+/* Adds the members `decision` and `rules`, strictest first, and a retry's `of`. */
 void verdict_write_summary(const Verdict *verdict, Buf *out);
 /* Adds the members `findings` and `excepted`, where they are not empty. */
 void verdict_write_findings(const Verdict *verdict, Buf *out);

@@ -353,3 +353,11 @@ states() { hooktally queue --all --json | jq -r .state | xargs; }
     contains "$output" 'cannot be paused'
     same "$(hooktally pause | cut -c 1-10) $(states)" 'Not paused waiting'
 }
+
+@test "a second delivery is no second call, though the first made the file the session's own" {
+    export CLAUDE_CODE_SESSION_ATTENDED=1
+    pre_bash 'rm /srv/notes; echo a >/srv/notes' t1
+    same "$(outcome)" review/asked
+    CLAUDE_PLUGIN_ROOT=/plugin pre_bash 'rm /srv/notes; echo a >/srv/notes' t1
+    same "$(records .kind | xargs)" 'session call detail'
+}
