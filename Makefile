@@ -36,7 +36,9 @@ else
 LINK = $(CC) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 PIE := -pie
 endif
-STATIC_LINKAGE := -static-pie -Wl,--wrap=_dl_get_origin,-u,__wrap__dl_get_origin
+# hooks/startup*.c says why these are replaced.
+STARTUP_WRAPS := _dl_get_origin OPENSSL_ia32_cpuid
+STATIC_LINKAGE := -static-pie $(foreach name,$(STARTUP_WRAPS),-Wl,--wrap=$(name),-u,__wrap_$(name))
 HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),$(STATIC_LINKAGE),$(PIE))
 
 HOOKS := pre post stop subagent session
@@ -94,9 +96,13 @@ $(BUILD)/bin/hooktally: $(BUILD)/obj/cli/main.o $(LIBRARY)
 	@echo "  LD  $@"
 	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
 
-# The layout only makes a start faster, so a linker that cannot read it goes without.
+# The layout only makes a start faster, so a linker that cannot read it goes without. Packed
+# relocations save reading 30 KiB, and glibc applies them from 2.36 on.
 link_hook = $(LINK) $(HOOK_LINKAGE) $< $(LIBRARY) $(HOOK_LIBS) -o $@.linked
-LAYOUT = -Wl,-T,hooks/layout.ld
+GLIBC_MINOR = $(shell echo __GLIBC_MINOR__ | $(CC) -E -P -include features.h - | tail -n 1)
+READS_PACKED = $(shell [ '$(GLIBC_MINOR)' -ge 36 ] 2>/dev/null && echo yes)
+PACKED := -Wl,-z,pack-relative-relocs
+LAYOUT = -Wl,-T,hooks/layout.ld $(if $(READS_PACKED),$(PACKED))
 
 $(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY) hooks/layout.ld
 	@mkdir -p $(@D)

@@ -91,19 +91,17 @@ def replay() -> Iterator[Run]:
     return (run for path in paths if ".earlier" not in path.name for run in session_runs(path))
 
 
-def time_replay(place: Path, state: str) -> None:
-    title = f"Replay of real sessions, executables {state}, ms, on {hardware()}"
-    report(title, measure(place, beside_floor(replay())), {"pre": 1.25, "post": 1.75})
-
-
 def main() -> None:
-    with workplace() as place:
-        forget_executables()
-        time_replay(place, "read from disk")
-    with workplace() as place:
-        reinstall_executables()
-        time_replay(place, "just installed")
-        report_noise(place / "state")
+    states = {"read from disk": forget_executables, "just installed": reinstall_executables}
+    for state, prepare in states.items():
+        with workplace() as place:
+            report(
+                f"Replay of real sessions, executables {state}, ms, on {hardware()}",
+                measure(place, beside_floor(replay()), prepare),
+                {"pre": 1.25, "post": 1.75},
+            )
+            if prepare is reinstall_executables:
+                report_noise(place / "state")
 
 
 if __name__ == "__main__":

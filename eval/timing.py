@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +51,7 @@ def workplace() -> Iterator[Path]:
 
 
 def executables() -> list[Path]:
-    return [FLOOR, *BUILD.glob("bin/hooktally-*")]
+    return [FLOOR, *map(hook, ("pre", "post", "stop", "subagent", "session"))]
 
 
 def forget_executables() -> None:
@@ -82,8 +82,11 @@ def beside_floor(runs: Iterable[Run]) -> Iterator[Run]:
         yield from floor + [run] if index // 7 % 2 else [run] + floor
 
 
-def measure(place: Path, runs: Iterable[Run]) -> dict[str, list[Sample]]:
+def measure(
+    place: Path, runs: Iterable[Run], prepare: Callable[[], None] = forget_executables
+) -> dict[str, list[Sample]]:
     plan = list(runs)
+    prepare()
     lines = (
         f"{place / r.home}\t{place / r.policy}\t{r.program}\t{json.dumps(r.payload)}\n"
         for r in plan
