@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONG_STRING = 64 << 10 };
+
 static void absorb(Arena *arena, Hasher *hasher, Json token, Str *rest);
 
 static void absorb_text(Hasher *hasher, char tag, Str text)
@@ -12,6 +14,14 @@ static void absorb_text(Hasher *hasher, char tag, Str text)
         prefix[i] = (char)((uint64_t)text.len >> (8 * (i - 1)));
     hasher_add(hasher, (Str){prefix, sizeof prefix});
     hasher_add(hasher, text);
+}
+
+/* The copy of a long string is let go at once. */
+static void absorb_string(Arena *arena, Hasher *hasher, Json string)
+{
+    Arena own = {0};
+    absorb_text(hasher, '"', json_string(string.len > LONG_STRING ? &own : arena, string));
+    arena_free(&own);
 }
 
 /* The next token that is no separator; false at the end of the container. */
@@ -53,7 +63,7 @@ static void absorb(Arena *arena, Hasher *hasher, Json token, Str *rest)
             absorb(arena, hasher, item, rest);
         hasher_add(hasher, STR("]"));
     } else if (token.ptr[0] == '"') {
-        absorb_text(hasher, '"', json_string(arena, token));
+        absorb_string(arena, hasher, token);
     } else {
         absorb_text(hasher, '#', json_source(token));
     }

@@ -74,3 +74,14 @@ uint32_t json_read_character(Str *rest)
     *rest = str_skip(*rest, length ? length : 1);
     return code;
 }
+
+void json_read_text(Str *rest, size_t count, Buf *out)
+{
+    for (size_t end = out->len + count; rest->len && out->len < end;) {
+        size_t run = json_plain_run(str_take(*rest, end - out->len), true);
+        buf_add(out, str_take(*rest, run));
+        *rest = str_skip(*rest, run);
+        if (rest->len && out->len < end)
+            utf8_encode(out, json_read_character(rest));
+    }
+}

@@ -2,7 +2,7 @@
 #ifndef BASE_JSON_STRING_H
 #define BASE_JSON_STRING_H
 
-#include "base/str.h"
+#include "base/buf.h"
 
 static inline bool json_is_space(char c)
 {
@@ -16,5 +16,8 @@ size_t json_plain_run(Str s, bool ascii_only);
 size_t json_read_escape(Str s, uint32_t *code);
 /* Takes one character from the inside of a checked string. A bad byte gives U+FFFD. */
 uint32_t json_read_character(Str *rest);
+/* Moves about `count` bytes of text, in whole characters, from the inside of a checked string to
+ * `out`: at least that many, unless the string ends. A bad byte gives U+FFFD. */
+void json_read_text(Str *rest, size_t count, Buf *out);
 
 #endif

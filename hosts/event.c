@@ -189,7 +189,7 @@ static bool check_call(Arena *arena, const Payload *payload, const ToolCall *cal
         return fail_within(error, "the payload's tool_input");
     if (str_is(call->tool, "Bash") && json_kind(json_get(call->input, "command")) != JSON_STRING)
         return fail(error, "the payload's tool_input has no command, or one that is not a string");
-    if (str_in(call->tool, "Read Write Edit") && !tool_files(arena, call).count &&
+    if (str_in(call->tool, "Read Write Edit") && !tool_paths(arena, call).count &&
         json_exists(first_of(json_get(call->input, "file_path"), json_get(call->input, "input"))))
         return fail(error, "the payload's tool_input has no file_path that is a string");
     return true;

@@ -81,7 +81,7 @@ static ToolFile edit_of(Arena *arena, Json edit)
                       .new_text = json_string(arena, json_exists(text[1]) ? text[1] : text[2])};
 }
 
-ToolFiles tool_files(Arena *arena, const ToolCall *call)
+static ToolFiles files_of(Arena *arena, const ToolCall *call, bool with_text)
 {
     enum { PATH, SHADOWED, NOTEBOOK, FOLDER, PATHS, INCLUDE, CONTENT, EDITS, PATCH, FIELDS };
     Json field[FIELDS];
@@ -94,10 +94,11 @@ ToolFiles tool_files(Arena *arena, const ToolCall *call)
     ToolFiles files = patch_files(arena, json_string(arena, field[PATCH]));
     ToolFile file = {.use = str_is(tool, "Delete") ? FILE_DELETE : FILE_READ};
     if (str_is(tool, "Write"))
-        file = (ToolFile){
-            .use = FILE_WRITE, .whole = true, .new_text = json_string(arena, field[CONTENT])};
+        file = (ToolFile){.use = FILE_WRITE,
+                          .whole = true,
+                          .new_text = json_string(arena, with_text ? field[CONTENT] : (Json){0})};
     else if (str_ends(tool, STR("Edit")))
-        file = edit_of(arena, call->input);
+        file = edit_of(arena, with_text ? call->input : (Json){0});
 
     if (files.count && str_eq(files.items[0].path, json_string(arena, field[PATH])))
         field[PATH] = (Json){0};
@@ -109,6 +110,16 @@ ToolFiles tool_files(Arena *arena, const ToolCall *call)
     for (int i = PATH; i <= last; i++)
         add_files(arena, &files, field[i], file);
     return files;
+}
+
+ToolFiles tool_files(Arena *arena, const ToolCall *call)
+{
+    return files_of(arena, call, true);
+}
+
+ToolFiles tool_paths(Arena *arena, const ToolCall *call)
+{
+    return files_of(arena, call, false);
 }
 
 /* Adds the call whose input `input` has begun. */

@@ -35,6 +35,8 @@ ToolCalls tool_parts(Arena *arena, const ToolCall *call);
 bool tool_command(Arena *arena, const ToolCall *call, Str *command, Str *cwd);
 /* The files that a file tool names: several, for a patch. */
 ToolFiles tool_files(Arena *arena, const ToolCall *call);
+/* The same, but the texts may be left out, which saves a copy of each. */
+ToolFiles tool_paths(Arena *arena, const ToolCall *call);
 /* The files that text in the `*** Begin Patch` format names. */
 ToolFiles patch_files(Arena *arena, Str patch);
 

@@ -1,5 +1,6 @@
 #include "ledger/draft.h"
 
+#include "base/json_string.h"
 #include "base/map.h"
 #include "ledger/cut.h"
 #include "ledger/record.h"
@@ -8,6 +9,14 @@
 /* Anything deeper is stored as a string of its JSON, so that common tools can parse each line. */
 enum { DEEPEST_STORED = 100, SALT_SIZE = 16, SHORTEST_SECRET_NUMBER = 6 };
 
+/* Of a huge string only the start is stored, so only that, with a wide margin, is copied and
+ * searched: the session's lock is held meanwhile. */
+enum {
+    SEARCHED_FIRST = 2 * RECORD_STRING_LIMIT,
+    ENOUGH_TO_CUT = RECORD_STRING_LIMIT + RECORD_STRING_LIMIT / 2,
+    HASHED_AT_ONCE = 16 << 10
+};
+
 /* What we work out from a call's input, with its variables expanded and its words taken apart. */
 #define DERIVED_MEMBERS "paths world findings excepted arguments"
 
@@ -15,6 +24,7 @@ typedef struct {
     Home *home;
     Buf out;
     Redacted redacted;
+    PartialStrings partial;
     size_t depth, deep_start;
 } Cleaner;
 
@@ -27,32 +37,50 @@ Draft draft_new(Arena *arena, const char *kind, const char *source)
                    .body = buf_new(arena)};
 }
 
-/* Of a huge string only the start is stored, so only that, with a wide margin, is searched: the
- * session's lock is held meanwhile. */
-static Str redact_what_stays(Cleaner *cleaner, Str field, Str text)
+/* Describes the whole of a string: `start`, then `rest` as it stands between JSON's quotes. */
+static void note_partial(Cleaner *cleaner, Str start, Str rest)
 {
-    Arena *arena = cleaner->out.arena;
-    for (size_t searched = 2 * (size_t)RECORD_STRING_LIMIT;; searched *= 4) {
-        Str start = str_take(text, searched);
-        Str redacted = redact(cleaner->home, arena, field, start, &cleaner->redacted);
-        if (redacted.ptr == start.ptr)
-            return text;
-        if (start.len == text.len)
-            return redacted;
-        if (redacted.len >= RECORD_STRING_LIMIT + RECORD_STRING_LIMIT / 2) {
-            Buf whole = buf_new(arena);
-            buf_add(&whole, redacted);
-            buf_add(&whole, str_skip(text, searched));
-            return buf_str(&whole);
-        }
+    PartialString *string = LIST_PUSH(cleaner->out.arena, &cleaner->partial);
+    *string = (PartialString){.at = cleaner->out.len, .bytes = start.len};
+    Hasher hasher;
+    hasher_start(&hasher);
+    hasher_add(&hasher, start);
+    for (Buf piece = buf_new(cleaner->out.arena); rest.len; piece.len = 0) {
+        json_read_text(&rest, HASHED_AT_ONCE, &piece);
+        hasher_add(&hasher, buf_str(&piece));
+        string->bytes += piece.len;
     }
+    string->sha256 = digest_hex(hasher_finish(&hasher));
 }
 
-static Str add_string(Cleaner *cleaner, Json token, Str field)
+/* Markers may be far shorter than their secrets, and so pull later text into what is stored. */
+static void add_huge_string(Cleaner *cleaner, Json token, Str field)
 {
     Arena *arena = cleaner->out.arena;
+    Str rest, redacted;
+    size_t searched = SEARCHED_FIRST;
+    do {
+        Buf start = buf_new(arena);
+        rest = json_raw_string(token);
+        json_read_text(&rest, searched, &start);
+        redacted = redact(cleaner->home, arena, field, buf_str(&start), &cleaner->redacted);
+        searched *= 4;
+    } while (rest.len && redacted.len < ENOUGH_TO_CUT);
+    if (rest.len)
+        note_partial(cleaner, redacted, rest);
+    json_quote(&cleaner->out, redacted);
+}
+
+/* Returns its text, if that is short enough to be a name. */
+static Str add_string(Cleaner *cleaner, Json token, Str field)
+{
+    if (token.len > SEARCHED_FIRST) {
+        add_huge_string(cleaner, token, field);
+        return STR("");
+    }
+    Arena *arena = cleaner->out.arena;
     Str text = json_string(arena, token);
-    Str redacted = redact_what_stays(cleaner, field, text);
+    Str redacted = redact(cleaner->home, arena, field, text, &cleaner->redacted);
     if (redacted.ptr == text.ptr && json_string_is_clean(token))
         buf_add(&cleaner->out, json_source(token));
     else
@@ -60,17 +88,21 @@ static Str add_string(Cleaner *cleaner, Json token, Str field)
     return text;
 }
 
-static void add_punctuation(Cleaner *cleaner, char c)
+static void quote_deep_value(Cleaner *cleaner)
 {
     Buf *out = &cleaner->out;
+    Str deep = arena_copy(out->arena, str_skip(buf_str(out), cleaner->deep_start));
+    out->len = cleaner->deep_start;
+    json_quote(out, deep);
+}
+
+static void add_punctuation(Cleaner *cleaner, char c)
+{
     if ((c == '{' || c == '[') && ++cleaner->depth == DEEPEST_STORED)
-        cleaner->deep_start = out->len;
-    buf_add_char(out, c);
-    if ((c == '}' || c == ']') && cleaner->depth-- == DEEPEST_STORED) {
-        Str deep = arena_copy(out->arena, str_skip(buf_str(out), cleaner->deep_start));
-        out->len = cleaner->deep_start;
-        json_quote(out, deep);
-    }
+        cleaner->deep_start = cleaner->out.len;
+    buf_add_char(&cleaner->out, c);
+    if ((c == '}' || c == ']') && cleaner->depth-- == DEEPEST_STORED)
+        quote_deep_value(cleaner);
 }
 
 /* A card number or a PIN may come as a number, and its marker is then a string. */
@@ -133,10 +165,14 @@ static void list_markers(Buf *body, const StrList *markers)
     json_close_object(body);
 }
 
-static Str within_limits(Buf whole, const StrList *markers)
+static Str within_limits(const Cleaner *cleaner)
 {
+    Buf whole = cleaner->out;
+    const StrList *markers = &cleaner->redacted.markers;
     for (size_t limit = RECORD_STRING_LIMIT;; limit /= 4) {
-        Buf body = whole.len > limit ? body_cut(whole.arena, json_written(&whole), limit) : whole;
+        Buf body = whole.len > limit
+                       ? body_cut(whole.arena, json_written(&whole), &cleaner->partial, limit)
+                       : whole;
         bool untouched = body.ptr == whole.ptr;
         if (markers->count)
             list_markers(&body, markers);
@@ -152,13 +188,13 @@ void draft_finish(Draft *draft, Home *home)
     unsigned char salt[SALT_SIZE];
     random_bytes(salt, sizeof salt);
     Cleaner cleaner = {.home = home, .out = buf_new(draft->arena)};
-    buf_reserve(&cleaner.out, draft->body.len + 64);
+    buf_reserve(&cleaner.out, (draft->body.len < RECORD_BODY_LIMIT ? draft->body.len : 0) + 64);
     buf_add(&cleaner.out, STR("{\"salt\":\""));
     buf_add_hex(&cleaner.out, salt, sizeof salt);
     buf_add(&cleaner.out, STR("\","));
     add_members(&cleaner, buf_str(&draft->body));
     json_close_object(&cleaner.out);
-    draft->stored_body = within_limits(cleaner.out, &cleaner.redacted.markers);
+    draft->stored_body = within_limits(&cleaner);
     draft->body_sha256 = sha256_hex(draft->stored_body);
     draft->finished = true;
 }

@@ -92,7 +92,7 @@ static Argument *argument_with_value(Listing *listing, Str value)
 static void add_files(Listing *listing, const ToolCall *call, const Effects *effects)
 {
     Arena *arena = listing->world->arena;
-    ToolFiles files = tool_files(arena, call);
+    ToolFiles files = tool_paths(arena, call);
     for (size_t i = 0; i < files.count; i++) {
         const ToolFile *file = &files.items[i];
         if (file->use == FILE_READ)

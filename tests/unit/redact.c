@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "ledger/draft.h"
+#include "ledger/record.h"
 #include "tests/support/check.h"
 
 static Home *keyed_home(Arena *arena, const char *seed)
@@ -308,5 +309,53 @@ TEST(shell_syntax_always_survives)
         check_context(buf_str(&text));
         CHECK_SAME(syntax_of(arena, redact(home, arena, STR(""), buf_str(&text), NULL)),
                    syntax_of(arena, buf_str(&text)));
+    }
+}
+
+/* Lines with an escape, a character of three bytes and a bad byte, as JSON and as stored. */
+static void add_lines(Buf *json, Buf *text, int count)
+{
+    for (int i = 0; i < count; i++) {
+        buf_format(json, "line %d \\u00e9\\ud83d\\ude00 \xE2\x82\xAC \xFF\\n", i);
+        buf_format(text, "line %d \xC3\xA9\xF0\x9F\x98\x80 \xE2\x82\xAC \xEF\xBF\xBD\n", i);
+    }
+}
+
+static bool notes_cut(Json body, Str whole)
+{
+    for (JsonCursor at = json_each(json_get(body, "cut")); json_next(&at);)
+        if (json_int(json_get(at.value, "bytes"), 0) == (int64_t)whole.len &&
+            json_is(json_get(at.value, "sha256"), sha256_hex(whole).text))
+            return true;
+    return false;
+}
+
+TEST(a_cut_describes_the_whole_string_with_its_markers_wherever_it_stands)
+{
+    static const struct {
+        int lines, copies, depth, numbers;
+    } shapes[] = {{12000, 1, 1, 0}, {15000, 1, 1, 0},   {60000, 1, 1, 0},
+                  {60000, 6, 1, 0}, {60000, 1, 120, 0}, {60000, 1, 1, 600000}};
+    Str marker = redact(keyed_home(arena, "a"), arena, STR(""), STR("ghp_" BODY " "), NULL);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        Buf json = buf_new(arena), text = buf_new(arena), members = buf_new(arena);
+        buf_add(&text, marker);
+        add_lines(&json, &text, shapes[i].lines);
+        buf_add(&members, STR("\"output\":"));
+        for (int level = 0; level < shapes[i].depth; level++)
+            buf_add_char(&members, '[');
+        for (int copy = 0; copy < shapes[i].copies; copy++)
+            buf_format(&members, "%s\"ghp_" BODY " %s\"", copy ? "," : "", buf_str(&json).ptr);
+        for (int number = 0; number < shapes[i].numbers; number++)
+            buf_add(&members, STR(",1"));
+        for (int level = 0; level < shapes[i].depth; level++)
+            buf_add_char(&members, ']');
+        Json body;
+        CHECK(json_parse(stored(arena, buf_str(&members).ptr), &body, NULL));
+        CHECK(body.len <= RECORD_BODY_LIMIT && notes_cut(body, buf_str(&text)));
+        if (shapes[i].depth == 1 && !shapes[i].numbers) {
+            CHECK_INT(json_count(json_get(body, "cut")), shapes[i].copies);
+            CHECK(str_starts(buf_str(&text), json_string(arena, json_at(body, "output.0"))));
+        }
     }
 }
