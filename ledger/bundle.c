@@ -14,6 +14,7 @@
 #include "ledger/reader.h"
 #include "ledger/seals.h"
 #include "ledger/settle.h"
+#include "ledger/sweeper.h"
 #include "ledger/tar.h"
 
 extern const char check_chain_script[];
@@ -200,6 +201,7 @@ bool bundle_write(Arena *arena, Home *home, const BundleRequest *request, Str pa
     writer.fd = mkostemp((char *)draft.ptr, O_CLOEXEC);
     if (writer.fd < 0)
         return fail_errno(error, "cannot write %.*s", STR_ARG(path));
+    Sweeper sweeper = sweeper_start(draft.ptr);
     /* An erasure between the signing and the copying of a ledger would look like tampering. */
     int lock = erase_lock(home, arena, error);
     bool written = lock >= 0 && write_and_check(&writer, draft, audit, error);
@@ -209,5 +211,6 @@ bool bundle_write(Arena *arena, Home *home, const BundleRequest *request, Str pa
     written = written &&
               (rename(draft.ptr, path.ptr) == 0 || fail_errno(error, "cannot write %s", path.ptr));
     unlink(draft.ptr);
+    sweeper_call_off(&sweeper);
     return written && folder_sync_parent(path.ptr, error);
 }

@@ -13,6 +13,7 @@
 #include "base/places.h"
 #include "base/temporary.h"
 #include "ledger/store_kinds.h"
+#include "ledger/sweeper.h"
 
 enum { DEEPEST_FOLDER = 8 };
 
@@ -188,8 +189,10 @@ bool store_fetch_bundles(Arena *arena, Str where, Str *local, Error *error)
     bool listed = store_open(arena, where, &download.store, error) &&
                   s3_list(&download.store, STR(".tar"), &download.objects, error) &&
                   temporary_folder(arena, &download.folder, error);
-    if (listed)
+    if (listed) {
+        sweeper_start(download.folder.ptr);
         parallel_for(arena, download.objects.count, S3_CONNECTIONS, download_one, &download);
+    }
     store_close(&download.store);
     *local = download.folder;
     return listed && !download.failed;

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -29,10 +30,12 @@ static bool choose(Invocation *invocation, const Home *home, Str path, BundleReq
            fail(error, selection.stored ? "no session matches" : "no sessions are recorded");
 }
 
-/* Later, `erase` can name this copy. */
+/* Later, `erase` can name this copy. It goes on the record first, so that none is missed. */
 static bool record_act(Arena *arena, Home *home, const BundleRequest *request, Str path,
                        Error *error)
 {
+    if (access(arena_cstr(arena, path_parent(path)), W_OK) != 0)
+        return fail_errno(error, "cannot write %s", path.ptr);
     Draft act = context_draft(arena, "bundle", request->digests_only ? "digests" : "bodies");
     json_put_int(&act.head, "sessions", (int64_t)request->sessions.count);
     json_put_str(&act.body, "file", path_resolve(arena, path_current(arena), path));

@@ -8,6 +8,7 @@
 #include "cli/terminal/words.h"
 #include "cli/views/verification.h"
 #include "cli/views/view.h"
+#include "ledger/sweeper.h"
 
 #define DEFAULT_FILE "hooktally-report.html"
 
@@ -21,14 +22,17 @@ static bool write_file(Str path, const Report *report, int64_t *size, Error *err
         fd_close(&fd);
         return false;
     }
+    struct stat status;
+    bool is_file = lstat(path.ptr, &status) == 0 && S_ISREG(status.st_mode);
+    Sweeper sweeper = is_file ? sweeper_start(path.ptr) : (Sweeper){0};
     bool written = report_write(out, report, error);
     *size = ftello(out);
     bool failed = ferror(out);
     if ((fclose(out) != 0 || failed) && written)
         written = fail_errno(error, "cannot write %s", path.ptr);
-    struct stat status;
-    if (!written && lstat(path.ptr, &status) == 0 && S_ISREG(status.st_mode))
+    if (!written && is_file)
         unlink(path.ptr);
+    sweeper_call_off(&sweeper);
     return written;
 }
 
@@ -101,9 +105,9 @@ const Verb verb_report = {
         "care.",
     .options =
         (const Option[]){{"output", "FILE", "instead of " DEFAULT_FILE "; - for stdout", 'o'},
-                         {"full", NULL, "keep texts over 16 kB whole", 0},
+                         {"full", NULL, "keep texts over 16 kB whole", 'p'},
                          {"anchor", "WHERE", "check the anchors there too, as `verify` does", 0},
-                         {"all", NULL, "every session", 'a'},
+                         OPTION_ALL,
                          OPTIONS_FILTER,
                          OPTION_FROM,
                          OPTION_JSON,

@@ -28,7 +28,7 @@ typedef struct {
 } Chooser;
 
 typedef struct {
-    StrList projects, project_folders, users, branches;
+    StrList projects, project_folders, users, branches, hosts;
     int64_t since_ms, until_ms;
 } Filters;
 
@@ -263,6 +263,7 @@ static bool read_filters(const Invocation *invocation, Filters *filters, Error *
     *filters = (Filters){.projects = option_values(invocation, "project"),
                          .users = option_values(invocation, "user"),
                          .branches = option_values(invocation, "branch"),
+                         .hosts = option_values(invocation, "host"),
                          .until_ms = INT64_MAX};
     for (size_t i = 0; i < filters->projects.count; i++) {
         Str given = filters->projects.items[i];
@@ -329,7 +330,8 @@ static void keep_matching(const Filters *filters, SummaryList *sessions)
         bool recent =
             numbers->ended_ms >= filters->since_ms || numbers->last_concern_ms >= filters->since_ms;
         if (recent && numbers->started_ms < filters->until_ms && in_project(filters, summary) &&
-            by_user(filters, summary) && on_branch(filters, summary))
+            by_user(filters, summary) && on_branch(filters, summary) &&
+            (filters->hosts.count == 0 || str_list_has(&filters->hosts, summary->host)))
             sessions->items[kept++] = *summary;
     }
     sessions->count = kept;
@@ -339,7 +341,7 @@ static bool asks_for_many(const Invocation *invocation)
 {
     for (size_t i = 0; i < invocation->options.count; i++)
         if (str_in(str_from(invocation->options.items[i].option->name),
-                   "all since until project user branch"))
+                   "all since until project user branch host"))
             return true;
     return false;
 }

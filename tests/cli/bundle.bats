@@ -246,3 +246,23 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     hooktally bundle --digests-only -o store/3.tar
     same "$(hooktally log --json --from store s1 | jq -r .kind)" $'session\nprompt'
 }
+
+no_draft() { ! compgen -G 'run.tar*'; }
+
+@test "a bundle that is killed leaves no part of itself" {
+    play
+    # Its draft exists, and is looked after, by the time that it waits for this lock.
+    exec 8>"$HOOKTALLY_HOME/erase.lock"
+    flock 8
+    hooktally bundle -o run.tar 3>&- 8>&- &
+    eventually pgrep -P $!
+    compgen -G 'run.tar.*'
+    kill -KILL $!
+    eventually no_draft
+}
+
+@test "a bundle that could not be started is not listed among the copies" {
+    play
+    run -2 hooktally bundle -o absent/run.tar
+    lacks "$(hooktally erase s1 --dry-run)" run.tar
+}

@@ -120,3 +120,18 @@ last_key() { s3 GET "audit?list-type=2&prefix=${PREFIX#*/}%2F" | grep -o '<Key>[
     same "$(hooktally review "$WHERE" --unreviewed --command false)" 'Nothing to review.'
     same "$(hooktally export --from "$WHERE" | wc -l)" 5
 }
+
+nothing_downloaded() { [[ -z $(find "$TMPDIR" -type f) ]]; }
+
+@test "downloaded bundles are removed though the reader is killed" {
+    policy <<<"{version: 1, audit: {bundles: '$WHERE'}}"
+    as machine play
+    as machine worker_idle
+    rm "$HOOKTALLY_POLICY"
+    export TMPDIR=$HOME/tmp
+    mkdir "$TMPDIR"
+    # shellcheck disable=SC2016 # The reviewer's shell expands it.
+    run -137 hooktally review --from "$WHERE" --command 'find "$TMPDIR" -name "*.tar" >"$HOME/seen"; kill -KILL $PPID'
+    test -s "$HOME/seen"
+    eventually nothing_downloaded
+}
