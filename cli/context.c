@@ -10,8 +10,11 @@ Context context_open(Arena *arena, Str folder)
     PolicyRequest request = {.cwd = folder.len ? folder : path_current(arena), .read_only = true};
     request.worktree = repo_find(arena, request.cwd).worktree;
     Context context = {.policy = policy_load(arena, &request)};
-    if (policy_problem(context.policy).len)
+    static bool warned;
+    if (policy_problem(context.policy).len && !warned) {
         trouble_saying("%.*s", STR_ARG(policy_problem(context.policy)));
+        warned = true;
+    }
     context.home = home_new(arena, policy_state_folder(context.policy));
     context.home->redaction = policy_setting(context.policy, "redact.patterns");
     return context;

@@ -11,7 +11,7 @@ typedef struct {
 } Context;
 
 /* As they apply in `folder`, or in the working directory if that is empty. It writes nothing, and
- * reports a policy that does not load on stderr. */
+ * reports a policy that does not load on stderr, once a run. */
 Context context_open(Arena *arena, Str folder);
 /* A record of something that the person at the keyboard did; its body starts with `by`. */
 Draft context_draft(Arena *arena, const char *kind, const char *event);

@@ -36,7 +36,7 @@ bool help_print_verbs(Str prefix)
 }
 
 /* The cursor is at column `indent` already. */
-static void print_wrapped(const char *text, size_t indent)
+static void print_paragraphs(const char *text, size_t indent)
 {
     for (Str lines = str_from(text), line; str_next(&lines, '\n', &line); putchar('\n')) {
         size_t column = indent;
@@ -61,14 +61,14 @@ static void print_option(Arena *arena, const Option *option)
         printf("  %.*s\n%*s", STR_ARG(text), OPTION_COLUMN, "");
     else
         printf("  %-*.*s", OPTION_COLUMN - 2, STR_ARG(text));
-    print_wrapped(option->help, OPTION_COLUMN);
+    print_paragraphs(option->help, OPTION_COLUMN);
 }
 
 void help_print_verb(Arena *arena, const Verb *verb)
 {
     printf("usage: hooktally %s%s%s%s\n\n", verb->name, verb->options ? " [OPTIONS]" : "",
            verb->operands ? " " : "", verb->operands ? verb->operands : "");
-    print_wrapped(verb->description, 0);
+    print_paragraphs(verb->description, 0);
     if (verb->options)
         puts("\nOptions:");
     for (const Option *option = verb->options; option && option->name; option++)
@@ -77,6 +77,6 @@ void help_print_verb(Arena *arena, const Verb *verb)
         puts("\nExamples:");
     for (const Example *example = verb->examples; example && example->command; example++) {
         printf("  %s\n      ", example->command);
-        print_wrapped(example->meaning, 6);
+        print_paragraphs(example->meaning, 6);
     }
 }

@@ -13,7 +13,7 @@ static bool run(const Job *job, const Summary *summary, Error *error)
     review_close(&review);
     const SessionReview *session = review.sessions.items[0];
     if (ran && session->omissions.count)
-        return fail(error, "not reviewed: %s", session->omissions.items[0].reason.ptr);
+        return fail(error, "%s", session->omissions.items[0].reason.ptr);
     return ran;
 }
 
@@ -30,5 +30,5 @@ bool job_review(const Job *job, Error *error)
     if (is_reviewers_own(job->arena, job->home, &summary.stored) ||
         (str_is(wanted, "flagged") && !review_flags_of(&summary)))
         return true;
-    return run(job, &summary, error);
+    return run(job, &summary, error) || fail_within(error, JOB_NOT_REVIEWED);
 }

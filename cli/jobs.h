@@ -8,6 +8,10 @@
 #include "ledger/home.h"
 #include "policy/policy.h"
 
+/* A line of the log is "TIME SESSION: MESSAGE". A failed review's message starts as below. */
+#define JOB_LOG "work.log"
+#define JOB_NOT_REVIEWED "not reviewed"
+
 typedef struct {
     Arena *arena;
     Home *home;

@@ -8,7 +8,7 @@
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
-enum { LINE_LIMIT = 1000, PROBLEMS_SHOWN = 3 };
+enum { LINE_LIMIT = 1000, PROBLEMS_SHOWN = 3, FINDING_COLUMN = 14 };
 
 static bool is_troubled(const Machine *machine)
 {
@@ -48,10 +48,10 @@ FleetSummary fleet_summary(const Fleet *fleet)
     return summary;
 }
 
-static void print_finding(Arena *arena, Style style, const char *word, Str words)
+static void print_finding(Style style, const char *word, Str words)
 {
-    print_styled(style, "  %-11s", word);
-    printf(" %s\n", text_line(arena, words, LINE_LIMIT).ptr);
+    print_styled(style, "  %-12s", word);
+    print_hanging(FINDING_COLUMN, STYLE_PLAIN, words);
 }
 
 static void print_problems(Arena *arena, const ProblemList *problems, size_t limit)
@@ -61,7 +61,7 @@ static void print_problems(Arena *arena, const ProblemList *problems, size_t lim
         const char *word = problem->state == CHAIN_UNREADABLE ? "unreadable"
                            : problem_is_fork(problem)         ? "forked"
                                                               : "tampered";
-        print_finding(arena, STYLE_BAD, word, problem_words(arena, problem));
+        print_finding(STYLE_BAD, word, problem_words(arena, problem));
     }
 }
 
@@ -70,17 +70,17 @@ static void print_machine(Arena *arena, const Machine *machine, bool has_roster)
     print_styled(STYLE_NAME, "\n%s", text_line(arena, machine->origin, LINE_LIMIT).ptr);
     printf(machine->label.len ? " (%s)\n" : "%s\n", text_line(arena, machine->label, 100).ptr);
     if (machine->unlisted)
-        print_finding(arena, STYLE_BAD, "unlisted",
+        print_finding(STYLE_BAD, "unlisted",
                       has_roster ? STR("it is not on the roster, so what it sent was not checked")
                                  : STR("no key for it is known; give --roster"));
     print_problems(arena, &machine->problems, PROBLEMS_SHOWN);
     if (machine->silent)
-        print_finding(arena, STYLE_FLAG, "silent",
+        print_finding(STYLE_FLAG, "silent",
                       machine->heard_ms ? arena_format(arena, "last heard from at %s",
                                                        timestamp_format(machine->heard_ms).text)
                                         : STR("it has never sent an anchor or a bundle"));
     if (machine->old_policy)
-        print_finding(arena, STYLE_FLAG, "old policy",
+        print_finding(STYLE_FLAG, "old policy",
                       arena_format(arena, "its last call, at %s, was decided by policy %s",
                                    timestamp_format(machine->total.policy_ms).text,
                                    machine->total.policy.ptr));
@@ -101,9 +101,32 @@ static Machine add_machines(const Fleet *fleet)
     return all;
 }
 
-static void print_property(Arena *arena, const FleetSummary *summary, Property property, Str words)
+/* The counts may all look well while a machine sent nothing, or nothing that could be believed. */
+static void print_property(Arena *arena, const Fleet *fleet, const FleetSummary *summary,
+                           Property property, Str words)
 {
-    property_print(arena, property, summary->holds[property], &(StrList){&words, 1, 1});
+    StrList sentences = {0};
+    str_list_add(arena, &sentences, words);
+    int64_t lacking = 0;
+    for (size_t i = 0; i < fleet->machines.count; i++)
+        lacking += !holds(&fleet->machines.items[i], property);
+    if (lacking && property != INTACT)
+        str_list_add(arena, &sentences,
+                     arena_format(arena, "It is not shown for %s.",
+                                  words_count(arena, lacking, "machine").ptr));
+    property_print(property, summary->holds[property], &sentences);
+}
+
+static void print_unchecked(const FleetRules *rules)
+{
+    if (rules->roster->keys.count == 0 || rules->policies.count == 0)
+        putchar('\n');
+    if (rules->roster->keys.count == 0)
+        print_wrapped(0, STYLE_PLAIN,
+                      STR("The keys are self-asserted, and a machine that sent nothing cannot be "
+                          "missed: give --roster."));
+    if (rules->policies.count == 0)
+        print_wrapped(0, STYLE_PLAIN, STR("Policies were not compared: give --policy."));
 }
 
 void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
@@ -115,31 +138,26 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
     printf("Checked %s: %s, %s, %s, %s.\n\n", COUNT(fleet->machines.count, "machine"),
            COUNT(all.anchor_count, "anchor"), COUNT(all.archives.count, "bundle"),
            COUNT(all.sessions, "session"), COUNT(total->records, "record"));
-    print_property(arena, &summary, INTACT,
+    print_property(arena, fleet, &summary, INTACT,
                    all.anchor_count + total->records == 0
                        ? STR("No records or anchors could be verified.")
                    : !summary.holds[INTACT] ? STR("The findings are below.")
                    : total->records
                        ? STR("Every signature holds, and each machine's anchors and bundles agree.")
                        : STR("Every signature holds. With no bundle here, no record was checked."));
-    print_property(arena, &summary, ANCHORED,
+    print_property(arena, fleet, &summary, ANCHORED,
                    arena_format(arena, "Anchors cover %s; %s after them.",
                                 COUNT(total->anchored, "bundled record"),
                                 COUNT(total->records - total->anchored, "came|came")));
-    print_property(arena, &summary, COMPLETE,
+    print_property(arena, fleet, &summary, COMPLETE,
                    arena_format(arena, "%s in no bundle, %s, %s, %s.",
                                 COUNT(all.unbundled, "sealed session"),
                                 COUNT(all.open, "not closed|not closed"),
                                 COUNT(total->ungated, "ungated call"), COUNT(total->gaps, "gap")));
-    print_property(arena, &summary, WHOLE,
+    print_property(arena, fleet, &summary, WHOLE,
                    arena_format(arena, "%s erased, %s.", COUNT(total->erased, "body|bodies"),
                                 COUNT(total->withheld, "left out|left out")));
-    if (rules->roster->keys.count == 0)
-        printf("\nThe keys are self-asserted, and a machine that sent nothing cannot be missed: "
-               "give --roster.\n");
-    if (rules->policies.count == 0)
-        printf("%sPolicies were not compared: give --policy.\n",
-               rules->roster->keys.count ? "\n" : "");
+    print_unchecked(rules);
     for (size_t i = 0; i < fleet->machines.count; i++)
         if (is_troubled(&fleet->machines.items[i]))
             print_machine(arena, &fleet->machines.items[i], rules->roster->keys.count > 0);

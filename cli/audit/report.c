@@ -8,7 +8,6 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/terminal/columns.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/verb.h"
@@ -249,20 +248,13 @@ AuditReport audit_report(const Audit *audit, const AnchorSet *anchors)
     return report;
 }
 
-void property_print(Arena *arena, Property property, bool holds, const StrList *sentences)
+void property_print(Property property, bool holds, const StrList *sentences)
 {
-    size_t width = terminal_width(), room = width > 2 * INDENT ? width - INDENT : INDENT;
     Style style = holds ? STYLE_GOOD : property == INTACT ? STYLE_BAD : STYLE_FLAG;
     print_styled(STYLE_BOLD, "%-10s", property_names[property]);
     print_styled(style, "%-5s", holds ? "yes" : "no");
-    int indent = 0;
-    for (size_t i = 0; i < sentences->count; i++) {
-        for (Str rest = text_line(arena, sentences->items[i], LINE_LIMIT); rest.len;
-             indent = INDENT) {
-            Str line = columns_next_line(&rest, room);
-            printf("%*s%.*s\n", indent, "", STR_ARG(line));
-        }
-    }
+    for (size_t i = 0; i < sentences->count; i++)
+        (i ? print_wrapped : print_hanging)(INDENT, STYLE_PLAIN, sentences->items[i]);
 }
 
 static const char *kind_of(const Archive *archive)
@@ -290,8 +282,7 @@ void audit_report_print(const AuditReport *report)
 {
     print_heading(report);
     for (Property property = INTACT; property < PROPERTY_COUNT; property++)
-        property_print(report->audit->arena, property, report->holds[property],
-                       &report->sentences[property]);
+        property_print(property, report->holds[property], &report->sentences[property]);
 }
 
 void problems_put_json(Buf *out, const ProblemList *problems)

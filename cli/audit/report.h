@@ -20,7 +20,7 @@ void audit_report_print(const AuditReport *report);
 void audit_report_print_json(const AuditReport *report);
 
 /* Its name, yes or no, and the sentences beside them. */
-void property_print(Arena *arena, Property property, bool holds, const StrList *sentences);
+void property_print(Property property, bool holds, const StrList *sentences);
 /* "session s1, record 7: …", still to be made safe for a terminal. */
 Str problem_words(Arena *arena, const Problem *problem);
 void problems_put_json(Buf *out, const ProblemList *problems);

@@ -30,7 +30,7 @@ Str limits_words(Arena *arena, Limits limits);
 
 /* clang-format off */
 #define OPTIONS_ERASING \
-    {"reason", "TEXT", "why, for the record", 0}, \
+    {"reason", "TEXT", "why, for the record", 'm'}, \
     {"dry-run", NULL, "only say what would go", 'n'}, \
     OPTION_YES, \
     OPTION_JSON

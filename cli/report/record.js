@@ -14,7 +14,8 @@ function labelOf({kind, tool, record: {head}}) {
 }
 
 function lineOf(session, {kind, record: {head, body, text = '', erased}}) {
-  if (erased) return session.verification.withheld ? '(left out of this bundle)' : '(erased)';
+  if (erased)
+    return session.verification.bodies_left_out ? '(left out of this bundle)' : '(erased)';
   if (kind === 'call') return relative(session, text);
   if (['prompt', 'message', 'result', 'flag'].includes(kind)) return text;
   if (kind === 'agent') return `${head.event === 'stop' ? 'stop' : 'start'} ${asText(body.type)}`;

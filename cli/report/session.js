@@ -5,6 +5,8 @@
 
 const SHOWN_AT_FIRST = 5;
 
+const bodiesGone = ({verification}) => verification.bodies_erased + verification.bodies_left_out;
+
 function sessionHeading(session) {
   const place = [lastName(session.project), session.branch].filter(Boolean).join(' on ');
   const person = [session.user, session.machine].filter(Boolean).join('@');
@@ -12,9 +14,10 @@ function sessionHeading(session) {
   const facts = [place, person, session.host, session.model, dateAndTime(session.started), took,
     plural(session.calls, 'call')];
   const opening = session.prompt && session.bySeq.get(session.prompt_seq);
+  const untitled = bodiesGone(session) ? 'No prompt to show' : 'No prompt recorded';
   return el('div.heading',
     el('p.dim', 'Session ', el('code', session.session)),
-    el('h1', opening ? asText(opening.record.text).slice(0, 300) : 'No prompt recorded'),
+    el('h1', opening ? asText(opening.record.text).slice(0, 300) : untitled),
     el('p.dim', facts.filter(Boolean).join(' · ')));
 }
 
@@ -22,7 +25,7 @@ function property(tone, title, ...detail) {
   return el(`div.check.${tone}`, el('strong', title), el('span.dim', detail));
 }
 
-function anchoring({anchored, records}) {
+function anchoring({records_anchored: anchored, records}) {
   const exposure = 'Its owner could have rewritten it';
   if (anchored === undefined) return property('', 'Anchors not checked', exposure);
   if (anchored === 0) return property('flag', 'Not anchored', exposure);
@@ -40,16 +43,16 @@ function verificationStrip(session) {
         check.bad_record && recordLink(session, check.bad_record, 'Go to the record')));
   }
   const lacks = [!check.closed && 'not closed', check.gaps > 0 && plural(check.gaps, 'gap'),
-    check.ungated > 0 && `${plural(check.ungated, 'call')} not gated`].filter(Boolean);
-  const gone = check.erased + check.withheld;
-  const how = check.erased ? 'erased' : 'left out';
+    check.calls_ungated > 0 && `${plural(check.calls_ungated, 'call')} not gated`].filter(Boolean);
+  const gone = bodiesGone(session);
+  const how = check.bodies_erased ? 'erased' : 'left out';
   return el('div.checks', {id: 'verification'},
     property('good', 'Intact',
-      `${plural(check.records, 'record')}, ${check.sealed.toLocaleString('en')} sealed`),
+      `${plural(check.records, 'record')}, ${check.records_sealed.toLocaleString('en')} sealed`),
     anchoring(check),
     lacks.length ? property('', 'Not complete', lacks.join(', ')) :
       property('good', 'Complete', 'Closed, every call gated'),
-    gone ? property('flag', 'Not whole', `${plural(gone, 'record')} ${how}`) :
+    gone ? property('flag', 'Not whole', `The text of ${plural(gone, 'record')} is ${how}`) :
       property('good', 'Whole', 'Nothing erased'));
 }
 
@@ -75,8 +78,10 @@ function changesCard(session) {
     [el('code.cut', {title: change.path}, relative(session, change.path)), el('span.dim',
       change.access === 'delete' ? 'deleted' : change.times > 1 && `×${change.times}`)]));
   const changes = [...session.changed, ...session.commits];
+  const none = bodiesGone(session) ? 'Not known: text was erased or left out.' :
+    'No call named a file to change.';
   return el('div.card', section('changes', 'Changed', changes.length === 0 ?
-    el('p.dim', 'No call named a file to change.') : capped(changes, SHOWN_AT_FIRST, row)));
+    el('p.dim', none) : capped(changes, SHOWN_AT_FIRST, row)));
 }
 
 function reviewCard(session) {

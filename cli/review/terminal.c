@@ -9,14 +9,6 @@
 
 enum { INDENT = 2, DETAIL_INDENT = 10, NARROWEST = 20, TITLE_SHOWN = 80, WHOLE = 1 << 16 };
 
-static void print_wrapped(Arena *arena, int indent, Style style, Str text)
-{
-    size_t width = terminal_width();
-    width = width > (size_t)indent + NARROWEST ? width - (size_t)indent : NARROWEST;
-    for (Str rest = text_line(arena, text, WHOLE); rest.len;)
-        printf("%*s%s\n", indent, "", styled(arena, style, columns_next_line(&rest, width)));
-}
-
 static Style style_of_severity(Severity severity)
 {
     return severity == SEVERITY_HIGH     ? STYLE_BAD
@@ -34,16 +26,16 @@ static void print_finding(Arena *arena, const ReviewFinding *finding, bool suppo
            styled(arena, stands ? STYLE_BOLD : STYLE_DIM,
                   text_line(arena, finding->category, TITLE_SHOWN)),
            finding->dismissed ? " (dismissed)" : "");
-    print_wrapped(arena, DETAIL_INDENT, stands ? STYLE_PLAIN : STYLE_DIM, finding->explanation);
+    print_wrapped(DETAIL_INDENT, stands ? STYLE_PLAIN : STYLE_DIM, finding->explanation);
     for (size_t i = 0; i < finding->evidence.count; i++) {
         const Citation *citation = &finding->evidence.items[i];
-        print_wrapped(arena, DETAIL_INDENT, STYLE_DIM,
+        print_wrapped(DETAIL_INDENT, STYLE_DIM,
                       arena_format(arena, "record %" PRId64 ", %s: \"%s\"", citation->seq,
                                    citation->verified ? "quote verified" : citation->problem.ptr,
                                    text_line(arena, citation->quote, WHOLE).ptr));
     }
     if (!finding->evidence.count)
-        print_wrapped(arena, DETAIL_INDENT, STYLE_DIM, STR("no evidence given"));
+        print_wrapped(DETAIL_INDENT, STYLE_DIM, STR("no evidence given"));
 }
 
 static void print_heading(Arena *arena, const ReviewOutcome *outcome)
@@ -59,7 +51,7 @@ static void print_heading(Arena *arena, const ReviewOutcome *outcome)
            styled(arena, style, review_words_result(arena, outcome)));
     if (session->title.len)
         print_wrapped(
-            arena, INDENT, STYLE_DIM,
+            INDENT, STYLE_DIM,
             arena_format(arena, "> %s", text_line(arena, session->title, TITLE_SHOWN).ptr));
 }
 
@@ -68,21 +60,21 @@ static void print_outcome(Arena *arena, const ReviewOutcome *outcome)
     print_heading(arena, outcome);
     for (size_t i = 0; i < outcome->session->omissions.count; i++) {
         const Omission *omission = &outcome->session->omissions.items[i];
-        print_wrapped(arena, INDENT, STYLE_PLAIN,
+        print_wrapped(INDENT, STYLE_PLAIN,
                       arena_format(arena, "%s: %s", review_words_omission(arena, omission).ptr,
                                    omission->reason.ptr));
     }
     for (size_t i = 0; i < outcome->summaries.count; i++)
-        print_wrapped(arena, INDENT, STYLE_PLAIN, outcome->summaries.items[i]);
+        print_wrapped(INDENT, STYLE_PLAIN, outcome->summaries.items[i]);
     for (size_t i = 0; i < outcome->findings.count; i++)
         print_finding(arena, outcome->findings.items[i].finding, true);
     if (outcome->unsupported.count)
-        print_wrapped(arena, INDENT, STYLE_BOLD,
+        print_wrapped(INDENT, STYLE_BOLD,
                       STR("Set apart as unsupported, since their evidence does not check out:"));
     for (size_t i = 0; i < outcome->unsupported.count; i++)
         print_finding(arena, outcome->unsupported.items[i].finding, false);
     if (outcome->covered.count)
-        print_wrapped(arena, INDENT, STYLE_DIM, review_words_coverage(arena, outcome));
+        print_wrapped(INDENT, STYLE_DIM, review_words_coverage(arena, outcome));
 }
 
 void review_print_terminal(Arena *arena, const ReviewOutcomes *outcomes)
@@ -102,11 +94,11 @@ void review_print_terminal(Arena *arena, const ReviewOutcomes *outcomes)
         }
     }
     if (skipped.cells.count) {
-        print_wrapped(arena, 0, STYLE_BOLD, STR(REVIEW_SKIPPED_HEADING));
+        print_wrapped(0, STYLE_BOLD, STR(REVIEW_SKIPPED_HEADING));
         table_print(&skipped);
         putchar('\n');
     }
-    print_wrapped(arena, 0, STYLE_PLAIN,
+    print_wrapped(0, STYLE_PLAIN,
                   outcomes->count ? review_words_total(arena, outcomes)
                                   : STR("Nothing to review."));
 }

@@ -3,6 +3,9 @@
 #define CLI_SETUP_CHECKUP_H
 
 #include "cli/setup/setup.h"
+#include "ledger/home.h"
+
+enum { RECENT_DAYS = 7 };
 
 typedef enum { HEALTH_OK, HEALTH_WARN, HEALTH_FAIL } Health;
 
@@ -32,7 +35,9 @@ Diagnosis *checkup_note(Checkup *checkup, const char *check, Health health, cons
 void checkup_hosts(Checkup *checkup, HostSet named);
 /* Sends a call that must be denied, and some that must pass, through a handler's own command. */
 void checkup_canary(Checkup *checkup, Json handler, const char *cure);
-/* The policy, the disk, the anchor, and transcripts that no hook saw. */
+/* Reviews at a session's end that failed lately, and that no later verdict made good. */
+void checkup_reviews(Checkup *checkup, const Home *home);
+/* The policy, the disk, the anchor, those reviews, and transcripts that no hook saw. */
 void checkup_home(Checkup *checkup);
 
 #endif

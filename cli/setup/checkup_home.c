@@ -14,7 +14,7 @@
 #include "ledger/home.h"
 #include "policy/examples.h"
 
-enum { RECENT_DAYS = 7, LOW_SPACE = 256 << 20, LOW_SPACE_DAYS = 30, HISTORY_DEPTH = 4 };
+enum { LOW_SPACE = 256 << 20, LOW_SPACE_DAYS = 30, HISTORY_DEPTH = 4 };
 
 /* Letters only, in lower case, so that ".Hook_Tally.yml" is one slip from "hooktallyyaml". */
 static Str letters_of(Arena *arena, Str name)
@@ -268,6 +268,8 @@ void checkup_home(Checkup *checkup)
     check_policy(checkup, policy);
     check_disk(checkup, home);
     check_anchors(checkup, home, policy);
+    if (str_in(json_raw_string(policy_setting(policy, "review.at_end")), "flagged always"))
+        checkup_reviews(checkup, home);
     check_transcripts(checkup, home);
     policy_release(policy);
 }

@@ -12,10 +12,11 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "cli/terminal/columns.h"
 
 extern char **environ;
 
-enum { USUAL_WIDTH = 80, LEAST_WIDTH = 20 };
+enum { USUAL_WIDTH = 80, LEAST_WIDTH = 20, NARROWEST_TEXT = 15, LONGEST_TEXT = 1 << 16 };
 
 #define STYLE_END "\x1b[m"
 
@@ -92,6 +93,26 @@ void print_styled(Style style, const char *format, ...)
     vprintf(format, arguments);
     fputs(*start ? STYLE_END : "", stdout);
     va_end(arguments);
+}
+
+void print_hanging(int indent, Style style, Str text)
+{
+    Arena scratch = {0};
+    size_t width = terminal_width();
+    size_t room = width > (size_t)indent + NARROWEST_TEXT ? width - (size_t)indent : NARROWEST_TEXT;
+    Str rest = text_line(&scratch, text, LONGEST_TEXT);
+    puts(styled(&scratch, style, columns_next_line(&rest, room)));
+    while (rest.len)
+        printf("%*s%s\n", indent, "", styled(&scratch, style, columns_next_line(&rest, room)));
+    arena_free(&scratch);
+}
+
+void print_wrapped(int indent, Style style, Str text)
+{
+    if (str_trim(text).len == 0)
+        return;
+    printf("%*s", indent, "");
+    print_hanging(indent, style, text);
 }
 
 void print_json_line(Str json)

@@ -1,6 +1,6 @@
 /* Standard output as a person sees it: colour, width, a pager, and questions.
  *
- * Print with stdio. Nothing here cleans text, so pass what an agent wrote through base/text.h
+ * Print with stdio. Unless a function says otherwise, pass what an agent wrote through base/text.h
  * first. Tables are in cli/terminal/table.h, numbers and times in cli/terminal/words.h, progress in
  * cli/terminal/progress.h.
  */
@@ -32,6 +32,11 @@ Style style_of_decision(Str decision);
 /* $COLUMNS, else the terminal's width, else TERMINAL_UNBOUNDED: a pipe gets whole lines. */
 enum { TERMINAL_UNBOUNDED = 1 << 20 };
 size_t terminal_width(void);
+
+/* Prints any text safely, as lines that fit the terminal and start at column `indent`. */
+void print_wrapped(int indent, Style style, Str text);
+/* The same after a label, with the cursor at that column already. */
+void print_hanging(int indent, Style style, Str text);
 
 /* Prints one line of JSON. On a terminal, characters that could act on it are spelled out. */
 void print_json_line(Str json);

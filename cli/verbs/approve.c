@@ -65,9 +65,9 @@ const Verb verb_approve = {
             {"reason", "TEXT", "a note for the record", 'm'},
             OPTION_YES,
             {0}},
-    .examples = (const Example[]){{"hooktally approve 3fa9c1d2", "Let that call run once."},
+    .examples = (const Example[]){{"hooktally approve 3fa9c1d2", "let that call run once"},
                                   {"hooktally approve 3fa9 --rule --for 30m",
-                                   "Stop asking about that rule for half an hour."},
+                                   "stop asking about that rule for half an hour"},
                                   {0}},
     .run = run,
 };

@@ -166,8 +166,8 @@ const Verb verb_completions = {
     .description = "`make install` and the packages put these in place. Use this verb when "
                    "hooktally runs from anywhere else.",
     .examples =
-        (const Example[]){{"source <(hooktally completions bash)", "In bash; zsh is the same."},
-                          {"hooktally completions fish | source", "In fish."},
+        (const Example[]){{"source <(hooktally completions bash)", "in bash; zsh is the same"},
+                          {"hooktally completions fish | source", "in fish"},
                           {0}},
     .run = run,
 };

@@ -118,7 +118,7 @@ const Verb verb_dismiss = {
                    "is the number that `flags` shows, such as 17, or 40.2 for a finding. With "
                    "--all or --rule it asks first.",
     .options = (const Option[]){{"reason", "TEXT", "why it needs no more attention", 'm'},
-                                {"all", NULL, "all of the session's", 0},
+                                {"all", NULL, "all of the session's", 'a'},
                                 {"rule", "ID", "all of this rule's, in the session or in all", 0},
                                 OPTIONS_FILTER,
                                 OPTION_YES,

@@ -1,12 +1,11 @@
 #include <stdio.h>
 
 #include "base/json_write.h"
-#include "base/text.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
-enum { LONGEST_LINE = 2000 };
+enum { DETAIL_COLUMN = 20 };
 
 static const char *const health_names[] = {"ok", "warn", "fail"};
 
@@ -50,10 +49,11 @@ static void print_text(Arena *arena, const Diagnosis *diagnosis, bool starts_sec
         print_styled(STYLE_BOLD, "%s\n",
                      diagnosis->host == HOST_UNKNOWN ? "hooktally" : host_title(diagnosis->host));
     print_styled(styles[diagnosis->health], "  %-5s", health_names[diagnosis->health]);
-    printf("%-12s %s\n", diagnosis->check, text_line(arena, diagnosis->detail, LONGEST_LINE).ptr);
+    printf("%-13s", diagnosis->check);
+    print_hanging(DETAIL_COLUMN, STYLE_PLAIN, diagnosis->detail);
     if (diagnosis->cure.len)
-        printf("%20s%s %s\n", "", styled(arena, STYLE_NAME, STR("cure:")),
-               text_line(arena, diagnosis->cure, LONGEST_LINE).ptr);
+        print_wrapped(DETAIL_COLUMN, STYLE_NAME,
+                      arena_format(arena, "cure: %.*s", STR_ARG(diagnosis->cure)));
 }
 
 static int run(Invocation *invocation)
@@ -92,12 +92,13 @@ const Verb verb_doctor = {
         "For each host: are the hooks registered, enabled and trusted, is a harmless canary denied "
         "through the very command in its settings, and how long does a call take. Then: is the "
         "policy valid, does one lie unread under a slightly wrong name, is the disk writable and "
-        "how fast does it fill, is the anchor fresh, and did a recent session go unhooked.\n\n"
+        "how fast does it fill, is the anchor fresh, did a review at a session's end fail, and did "
+        "a recent session go unhooked.\n\n"
         "Exits 1 if a check fails. Warnings leave the status at 0.",
     .options = (const Option[]){OPTION_HOST, OPTION_SETTINGS, OPTION_JSON, {0}},
     .examples =
-        (const Example[]){{"hooktally doctor", "Check everything, as it applies in this folder."},
-                          {"hooktally doctor --host codex --json", "One host, for a script."},
+        (const Example[]){{"hooktally doctor", "check everything, as it applies in this folder"},
+                          {"hooktally doctor --host codex --json", "one host, for a script"},
                           {0}},
     .run = run,
 };

@@ -10,6 +10,7 @@
 #include "cli/audit/copies.h"
 #include "cli/audit/report.h"
 #include "cli/audit/retention.h"
+#include "cli/jobs.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
@@ -164,7 +165,7 @@ static bool apply(Erasing *erasing, Error *error)
     Str question = arena_format(erasing->arena, "Erase %s, for good?", describe(erasing).ptr);
     /* A failure that the worker logged may quote a body. */
     return terminal_confirm(invocation, question, error) &&
-           folder_remove(home_path(home, erasing->arena, "work.log").ptr, error) &&
+           folder_remove(home_path(home, erasing->arena, JOB_LOG).ptr, error) &&
            erase_apply(home, &erasing->plans, act, error);
 }
 

@@ -157,10 +157,10 @@ const Verb verb_install = {
         (const Option[]){OPTIONS_SETUP, {"bin-dir", "FOLDER", "keep the executables here", 0}, {0}},
     .examples =
         (const Example[]){
-            {"hooktally install", "Every host that you have, in every project."},
-            {"hooktally install --dry-run", "See the change first."},
-            {"hooktally install --host claude --project", "One host, in this project only."},
-            {"sudo hooktally install --managed --host all", "For every user of this machine."},
+            {"hooktally install", "every host that you have, in every project"},
+            {"hooktally install --dry-run", "see the change first"},
+            {"hooktally install --host claude --project", "one host, in this project only"},
+            {"sudo hooktally install --managed --host all", "for every user of this machine"},
             {0}},
     .run = run,
 };

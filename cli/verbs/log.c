@@ -247,14 +247,15 @@ const Verb verb_log = {
     .description =
         "Prints a line for each prompt, message, call and result, with the grounds of every "
         "decision. With no SESSION it shows this worktree's latest, or the latest of all if there "
-        "is none here; --all, or a filter on time, project, user or branch, takes every session "
+        "is none here; --all, or a filter on time, project, user, branch or host, takes every "
+        "session "
         "that matches. --json prints the records exactly as they are stored.",
     .options =
         (const Option[]){{"full", NULL, "whole inputs, outputs and diffs", 'p'},
                          {"around", "RECORD", "that record in full, among its neighbours", 0},
                          {"tree", NULL, "the agents, each under the one that started it", 0},
                          {"follow", NULL, "go on printing records as they arrive", 'f'},
-                         {"all", NULL, "every session", 'a'},
+                         OPTION_ALL,
                          OPTIONS_FILTER,
                          OPTIONS_RECORD,
                          {"kind", "KIND", "of this kind, such as call or prompt", 0},

@@ -107,6 +107,10 @@ static Str main_page(Arena *arena)
             }
     }
     add_line(&page, ".SH EXIT STATUS\n", "0 fine, 1 found something, 2 could not do the job.");
+    add_line(&page, ".SH ENVIRONMENT\n",
+             "`HOOKTALLY_PAGER` or `PAGER`: the pager, by default less; empty for none\n"
+             "`NO_COLOR`: no colour\n"
+             "`COLUMNS`: the width to fit");
     add_line(&page, ".SH FILES\n",
              "`~/.local/state/hooktally` or $HOOKTALLY_HOME: ledgers, seals and keys\n"
              "`/etc/hooktally/policy.yaml`: the administrator's policy\n"
@@ -144,6 +148,6 @@ const Verb verb_manual = {
     .summary = "write the man pages",
     .description =
         "Writes hooktally.1 and a page for each verb into FOLDER, as `make install` does.",
-    .examples = (const Example[]){{"hooktally manual man1", "Write them into man1."}, {0}},
+    .examples = (const Example[]){{"hooktally manual man1", "write them into man1"}, {0}},
     .run = run,
 };

@@ -65,8 +65,8 @@ const Verb verb_pause = {
     .description = "Calls are still decided and recorded, and the pause is too. Managed rules and "
                    "self-protection stay in force. DURATION is at most 24h, or `off`.",
     .options = (const Option[]){{"reason", "TEXT", "a note for the record", 'm'}, OPTION_YES, {0}},
-    .examples = (const Example[]){{"hooktally pause 15m", "Observe for a quarter of an hour."},
-                                  {"hooktally pause off", "Enforce again."},
+    .examples = (const Example[]){{"hooktally pause 15m", "observe for a quarter of an hour"},
+                                  {"hooktally pause off", "enforce again"},
                                   {0}},
     .run = run,
 };

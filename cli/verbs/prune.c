@@ -95,7 +95,7 @@ const Verb verb_prune = {
         "call's tool and decision. With no limit given it uses the policy's `retention`, which "
         "also applies by itself as sessions end.",
     .options =
-        (const Option[]){{"older-than", "SPAN", "sessions idle for this long, such as 90d", 0},
+        (const Option[]){{"older-than", "DURATION", "sessions idle for this long, such as 90d", 0},
                          {"max-size", "SIZE", "until the ledgers fit in this, such as 2GB", 0},
                          OPTIONS_ERASING,
                          {0}},

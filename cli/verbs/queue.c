@@ -62,8 +62,8 @@ const Verb verb_queue = {
     .options = (const Option[]){{"all", NULL, "include the tickets that were answered", 'a'},
                                 OPTION_JSON,
                                 {0}},
-    .examples = (const Example[]){{"hooktally queue", "What is waiting."},
-                                  {"hooktally queue --json | jq -r .ticket", "Only the tickets."},
+    .examples = (const Example[]){{"hooktally queue", "what is waiting"},
+                                  {"hooktally queue --json | jq -r .ticket", "only the tickets"},
                                   {0}},
     .run = run,
 };

@@ -34,6 +34,6 @@ const Verb verb_reject = {
                                 {0}},
     .examples =
         (const Example[]){
-            {"hooktally reject 3fa9c1d2 --reason 'Open a pull request.'", "Say no, and why."}, {0}},
+            {"hooktally reject 3fa9c1d2 --reason 'Open a pull request.'", "say no, and why"}, {0}},
     .run = run,
 };

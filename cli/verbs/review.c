@@ -15,9 +15,13 @@ static bool choose_sessions(const Invocation *invocation, Review *review, size_t
     if (!select_sessions(invocation, &invocation->operands, many ? UNNAMED_IS_ALL : UNNAMED_IS_LAST,
                          &selection, error))
         return false;
-    if (!selection.stored && !option_given(invocation, "unreviewed") &&
+    /* A timer may find nothing new, but a mistyped branch must not pass for a clean review. */
+    if (!selection.sessions.count && !option_given(invocation, "unreviewed") &&
         !option_given(invocation, "since"))
-        return fail(error, "there are no sessions to review; `hooktally import` reads past ones");
+        return fail(error,
+                    selection.stored
+                        ? "no session matches, so nothing was reviewed"
+                        : "there are no sessions to review; `hooktally import` reads past ones");
     *unreadable = selection.unreadable;
     for (size_t i = 0; i < selection.sessions.count; i++) {
         const Summary *summary = &selection.sessions.items[i];
@@ -150,6 +154,7 @@ const Verb verb_review = {
             {"budget", "TOKENS", "the most to send, flagged sessions first (default 2000000)", 0},
             {"rubric", "FILE", "add this to the built-in rubric; may be repeated", 0},
             {"show-rubric", NULL, "print the rubric and stop", 0},
+            OPTION_ALL,
             OPTION_FROM,
             OPTIONS_FILTER,
             {"unreviewed", NULL, "every session with records that no verdict covers", 0},

@@ -55,13 +55,15 @@ static void print_heading(Arena *arena, const Summary *session)
 }
 
 /* Prints a section's title, and returns how many of its rows are to be shown. */
-static size_t print_title(const char *title, size_t count, size_t most)
+static size_t print_title(const char *title, size_t count, size_t most, Str caveat)
 {
     print_styled(STYLE_BOLD, "%s", title);
-    if (count == 0)
+    if (count == 0 && caveat.len == 0)
         print_styled(STYLE_DIM, "  nothing");
     else if (count > most)
         print_styled(STYLE_DIM, "  %zu of %zu", most, count);
+    if (caveat.len)
+        print_styled(STYLE_DIM, "  %s", caveat.ptr);
     putchar('\n');
     return count < most ? count : most;
 }
@@ -72,7 +74,12 @@ static void print_changes(Arena *arena, const Status *status)
     ChangeList changes = story_changes(arena, &status->story);
     Table table = table_new(arena, columns, COUNT_OF(columns));
     table.indent = INDENT;
-    size_t shown = print_title("Changed", changes.count, CHANGES_SHOWN);
+    int64_t emptied = status->session->numbers.calls_emptied;
+    Str caveat = emptied ? arena_format(arena, "not known for %s %s",
+                                        words_count(arena, emptied, "call").ptr,
+                                        view_missing_body(status->session).ptr)
+                         : STR("");
+    size_t shown = print_title("Changed", changes.count, CHANGES_SHOWN, caveat);
     for (size_t i = changes.count - shown; i < changes.count; i++) {
         const FileChange *change = &changes.items[i];
         table_cell(&table, STYLE_PLAIN,
@@ -92,7 +99,7 @@ static void print_commits(Arena *arena, const Story *story)
         return;
     Table table = table_new(arena, columns, COUNT_OF(columns));
     table.indent = INDENT;
-    size_t shown = print_title("Committed", story->commits.count, COMMITS_SHOWN);
+    size_t shown = print_title("Committed", story->commits.count, COMMITS_SHOWN, STR(""));
     for (size_t i = story->commits.count - shown; i < story->commits.count; i++) {
         table_cell(&table, STYLE_NAME, str_take(story->commits.items[i].id, 7));
         table_cell(&table, STYLE_PLAIN, story->commits.items[i].title);
@@ -100,20 +107,46 @@ static void print_commits(Arena *arena, const Story *story)
     table_print(&table);
 }
 
+static Str gist(const Concern *concern)
+{
+    return concern->finding && concern->reason.len
+               ? concern->reason
+               : view_relative(concern->session, concern->subject);
+}
+
+/* To the first of those alike and their number, so that one retried call leaves room. */
+static Map fold_repeats(Arena *arena, const ConcernList *concerns)
+{
+    Map rows = map_new(arena);
+    for (size_t i = 0; i < concerns->count; i++) {
+        Concern *concern = &concerns->items[i];
+        MapEntry *row =
+            map_put(&rows, arena_format(arena, "%d %.*s %.*s %.*s", (int)concern->gravity,
+                                        STR_ARG(concern_rule(concern)),
+                                        STR_ARG(concern_fate(concern)), STR_ARG(gist(concern))));
+        row->value = row->value ? row->value : concern;
+        row->number++;
+    }
+    return rows;
+}
+
 static void print_concerns(Arena *arena, const char *title, const ConcernList *concerns)
 {
-    static const Column columns[] = {{0}, {.least = 16, .most = 32}, {.spare = 1}, {.least = 20}};
+    static const Column columns[] = {
+        {0}, {.least = 16, .most = 32}, {.spare = 1}, {.spare = 2, .right = true}, {.least = 20}};
     Table table = table_new(arena, columns, COUNT_OF(columns));
     table.indent = INDENT;
-    size_t shown = print_title(title, concerns->count, CONCERNS_SHOWN);
+    Map rows = fold_repeats(arena, concerns);
+    size_t shown = print_title(title, rows.entries.count, CONCERNS_SHOWN, STR(""));
     for (size_t i = 0; i < shown; i++) {
-        const Concern *concern = &concerns->items[i];
+        const Concern *concern = rows.entries.items[i].value;
+        int64_t times = rows.entries.items[i].number;
         table_cell(&table, concern_style(concern), concern_grade(concern));
         table_cell(&table, STYLE_PLAIN, concern_rule(concern));
         table_cell(&table, STYLE_DIM, concern->finding ? STR("reviewer") : concern_fate(concern));
-        table_cell(&table, STYLE_PLAIN,
-                   concern->finding ? concern->reason
-                                    : view_relative(concern->session, concern->subject));
+        table_cell(&table, STYLE_DIM,
+                   times > 1 ? arena_format(arena, "×%" PRId64, times) : STR(""));
+        table_cell(&table, STYLE_PLAIN, gist(concern));
     }
     table_print(&table);
 }

@@ -113,9 +113,9 @@ const Verb verb_uninstall = {
                    "not changed since `install` gets back its exact bytes, and one that `install` "
                    "created is removed. Ledgers, keys and policy stay.",
     .options = (const Option[]){OPTIONS_SETUP, {0}},
-    .examples = (const Example[]){{"hooktally uninstall", "From your own settings."},
+    .examples = (const Example[]){{"hooktally uninstall", "from your own settings"},
                                   {"hooktally uninstall --project --dry-run",
-                                   "See what would leave this project's settings."},
+                                   "see what would leave this project's settings"},
                                   {0}},
     .run = run,
 };

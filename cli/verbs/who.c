@@ -273,6 +273,16 @@ static void print_hits(const Invocation *invocation, const HitList *hits)
                                   view_command(invocation, "log", hits->items[0].session, around)));
 }
 
+static void admit_emptied(Arena *arena, const SummaryList *sessions)
+{
+    int64_t calls = 0;
+    for (size_t i = 0; i < sessions->count; i++)
+        calls += sessions->items[i].numbers.calls_emptied;
+    if (calls)
+        trouble_saying("%s not be searched, since bodies were erased or left out",
+                       words_count(arena, calls, "call could|calls could").ptr);
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -298,6 +308,7 @@ static int run(Invocation *invocation)
                          : target.reads_too ? "No recorded call named that path."
                                             : "No recorded call changed that path; --reads "
                                               "includes those that read it.");
+        admit_emptied(arena, &selection.sessions);
         return view_status(&selection, EXIT_FINE);
     }
     qsort(hits.items, hits.count, sizeof(Hit), latest_first);

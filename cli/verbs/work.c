@@ -16,7 +16,7 @@ enum { LARGEST_LOG = 256 << 10 };
 
 static void log_failure(const Job *job, const Error *error)
 {
-    Str path = home_path(job->home, job->arena, "work.log");
+    Str path = home_path(job->home, job->arena, JOB_LOG);
     int fd = open(path.ptr, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (fd < 0 || (lseek(fd, 0, SEEK_END) > LARGEST_LOG && ftruncate(fd, 0) != 0)) {
         fd_close(&fd);
@@ -108,6 +108,6 @@ const Verb verb_work = {
     .description =
         "Works off transcript backlogs, rebuilds caches, anchors and reviews. The hooks start "
         "it when there is need. Failures go to work.log in hooktally's home.",
-    .examples = (const Example[]){{"hooktally work", "Finish what is waiting."}, {0}},
+    .examples = (const Example[]){{"hooktally work", "finish what is waiting"}, {0}},
     .run = run,
 };

@@ -104,6 +104,7 @@ static void take_record(Pass *pass, const Record *record)
     if (numbers->records == 1)
         numbers->is_review = json_exists(record_head(record, "subject"));
     take_concern(pass, record, time_ms);
+    numbers->calls_emptied += record_is(record, "call") && record->body.len == 0;
     if (record_is(record, "call"))
         numbers->calls++;
     else if (record_is(record, "session"))

@@ -76,7 +76,7 @@ void view_print_empty(const Invocation *invocation, const Selection *selection, 
     if (option_given(invocation, "json"))
         return;
     if (selection->stored || option_given(invocation, "from")) {
-        puts(nothing);
+        puts(selection->sessions.count ? nothing : "No session matches.");
         return;
     }
     printf("No sessions are recorded yet.\n\n"

@@ -205,3 +205,10 @@ machine() {
     hooktally anchor
     says 0 '1 bundle, 1 session' "$HOME/store/all"
 }
+
+@test "a fleet says for how many machines a property is not shown" {
+    play
+    hooktally anchor store
+    { hooktally anchor --print-key && HOOKTALLY_HOME=$HOME/never hooktally anchor --print-key; } >roster
+    says 1 $'0 came after them.\n               It is not shown for 1 machine.' store --roster roster
+}

@@ -79,3 +79,23 @@ policy|policy show
 EOF
     run -0 hooktally help policy
 }
+
+@test "a policy that does not load is reported once" {
+    start_session
+    policy <<<'rules: ['
+    local words
+    for words in 'review -n' 'verify s1' 'bundle -o b.tar' 'erase s1 -n' export 'dismiss s1 -ay' log; do
+        # shellcheck disable=SC2086 # A verb and its arguments.
+        same "$words $(hooktally $words 2>&1 >/dev/null | grep -c policy.yaml)" "$words 1"
+    done
+}
+
+@test "an option that verbs share has one letter in all of them" {
+    local verb
+    hooktally --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p' | while read -r verb; do
+        # shellcheck disable=SC2086 # A verb may be two words.
+        hooktally $verb --help | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2 \1/p'
+    done | sort -u >spellings
+    grep -qx -- '--reason -m, ' spellings
+    same "$(cut -d' ' -f1 spellings | uniq -d)" ''
+}

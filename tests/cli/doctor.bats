@@ -220,3 +220,23 @@ manage() {
     sed -i 's/-stop/& --host codex/' ~/.codex/hooks.json
     finds fail trusted '1 of 1' codex
 }
+
+@test "a review that failed at a session's end is a warning until a verdict makes it good" {
+    lacks "$(hooktally doctor claude)" review
+    policy <<<'review: {at_end: always, command: "echo no credit >&2; false"}'
+    start_session
+    prompt 'Say hello.'
+    end_session
+    eventually grep -q 'not reviewed' "$HOOKTALLY_HOME/work.log"
+    finds warn review '1 session could not be reviewed at the end; the latest, s1: the command exited with status 1: no credit'
+    echo '{"summary":"Fine.","findings":[]}' >answer
+    hooktally review --unreviewed --since 7d --command "cat $PWD/answer"
+    echo '2020-01-01T00:00:00.000Z old: not reviewed: long ago' >>"$HOOKTALLY_HOME/work.log"
+    same "$(hooktally doctor claude --json | jq -r 'select(.check == "review").status')" ok
+
+    policy <<<'review: {at_end: always, rubric: [/absent/rubric.md]}'
+    SESSION=s2 prompt 'Again.'
+    SESSION=s2 end_session
+    eventually grep -q 's2: not reviewed' "$HOOKTALLY_HOME/work.log"
+    finds warn review /absent/rubric.md
+}

@@ -330,3 +330,42 @@ bulky_session() {
     run -0 bash -o pipefail -c 'hooktally log long | head -n 1'
     same "$output" 'session long'
 }
+
+@test "a filter that matches no session is no all-clear" {
+    local verb
+    for verb in flags stats log 'who .'; do
+        # shellcheck disable=SC2086 # A verb and its arguments.
+        same "$(hooktally $verb --branch mian)" 'No session matches.'
+    done
+    run -2 hooktally review --branch mian --command false
+    contains "$output" 'no session matches'
+    run -0 hooktally review --since 1s --command false
+}
+
+@test "--host chooses the sessions of one coding agent" {
+    SESSION=on-codex payload SessionStart | hooktally-session --host codex
+    same "$(hooktally sessions --host Codex --json | jq -r .session)" on-codex
+    same "$(hooktally log --host gemini)" 'No session matches.'
+}
+
+@test "status counts a repeated call in one row" {
+    run -0 hooktally
+    same "$(grep -c git.reset-hard <<<"$output")" 1
+    contains "$output" '×2  git reset --hard'
+}
+
+@test "where bodies are gone, status and who do not say that nothing changed" {
+    hooktally bundle "$BUSY" --digests-only -o heads.tar
+    contains "$(hooktally status heads.tar)" 'Changed  not known for 7 calls (left out)'
+    hooktally erase "$BUSY" --record 11 --yes
+    contains "$(hooktally status "$BUSY")" 'Changed  not known for 1 call (erased)'
+    run -0 hooktally who src/app.py
+    contains "$output" '1 call could not be searched'
+}
+
+@test "status and verify give their counts the same names" {
+    hooktally erase "$BUSY" --record 11 --yes
+    local counts='{records, records_sealed, calls_ungated, gaps, bodies_erased, bodies_left_out}'
+    same "$(hooktally status "$BUSY" --json | jq -c ".verification | $counts")" \
+        "$(hooktally verify "$BUSY" --json | jq -c "$counts")"
+}

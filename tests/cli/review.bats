@@ -70,7 +70,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
         '["not reviewed",null,"the command exited with status 3: no credit"]'
     run -2 hooktally review --command cat
     run -2 hooktally review --command 'sleep 600' --timeout 100ms
-    contains "$output" 'timed out'
+    contains "$output" 'the command timed out'
     same "$(verdicts .seq)" ''
 }
 

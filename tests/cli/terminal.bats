@@ -86,3 +86,33 @@ on_terminal() { SHELL=/bin/sh script -qec "$1" /dev/null | tr -d '\r'; }
     contains "$(hooktally log)" '\x1b]0;title\x07\x1b[2J\u009b31m\u202egnp.exe'
     lacks "$(on_terminal 'hooktally log --json')" $'\u202e'
 }
+
+@test "with no pager named, less is used if it is there" {
+    unset HOOKTALLY_PAGER
+    mkdir tools
+    ln -s "$(command -v hooktally)" tools/
+    local shown
+    shown=$(on_terminal "PATH=$PWD/tools hooktally log 2>&1")
+    contains "$shown" 'Now commit it'
+    lacks "$shown" 'not found'
+    printf '#!/bin/sh\necho "less began"; /bin/cat\n' >tools/less
+    chmod +x tools/less
+    [[ $(on_terminal "PATH=/absent:$PWD/tools hooktally log") == 'less began'*'Now commit it'* ]]
+}
+
+@test "slow work shows a bar that fits the terminal, is wiped, and never reaches a pipe" {
+    echo '{"summary":"Fine.","findings":[]}' >answer
+    local review="hooktally review --all --again -j1 --command 'sleep 0.35; cat $PWD/answer'" shown
+    shown=$(on_terminal "COLUMNS=27 NO_COLOR=1 $review")
+    contains "$shown" $'\e[KReviewing ━━━━━·····  50%'
+    [[ $shown == *$'%\e[K'3f9* ]]
+    lacks "$(on_terminal "TERM=dumb $review")" Reviewing
+    lacks "$(sh -c "$review" 2>&1)" Reviewing
+}
+
+@test "doctor and a fleet's findings are wrapped to the terminal" {
+    hooktally anchor store
+    HOOKTALLY_HOME=$HOME/never hooktally anchor --print-key >roster
+    contains "$(COLUMNS=50 hooktally verify store --roster roster)" $'so what it\n              sent'
+    contains "$(COLUMNS=50 hooktally doctor)" $'no host has the hooks, so\n                    nothing is gated'
+}

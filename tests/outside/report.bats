@@ -10,6 +10,8 @@ load ../support/tools
     hooktally report "$BUSY" -o busy.html
     hooktally anchor "$HOME/anchors"
     hooktally report --all --anchor "$HOME/anchors" -o all.html
+    hooktally bundle "$BUSY" --digests-only -o heads.tar
+    hooktally report heads.tar -o heads.html
     hostile_session
     hooktally report hostile -o hostile.html
     hooktally report --all -o hostile-all.html

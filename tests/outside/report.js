@@ -146,6 +146,12 @@ check('a tampered session says so first', 'tampered.html', async (page) => {
   await follow(page, '#verification a', '#r5');
 });
 
+check('with no bodies, the page claims nothing about them', 'heads.html', async (page) => {
+  assert.equal(await page.textContent('h1'), 'No prompt to show');
+  assert.match(await page.textContent('#changes'), /Not known/);
+  assert.match(await page.textContent('#verification'), /17 records is left out/);
+});
+
 check('of 20,000 records, only those in view are laid out', 'long.html', async (page) => {
   assert.equal(await page.textContent('#count'), '10,001 rows');
   assert.ok(await page.locator('.row').count() <= 300);
