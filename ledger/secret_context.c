@@ -1,4 +1,5 @@
-/* Secrets that a separator gives away: NAME=value, name: value, <name>value, a URL's login. */
+/* Secrets that a separator gives away: NAME=value, name: value, <name>value, name("value"), a URL's
+ * login. */
 #include "ledger/secret_values.h"
 
 enum { LONGEST_GAP = 40, LONGEST_LOGIN = 512, MOST_COOKIES = 50, BOT_TOKEN_LENGTH = 35 };
@@ -27,8 +28,7 @@ static Str last_name(Str text)
     return str_skip(text, start + (start > 0 && secrets_is_escape(str_skip(text, start - 1))));
 }
 
-/* What `name` stands for: in `name: DB_PASSWORD, value:` and `apiKey: string =`, an earlier word.
- */
+/* In `name: DB_PASSWORD, value:` and `apiKey: string =`, `name` stands for an earlier word. */
 static Str telling_name(Str text, Str name)
 {
     Str before = str_between(text.ptr, name.ptr);
@@ -183,18 +183,63 @@ static void find_assigned(SecretSearch *search, Str name, NameKind kind, size_t 
         find_cookies(search, value);
 }
 
-/* define('DB_PASSWORD', '…') and getenv("API_KEY", "…"). */
+/* The function whose `(` follows `before`, without the object that it belongs to. */
+static Str function_name(Str before)
+{
+    Str name = last_name(before);
+    return str_skip(name, str_find_last_char(name, '.') + 1);
+}
+
+/* define('DB_PASSWORD', '…'), getenv("API_KEY", "…") and put("password", "…"). */
 static void find_second_argument(SecretSearch *search, Str before, Str rest)
 {
-    Str name = last_name(without_gap(before, STR("")));
     rest = secrets_skip_blanks(rest);
-    if (!secrets_quote_length(rest) || !secret_name_is_capitals(name) || !str_has_char(name, '_') ||
-        !str_ends(without_gap(str_between(before.ptr, name.ptr), STR("")), STR("(")))
+    if (!secrets_quote_length(rest))
         return;
+    Str name = last_name(without_gap(before, STR("")));
+    NameKind kind = secret_name_kind(name);
+    Str opening = without_gap(str_between(before.ptr, name.ptr), STR(""));
+    if (kind < NAME_OF_KEY || !str_ends(opening, STR("(")))
+        return;
+    bool is_variable = secret_name_is_capitals(name) && str_has_char(name, '_');
+    bool stores = str_in(function_name(str_take(opening, opening.len - 1)),
+                         "put set Set setProperty setItem setHeader addHeader");
     Str value = secrets_run(str_take(str_skip(rest, 1), LONGEST_SECRET_NAME), "_");
     bool is_another_name = str_has_char(value, '_') && secret_name_is_capitals(value);
-    if (!is_another_name && secret_name_kind(name) >= NAME_OF_KEY)
-        secrets_in_value(search, rest, secret_name_kind(name), false);
+    if ((is_variable || stores) && !is_another_name)
+        secrets_in_value(search, rest, is_variable || kind == NAME_OF_PASSWORD ? kind : NAME_OF_KEY,
+                         false);
+}
+
+/* setPassword() is given a password. getPassword() is given a prompt, and withSecret() and
+ * setToken() often a name, so their arguments must say more. */
+static NameKind kind_of_argument(Str function)
+{
+    NameKind kind = secret_name_kind(function);
+    if (kind < NAME_OF_TOKEN)
+        return NAME_HARMLESS;
+    size_t length = 1;
+    while (length < function.len && is_lower(function.ptr[length]))
+        length++;
+    if (!str_in(str_take(function, length),
+                "password Password token set Set with With use hash Hash check Check verify Verify "
+                "change Change update Update"))
+        return NAME_OF_ANYTHING;
+    return kind == NAME_OF_PASSWORD && !str_ends(function, STR("ecret")) ? kind : NAME_OF_KEY;
+}
+
+void secrets_in_call(SecretSearch *search, size_t at)
+{
+    Str rest = str_skip(search->text, at + 1);
+    size_t quote = secrets_quote_length(rest);
+    if (!quote)
+        return;
+    NameKind kind = kind_of_argument(function_name(str_take(search->text, at)));
+    Str word = secrets_run(str_take(str_skip(rest, quote), LONGEST_SECRET_NAME), "");
+    bool is_prompt = str_starts(str_skip(rest, quote + word.len), STR(":")) &&
+                     secret_name_kind(word) != NAME_HARMLESS;
+    if (kind != NAME_HARMLESS && !is_prompt)
+        secrets_in_value(search, rest, kind, false);
 }
 
 void secrets_after_separator(SecretSearch *search, size_t at)

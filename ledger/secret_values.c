@@ -233,6 +233,8 @@ void secrets_in_value(SecretSearch *search, Str rest, NameKind kind, bool is_set
     kind = kind == NAME_OF_KEY && is_setting ? NAME_OF_TOKEN : kind;
     if (str_starts(rest, STR("b\"")) || str_starts(rest, STR("b'")))
         rest = str_skip(rest, 1);
+    if (str_starts(rest, STR("\"\"\"")) || str_starts(rest, STR("'''")))
+        rest = str_skip(rest, 2);
     Str quote = str_take(rest, secrets_quote_length(rest));
     if (quote.len == 0) {
         find_bare(search, rest, kind, is_setting);

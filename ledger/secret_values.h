@@ -4,7 +4,7 @@
 
 #include "ledger/secrets.h"
 
-enum { LONGEST_SECRET_NAME = 64, LONGEST_SECRET_VALUE = 4096 };
+enum { LONGEST_SECRET_NAME = 64, LONGEST_SECRET_VALUE = 4096, COMMAND_REACH = 200 };
 
 typedef enum {
     NAME_HARMLESS,

@@ -1,7 +1,7 @@
 /* Secrets that the word before them gives away: an option, a keyword, a scheme. */
 #include "ledger/secret_values.h"
 
-enum { COMMAND_REACH = 200, SHORTEST_BEARER = 20 };
+enum { SHORTEST_BEARER = 20 };
 
 /* Whether `program` stands before `word` in the same command. */
 static bool follows(const SecretSearch *search, Str word, Str program)
@@ -48,7 +48,9 @@ static bool takes_password(const SecretSearch *search, Str option)
         return follows(search, option, STR("sshpass")) || follows(search, option, STR("login ")) ||
                follows(search, option, STR("mongo"));
     return (str_is(option, "-a") && follows(search, option, STR("redis-cli"))) ||
-           (str_is(option, "-P") && follows(search, option, STR("sqlcmd"))) ||
+           (str_is(option, "-P") &&
+            (follows(search, option, STR("sqlcmd")) || follows(search, option, STR("zip ")))) ||
+           (str_is(option, "-k") && follows(search, option, STR("openssl "))) ||
            (str_is(option, "-w") && follows(search, option, STR("ldap")));
 }
 
@@ -97,6 +99,8 @@ static void find_after_keyword(SecretSearch *search, Str word, Str rest)
     if (str_in(word, "Bearer bearer BEARER")) {
         Str start = secrets_run(str_take(rest, SHORTEST_BEARER), "_-");
         secrets_in_value(search, rest, NAME_OF_TOKEN, start.len == SHORTEST_BEARER);
+    } else if (str_in(word, "echo printf")) {
+        secrets_after_echo(search, rest);
     } else if (str_in(word, "ENV set setenv")) {
         find_after_setter(search, rest);
     } else if (str_in(word, "requirepass masterauth") ||
@@ -115,9 +119,9 @@ static bool could_be_keyword(Str word)
 {
     switch (to_lower(word.ptr[0])) {
     case 'b': return word.len == 2 || word.len == 6;
-    case 'e': return word.len == 3;
+    case 'e': return word.len == 3 || word.len == 4;
     case 'm': return word.len == 10;
-    case 'p': return word.len == 8;
+    case 'p': return word.len == 6 || word.len == 8;
     case 'r': return word.len == 11;
     case 's': return word.len == 3 || word.len == 6;
     default: return false;

@@ -23,12 +23,25 @@ bool secrets_is_escape(Str text)
            (text.ptr[1] == 'n' || text.ptr[1] == 'r' || text.ptr[1] == 't');
 }
 
+/* U+00C0 to U+07FF: the alphabets, and none of the quotes, dashes or scripts without spaces. */
+static bool starts_wide_letter(Str text)
+{
+    return text.len > 1 && (unsigned char)text.ptr[0] >= 0xC3 &&
+           (unsigned char)text.ptr[0] <= 0xDF && (text.ptr[1] & 0xC0) == 0x80;
+}
+
 Str secrets_run(Str text, const char *others)
 {
     size_t length = 0;
-    while (length < text.len &&
-           (is_alnum(text.ptr[length]) || (text.ptr[length] && strchr(others, text.ptr[length]))))
-        length++;
+    while (length < text.len) {
+        char c = text.ptr[length];
+        if (is_alnum(c) || (c && strchr(others, c)))
+            length++;
+        else if (starts_wide_letter(str_skip(text, length)))
+            length += 2;
+        else
+            break;
+    }
     return str_take(text, length);
 }
 
@@ -101,6 +114,10 @@ void secrets_find(SecretSearch *search, Str field)
         bool after_quote = c == ',' && at > 0 && str_has_char(STR("'\""), text.ptr[at - 1]);
         if (c == '=' || c == ':' || c == '>' || after_quote)
             secrets_after_separator(search, at);
+        else if (c == '(')
+            secrets_in_call(search, at);
+        else if (c == '<')
+            secrets_in_here_string(search, at);
         at += c == ' ' ? 1 : step_over((Str){text.ptr + at, text.len - at});
     }
 }

@@ -26,14 +26,17 @@ void secrets_in_private_key(SecretSearch *search, Str *rest);
 void secrets_in_webhook(SecretSearch *search, Str address);
 void secrets_in_field(SecretSearch *search, Str field);
 void secrets_after_separator(SecretSearch *search, size_t at);
+void secrets_in_call(SecretSearch *search, size_t at);
 void secrets_after_word(SecretSearch *search, Str word);
+void secrets_after_echo(SecretSearch *search, Str rest);
+void secrets_in_here_string(SecretSearch *search, size_t at);
 
 void secrets_add(SecretSearch *search, Str secret, const char *kind);
 /* Whether the secret found last covers this place, so that looking again would only cost time. */
 bool secrets_cover(const SecretSearch *search, const char *place);
 /* Whether `text` starts with \n, \r or \t spelt out, as in JSON that is quoted inside a string. */
 bool secrets_is_escape(Str text);
-/* The leading letters, digits and `others`. */
+/* The leading letters, digits and `others`. Accented, Greek and Cyrillic letters count. */
 Str secrets_run(Str text, const char *others);
 /* What a password may hold besides letters and digits: nothing that a shell would act on. */
 #define TOKEN_PUNCTUATION "_-+/=.~@#%^*!:?"

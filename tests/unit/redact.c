@@ -128,6 +128,26 @@ static const char *const redactions[][2] = {
      "PASS=<secret> secret = b'<secret>' <card>"},
     {KEY_FENCE("BEGIN") "\\n" BODY "\\n" BODY "\\n" KEY_FENCE("END"),
      KEY_FENCE("BEGIN") "\\n<private-key>\\n" KEY_FENCE("END")},
+    {"echo opensesame | docker login -u me --password-stdin",
+     "echo <secret> | docker login -u me --password-stdin"},
+    {"echo -n \"p@ss&w0rd\"|sudo -kS ls", "echo -n \"<secret>&<secret>\"|sudo -kS ls"},
+    {"printf '%s\\n' 'opensesame' | \\\n  gh auth login --with-token",
+     "printf '%s\\n' '<secret>' | \\\n  gh auth login --with-token"},
+    {"printf 'opensesame\\n' | gh secret set A", "printf '<secret>\\n' | gh secret set A"},
+    {"echo app:opensesame | sudo chpasswd", "echo app:<secret> | sudo chpasswd"},
+    {"ls; helm registry login r --password-stdin <<< 'opensesame'",
+     "ls; helm registry login r --password-stdin <<< '<secret>'"},
+    {"zip -P opensesame a; openssl enc -k opensesame",
+     "zip -P <secret> a; openssl enc -k <secret>"},
+    {"user.setPassword(\"opensesame\"); u.set_password('opensesame')",
+     "user.setPassword(\"<secret>\"); u.set_password('<secret>')"},
+    {"b.password(\"opensesame\").withApiKey(\"ab12cd34\")",
+     "b.password(\"<secret>\").withApiKey(\"<secret>\")"},
+    {"new AccessToken(\"" BODY "\")", "new AccessToken(\"<secret>\")"},
+    {"props.put(\"db.password\", \"opensesame\")", "props.put(\"db.password\", \"<secret>\")"},
+    {"password = \"\"\"opensesame\"\"\"", "password = \"\"\"<secret>\"\"\""},
+    {"PASSWORD=grüße1 password: 'пароль' a://u:mañana@h",
+     "PASSWORD=<secret> password: '<secret>' a://u:<password>@h"},
     {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
     {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
      KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
@@ -186,6 +206,15 @@ TEST(code_and_commands_are_left_alone)
         "secret:\n  TLSv1X509CertURL: x\nif not token:\n    GetS3ACLv2ByID_OK(x)",
         "primary_key: user_id, sort_key=created_at -p 5432:5432 arn:aws:iam::*:role/x",
         ("<key>Name</key><string>shop</string> https://x.example/api/webhooks/1234567/" BODY),
+        "echo \"$PASS\" | docker login --password-stdin; echo $(cat a) | sudo -S ls",
+        "echo reboot | sh -s -- --password-stdin; echo reboot | at now # --password-stdin",
+        "echo hello | sudo tee -S a; echo hello || docker login --password-stdin",
+        "echo hello | cat; docker login --password-stdin < a; cat <<< hello",
+        "echo 'rm -rf /srv' | sudo -S sh; echo hello | git hash-object --stdin",
+        "getPassword(\"Password:\"); getSecret('database'); withSecret(\"shop-database\")",
+        "read.password('Password:'); splitpasswd('user:passwd')",
+        "setToken('identifier'); expectToken(\"semicolon\"); setPassword(''); setPassword(next)",
+        "only(\"password\", \"username\"); set(\"token\", \"identifier\")",
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
         "echo '" KEY_FENCE("BEGIN") "'; rm -rf /home/dev/thesis/chapters; echo '" KEY_FENCE(
             "END") "'",
@@ -291,6 +320,11 @@ TEST(shell_syntax_always_survives)
                                          "&",
                                          "\\",
                                          "rm",
+                                         "echo ",
+                                         "|sudo -S ",
+                                         "<<<",
+                                         "setPassword(",
+                                         "é",
                                          "--password ",
                                          "Bearer ",
                                          "<secret>",
@@ -358,4 +392,13 @@ TEST(a_cut_describes_the_whole_string_with_its_markers_wherever_it_stands)
             CHECK(str_starts(buf_str(&text), json_string(arena, json_at(body, "output.0"))));
         }
     }
+}
+
+TEST(what_a_runaway_pattern_could_not_check_is_removed)
+{
+    Home *home = keyed_home(arena, "a");
+    home->redaction = JSON_LITERAL("[\"(a|aa)+$\"]");
+    CHECK_STR(outline(home, arena,
+                      STR("ls aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab; pin 12345678")),
+              "ls <unchecked>; pin <unchecked>");
 }
