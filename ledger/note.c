@@ -176,7 +176,9 @@ static bool split_signature(Arena *scratch, Str line, Str *name, Str *signature)
 bool note_parse(Arena *scratch, Str bytes, Note *note, Error *error)
 {
     if (!is_note_text(bytes))
-        return fail(error, "it holds a control character or invalid UTF-8");
+        return fail(error, str_contains(bytes, STR("\r\n"))
+                               ? "its lines end in CR LF, as after a copy in text mode"
+                               : "it holds a control character or invalid UTF-8");
     size_t split = bytes.len;
     while (split >= 2 && !str_ends(str_take(bytes, split), STR("\n\n")))
         split--;

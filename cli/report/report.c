@@ -153,6 +153,9 @@ static bool write_session(Writer *writer, size_t index, Arena *arena, Error *err
         !put_outline(&outline, session, error))
         return false;
     ChainCheck check = checks ? checks[index] : verify_session(arena, &session->stored);
+    if (check.state != CHAIN_INTACT)
+        trouble_saying("session %.*s: %s", STR_ARG(session->stored.id),
+                       verify_summary(arena, &check).ptr);
     verification_put(&outline, &check, checks != NULL);
     json_open_object(&outline, "activity");
     for (size_t i = 0; i < writer->activity.entries.count; i++) {

@@ -20,7 +20,7 @@ typedef struct {
     bool whole_texts;
 } Report;
 
-/* The caller checks `out` for write errors. */
+/* Names on stderr each session that does not verify. The caller checks `out` for write errors. */
 bool report_write(FILE *out, const Report *report, Error *error);
 
 #endif

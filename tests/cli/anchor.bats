@@ -212,3 +212,10 @@ machine() {
     { hooktally anchor --print-key && HOOKTALLY_HOME=$HOME/never hooktally anchor --print-key; } >roster
     says 1 $'0 came after them.\n               It is not shown for 1 machine.' store --roster roster
 }
+
+@test "an anchor that was copied in text mode fails, and the message says how" {
+    play
+    hooktally anchor store
+    sed -i 's/$/\r/' store/*/*.checkpoint
+    says 1 'its lines end in CR LF' --anchor store
+}

@@ -45,7 +45,8 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
 
 @test "a tampered session is still reported, as tampered" {
     sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
-    hooktally report -o report.html
+    run -0 hooktally report -o report.html
+    contains "$output" "session $BUSY: tampered: record 5"
     same "$(outlines report.html '.verification | [.state,.bad_record]')" '["tampered",5]'
 }
 
