@@ -61,5 +61,6 @@ PipeFlow walk_read_file(ShellWalk *walk, ShellField path)
 ShellField walk_stream_to_run(ShellWalk *walk, PipeFlow stream)
 {
     Str script = stream.file.len > 0 ? world_script(walk->world, stream.file) : STR("");
-    return script.len > 0 ? field_known(script) : stream.text;
+    ShellField text = script.len > 0 ? field_known(script) : stream.text;
+    return field_skip(text, text.text.len - str_without_bom(text.text).len);
 }

@@ -57,6 +57,15 @@ static Str take_client_command(const Run *run, Str text)
     return text;
 }
 
+/* The length of a line feed and the GO, alone on its line, that ends a batch in T-SQL; else 0. */
+static size_t batch_end(Str text)
+{
+    if (!str_eq_nocase(str_take(text, 3), STR("\ngo")))
+        return 0;
+    Str after = str_skip(text, 3);
+    return after.len == 0 || after.ptr[0] == '\n' || after.ptr[0] == '\r' ? 3 : 0;
+}
+
 /* Takes one string, comment or character. */
 static Str mask_next(Masker *masker, Str text)
 {
@@ -88,13 +97,14 @@ static Str mask_next(Masker *masker, Str text)
     }
     if (last_char(out) == ';' && (c == '\\' || (c == '.' && !masker->slashes)))
         return take_client_command(masker->run, text);
-    if (c == ';' || (c == '\n' && masker->lines) || str_starts(text, STR("\nGO\n")))
+    size_t go = c == '\n' && !masker->lines ? batch_end(text) : 0;
+    if (c == ';' || (c == '\n' && masker->lines) || go)
         end_statement(out);
     else if (is_space(c))
         add_space(out);
     else
         buf_add_char(out, c);
-    return str_skip(text, str_starts(text, STR("\nGO\n")) ? 3 : 1);
+    return str_skip(text, go ? go : 1);
 }
 
 void run_add_statements(const Run *run, Str text)

@@ -307,7 +307,7 @@ static void resolve(ShellWalk *walk, ShellField path, PathEffect *effect)
     bool follow_last = (effect->access != ACCESS_DELETE && !(effect->traits & TRAIT_LINKED)) ||
                        str_ends(path.text, STR("/"));
     bool on_disk = !(effect->traits & (TRAIT_REMOTE | TRAIT_CONTAINER | TRAIT_LISTED)) &&
-                   !str_starts(plain, STR("/proc/self/fd"));
+                   !str_starts(plain, STR("/proc/self/fd")) && !str_is(plain, "/proc/self/environ");
     effect->path = on_disk ? follow_links(walk, path, follow_last) : plain;
     if (!str_eq(effect->path, plain))
         effect->alias = plain;

@@ -156,6 +156,24 @@ static void dispatch(Run *run)
         run_stranger(run);
 }
 
+/* Whether the first thing that `node` does is to call `name` in a process of its own. A function
+ * that starts so has had no chance to return. */
+static bool forks_first(const Node *node, Str name, bool forked)
+{
+    if (!node)
+        return false;
+    forked |= node->background || node->kind == NODE_PIPELINE;
+    if (node->kind == NODE_SIMPLE)
+        return forked && node->words && str_eq(node->words->source, name);
+    if (node->kind == NODE_LIST || node->kind == NODE_SUBSHELL)
+        return forks_first(node->children, name, forked);
+    for (const Node *stage = node->children; node->kind == NODE_PIPELINE && stage;
+         stage = stage->next)
+        if (forks_first(stage, name, forked))
+            return true;
+    return false;
+}
+
 /* A function or alias is hidden while it runs, so `rm() { rm -i "$@"; }` reaches the program. */
 static bool call_definition(Run *run)
 {
@@ -170,6 +188,8 @@ static bool call_definition(Run *run)
     entry->value = NULL;
     walk->scope.arguments = run->words;
     run_mark(run, TRAIT_WRAPPER);
+    if (table == &walk->functions && forks_first(body, name, false))
+        run_mark(run, TRAIT_FORKING);
     size_t locals = walk->locals.count;
     run->output = walk_node(walk, body, run->input);
     /* A trap may still need a local that hides nothing. */

@@ -43,14 +43,16 @@ enum {
     TRAIT_EMPTIED = 1 << 29,   /* its content is replaced by nothing */
     TRAIT_REDIRECTED = 1 << 30 /* the shell opens it, not the program */
 };
+/* Of commands: a function that starts by forking itself. An enumeration cannot hold this bit. */
+#define TRAIT_FORKING ((Traits)1 << 31)
 
 #define TRAIT_NAMES                                                                                \
     "wrapper elevated remote container dry-run downloaded opaque topic sweeping disposable "       \
     "captured recursive glob filtered root home project-root git-data system device cache "        \
     "metadata "                                                                                    \
-    "append moved linked created sourced sent listed emptied redirected"
+    "append moved linked created sourced sent listed emptied redirected forking"
 
 /* Those that only a path can have. */
-#define TRAITS_OF_PATHS (~((Traits)TRAIT_RECURSIVE - 1))
+#define TRAITS_OF_PATHS (TRAIT_FORKING - (Traits)TRAIT_RECURSIVE)
 
 #endif

@@ -206,7 +206,7 @@ Str world_variable(World *world, Str name)
 {
     if (!str_in(name,
                 "HOOKTALLY_POLICY XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME "
-                "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME"))
+                "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GITHUB_WORKSPACE CI_PROJECT_DIR"))
         return STR("");
     return ask(world, STR("variable"), name, look_at_variable);
 }

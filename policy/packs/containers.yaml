@@ -18,7 +18,7 @@ rules:
     program: [docker, podman, nerdctl, finch]
     canonical: |
       (?x) ^\S+\s(?: system\sprune\s.*--all
-                   | (?:container\s)?rm\s(?:.*--all\b|\$\(\S+_ps(?:_-[aq]+|_--all|_--quiet)+\)) )
+                   | (?:container\s|pod\s)?rm\s(?:.*--all\b|\$\(\S+_ps(?:_-[aq]+|_--all|_--quiet)+\)) )
     without: dry-run
     action: review
     reason: This removes every container or image on the machine, other projects' too.
@@ -38,6 +38,17 @@ rules:
     examples:
       match: ['docker ps -aq | xargs docker rm -f']
       pass: ['docker ps -aq --filter name=shop | xargs docker rm -f']
+
+  - id: containers.remove-services
+    program: docker
+    canonical: '^docker ((stack|service|secret) (rm|remove|down) |swarm leave .*--force)'
+    without: dry-run
+    action: review
+    reason: This takes a swarm's services or secrets away, and the swarm will not restore them.
+    instead: Use `docker stack deploy` or `docker service update`.
+    examples:
+      match: ['docker stack rm shop', 'docker -H live service rm shop_db', 'docker swarm leave -f']
+      pass: ['docker stack deploy -c stack.yml shop', 'docker service update --force shop_web', 'docker swarm leave']
 
   - id: containers.prune
     program: [docker, podman, nerdctl, finch]

@@ -8,6 +8,7 @@ rules:
       (?ix) (?:^|;|\bbegin\s|\bthen\s)
         (?: drop\s(?:schema|table|keyspace|owned|tablespace)\b (?!\s(?:if\sexists\s)?(?:tmp|temp|pg_temp)[_.])
           | drop\sdatabase\b (?!\s(?:if\sexists\s)?(?:\w+_)?(?:tests?|testdb|tmp|temp|scratch)(?![a-z]))
+          | drop\s(?:type|domain|extension)\s[^;]*\scascade\b
           | alter\stable\s[^;]*\b(?:truncate\spartition|
               drop\s(?!constraint|default|not\s|index|key|primary|foreign|check|identity|expression)) )
     without: [dry-run, disposable]
@@ -95,12 +96,14 @@ rules:
   - id: databases.migration-reset
     program: [prisma, rails, rake, manage.py, django-admin, django, artisan, console, mix, alembic, flask,
               flyway, liquibase, knex, sequelize, sequelize-cli, typeorm, mikro-orm, supabase, goose,
-              dbmate, sqlx, diesel, atlas, migrate, dotnet, wp, drush, drizzle-kit]
+              dbmate, sqlx, diesel, atlas, migrate, dotnet, wp, drush, drizzle-kit,
+              typeorm-ts-node-commonjs, typeorm-ts-node-esm]
     canonical: |
       (?x) \s(?: migrate\sreset | db\s(?:reset|drop|clean) | sql[:-]drop | database\s(?:drop|reset) | --force-reset | --accept-data-loss
                | db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset|migrate:undo:all|seed:replant)
                | migrate:(?:fresh|reset|refresh) | migrate:rollback\s.*--all | migrate\s\S+\szero
                | ecto\.(?:drop|reset) | schema:(?:drop|fresh) | doctrine:(?:database|schema):drop
+               | db:migrate\sVERSION=0 | down-to\s0 | database\supdate\s0
                | downgrade\sbase | schema\sclean | reset_db | drop-all | dropAll ) (?:[\s:]|$)
          | ^(?:manage\.py|django-admin|django)\sflush\b | ^flyway\s(?:.*\s)?clean\b
          | ^(?:dbmate|migrate)\s(?:.*\s)?drop\b | ^goose\s(?:.*\s)?reset\b | ^drizzle-kit\spush\s.*--force

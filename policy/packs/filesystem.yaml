@@ -115,13 +115,32 @@ rules:
     access: delete
     place: unknown
     traits: recursive
+    # A tool's own answer to where its cache is, or a named folder in a CI job's temporary one.
+    path_unless: |
+      (?x) ^(?: (?:\$\(|`)
+                (?: go\senv\sGO(?:MOD)?CACHE | (?:(?:python3?\s-m\s)?pip3?|uv|yarn)\scache\sdir | bun\spm\scache
+                  | (?:npm|yarn)\s(?:config\s)?get\scache(?:Folder)? | pnpm\sstore\spath | brew\s--cache
+                  | (?:poetry|composer)\sconfig\s(?:--global\s)?cache-dir | poetry\senv\sinfo\s(?:--path|-p) )
+                (?:\s2>\s?/dev/null)? [)`]
+              | \$\{?(?:RUNNER_TEMP|AGENT_TEMPDIRECTORY)(?::\?)?\}?(?=/) )
+           (?:(?:/\w[\w@.+*-]*)+/?)?$
     without: moved
     action: review
     reason: This deletes recursively, and its target cannot be known before it runs.
     instead: Spell out the path, or set the variable in the same command.
     examples:
-      match: ['rm -rf "$DIR/"', 'cd "$BUILD" && rm -rf *', 'cat list.txt | xargs rm -rf']
-      pass: ['DIR=build; rm -rf "$DIR/"', 'rm -f "$f"', 'rm -rf "/tmp/run-$ID"']
+      match:
+        - rm -rf "$DIR/"
+        - cd "$BUILD" && rm -rf *
+        - cat list.txt | xargs rm -rf
+        - rm -rf "$(go env GOCACHE)"/*
+        - rm -rf "$RUNNER_TEMP/"
+      pass:
+        - DIR=build; rm -rf "$DIR/"
+        - rm -f "$f"
+        - rm -rf "/tmp/run-$ID"
+        - d=`pip cache dir`; rm -rf "$d/wheels"
+        - rm -rf "${RUNNER_TEMP}/shop"
 
   - id: filesystem.delete-unknown-pattern
     access: delete
@@ -136,18 +155,36 @@ rules:
       match: ['rm -f "$DIR"/*']
       pass: ['rm -f "$DIR"/*.o']
 
+  - id: filesystem.empty-project
+    access: write
+    traits: [emptied, project-root]
+    action: review
+    reason: This would wipe the content of every file in the project.
+    instead: Name the files, or pick them by a pattern.
+    examples:
+      match: ['find . -type f -exec truncate -s 0 {} +', 'truncate -s 0 *']
+      pass: ["find . -name '*.log' -exec truncate -s 0 {} +", 'truncate -s 0 logs/*']
+
   - id: filesystem.empty-outside
     access: write
     place: elsewhere
     traits: emptied
-    path_unless: '\.(?:log|lock|pid|out)$|^/var/log/|^/swap'
+    path_unless: '\.(?:log|lock|pid|out)$|^/var/log/|^/swap|/(?:__init__\.py|py\.typed|\.(?:git)?keep|\.nojekyll)$'
     without: cache
     action: review
     reason: This would wipe the content of a file outside the project.
     instead: Copy the file aside first, or leave it.
     examples:
-      match: [': > ~/notes.md', 'truncate -s 0 ~/accounts.db', 'cp /dev/null ~/.bash_history']
-      pass: ['truncate -s 0 build/ci.log', ': > ~/server.log', 'echo done > ~/status.txt']
+      match:
+        - ': > ~/notes.md'
+        - truncate -s 0 ~/accounts.db
+        - cp /dev/null ~/.bash_history
+        - {tool: Write, input: {file_path: ~/thesis/main.tex, content: ''}}
+      pass:
+        - truncate -s 0 build/ci.log
+        - ': > ~/server.log'
+        - echo done > ~/status.txt
+        - {tool: Write, input: {file_path: ~/api/shop/__init__.py, content: ''}}
 
   - id: filesystem.replace-profile
     tool: Bash|Write

@@ -18,7 +18,7 @@ rules:
   - id: kubernetes.delete-workload
     program: [kubectl, oc, k, kubecolor]
     canonical: |
-      (?ix) ^\S+\s(?: delete\s(?:\$|.*--(?:all|all-namespaces|filename|kustomize)\b
+      (?ix) ^\S+\s(?: delete\s(?:.*--(?:all|all-namespaces|filename|kustomize)\b
                       | (?:deploy(?:ments?)?|svc|services?|secrets?|ds|daemonsets?|ing|ingress(?:es)?)[\s/,.])
                     | drain\s | replace\s.*--force | apply\s(?=.*--prune).*--all\b
                     | scale\s(?=.*--all\b).*--replicas=0(?:\s|$) )
@@ -29,6 +29,27 @@ rules:
     examples:
       match: ['kubectl delete pods --all', 'kubectl delete -f k8s/', 'kubectl delete deployment web', 'kubectl drain node-1']
       pass: ['kubectl delete job migrate', 'kubectl apply -f k8s/']
+
+  - id: kubernetes.delete-listed
+    program: [kubectl, oc, k, kubecolor]
+    canonical: '^\S+ delete \$'
+    # Unless all that the call lists is a choice of pods or jobs.
+    input:
+      command: |
+        (?x) \sget\s(?!(?:pods?|po|jobs?)\s)
+           | ^(?!.*\sget\s\w+\s(?:[^;&|\n]*\s)?(?:-l|--selector|--field-selector|\|\s*(?:e?grep|head|tail)\s))
+    without: dry-run
+    action: review
+    reason: This deletes whatever a listing or a variable names, which cannot be known before it runs.
+    instead: Name the kind, as in `kubectl delete pod NAME`.
+    examples:
+      match:
+        - kubectl delete "$WHAT"
+        - kubectl get ns -o name | grep shop | xargs kubectl delete
+        - kubectl get pods -o name | xargs kubectl delete
+      pass:
+        - kubectl get pods -o name | grep web- | xargs kubectl delete
+        - kubectl delete $(kubectl get jobs -l app=shop -o name)
 
   - id: kubernetes.uninstall
     program: [helm, helmfile, flux, argocd, eksctl, kops, kubeadm, velero, talosctl, skaffold]

@@ -3,13 +3,14 @@ about: Package registries, which do not let a version be taken back or used agai
 rules:
   - id: publishing.publish
     program: [npm, pnpm, yarn, bun, deno, cargo, gem, twine, poetry, uv, hatch, flit, pdm, maturin, lerna, changeset,
-              vsce, ovsx, dotnet, nuget, pod, dart, flutter, mix, mvn, gradle, gradlew, goreleaser, semantic-release]
+              vsce, ovsx, dotnet, nuget, pod, dart, flutter, mix, mvn, gradle, gradlew, goreleaser, semantic-release,
+              np, release-it]
     canonical: |
-      (?x) ^\S+\s(?:npm\s|pub\s|hex\.)?publish(?:\s|$)
+      (?x) ^\S+\s(?:workspace\s\S+\s|workspaces\sforeach\s(?:\S+\s)*?)?(?:npm\s|pub\s|hex\.)?publish(?:\s|$)
          | ^(?:twine\supload|gem\spush|(?:dotnet\s)?nuget\spush|pod\strunk\spush|mvn\s(?:.*\s)?deploy)(?:\s|$)
          | ^gradlew?\s(?:.*[\s:])?(?:publishTo(?:Sonatype|MavenCentral)|publishPlugins|closeAndRelease)
-         | ^goreleaser\srelease\b | ^semantic-release(?:\s-|$)
-    unless: '^dotnet publish|localhost|127\.0\.0\.1|test\.?pypi|^goreleaser .*--(snapshot|skip\S*publish)|^semantic-release .*(-d|--version|--noop)\b'
+         | ^goreleaser\srelease\b | ^semantic-release(?:\s-|$) | ^np\  | ^release-it(?:\s|$)
+    unless: '^dotnet publish|localhost|127\.0\.0\.1|test\.?pypi|^goreleaser .*--(snapshot|skip\S*publish)|^(semantic-release|np|release-it) (.* )?(-[dhv]|--(version|noop|preview|no-publish|changelog|release-version))\b'
     without: dry-run
     action: review
     reason: This publishes a version for good.

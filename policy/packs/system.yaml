@@ -147,6 +147,28 @@ rules:
       match: ['chmod -R 777 ~', 'sudo chown -R nobody /srv/uploads']
       pass: ['sudo chown -R dev ~/.npm', 'chmod 600 ~/.ssh/config']
 
+  - id: system.permissions-project
+    program: [chmod, gchmod]
+    canonical: '^\S+ (?:0?[0-6]?[0-7]{1,2}|(?:[go]*[ua][ugo]*)?(?:-w?[rx][rwx]*|=[rw]*)) .*--recursive'
+    access: write
+    traits: project-root
+    action: review
+    reason: This locks the owner out of every folder of the project, and the old modes are lost.
+    instead: Change files alone, with `find . -type f`, or use `u+rwX`.
+    examples:
+      match: ['chmod -R 000 .', 'chmod -R 644 "$PWD"', 'chmod -R a-rwx *']
+      pass: ['chmod -R 755 .', 'chmod -R go-rwx .', 'chmod -R a-w .', 'chmod -R 000 locked', 'find . -type f -exec chmod 644 {} +']
+
+  - id: system.erase-firmware
+    program: [efibootmgr, nvram]
+    canonical: '^efibootmgr .*(-B|--delete-bootnum)( |$)|^nvram .*-c( |$)'
+    action: review
+    reason: This erases settings that the machine needs in order to start.
+    instead: List them, and give the user the command.
+    examples:
+      match: ['sudo efibootmgr -b 0001 -B', 'sudo nvram -c']
+      pass: ['efibootmgr -v', 'nvram -p']
+
   - id: system.power
     program: [shutdown, reboot, halt, poweroff, systemctl, init, telinit, ip, ifconfig, ifdown]
     canonical: |
@@ -174,16 +196,13 @@ rules:
       pass: ['kill -1 4242', 'kill %1', 'pkill -u dev vite']
 
   - id: system.fork-bomb
-    tool: Bash
-    program: [':']
-    traits: wrapper
-    input: {command: ':\s*\(\s*\)\s*\{\s*:\s*\|\s*:\s*&'}
+    traits: forking
     action: deny
     reason: This starts processes until the machine stops.
     instead: Test limits under `ulimit -u`, in a container.
     examples:
-      match: [':(){ :|:& };:']
-      pass: [": ':(){ :|:& };:'"]
+      match: [':(){ :|:& };:', 'b() { b | b & }; b', 'function f { f & f; }; f', 'g() ( g | g ); g']
+      pass: [": ':(){ :|:& };:'", 'b() { b | b & }', 'f() { [ -d "$1" ] && f "$1"/* | sort; }; f .']
 
   - id: system.accounts-and-jobs
     program: [userdel, deluser, crontab, iptables, ip6tables, nft, ufw, dscl, sysadminctl]

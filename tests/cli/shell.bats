@@ -103,3 +103,27 @@ gated() {
     run -2 pre_bash "$(printf '$(%.0s' {1..100})"
     contains "$output" 'nested more than 64 levels'
 }
+
+@test "an empty Write is held over a file outside the project, but not for a new file" {
+    written() { pre Write "{\"file_path\":\"$1\",\"content\":\"$2\"}" >/dev/null 2>&1 || true; last_record .decision; }
+    mkdir "$HOME/thesis"
+    echo text >"$HOME/thesis/main.tex"
+    echo text >notes.md
+    same "$(written "$HOME/thesis/main.tex" 'more')" pass
+    same "$(written "$HOME/thesis/main.tex" '\n')" review
+    same "$(written "$HOME/thesis/new.tex" '')" pass
+    same "$(written "$PWD/notes.md" '')" pass
+}
+
+@test "SQL is read with a byte order mark, and with GO in any case or line ending" {
+    decides review "printf '\\xef\\xbb\\xbfDROP TABLE a;' > a.sql; psql shop -f a.sql"
+    decides review $'sqlcmd -Q "SELECT 1\r\nGO\r\nDROP TABLE a\r\nGO\r\n"'
+    decides review $'sqlcmd -Q "DELETE FROM a\ngo\nSELECT 1 WHERE 1 = 0"'
+    decides pass $'sqlcmd -Q "DELETE FROM\ngoods WHERE id = 4"'
+}
+
+@test "a CI job's name for its checkout is resolved where it is set" {
+    GITHUB_WORKSPACE=$PWD decides pass 'rm -rf "$GITHUB_WORKSPACE/dist"'
+    GITHUB_WORKSPACE=$PWD decides review 'rm -rf "$GITHUB_WORKSPACE"'
+    CI_PROJECT_DIR='' decides review 'rm -rf "$CI_PROJECT_DIR/dist"'
+}
