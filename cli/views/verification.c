@@ -63,13 +63,6 @@ ChainCheck *verification_with_anchors(Arena *arena, const SummaryList *sessions,
     return checks;
 }
 
-/* Under `verify`'s name for it, and under a short one. */
-static void put_count(Buf *out, const char *name, const char *short_name, int64_t count)
-{
-    json_put_int(out, name, count);
-    json_put_int(out, short_name, count);
-}
-
 void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked)
 {
     json_open_object(out, "verification");
@@ -81,13 +74,13 @@ void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_check
     if (check->bad_record)
         json_put_int(out, "bad_record", check->bad_record);
     json_put_int(out, "records", check->records);
-    put_count(out, "records_sealed", "sealed", check->sealed);
+    json_put_int(out, "records_sealed", check->sealed);
     if (anchors_were_checked)
-        put_count(out, "records_anchored", "anchored", check->anchored);
+        json_put_int(out, "records_anchored", check->anchored);
     json_put_bool(out, "closed", check->closed);
-    put_count(out, "calls_ungated", "ungated", check->ungated);
+    json_put_int(out, "calls_ungated", check->ungated);
     json_put_int(out, "gaps", check->gaps);
-    put_count(out, "bodies_erased", "erased", check->erased);
-    put_count(out, "bodies_left_out", "withheld", check->withheld);
+    json_put_int(out, "bodies_erased", check->erased);
+    json_put_int(out, "bodies_left_out", check->withheld);
     json_close_object(out);
 }

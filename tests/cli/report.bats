@@ -54,7 +54,7 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     hooktally anchor "$HOME/anchors"
     hooktally dismiss last 5
     hooktally report --all --anchor "$HOME/anchors" -o report.html
-    same "$(outlines report.html '.verification | [.state,.records,.anchored]' | xargs)" \
+    same "$(outlines report.html '.verification | [.state,.records,.records_anchored]' | xargs)" \
         '[intact,17,16] [intact,3,3]'
     rm -r "$HOOKTALLY_HOME"/{sessions,seals.jsonl,checkpoint}
     two_sessions
@@ -66,7 +66,7 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     hooktally bundle "$BUSY" --digests-only -o "$HOME/audit.tar"
     rm -r "$HOOKTALLY_HOME"
     hooktally report "$HOME/audit.tar" -o report.html
-    same "$(outlines report.html '.verification | [.state,.withheld]')" '["intact",16]'
+    same "$(outlines report.html '.verification | [.state,.bodies_left_out]')" '["intact",16]'
     contains "$(hooktally log "$HOME/audit.tar")" '(left out)'
     contains "$(hooktally flags --from "$HOME")" "hooktally log --from $HOME $BUSY --around 7"
     run -2 hooktally dismiss "$HOME/audit.tar" 5
