@@ -1,5 +1,6 @@
 #include "policy/rules.h"
 
+#include "base/map.h"
 #include "policy/guards.h"
 #include "policy/packs.h"
 #include "policy/value.h"
@@ -133,17 +134,25 @@ static bool matches_call(Trial *trial, const Rule *rule, const ToolCall *call)
     return true;
 }
 
-/* Whether the call, or a plain call that it amounts to, has the tool and the input. Given `path`,
- * a patch's part on some other file does not count. */
-static bool matches_some_call(Trial *trial, const Rule *rule, const PathEffect *path)
+/* Whether the call, or a plain call that it amounts to, has the tool and the input. */
+static bool matches_some_call(Trial *trial, const Rule *rule)
 {
+    for (size_t i = 0; i < trial->parts.count; i++)
+        if (matches_call(trial, rule, &trial->parts.items[i]))
+            return true;
+    return matches_call(trial, rule, trial->subject->call);
+}
+
+/* The files whose own part of a patch has the tool and the input. */
+static Map files_that_match(Trial *trial, const Rule *rule)
+{
+    Map files = map_new(trial->arena);
     for (size_t i = 0; i < trial->parts.count; i++) {
         const ToolCall *part = &trial->parts.items[i];
-        if ((!path || json_is_str(json_get(part->input, "file_path"), path->written)) &&
-            matches_call(trial, rule, part))
-            return true;
+        if (matches_call(trial, rule, part))
+            map_put(&files, json_get_string(trial->arena, part->input, "file_path"));
     }
-    return matches_call(trial, rule, trial->subject->call);
+    return files;
 }
 
 /* True once the rule has given its finding. A folder that is not known could be any. */
@@ -168,6 +177,8 @@ static bool fire(Trial *trial, const Rule *rule, Hit hit)
 static void try_paths(Trial *trial, const Rule *rule)
 {
     const Effects *effects = &trial->subject->effects;
+    bool by_parts = trial->parts.count && !matches_call(trial, rule, trial->subject->call);
+    Map files = by_parts ? files_that_match(trial, rule) : (Map){0};
     /* A command's paths lie together, so its own match is worked out once. */
     int known = -1;
     bool command_matches = false;
@@ -181,8 +192,7 @@ static void try_paths(Trial *trial, const Rule *rule)
         }
         Hit hit = {path->command >= 0 ? &effects->commands.items[path->command] : NULL, path};
         if ((command_matches || !rule->entry->on_commands) && matches_path(trial, rule, path) &&
-            (hit.command || !trial->parts.count || matches_some_call(trial, rule, path)) &&
-            fire(trial, rule, hit))
+            (hit.command || !by_parts || map_find(&files, path->written)) && fire(trial, rule, hit))
             return;
     }
 }
@@ -205,7 +215,7 @@ static bool try_rule(Trial *trial, const PolicyFile *source, const RuleEntry *en
         return true;
     Rule rule = {.source = source, .entry = entry};
     json_pick(image_json(source->image, entry->definition), RULE_KEYS, rule.keys);
-    if (matches_agent(trial, &rule) && matches_some_call(trial, &rule, NULL)) {
+    if (matches_agent(trial, &rule) && matches_some_call(trial, &rule)) {
         if (entry->on_paths)
             try_paths(trial, &rule);
         else if (entry->on_commands)

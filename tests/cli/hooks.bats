@@ -70,3 +70,33 @@ load ../support/claims
     run -2 pre_bash ls
     contains "$output" 'keys/digest is cut short'
 }
+
+@test "a rule on path and content holds for each file of a long patch alone" {
+    echo 'rules: [{id: both, tool: Write, path: /src/, input: {content: zzz}, action: deny}]' | policy
+    apply() {
+        payload PreToolUse "\"tool_name\":\"apply_patch\",\"tool_input\":{\"command\":\"*** Begin Patch\\n$(
+            printf '*** Add File: src/f%d\\n+a\\n' {1..5000}
+        )*** Add File: $1\\n+zzz\\n*** End Patch\"}" | hooktally-pre --host codex
+    }
+    apply docs/last
+    run -2 apply src/last
+    contains "$output" '(both)'
+}
+
+@test "a rule with a cwd holds only there" {
+    echo 'rules: [{id: here, command: ^ship, cwd: /live/, action: deny}]' | policy
+    mkdir live
+    pre_bash ship
+    run -2 pre_bash 'cd live && ship'
+}
+
+@test "a call that needs review and cannot be recorded gives both reasons" {
+    HOOKTALLY_HOME=/dev/null/home run -2 pre_bash 'git checkout -- .'
+    contains "$output" 'held this call for review (git.discard-all)'
+    contains "$output" 'could not record this call'
+}
+
+@test "the session record has Claude Code's version" {
+    AI_AGENT=claude-code_2-1-358_harness start_session
+    same "$(last_record .body.versions.host)" 2.1.358
+}
