@@ -21,9 +21,9 @@ typedef struct {
     char text[25];
 } Timestamp;
 Timestamp timestamp_format(int64_t time_ms);
-/* RFC 3339. The zone (taken as UTC), the seconds or the whole time of day may be left out. */
+/* RFC 3339. The zone (taken as UTC), its colon, the seconds or the time of day may be left out. */
 bool timestamp_parse(Str text, int64_t *time_ms);
-/* "500ms", "90s", "15m", "1h30m", "7d", "2w", "1y". */
+/* "500ms", "90s", "15m", "1h30m", "7d", "2w", "1y". "6M" could be months, and is refused. */
 bool duration_parse(Str text, int64_t *duration_ms);
 
 #endif

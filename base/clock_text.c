@@ -51,6 +51,13 @@ static bool eat_number(Str *rest, size_t digits, int64_t largest, int64_t *value
     return found;
 }
 
+static bool eat_one_of(Str *rest, const char *characters)
+{
+    bool found = rest->len && str_has_char(str_from(characters), rest->ptr[0]);
+    *rest = str_skip(*rest, found);
+    return found;
+}
+
 static bool eat_date(Str *rest, int64_t *time_ms)
 {
     int64_t year = 0, month = 0, day = 0;
@@ -80,23 +87,28 @@ static bool eat_time_of_day(Str *rest, int64_t *span_ms)
     return true;
 }
 
+/* "Z", "+01:00", "-0130", "+01", or nothing. */
+static bool eat_zone(Str *rest, int64_t *east_ms)
+{
+    bool west = str_eat(rest, STR("-"));
+    if (!west && !str_eat(rest, STR("+")))
+        return rest->len == 0 || eat_one_of(rest, "Zz");
+    int64_t hours = 0, minutes = 0;
+    if (!eat_number(rest, 2, 23, &hours) ||
+        ((str_eat(rest, STR(":")) || rest->len) && !eat_number(rest, 2, 59, &minutes)))
+        return false;
+    *east_ms = (west ? -1 : 1) * (hours * HOUR_MS + minutes * MINUTE_MS);
+    return true;
+}
+
 bool timestamp_parse(Str text, int64_t *time_ms)
 {
     int64_t date = 0, time = 0, zone = 0;
-    if (!eat_date(&text, &date))
+    if (!eat_date(&text, &date) || (eat_one_of(&text, "Tt ") && !eat_time_of_day(&text, &time)) ||
+        !eat_zone(&text, &zone) || text.len)
         return false;
-    if ((str_eat(&text, STR("T")) || str_eat(&text, STR(" "))) && !eat_time_of_day(&text, &time))
-        return false;
-    bool west = str_eat(&text, STR("-"));
-    if (west || str_eat(&text, STR("+"))) {
-        if (!eat_time_of_day(&text, &zone))
-            return false;
-    } else {
-        str_eat(&text, STR("Z"));
-    }
-    if (text.len == 0)
-        *time_ms = date + time + (west ? zone : -zone);
-    return text.len == 0;
+    *time_ms = date + time - zone;
+    return true;
 }
 
 static bool eat_unit(Str *rest, int64_t *unit_ms)
@@ -106,6 +118,9 @@ static bool eat_unit(Str *rest, int64_t *unit_ms)
         int64_t ms;
     } units[] = {{"ms", 1},     {"s", SECOND_MS},  {"m", MINUTE_MS},   {"h", HOUR_MS},
                  {"d", DAY_MS}, {"w", 7 * DAY_MS}, {"y", 365 * DAY_MS}};
+    /* To many tools "6M" is six months; taken for minutes, it would prune nearly everything. */
+    if (str_starts(*rest, STR("M")) && !str_starts(*rest, STR("MS")))
+        return false;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         Str name = str_from(units[i].name);
         if (str_eq_nocase(str_take(*rest, name.len), name)) {

@@ -70,30 +70,44 @@ Str http_encode(Arena *arena, Str text)
     return buf_str(&out);
 }
 
+static Str before_any(Str text, const char *stops)
+{
+    for (; *stops; stops++)
+        text = str_take(text, str_find_char(text, *stops));
+    return text;
+}
+
+/* People paste in passwords that hold a slash, which then reads as a port that is no number. */
+static bool has_bad_port(Str authority)
+{
+    int64_t port = 0;
+    size_t colon = str_find_last_char(authority, ':');
+    return colon != STR_NOT_FOUND && !str_ends(authority, STR("]")) &&
+           !str_to_int(str_skip(authority, colon + 1), &port);
+}
+
 /* The URL from its host on. *scheme gets what precedes any user and password. */
 static Str from_host(Str url, Str *scheme)
 {
     size_t mark = str_find(url, STR("://"));
     *scheme = str_take(url, mark == STR_NOT_FOUND ? 0 : mark + 3);
-    Str rest = str_skip(url, scheme->len);
-    size_t user_end = str_find_last_char(str_take(rest, str_find_char(rest, '/')), '@');
+    Str rest = str_skip(url, scheme->len), authority = before_any(rest, "/?#");
+    bool runs_on = !str_has_char(authority, '@') && has_bad_port(authority);
+    size_t user_end = str_find_last_char(runs_on ? rest : authority, '@');
     return user_end == STR_NOT_FOUND ? rest : str_skip(rest, user_end + 1);
 }
 
 Str http_url_shown(Arena *arena, Str url)
 {
-    Str scheme, rest = from_host(url, &scheme);
-    rest = str_take(rest, str_find_char(rest, '?'));
+    Str scheme, rest = before_any(from_host(url, &scheme), "?#");
     return arena_format(arena, "%.*s%.*s", STR_ARG(scheme), STR_ARG(rest));
 }
 
 static bool is_loopback(Str url)
 {
     Str scheme, host = from_host(url, &scheme);
-    if (str_starts(host, STR("[::1]")))
-        return true;
-    host = str_take(host, str_find_char(host, '/'));
-    return str_in(str_take(host, str_find_char(host, ':')), "localhost 127.0.0.1");
+    return str_starts(host, STR("[::1]")) ||
+           str_in(before_any(host, "/?#:"), "localhost 127.0.0.1");
 }
 
 static size_t take_header(char *bytes, size_t size, size_t count, void *context)
@@ -172,10 +186,7 @@ static bool list_headers(Arena *arena, const HttpRequest *request, struct curl_s
 
 static void set_method(CURL *curl, const HttpRequest *request)
 {
-    Str method = str_from(request->method);
-    if (str_is(method, "HEAD"))
-        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
-    if (request->body.len || str_in(method, "POST PUT PATCH")) {
+    if (request->body.len || str_in(str_from(request->method), "POST PUT PATCH")) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.len);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body.len ? request->body.ptr : "");
     }

@@ -65,7 +65,6 @@ typedef struct {
     int64_t first_wait_ms;   /* doubles after each try; up to half is taken off at random */
     int64_t longest_wait_ms; /* a Retry-After beyond this ends the tries */
     bool after_timeout;      /* also try again after running out of time */
-    /* NULL stands for 408, 429, 500, 502, 503 and 504. */
     bool (*is_temporary)(const HttpResponse *response);
 } HttpRetry;
 
@@ -77,7 +76,7 @@ int64_t http_retry_after_ms(Arena *arena, const HttpResponse *response);
 
 /* Percent-encodes all but letters, digits and "-._~". */
 Str http_encode(Arena *arena, Str text);
-/* A URL without its user, password and query, for messages and records. */
+/* A URL without its user, password, query and fragment, for messages and records. */
 Str http_url_shown(Arena *arena, Str url);
 
 #endif

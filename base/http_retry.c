@@ -18,17 +18,11 @@ int64_t http_retry_after_ms(Arena *arena, const HttpResponse *response)
     return wait_ms > 0 ? wait_ms : 0;
 }
 
-static bool is_commonly_temporary(const HttpResponse *response)
-{
-    int status = response->status;
-    return status == 408 || status == 429 || status == 500 || (status >= 502 && status <= 504);
-}
-
 static bool deserves_another_try(const HttpRetry *retry, const HttpResponse *response, int failure)
 {
     if (!response->status)
         return failure == ECONNABORTED || (failure == ETIMEDOUT && retry->after_timeout);
-    return (retry->is_temporary ? retry->is_temporary : is_commonly_temporary)(response);
+    return retry->is_temporary(response);
 }
 
 static int64_t with_jitter(int64_t wait_ms)

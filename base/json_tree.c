@@ -17,16 +17,11 @@ json_object *json_tree_from(Json value)
     return tree;
 }
 
-Str json_tree_indented(Arena *arena, json_object *tree)
-{
-    int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    return arena_copy(arena, str_from(json_object_to_json_string_ext(tree, style)));
-}
-
 Str json_indented(Arena *arena, Json value)
 {
+    int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
     json_object *tree = json_tree_from(value);
-    Str text = json_tree_indented(arena, tree);
+    Str text = arena_copy(arena, str_from(json_object_to_json_string_ext(tree, style)));
     json_object_put(tree);
     return text;
 }

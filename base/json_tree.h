@@ -1,4 +1,4 @@
-/* JSON as json-c trees, for documents that are edited or laid out for people.
+/* JSON as json-c trees, for documents that are laid out for people.
  *
  * A tree forgets repeated keys and cuts keys at a NUL, so it is only ever built from text that the
  * strict scanner accepted, and nothing is hashed or decided from one. */
@@ -11,7 +11,6 @@
 
 /* The caller releases the tree with json_object_put(). NULL stands for null or missing. */
 json_object *json_tree_from(Json value);
-Str json_tree_indented(Arena *arena, json_object *tree);
 /* `value` with two-space indentation. */
 Str json_indented(Arena *arena, Json value);
 

@@ -5,11 +5,14 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/http.h"
 #include "base/json_string.h"
 #include "base/lines.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "base/repo.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "tests/support/check.h"
 
@@ -30,7 +33,18 @@ TEST(zones_and_durations)
 {
     int64_t value = 0;
     CHECK(timestamp_parse(STR("1970-01-02T01:00+01:00"), &value) && value == DAY_MS);
-    CHECK(!timestamp_parse(STR("2026-02-29"), &value));
+    for (Str rest = STR(
+                 "1970-01-02t00:00:00z 1970-01-02T01:30:00+0130 1970-01-01T22:00-02 1970-01-02"),
+             text;
+         str_next(&rest, ' ', &text);)
+        CHECK(timestamp_parse(text, &value) && value == DAY_MS);
+    for (Str rest =
+                 STR("2026-02-29 2026-02-01T 2026-02-01T10:00+1 2026-02-01T10:00+01: 2026-02-01Zx"),
+             text;
+         str_next(&rest, ' ', &text);)
+        CHECK(!timestamp_parse(text, &value));
+    CHECK(!duration_parse(STR("6M"), &value));
+    CHECK(duration_parse(STR("1D500MS"), &value) && value == DAY_MS + 500);
     CHECK(duration_parse(STR("1h30m"), &value) && value == 90 * MINUTE_MS);
     CHECK(!duration_parse(STR("15"), &value) && !duration_parse(STR("99999999999y"), &value));
 }
@@ -140,4 +154,35 @@ TEST(sha256_matches_the_standard_vector)
 {
     CHECK_STR(str_from(sha256_hex(STR("abc")).text),
               "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST(a_url_is_shown_without_its_secrets)
+{
+    static const char *const cases[][2] = {
+        {"https://me:pa@ss@h.example:8/a@b?key=1", "https://h.example:8/a@b"},
+        {"https://me:pa/ss@h.example/a", "https://h.example/a"},
+        {"https://me:pa#s?s@h.example/a", "https://h.example/a"},
+        {"https://h.example?to=a@b.example", "https://h.example"},
+        {"http://[::1]/a@b#key", "http://[::1]/a@b"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        CHECK_STR(http_url_shown(arena, str_from(cases[i][0])), cases[i][1]);
+}
+
+#define COMMIT "0123456789abcdef0123456789abcdef01234567"
+
+TEST(head_is_found_among_packed_refs)
+{
+    Str folder;
+    CHECK(temporary_folder(arena, &folder, NULL));
+    Str git = path_join(arena, folder, STR(".git"));
+    CHECK(folder_make(git.ptr, 0700, NULL));
+    CHECK(file_create(path_join(arena, git, STR("HEAD")).ptr, STR("ref: refs/heads/main\n"), 0600,
+                      SYNC_NONE, NULL));
+    Repo repo = repo_find(arena, folder);
+    CHECK_STR(repo_head(arena, &repo), "");
+    CHECK(file_create(
+        path_join(arena, git, STR("packed-refs")).ptr,
+        STR("# pack-refs with: peeled\nffff refs/heads/main2\n" COMMIT " refs/heads/main\n"), 0600,
+        SYNC_NONE, NULL));
+    CHECK_STR(repo_head(arena, &repo), COMMIT);
 }
