@@ -5,6 +5,14 @@
 
 #include "ledger/record.h"
 
+/* The members that a Record holds as text, each under its own name. */
+/* clang-format off */
+#define HEAD_TEXT_FIELDS(FIELD) \
+    FIELD(ts) FIELD(session) FIELD(agent) FIELD(kind) FIELD(source) FIELD(host) FIELD(event) \
+    FIELD(tool) FIELD(call) FIELD(decision) FIELD(prev) FIELD(outcome) FIELD(status) \
+    FIELD(body_sha256)
+/* clang-format on */
+
 /* Any head that the format allows. It takes longer than hashing the whole record. */
 bool head_read_any(Str start, Record *record, Error *error);
 /* One pass over a head as we write them: no escapes and no white space. If this is true,

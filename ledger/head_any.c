@@ -17,20 +17,9 @@ static bool check_head_grammar(Str head, Error *error)
 
 static Str *text_field(Record *record, Json key)
 {
-    static const struct {
-        char name[12];
-        unsigned short offset;
-    } fields[] = {
-#define FIELD(name) {#name, offsetof(Record, name)}
-        FIELD(ts),   FIELD(session), FIELD(agent),  FIELD(kind),       FIELD(source),
-        FIELD(host), FIELD(event),   FIELD(tool),   FIELD(call),       FIELD(decision),
-        FIELD(prev), FIELD(outcome), FIELD(status), FIELD(body_sha256)
+#define FIELD(name) json_is(key, #name) ? &record->name:
+    return HEAD_TEXT_FIELDS(FIELD) NULL;
 #undef FIELD
-    };
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if ((key.ptr[1] == fields[i].name[0] || key.ptr[1] == '\\') && json_is(key, fields[i].name))
-            return (Str *)(void *)((char *)record + fields[i].offset);
-    return NULL;
 }
 
 static bool read_fields(Record *record, Error *error)

@@ -91,11 +91,7 @@ static inline bool keep_member(Record *record, Str key, Json value)
 {
     Str text = value.ptr[0] == '"' ? (Str){value.ptr + 1, value.len - 2} : STR("");
 #define FIELD(name) IS(key, #name) ? &record->name:
-    /* clang-format off */
-    Str *field = FIELD(ts) FIELD(session) FIELD(agent) FIELD(kind) FIELD(source) FIELD(host)
-                 FIELD(event) FIELD(tool) FIELD(call) FIELD(decision) FIELD(prev) FIELD(outcome)
-                 FIELD(status) FIELD(body_sha256) NULL;
-    /* clang-format on */
+    Str *field = HEAD_TEXT_FIELDS(FIELD) NULL;
 #undef FIELD
     if (field)
         *field = text;
