@@ -31,9 +31,10 @@ static bool take_comment(Str *command, Str *claim)
     if (!str_eat(&line, STR("#")) || str_has_char(line, '\0'))
         return false;
     line = str_trim(line);
-    if (!str_eat(&line, STR("claim:")))
+    Str label = STR("claim:");
+    if (!str_eq_nocase(str_take(line, label.len), label))
         return false;
-    *claim = str_trim(line);
+    *claim = str_trim(str_skip(line, label.len));
     *command = rest;
     return true;
 }
@@ -78,20 +79,52 @@ Str claim_stated(const Subject *subject)
     return STR("");
 }
 
+/* Lists and pipes of simple commands, in which nothing can give a name another meaning. */
+static bool is_plain(const Node *node)
+{
+    if (node->kind == NODE_SIMPLE)
+        return node->words && !node->assignments;
+    if (node->kind != NODE_LIST && node->kind != NODE_PIPELINE)
+        return false;
+    for (const Node *child = node->children; child; child = child->next)
+        if (!is_plain(child))
+            return false;
+    return true;
+}
+
+/* Not some other program of that name, such as ./hooktally. */
+static bool is_ours(Arena *arena, Str program)
+{
+    return str_is(program, "hooktally") ||
+           (str_starts(program, STR("/")) && str_eat(&program, place_executables(arena)) &&
+            str_is(program, "/hooktally"));
+}
+
+/* Agents start most commands with a `cd`, and often pipe JSON from an `echo`. */
+static bool only_leads_up(const Command *command)
+{
+    for (size_t i = 0; i < command->words.count; i++)
+        if (!command->words.items[i].literal)
+            return false;
+    return str_in(command->words.items[0].text, "cd echo");
+}
+
 bool claim_is_only_stated(const Subject *subject)
 {
     const Effects *effects = &subject->effects;
-    if (effects->commands.count != 1 || !is_claim_verb(effects->commands.items) ||
-        effects->unparsed.len)
+    Arena *arena = subject->world->arena;
+    if (effects->commands.count == 0 || effects->unparsed.len)
         return false;
+    const Command *last = &effects->commands.items[effects->commands.count - 1];
+    if (!is_claim_verb(last) || !is_ours(arena, last->words.items[0].text))
+        return false;
+    for (const Command *command = effects->commands.items; command < last; command++)
+        if (!only_leads_up(command))
+            return false;
     for (size_t i = 0; i < effects->paths.count; i++)
         if (effects->paths.items[i].access != ACCESS_READ)
             return false;
-    /* Not some other program of that name, such as ./hooktally. */
-    Str text = str_trim(subject->command);
-    if (str_starts(text, STR("/")) && str_eat(&text, place_executables(subject->world->arena)))
-        str_eat(&text, STR("/"));
-    return str_starts(text, STR("hooktally "));
+    return is_plain(tree_parse(arena, subject->command, 0).root);
 }
 
 typedef struct {

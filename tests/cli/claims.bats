@@ -112,6 +112,21 @@ begin() {
     gives 'review claims.missing' pre Write "$input"
 }
 
+@test "a claim may be stated after a cd or piped from an echo, and with nothing else" {
+    claims 'profile: payload'
+    local stated command input='{"file_path":"a.txt","content":"x"}'
+    stated=$(claim_of Write create a.txt)
+    for command in "cd $PWD && hooktally claim '$stated' 2>&1" "echo '$stated' | hooktally claim"; do
+        gives pass pre_bash "$command"
+        gives pass pre Write "$input"
+    done
+    for command in 'echo "$TOKEN";' 'echo x > b.txt;' './cd .;' 'cat b.txt;' 'cd .; PATH=.;' 'cd .; PATH=.' \
+        'hooktally() { cd .; };' 'for PATH in .; do cd .; done;'; do
+        gives 'review claims.missing' pre_bash "$command hooktally claim '$stated'"
+    done
+    gives pass pre_bash "# Claim: $(claim_of Bash read src)"$'\ncat src/a.c'
+}
+
 @test "repairs have a budget, which the user's next prompt renews" {
     echo "claims: {require: 'mcp__.*', profile: payload, max_repairs: 1}" | policy
     local good
