@@ -7,9 +7,10 @@
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
+#include "policy/rules.h"
 #include "policy/value.h"
 
-enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30 };
+enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30, MOST_EXCEPTIONS_A_RULE = 16 };
 
 static void print_row(Arena *arena, const char *label, Str text)
 {
@@ -104,6 +105,59 @@ static Str exception_for(const Policy *policy, const Subject *subject, const Fin
                         STR_ARG(finding->rule), key, STR_ARG(pattern), until.text);
 }
 
+/* The call without the path or command that reads `text`. Paths name their command by position,
+ * so a command is blanked and not taken out. */
+static Subject without(const Subject *subject, Str text)
+{
+    Arena *arena = subject->world->arena;
+    const Effects *all = &subject->effects;
+    Subject rest = *subject;
+    rest.effects = (Effects){0};
+    for (size_t i = 0; i < all->commands.count; i++) {
+        Command command = all->commands.items[i];
+        if (str_eq(command.text, text))
+            command = (Command){.words = command.words};
+        *LIST_PUSH(arena, &rest.effects.commands) = command;
+    }
+    for (size_t i = 0; i < all->paths.count; i++)
+        if (!str_eq(all->paths.items[i].path, text))
+            *LIST_PUSH(arena, &rest.effects.paths) = all->paths.items[i];
+    return rest;
+}
+
+/* Moves `finding` on to its rule's next hit in `rest`; false if there is none. */
+static bool next_hit(const Policy *policy, Subject *rest, Finding *finding)
+{
+    Verdict verdict = {0};
+    Error error;
+    *rest = without(rest, finding->subject);
+    if (!rules_judge(policy, rest, clock_now_ms(), &verdict, &error))
+        return false;
+    for (size_t i = 0; i < verdict.findings.count; i++) {
+        const Finding *next = &verdict.findings.items[i];
+        if (str_eq(next->rule, finding->rule) && next->layer == finding->layer &&
+            next->subject.len && !str_eq(next->subject, finding->subject)) {
+            *finding = *next;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A finding names its rule's first hit, and an exception covers only one. False if the user can
+ * make none. */
+static bool add_exceptions(const Policy *policy, Subject subject, Finding finding, StrList *list)
+{
+    size_t added = 0;
+    do {
+        Str exception = exception_for(policy, &subject, &finding);
+        if (exception.len == 0)
+            return false;
+        str_list_add(subject.world->arena, list, exception);
+    } while (++added < MOST_EXCEPTIONS_A_RULE && next_hit(policy, &subject, &finding));
+    return true;
+}
+
 static void print_finding(Arena *arena, const Policy *policy, const Finding *finding, Str action)
 {
     Str origin = text_visible(arena, origin_of(arena, policy, finding));
@@ -118,15 +172,16 @@ static void print_finding(Arena *arena, const Policy *policy, const Finding *fin
 static void print_exceptions(const Policy *policy, const Subject *subject, const Verdict *verdict)
 {
     Arena *arena = subject->world->arena;
-    Buf lines = buf_new(arena);
+    StrList exceptions = {0};
     for (size_t i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = &verdict->findings.items[i];
-        Str exception = exception_for(policy, subject, finding);
-        if (exception.len)
-            buf_format(&lines, "  - %s\n", exception.ptr);
-        else if (finding->action >= DECISION_REVIEW)
+        Finding finding = verdict->findings.items[i];
+        if (finding.action >= DECISION_REVIEW &&
+            !add_exceptions(policy, *subject, finding, &exceptions))
             return;
     }
+    Buf lines = buf_new(arena);
+    for (size_t i = 0; i < exceptions.count; i++)
+        buf_format(&lines, "  - %.*s\n", STR_ARG(exceptions.items[i]));
     Str text = text_visible(arena, buf_str(&lines));
     Str file = text_visible(arena, words_path(arena, place_user_policy(arena), STR("")));
     bool has_list = false;
@@ -177,11 +232,8 @@ void explain_as_json(const Policy *policy, const Subject *subject, const Verdict
     effects_write_paths(&subject->effects, out);
     verdict_write_findings(verdict, out);
     StrList exceptions = {0};
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        Str exception = exception_for(policy, subject, &verdict->findings.items[i]);
-        if (exception.len)
-            str_list_add(out->arena, &exceptions, exception);
-    }
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        add_exceptions(policy, *subject, verdict->findings.items[i], &exceptions);
     if (exceptions.count)
         json_put_list(out, "except", &exceptions);
 }

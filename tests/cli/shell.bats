@@ -127,3 +127,11 @@ gated() {
     GITHUB_WORKSPACE=$PWD decides review 'rm -rf "$GITHUB_WORKSPACE"'
     CI_PROJECT_DIR='' decides review 'rm -rf "$CI_PROJECT_DIR/dist"'
 }
+
+@test "the exceptions that check offers cover every hit of a rule, and nothing more" {
+    local command='rm -r ~/a ~/b; git push -f origin x; git push -f origin y'
+    hooktally check "$command" | sed -n '/^except:/,$p' | policy
+    same "$(grep -c '^  - ' "$HOOKTALLY_POLICY")" 4
+    decides flag "$command"
+    decides review 'rm -r ~/a ~/c'
+}
