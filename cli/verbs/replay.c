@@ -15,7 +15,7 @@
 /* These rest on facts that are not stored with a call, so they stand as they were. */
 #define STANDING "claims gate.retry"
 
-enum { SUBJECT_LENGTH = 200 };
+enum { SUBJECT_LENGTH = 200, ROW_LENGTH = 60 };
 
 typedef struct {
     Arena *arena;
@@ -91,10 +91,13 @@ static void add_row(Replay *replay, Arena *scratch, const Change *change)
     Arena *arena = replay->arena;
     const Record *record = change->record;
     Str now = decision_name(change->verdict.decision), was = decision_name(change->was);
-    Str rule = change->verdict.decision > change->was
-                   ? verdict_strictest(&change->verdict, false)->rule
-                   : json_string(scratch, json_at(record->rules, "0"));
+    const Finding *cause =
+        change->verdict.decision > change->was ? verdict_strictest(&change->verdict, false) : NULL;
+    Str rule = cause ? cause->rule : json_string(scratch, json_at(record->rules, "0"));
     Str subject = utf8_take(excerpt_summary(scratch, record), SUBJECT_LENGTH);
+    /* In a long call, the command at fault is often past what a row can show. */
+    if (cause && cause->subject.len && str_is(record->tool, "Bash") && subject.len > ROW_LENGTH)
+        subject = utf8_take(cause->subject, SUBJECT_LENGTH);
     if (!str_is(record->tool, "Bash"))
         subject = arena_format(scratch, "%.*s %.*s", STR_ARG(record->tool), STR_ARG(subject));
     table_cell(&replay->table, STYLE_DIM, arena_copy(arena, select_short_id(record->session)));

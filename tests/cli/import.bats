@@ -227,3 +227,10 @@ EOF
         $'late\n'"$kept"
     same "$(records 'select(.kind == "prompt").body | "\(.bytes) \(.sha256) \(.text | length)"')" "$kept"
 }
+
+@test "replay shows the part of a long call that the rule is about" {
+    pre_bash "git add -A && git commit -m '$(printf 'word %.0s' {1..60})' && git push origin fix"
+    echo 'rules: [{id: no-push, command: ^git push, action: deny}]' >draft.yaml
+    run -1 hooktally replay --policy draft.yaml
+    contains "$output" 'no-push  git push origin fix'
+}
