@@ -145,7 +145,7 @@ static void walk_value(Walk *walk, Json value, Position at)
 {
     JsonKind kind = json_kind(value);
     if (kind == JSON_STRING)
-        walk_string(walk, str_trim(json_string(walk->arena, value)), at);
+        walk_string(walk, str_trim(str_without_bom(json_string(walk->arena, value))), at);
     else if (kind == JSON_NUMBER)
         visit_text(walk, json_source(value), at);
     else if (kind == JSON_ARRAY || kind == JSON_OBJECT)

@@ -127,6 +127,20 @@ static bool names_changing_method(const Command *command)
     return false;
 }
 
+/* HTTPie and xh post once they are given `name=value` or `name:=json`; `name==value` is a query. */
+static bool has_request_body(const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        Str item = command_word(command, i);
+        size_t name = tree_name_length(item);
+        item = str_skip(item, name);
+        if (name > 0 && !str_starts(item, STR("==")) &&
+            (str_starts(item, STR("=")) || str_starts(item, STR(":="))))
+            return true;
+    }
+    return false;
+}
+
 static bool sends(const Command *command)
 {
     Str program = command->program;
@@ -134,6 +148,7 @@ static bool sends(const Command *command)
         return str_in(command_word(command, command_verb_at(command)), "push remote send-email");
     if (str_in(program, "curl wget http https xh"))
         return names_changing_method(command) ||
+               (str_in(program, "http https xh") && has_request_body(command)) ||
                (str_is(program, "curl") && has_short_option(command, STR("dFT"))) ||
                command_has(command, "--data --data-raw --data-binary --data-ascii --data-urlencode "
                                     "--json --form --form-string --upload-file --post-data "

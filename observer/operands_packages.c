@@ -14,6 +14,7 @@ static const Manager managers[] = {
     {"cargo", "install add", "info"},
     {"go", "install get", ""},
     {"gem bundle", "install add", "info"},
+    {"dotnet", "package", ""},
     {"composer", "require", "show"},
     {"apt apt-get apt-cache dnf yum apk brew", "install add", "show info"},
 };
@@ -41,8 +42,22 @@ static Str package_name(Str word)
     return local ? STR("") : name;
 }
 
+/* These fetch one package and run it; the words after it are that program's. */
+static bool fetches_and_runs(const Command *command, size_t *at)
+{
+    Str program = command->program, verb = command_word(command, *at);
+    if ((str_in(program, "pnpm yarn") && str_is(verb, "dlx")) ||
+        (str_is(program, "pipx") && str_is(verb, "run"))) {
+        ++*at;
+        return true;
+    }
+    /* Without --yes npx runs what the project has, or asks first. */
+    return str_is(program, "uvx") ||
+           (str_in(program, "npx bunx") && command_has(command, "-y --yes"));
+}
+
 static void add_from(Arena *arena, const Command *command, size_t first, ArgumentUse use,
-                     Operands *operands)
+                     bool only_one, Operands *operands)
 {
     for (size_t i = first; i < command->words.count; i++) {
         const Word *word = &command->words.items[i];
@@ -50,7 +65,7 @@ static void add_from(Arena *arena, const Command *command, size_t first, Argumen
         if (!word->known || !name.len || str_in(command_word(command, i - 1), options_with_values))
             continue;
         *LIST_PUSH(arena, operands) = (Operand){OPERAND_PACKAGE, name, word->text, use, false};
-        if (use != USE_INSTALL || str_in(command->program, "npx bunx"))
+        if (only_one)
             return;
     }
 }
@@ -60,9 +75,15 @@ void operands_add_packages(Arena *arena, const Command *command, Operands *opera
     Str program = command->program;
     size_t at = command_verb_at(command);
     bool rehearses = command->traits & TRAIT_DRY_RUN;
-    /* Without --yes these run what the project has, or ask first. */
-    if (str_in(program, "npx bunx") && command_has(command, "-y --yes"))
-        add_from(arena, command, at, USE_INSTALL, operands);
+    if (fetches_and_runs(command, &at)) {
+        add_from(arena, command, at, USE_INSTALL, true, operands);
+        return;
+    }
+    /* dotnet add [PROJECT] package NAME */
+    if (str_is(program, "dotnet"))
+        at = !str_is(command_word(command, at), "add")          ? command->words.count
+             : str_is(command_word(command, at + 1), "package") ? at + 1
+                                                                : at + 2;
     if (str_starts(program, STR("python")) && str_is(command_word(command, 1), "-m"))
         program = command_word(command, at++);
     if (str_starts(program, STR("pip3.")))
@@ -74,8 +95,9 @@ void operands_add_packages(Arena *arena, const Command *command, Operands *opera
             continue;
         Str verb = command_word(command, at);
         if (str_in(verb, manager->install))
-            add_from(arena, command, at + 1, rehearses ? USE_OTHER : USE_INSTALL, operands);
+            add_from(arena, command, at + 1, rehearses ? USE_OTHER : USE_INSTALL, rehearses,
+                     operands);
         else if (verb.len && str_in(verb, manager->look_up))
-            add_from(arena, command, at + 1, USE_LINK, operands);
+            add_from(arena, command, at + 1, USE_LINK, true, operands);
     }
 }

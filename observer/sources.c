@@ -99,7 +99,9 @@ static bool find_mention(void *context, const ToolField *field)
                                   : is_free || is_spaced || !is_digit(query->value.ptr[0]);
     if (counts && query->in_prose && form_of(query->value) == FORM_NUMBER)
         counts = names_number(field->text, query->value);
-    if (counts && text_mentions(field->text, query->value, query->any_case))
+    /* A manifest names its packages in keys. */
+    if ((counts && text_mentions(field->text, query->value, query->any_case)) ||
+        (query->any_case && !is_free && str_eq_nocase(field->name, query->value)))
         mention->field = arena_copy(mention->arena, field->path);
     return mention->field.len == 0;
 }

@@ -30,8 +30,8 @@ ValueSource search_prefix(Search *search, const char *purpose, Str key);
 
 typedef struct {
     Str value;
-    bool far; /* looks through 1,024 records or 4 MiB, and not 64 or 128 KiB */
-    bool any_case;
+    bool far;      /* looks through 1,024 records or 4 MiB, and not 64 or 128 KiB */
+    bool any_case; /* as for a package; the name of a field counts too */
     bool in_prose; /* only where people write sentences */
 } TextQuery;
 

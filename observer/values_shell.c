@@ -11,6 +11,7 @@ typedef struct {
     bool speaks;      /* some line may be the agent's own */
     bool shows;       /* some line may come from a file or a commit's message */
     bool lists, greps, draws_tree, writes;
+    bool quotes; /* git, which quotes a path that holds a space or is not ASCII */
     DrawnTree tree;
     StrList folders; /* that `ls` lists */
     Str heading;     /* the folder that its last "name:" line announced */
@@ -53,6 +54,8 @@ static void read_git(ShellReading *reading, const Command *command)
     const World *world = &reading->noter->past->world;
     reading->lists |= str_in(verb, "ls-files branch tag");
     reading->greps |= str_is(verb, "grep");
+    reading->quotes |=
+        str_in(verb, "status ls-files") || command_has(command, "--name-only --name-status");
     reading->shows |= str_in(verb, "log show diff blame");
     reading->writes |= str_in(verb, "commit tag notes config");
     if (path_within(command->cwd, world->repo.worktree) &&
@@ -116,6 +119,9 @@ static void note_listed(const ShellReading *reading, Str name, Sighting sighting
     bool named_in_call = map_find(&noter->echoes, name) && has_file_extension(name);
     if (str_in(name, ". .. ./ ../"))
         return;
+    /* The marks of `ls -F`. */
+    if (reading->folders.count && name.len > 1 && str_ends_in(name, "* @"))
+        name.len--;
     if (reading->heading.len) {
         note_path(noter, reading->heading, name, sighting);
     } else if (!reading->folders.count || named_in_call ||
@@ -181,13 +187,27 @@ static bool note_tree_line(ShellReading *reading, Str line, Sighting sighting)
     return true;
 }
 
+/* False unless the line ends in a quoted path, with at most a status before it. */
+static bool note_quoted_path(Noter *noter, Str line, Sighting sighting)
+{
+    size_t quote = str_find_char(line, '"');
+    if (!str_ends(line, STR("\"")) || quote + 2 >= line.len ||
+        (quote > 3 && !str_ends(str_trim(str_take(line, quote)), STR(":"))))
+        return false;
+    Str path = str_take(str_skip(line, quote + 1), line.len - quote - 2);
+    if (str_has_char(path, '"'))
+        return false;
+    note_path(noter, noter->folder, tree_unescape(noter->arena, path), sighting);
+    return true;
+}
+
 static void note_line(ShellReading *reading, Str line, Sighting sighting)
 {
     Noter *noter = reading->noter;
     if (reading->draws_tree && note_tree_line(reading, line, sighting))
         return;
     line = str_trim(line);
-    if (line.len == 0)
+    if (line.len == 0 || (reading->quotes && note_quoted_path(noter, line, sighting)))
         return;
     if (reading->greps)
         note_grep_line(noter, line, sighting);
@@ -200,6 +220,22 @@ static void note_line(ShellReading *reading, Str line, Sighting sighting)
         note_tokens(noter, line, sighting);
         noter->folder = folder;
     }
+}
+
+static Str without_colours(Arena *arena, Str text)
+{
+    if (!str_has_char(text, '\x1b'))
+        return text;
+    Buf out = buf_new(arena);
+    for (Str plain; str_next(&text, '\x1b', &plain);) {
+        buf_add(&out, plain);
+        if (!str_eat(&text, STR("[")))
+            continue;
+        while (text.len > 0 && (is_digit(text.ptr[0]) || text.ptr[0] == ';'))
+            text = str_skip(text, 1);
+        text = str_skip(text, text.len > 0 && is_letter(text.ptr[0]));
+    }
+    return buf_str(&out);
 }
 
 static bool note_output_field(void *context, const ToolField *field)
@@ -216,7 +252,7 @@ static bool note_output_field(void *context, const ToolField *field)
     else if (!field->is_carrier && !reading->shows && form != FORM_PROSE)
         note_name(noter, field->text, whole);
     Sighting sighting = sighting_in_text(noter, field, AS_TOKEN);
-    Str rest = field->text;
+    Str rest = without_colours(noter->arena, field->text);
     for (Str line; str_next(&rest, '\n', &line);) {
         if (is_complaint(str_trim(line)))
             reading->complained = true;
