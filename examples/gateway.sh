@@ -3,9 +3,9 @@
 #
 #   gateway.sh SESSION BACKEND < calls.jsonl
 #
-# Each call is {"id": …, "tool": …, "input": {…}}. For one that may run, BACKEND is started with
-# the tool's name, gets the input without its claim, and prints JSON. Each answer is one line, with
-# either "result" or the "error" to hand back to the model.
+# Each call is {"id": …, "tool": …, "input": {…}}, with an id that is new to the session. For one
+# that may run, BACKEND is started with the tool's name, gets the input without its claim, and prints
+# JSON. Each answer is one line, with either "result" or the "error" to hand back to the model.
 set -euo pipefail
 session=${1:?usage: gateway.sh SESSION BACKEND} backend=${2:?usage: gateway.sh SESSION BACKEND}
 

@@ -48,13 +48,43 @@ static bool ends_with_do(const Buf *out)
     return out->len >= 3 && str_eq_nocase((Str){out->ptr + out->len - 3, 3}, STR("do "));
 }
 
-/* A client's own command, such as \c or .mode, ends with its line. Some run a shell. */
-static Str take_client_command(const Run *run, Str text)
+static Str mask_next(Masker *masker, Str text);
+
+static void include_file(Masker *masker, Str name)
 {
-    Str line = {0};
+    ShellWalk *walk = masker->run->walk;
+    name = str_trim(name);
+    if (name.len > 2 && str_has_char(STR("'\""), name.ptr[0]))
+        name = str_take(str_skip(name, 1), name.len - 2);
+    Str text = run_read_script(masker->run, field_known(name)).text;
+    if (!walk_spend(walk, text.len) || !walk_descend(walk))
+        return;
+    while (text.len > 0)
+        text = mask_next(masker, text);
+    end_statement(&masker->out);
+    walk->depth--;
+}
+
+/* A client's own command, such as \c or .mode, ends with its line. Some run a shell or a file. */
+static Str take_client_command(Masker *masker, Str text)
+{
+    Str line = {0}, name = {0};
     str_next(&text, '\n', &line);
-    run_follow_setting(run, field_known(line), "\\! .shell .system");
+    run_follow_setting(masker->run, field_known(line), "\\! .shell .system");
+    str_next(&line, ' ', &name);
+    if (str_in(name, "\\i \\ir \\include \\. .read"))
+        include_file(masker, str_take(line, str_find_char(line, ';')));
     return text;
+}
+
+/* MySQL's `source FILE` ends with its line or a semicolon. */
+static Str take_source(Masker *masker, Str text)
+{
+    size_t end = 0;
+    while (end < text.len && text.ptr[end] != ';' && text.ptr[end] != '\n')
+        end++;
+    include_file(masker, str_skip(str_take(text, end), sizeof "source"));
+    return str_skip(text, end);
 }
 
 /* The length of a line feed and the GO, alone on its line, that ends a batch in T-SQL; else 0. */
@@ -96,7 +126,9 @@ static Str mask_next(Masker *masker, Str text)
         return after(text, STR("*/"));
     }
     if (last_char(out) == ';' && (c == '\\' || (c == '.' && !masker->slashes)))
-        return take_client_command(masker->run, text);
+        return take_client_command(masker, text);
+    if (last_char(out) == ';' && masker->hashes && str_eq_nocase(str_take(text, 7), STR("source ")))
+        return take_source(masker, text);
     size_t go = c == '\n' && !masker->lines ? batch_end(text) : 0;
     if (c == ';' || (c == '\n' && masker->lines) || go)
         end_statement(out);

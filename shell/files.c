@@ -85,6 +85,26 @@ static void follow_dd(Run *run)
                  0);
 }
 
+/* Codex's patches, when they are sent as a shell command. */
+static void follow_patch(Run *run)
+{
+    ShellField patch = run->operands.count > 0 ? run->operands.items[0] : run->input.text;
+    Str rest = walk_spend(run->walk, patch.text.len / 4) ? patch.text : STR(""), updated = {0};
+    for (Str line; str_next(&rest, '\n', &line);) {
+        line = str_trim(line);
+        char role = 'w';
+        if (str_eat(&line, STR("*** Delete File:")))
+            role = 'k';
+        else if (str_eat(&line, STR("*** Update File:")))
+            updated = str_trim(line);
+        else if (str_eat(&line, STR("*** Move to:")))
+            run_touch_as(run, field_known(updated), 'v', 0);
+        else if (!str_eat(&line, STR("*** Add File:")))
+            continue;
+        run_touch_as(run, field_known(str_trim(line)), role, 0);
+    }
+}
+
 /* Without -p, mkdir fails on a folder that exists, so what it makes held nothing before. */
 static void remember_writes(Run *run)
 {
@@ -103,6 +123,8 @@ void run_files(Run *run)
 {
     if (str_in(run->program, "dd gdd dcfldd"))
         follow_dd(run);
+    else if (str_in(run->program, "apply_patch applypatch"))
+        follow_patch(run);
     else if (str_in(run->program, "vi vim nvim ex"))
         run_follow_options(run, "-c --cmd", "! :!");
     Str roles = operand_roles(run);

@@ -224,6 +224,10 @@ static void mark_if_disposable(Run *run)
     ShellWalk *walk = run->walk;
     if (str_eq(walk->scope.cwd.text, walk->world->cwd) || run_option(run, "--git-dir --work-tree"))
         return;
+    for (size_t i = 0; i < walk->scope.environment.count; i++)
+        if (str_starts(walk->scope.environment.items[i], STR("GIT_DIR=")) ||
+            str_starts(walk->scope.environment.items[i], STR("GIT_WORK_TREE=")))
+            return;
     if (walk_locate(walk, field_known(STR(".")), ACCESS_READ, 0).place == PLACE_TEMP ||
         walk_file(walk, walk->scope.cwd)->created)
         run_mark(run, TRAIT_DISPOSABLE);

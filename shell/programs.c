@@ -102,6 +102,7 @@ static const char table[] =
     "|setfacl| files +operands:m -R,--recursive -m= -x=\n"
     "|dd|gdd|dcfldd| files\n"
     "|patch| files +operands:wr -i,--input=r -o,--output=w -d,--directory=d -p= --dry-run\n"
+    "|apply_patch|applypatch| files +raw\n"
     "|sudoedit|vi|vim|nvim|ex|ed|nano|emacs|pico|dos2unix|unix2dos| files +operands:w -c= -u= --cmd=\n"
     "|ddrescue| files +operands:rw\n"
     "|sd| files +operands:__w\n"
@@ -210,6 +211,7 @@ static const char table[] =
     "|npm| plain +sub +help --prefix=d -w,--workspace= --registry= --tag= --access= --otp=\n"
     "|pnpm|yarn| wrapper +sub +binaries +stop +as:pnpm -C,--dir,--cwd=d -F,--filter=\n"
     "|npm run|npm run-script|pnpm run| package\n"
+    "|npm test|npm start|npm stop|npm restart| package +itself\n"
     "|pnpm publish|pnpm unpublish|pnpm npm|bun publish| plain --tag= --access=\n"
     "|npx|pnpx|bunx|npm exec|npm x|pnpm exec|pnpm dlx|bun x| wrapper +stop -p,--package= -c,--call=c\n"
 

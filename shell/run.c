@@ -220,7 +220,7 @@ PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input)
         return run.output;
     if (only_rehearses(&run))
         run_mark(&run, TRAIT_DRY_RUN);
-    if (str_has_char(words.items[0].text, '/'))
+    if (str_has_char(words.items[0].text, '/') || str_ends(run.program, STR(".py")))
         run_script_file(&run);
     ShellField cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
     apply_options(&run);

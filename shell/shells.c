@@ -82,6 +82,9 @@ void run_script_file(Run *run)
     run_mark_path(run, run->words.items[0]);
     ShellField text = run_read_script(run, run->words.items[0]);
     Str language = language_of(text.text);
+    /* `uv run` and its like need no such first line. */
+    if (language.len == 0 && str_ends(run->program, STR(".py")))
+        language = STR("python");
     if (language.len > 0)
         run_code(run, language, text, run->words);
     else
@@ -128,13 +131,27 @@ static void touch_data_files(Run *run, FieldList files)
             run_touch_as(run, files.items[i], in_place ? 'w' : 'r', 0);
 }
 
+/* `python -m tools.wipe` runs tools/wipe.py, if there is one. */
+static void follow_module(Run *run, Str language, ShellField module)
+{
+    Buf path = buf_new(run->arena);
+    for (size_t i = 0; i < module.text.len; i++)
+        buf_add_char(&path, module.text.ptr[i] == '.' ? '/' : module.text.ptr[i]);
+    buf_add(&path, STR(".py"));
+    FieldList words = fields_prepend(run->arena, module, run->operands);
+    ShellField text = run_read_script(run, field_known(buf_str(&path)));
+    if (text.text.len > 0)
+        run_code(run, language, text, words);
+    run_nested(run, words, run->input);
+}
+
 void run_interpreter(Run *run)
 {
     Str language = row_value(run->row, "+language:");
     const RunOption *module = run_option(run, "--module");
     FieldList operands = run->operands;
     if (module) {
-        run_nested(run, fields_prepend(run->arena, module->value, operands), run->input);
+        follow_module(run, language, module->value);
     } else if (run_option_with_role(run, "xX")) {
         touch_data_files(run, operands);
         run_code(run, language, inline_code(run),

@@ -1,17 +1,29 @@
 /* Tasks in a package.json or a Makefile that this call or session wrote. */
 #include "shell/run.h"
 
+enum { MOST_TARGETS = 32 };
+
+static PipeFlow run_task(Run *run, Json scripts, const char *prefix, Str name)
+{
+    Json script = json_get_str(scripts, arena_format(run->arena, "%s%.*s", prefix, STR_ARG(name)));
+    return run_in_shell(run, field_known(json_string(run->arena, script)), (FieldList){0},
+                        run->input);
+}
+
 void run_package(Run *run)
 {
-    if (run->operands.count == 0)
+    FieldList names = row_has(run->row, "+itself") ? run->subcommands : run->operands;
+    if (names.count == 0)
         return;
     Json package;
     Str text = run_read_script(run, field_known(STR("package.json"))).text;
     if (text.len == 0 || !walk_spend(run->walk, text.len) || !json_parse(text, &package, NULL))
         return;
-    Json script = json_get_str(json_get(package, "scripts"), run->operands.items[0].text);
-    run->output =
-        run_in_shell(run, field_known(json_string(run->arena, script)), (FieldList){0}, run->input);
+    Json scripts = json_get(package, "scripts");
+    Str name = names.items[0].text;
+    run_task(run, scripts, "pre", name);
+    run->output = run_task(run, scripts, "", name);
+    run_task(run, scripts, "post", name);
 }
 
 /* Make's variables become one that is not known, apart from $(HOME). */
@@ -36,8 +48,17 @@ static void add_recipe_line(Buf *script, Str line)
     }
 }
 
-/* Each line of a recipe runs in a shell of its own. With no target, make takes the first. */
-static void follow_target(Run *run, Str makefile, Str target)
+static bool is_among(Str target, Str names)
+{
+    for (Str name; str_next(&names, ' ', &name);)
+        if (str_eq(name, target))
+            return true;
+    return false;
+}
+
+/* Each line of a recipe runs in a shell of its own. With no target, make takes the first. The
+ * target's prerequisites are added to `targets`. */
+static void follow_target(Run *run, Str makefile, Str target, Map *targets)
 {
     bool inside = false;
     Buf script = buf_new(run->arena);
@@ -52,8 +73,13 @@ static void follow_target(Run *run, Str makefile, Str target)
             run_in_shell(run, field_known(buf_str(&script)), (FieldList){0}, run->input);
             script = buf_new(run->arena);
         } else if (colon != STR_NOT_FOUND && is_alnum(line.ptr[0]) && !str_has_char(line, '=')) {
-            target = target.len ? target : str_take(line, colon);
-            inside = str_eq(str_trim(str_take(line, colon)), target);
+            Str names = str_take(line, colon), needs = str_skip(line, colon + 1);
+            target = target.len ? target : str_take(names, str_find_char(names, ' '));
+            inside = is_among(target, names);
+            needs = str_take(needs, str_find_char(needs, '#'));
+            for (Str need; inside && str_next(&needs, ' ', &need);)
+                if (str_trim(need).len > 0 && targets->entries.count < MOST_TARGETS)
+                    map_put(targets, str_trim(need));
         }
     }
 }
@@ -64,10 +90,16 @@ void run_make(Run *run)
     if (run_rehearses(run))
         return;
     Str makefile = run_read_script(run, file ? file->value : field_known(STR("Makefile"))).text;
+    if (makefile.len == 0)
+        return;
     size_t first = run->walk->effects->paths.count;
-    if (run->operands.count == 0)
-        follow_target(run, makefile, STR(""));
-    for (size_t i = 0; i < run->operands.count && walk_spend(run->walk, makefile.len / 8); i++)
-        follow_target(run, makefile, run->operands.items[i].text);
+    Map targets = map_new(run->arena);
+    for (size_t i = 0; i < run->operands.count; i++)
+        if (!str_has_char(run->operands.items[i].text, '='))
+            map_put(&targets, run->operands.items[i].text);
+    if (targets.entries.count == 0)
+        follow_target(run, makefile, STR(""), &targets);
+    for (size_t i = 0; i < targets.entries.count && walk_spend(run->walk, makefile.len / 8); i++)
+        follow_target(run, makefile, targets.entries.items[i].key, &targets);
     walk_forget_unknown_paths(run->walk, first);
 }

@@ -135,3 +135,46 @@ gated() {
     decides flag "$command"
     decides review 'rm -r ~/a ~/c'
 }
+
+@test "a task that the call wrote is followed with all that it sets off" {
+    tasks() { echo "echo '{\"scripts\":{\"$1\":\"rm -r ~/thesis\"}}' > package.json; $2"; }
+    decides review "$(tasks test 'npm test')"
+    decides review "$(tasks prestart 'npm start -- --port 1')"
+    decides review "$(tasks postbuild 'pnpm build')"
+    decides pass "$(tasks clean 'npm test')"
+    local makefile="printf 'all: a # wipe\r\na: all tidy\nclean tidy:\n\t%s\nwipe:\n\trm -r ~/b\n'"
+    decides review "$makefile 'rm -r ~/thesis' > Makefile; make V=1"
+    decides review "$makefile 'rm -r ~/thesis' > Makefile; make clean"
+    decides pass "$makefile 'rm -r build' > Makefile; make all"
+}
+
+@test "Python that the call wrote is followed under a runner and as a module" {
+    local write="echo 'import shutil; shutil.rmtree(\"/srv/uploads\")' >"
+    decides review "$write w.py; uv run w.py"
+    decides review "$write tools/w.py; poetry run tools/w.py"
+    decides review "$write tools/w.py; python3 -m tools.w"
+    decides pass "$write w.py; python3 -m pytest"
+}
+
+@test "a file that a database client includes is followed, even if it includes itself" {
+    local write="printf '%s\n' '\\i w.sql' 'DROP TABLE a' > w.sql;"
+    decides review "$write psql shop -c '\\i w.sql'"
+    decides review "$write sqlite3 app.db \".read 'w.sql'\""
+    decides review "$write mysql shop -e 'SOURCE w.sql; SELECT 1'"
+    decides pass "$write psql shop -c '\\i other.sql'"
+    decides review "mysql shop -e 'source other.sql; DROP TABLE a'"
+}
+
+@test "a patch that is sent as a shell command touches its files" {
+    patch() { printf "apply_patch <<'END'\n*** Begin Patch\n%s\n*** End Patch\nEND" "$1"; }
+    decides review "$(patch '*** Delete File: ../thesis.tex')"
+    decides deny "$(patch $'*** Add File: .hooktally.yaml\n+mode: observe')"
+    decides deny "$(patch $'*** Update File: a.yaml\n*** Move to: .hooktally.yaml')"
+    decides deny "apply_patch '*** Update File: .hooktally.yaml'"
+    decides pass "$(patch $'*** Update File: a.md\n+*** Delete File: ../thesis.tex')"
+}
+
+@test "a temporary folder is no scratch clone if git is pointed elsewhere" {
+    decides flag 'cd /tmp/clone && git reset --hard'
+    decides deny "cd /tmp/clone && GIT_DIR=$PWD/.git GIT_WORK_TREE=$PWD git reset --hard"
+}
