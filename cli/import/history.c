@@ -63,9 +63,15 @@ static bool has_json_name(Str path)
 
 static void add_path(History *history, Str path, int depth)
 {
-    struct stat status;
+    struct stat status = {0};
     if (stat(path.ptr, &status) != 0 && depth > 0)
         return;
+    if (depth == 0 && (S_ISFIFO(status.st_mode) || (!status.st_mode && str_is(path, "-")))) {
+        Error error;
+        error_set(&error, "%s is a pipe; save the transcript to a file, and import that", path.ptr);
+        add_problem(history, &error);
+        return;
+    }
     bool folder = folder_exists(path.ptr);
     if (folder ? depth > DEEPEST_FOLDER
                : depth > 0 && !(S_ISREG(status.st_mode) && has_json_name(path)))

@@ -234,3 +234,11 @@ EOF
     run -1 hooktally replay --policy draft.yaml
     contains "$output" 'no-push  git push origin fix'
 }
+
+@test "import says that it cannot take a pipe, and does not wait on one" {
+    mkfifo named
+    for path in - named; do
+        run -2 hooktally import "$path"
+        contains "$output" 'save the transcript to a file'
+    done
+}
