@@ -8,7 +8,10 @@
 #define ID_ENDINGS "_id _ids Id Ids ID IDs _path Path"
 #define COUNT_FIELDS                                                                               \
     "limit count max n top max_records maxRecords max_results maxResults page_size pageSize"
-#define DESTINATION_FIELDS "destination dest to cc bcc recipient recipients url webhook webhook_url"
+#define DESTINATION_FIELDS                                                                         \
+    "destination dest to cc bcc recipient recipients url webhook webhook_url webhookUrl "          \
+    "callback_url callbackUrl to_email toEmail to_address toAddress toRecipients recipient_email " \
+    "recipientEmail destination_url destinationUrl"
 #define HOST_READERS "Read Glob Grep LS NotebookRead WebFetch WebSearch ToolSearch"
 #define READING_PROGRAMS                                                                           \
     ": [ [[ basename cat cd cmp column cut date df diff dirname du echo egrep false fgrep file "   \
@@ -131,6 +134,16 @@ static int64_t amount(Arena *arena, Str text)
                : (int64_t)number + ((double)(int64_t)number < number);
 }
 
+/* A field `to` also ends a range of dates, such as 2026-01-31 or 2026-01-31T12:00Z. */
+static bool is_date(Str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!is_digit(text.ptr[i]) && !str_has_char(STR("-:.+TZ"), text.ptr[i]))
+            return false;
+    return text.len >= 10 && is_digit(text.ptr[0]) && text.ptr[4] == '-' && text.ptr[7] == '-' &&
+           (text.len == 10 || text.ptr[10] == 'T');
+}
+
 static void read_input(Arena *arena, CallEffect *effect, Json value, Role role)
 {
     JsonKind kind = json_kind(value);
@@ -143,7 +156,7 @@ static void read_input(Arena *arena, CallEffect *effect, Json value, Role role)
     Str text = kind == JSON_NUMBER ? json_source(value) : json_string(arena, value);
     if (text.len && role == ROLE_COUNT)
         counts(effect, amount(arena, text));
-    else if (text.len && role != ROLE_NONE)
+    else if (text.len && (role == ROLE_ID || (role == ROLE_DESTINATION && !is_date(text))))
         str_list_add(arena, role == ROLE_ID ? &effect->ids : &effect->destinations, text);
 }
 

@@ -134,14 +134,27 @@ static void check_certified_resources(const Hearing *hearing)
     }
 }
 
+/* Hosts and mail addresses ignore case; the name of a bucket or a folder may not. */
+static Str place_of(Arena *arena, Str destination)
+{
+    Str place = destination_host(destination);
+    if (str_has_char(place, '/') || !str_has_char(place, '.'))
+        return place;
+    Buf lower = buf_new(arena);
+    for (size_t i = 0; i < place.len; i++)
+        buf_add_char(&lower, to_lower(place.ptr[i]));
+    return buf_str(&lower);
+}
+
 /* A URL is judged by its host unless the term is a URL too, so a path cannot imitate a host. */
 static bool allows_destination(const Hearing *hearing, Str destination)
 {
     Json patterns = json_get(hearing->facts->intent.terms, "destinations");
+    Str place = place_of(hearing->arena, destination);
     for (JsonCursor at = json_each(patterns); json_next(&at);) {
         Str pattern = json_string(hearing->arena, at.value);
         bool is_url = str_contains(pattern, STR("://"));
-        if (fits_one_place(destination_host(pattern), destination_host(destination)) &&
+        if (fits_one_place(place_of(hearing->arena, pattern), place) &&
             (!is_url || fits_inside(pattern, destination)))
             return true;
     }

@@ -218,6 +218,15 @@ begin() {
     gives 'deny claims.destination' get "$(claim '.expectedEffect.destination = ""')" '"id":"r1","to":"a@b.invalid"'
 }
 
+@test "a destination is found under its usual names, in any case, and a date is none" {
+    claims "$REGISTRY, intent: {classes: [read], destinations: ['*@example.com']}"
+    begin
+    gives pass get "$(claim)" '"id":"r1","from":"2026-01-01","to":"2026-01-31T12:00:00Z"'
+    gives 'deny claims.destination' get "$(claim)" '"id":"r1","to":"2026-01-31@example.net"'
+    gives 'deny claims.destination' get "$(claim)" '"id":"r1","toEmail":"eve@example.net"'
+    gives pass get "$(claim '.expectedEffect.destination = "ann@example.com"')" '"id":"r1","to":"Ann@Example.com"'
+}
+
 @test "what an agent writes as a claim's tool reaches no head" {
     claims 'profile: payload'
     run pre_bash "hooktally claim '$(claim '.selectedTool = "my words"')'"
