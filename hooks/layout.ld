@@ -10,26 +10,27 @@ SECTIONS { .text.usual : {
     .text.take) *:arguments.o(.text.arguments_of) *:buf.o(.text.buf_add .text.buf_add_char
     .text.buf_add_hex .text.buf_add_int .text.buf_reserve .text.buf_str .text.grow)
     *:calls.o(.text.call_describe .text.call_input_digest .text.calls_find .text.calls_find_result
-    .text.calls_fold .text.calls_inform_world .text.calls_input_changed .text.result_describe)
-    *:chain.o(.text.chain_add .text.chain_close .text.chain_commit .text.chain_open
-    .text.chain_record_at .text.open_file .text.write_pending) *:claims.o(.text.claims_begin
-    .text.claims_fold .text.claims_gather .text.claims_record) *:clock.o(.text.clock_boot_ms
-    .text.clock_now_ms) *:clock_text.o(.text.timestamp_format .text.timestamp_parse)
-    *:closing.o(.text.closing_fold .text.was_refused) *:decide.o(.text.decide)
-    *:draft.o(.text.draft_finish .text.draft_new) *:effects.o(.text.effects_write_paths)
-    *:error.o(.text.error_set_errno .text.fatal_set_status) *:event.o(.text.event_parse
-    .text.read_path) *:fact_file.o(.text.fact_file_find .text.fact_key_bits)
-    *:facts.o(.text.facts_close .text.facts_commit .text.facts_find .text.facts_open .text.facts_put
-    .text.write_header) *:fields.o(.text.fields_of_input .text.visit_text* .text.walk_value)
-    *:file.o(.text.fd_close .text.fd_read_all .text.fd_read_at .text.fd_sync .text.fd_write
-    .text.fd_write_at .text.file_exists .text.file_lock .text.file_modified_ms .text.file_open_own
-    .text.file_open_regular .text.file_read .text.read_to_end) *:forms.o(.text.form_key
-    .text.form_of .text.form_path_key .text.skip_separators .text.token_next .text.word_among)
-    *:gate.o(.text.gate_call .text.gate_store_policy) *:guard.o(.text.guard_process)
-    *:guards.o(.text.guards_judge) *:hash.o(.text.digest_bytes .text.digest_from_hex
-    .text.digest_hex .text.digest_hex_str .text.hasher_add .text.hasher_finish .text.hasher_start
-    .text.keyed_digest .text.keyed_digest_hex .text.random_bytes .text.sha256_hex
-    .text.sha256_parts) *:haystack.o(.text.haystack_add .text.needs_met .text.needs_met_between)
+    .text.calls_find_unanswered .text.calls_fold .text.calls_has_input .text.calls_inform_world
+    .text.result_describe) *:chain.o(.text.chain_add .text.chain_close .text.chain_commit
+    .text.chain_open .text.chain_record_at .text.open_file .text.write_pending)
+    *:claims.o(.text.claims_begin .text.claims_fold .text.claims_gather .text.claims_record
+    .text.claims_reply) *:clock.o(.text.clock_boot_ms .text.clock_now_ms)
+    *:clock_text.o(.text.timestamp_format .text.timestamp_parse) *:closing.o(.text.closing_fold)
+    *:decide.o(.text.decide) *:draft.o(.text.draft_finish .text.draft_new)
+    *:effects.o(.text.effects_write_paths) *:error.o(.text.error_set_errno .text.fatal_set_status)
+    *:event.o(.text.event_parse .text.read_path) *:fact_file.o(.text.fact_file_find
+    .text.fact_key_bits) *:facts.o(.text.facts_close .text.facts_commit .text.facts_find
+    .text.facts_open .text.facts_put .text.write_header) *:fields.o(.text.fields_of_input
+    .text.visit_text* .text.walk_value) *:file.o(.text.fd_close .text.fd_read_all .text.fd_read_at
+    .text.fd_sync .text.fd_write .text.fd_write_at .text.file_exists .text.file_lock
+    .text.file_modified_ms .text.file_open_own .text.file_open_regular .text.file_read
+    .text.read_to_end) *:forms.o(.text.form_key .text.form_of .text.form_path_key
+    .text.skip_separators .text.token_next .text.word_among) *:gate.o(.text.gate_call
+    .text.gate_store_policy) *:guard.o(.text.guard_process) *:guards.o(.text.guards_judge)
+    *:hash.o(.text.digest_bytes .text.digest_from_hex .text.digest_hex .text.digest_hex_str
+    .text.hasher_add .text.hasher_finish .text.hasher_start .text.keyed_digest
+    .text.keyed_digest_hex .text.random_bytes .text.sha256_hex .text.sha256_parts)
+    *:haystack.o(.text.haystack_add .text.needs_met .text.needs_met_between)
     *:head_plain.o(.text.head_read_plain) *:home.o(.text.home_has_policy .text.home_load_key
     .text.home_new .text.home_path .text.home_session_path .text.read_key .text.session_folder_name
     .text.session_id_clean) *:ingest.o(.text.ingest_fold) *:json.o(.text.end_of_string
@@ -58,35 +59,35 @@ SECTIONS { .text.usual : {
     .text.provenance_gather .text.provenance_judge .text.provenance_mark_result
     .text.provenance_record) *:reader.o(.text.record_read_at) *:reconcile.o(.text.reconcile_result
     .text.reconcile_run) *:record.o(.text.record_body .text.record_head .text.record_is
-    .text.record_name .text.record_parse .text.record_parse_head .text.record_parse_members)
-    *:recording.o(.text.hook_commit .text.hook_draft .text.hook_open_session)
-    *:redact.o(.text.redact) *:reply.o(.text.context_event .text.reply_render)
-    *:repo.o(.text.repo_find) *:result.o(.text.result_lean .text.tool_result_from .text.trim)
-    *:retry.o(.text.retry_find .text.retry_judge) *:rules.o(.text.rules_judge)
-    *:run.o(.text.hook_main) *:secret_context.o(.text.secrets_in_field)
-    *:secret_shapes.o(.text.secrets_by_shape) *:secret_values.o(.text.kind_by_ending
-    .text.secret_name_kind) *:secret_words.o(.text.secrets_after_word)
-    *:secrets.o(.text.secrets_cover .text.secrets_find) *:session.o(.text.fold
-    .text.mark_is_in_ledger .text.session_append .text.session_close .text.session_commit
-    .text.session_fact .text.session_fact_record .text.session_is_empty .text.session_note
-    .text.session_open) *:settings.o(.text.policy_locks .text.policy_locks_mode .text.policy_names
-    .text.policy_observes .text.policy_pack_is_off .text.policy_setting .text.settings_merge)
-    *:sightings.o(.text.note_echo .text.note_input .text.note_input_field .text.note_key
-    .text.note_path) *:startup.o(.text.__wrap__dl_get_origin) *:str.o(.text.str_contains
-    .text.str_eat .text.str_ends .text.str_ends_in .text.str_eq_nocase .text.str_find
-    .text.str_find_char .text.str_find_last_char .text.str_has_char .text.str_hash .text.str_in
-    .text.str_next .text.str_to_int .text.str_trim .text.str_without_bom)
-    *:subject.o(.text.subject_analyse) *:tags.o(.text.tags_describe .text.tags_make)
-    *:tail.o(.text.tail_find .text.tip_of) *:text.o(.text.utf8_decode .text.utf8_encode)
-    *:tool_names.o(.text.tool_call_from .text.translate) *:tools.o(.text.tool_command
-    .text.tool_files .text.tool_parts) *:trail.o(.text.trail_add) *:trial.o(.text.trial_texts)
-    *:twins.o(.text.twin_find .text.twin_mark .text.twins_fold) *:value.o(.text.value_lists)
-    *:values.o(.text.fold_result .text.values_fold .text.values_reads_download)
-    *:values_tools.o(.text.note_hosts_result) *:verdict.o(.text.verdict_strictest
-    .text.verdict_write_findings .text.verdict_write_summary) *:vocabulary.o(.text.ends_in
-    .text.name_is_content .text.name_is_paging .text.tool_is_hosts_own .text.word_next)
-    *:walk.o(.text.walk_new .text.walk_spend) *:world.o(.text.home_around .text.world_live
-    .text.world_new .text.world_stored .text.world_write) *libc.a:_exit.o(.text)
+    .text.record_name .text.record_parse .text.record_parse_head .text.record_parse_members
+    .text.record_was_refused) *:recording.o(.text.hook_commit .text.hook_draft
+    .text.hook_open_session) *:redact.o(.text.redact) *:reply.o(.text.context_event
+    .text.reply_render) *:repo.o(.text.repo_find) *:result.o(.text.result_lean
+    .text.tool_result_from .text.trim) *:retry.o(.text.retry_judge) *:rules.o(.text.rules_judge)
+    *:run.o(.text.hook_main .text.hook_tell_policy_problem)
+    *:secret_context.o(.text.secrets_in_field) *:secret_shapes.o(.text.secrets_by_shape)
+    *:secret_values.o(.text.kind_by_ending .text.secret_name_kind)
+    *:secret_words.o(.text.secrets_after_word) *:secrets.o(.text.secrets_cover .text.secrets_find)
+    *:session.o(.text.fold .text.mark_is_in_ledger .text.open_ledger .text.session_append
+    .text.session_close .text.session_commit .text.session_fact .text.session_fact_record
+    .text.session_is_empty .text.session_note .text.session_open) *:settings.o(.text.policy_locks
+    .text.policy_locks_mode .text.policy_names .text.policy_observes .text.policy_pack_is_off
+    .text.policy_setting .text.settings_merge) *:sightings.o(.text.note_echo .text.note_input
+    .text.note_input_field .text.note_key .text.note_path) *:startup.o(.text.__wrap__dl_get_origin)
+    *:startup_sha.o(.text.__wrap_OPENSSL_ia32_cpuid) *:str.o(.text.str_contains .text.str_eat
+    .text.str_ends .text.str_ends_in .text.str_eq_nocase .text.str_find .text.str_find_char
+    .text.str_find_last_char .text.str_has_char .text.str_hash .text.str_in .text.str_next
+    .text.str_to_int .text.str_trim .text.str_without_bom) *:subject.o(.text.subject_analyse)
+    *:tags.o(.text.tags_describe .text.tags_make) *:tail.o(.text.tail_find .text.tip_of)
+    *:text.o(.text.utf8_decode .text.utf8_encode) *:tool_names.o(.text.tool_call_from
+    .text.translate) *:tools.o(.text.files_of .text.tool_command .text.tool_files .text.tool_parts)
+    *:trail.o(.text.trail_add) *:trial.o(.text.trial_texts) *:twins.o(.text.twin_find
+    .text.twin_mark .text.twins_fold) *:value.o(.text.value_lists) *:values.o(.text.fold_result
+    .text.values_fold .text.values_reads_download) *:values_tools.o(.text.note_hosts_result)
+    *:verdict.o(.text.verdict_strictest .text.verdict_write_findings .text.verdict_write_summary)
+    *:vocabulary.o(.text.ends_in .text.name_is_content .text.name_is_paging .text.tool_is_hosts_own
+    .text.word_next) *:walk.o(.text.walk_new .text.walk_spend) *:world.o(.text.home_around
+    .text.world_live .text.world_new .text.world_stored .text.world_write) *libc.a:_exit.o(.text)
     *libc.a:access.o(.text) *libc.a:alarm.o(.text) *libc.a:brk.o(.text) *libc.a:bsd-_setjmp.o(.text)
     *libc.a:clock_gettime.o(.text) *libc.a:close.o(.text) *libc.a:ctype-info.o(.text)
     *libc.a:cxa_atexit.o(.text) *libc.a:dl-debug.o(.text) *libc.a:dl-early_allocate.o(.text)
@@ -95,12 +96,13 @@ SECTIONS { .text.usual : {
     *libc.a:dl-setup_hash.o(.text*) *libc.a:dl-support.o(.text) *libc.a:dl-tls.o(.text)
     *libc.a:dl-tls_init_tp.o(.text) *libc.a:dl-tunables.o(.text) *libc.a:elision-conf.o(.text)
     *libc.a:errno-loc.o(.text) *libc.a:fdatasync.o(.text) *libc.a:flock.o(.text)
-    *libc.a:fstat64.o(.text) *libc.a:fstatat64.o(.text) *libc.a:getentropy.o(.text)
-    *libc.a:getenv.o(.text) *libc.a:getrandom.o(.text) *libc.a:getrlimit64.o(.text)
-    *libc.a:init-first.o(.text) *libc.a:init-misc.o(.text) *libc.a:libc-start.o(.text)
-    *libc.a:libc-tls.o(.text) *libc.a:libc_early_init.o(.text) *libc.a:libc_sigaction.o(.text)
-    *libc.a:lstat64.o(.text) *libc.a:malloc.o(.text) *libc.a:memchr-avx2.o(.text.avx)
-    *libc.a:memchr-evex.o(.text.evex) *libc.a:memchr.o(.text) *libc.a:memcmp-avx2-movbe.o(.text.avx)
+    *libc.a:fstat64.o(.text) *libc.a:fstatat64.o(.text) *libc.a:get-cpuid-feature-leaf.o(.text)
+    *libc.a:getcwd.o(.text) *libc.a:getentropy.o(.text) *libc.a:getenv.o(.text)
+    *libc.a:getrandom.o(.text) *libc.a:getrlimit64.o(.text) *libc.a:init-first.o(.text)
+    *libc.a:init-misc.o(.text) *libc.a:libc-start.o(.text) *libc.a:libc-tls.o(.text)
+    *libc.a:libc_early_init.o(.text) *libc.a:libc_sigaction.o(.text) *libc.a:lstat64.o(.text)
+    *libc.a:malloc.o(.text) *libc.a:memchr-avx2.o(.text.avx) *libc.a:memchr-evex.o(.text.evex)
+    *libc.a:memchr.o(.text) *libc.a:memcmp-avx2-movbe.o(.text.avx)
     *libc.a:memcmp-evex-movbe.o(.text.evex) *libc.a:memcmp.o(.text) *libc.a:memcpy.o(.text)
     *libc.a:memmove-avx512-unaligned-erms.o(.text.evex512)
     *libc.a:memmove-evex-unaligned-erms.o(.text.evex) *libc.a:memmove.o(.text)
@@ -151,35 +153,36 @@ SECTIONS { .text.usual : {
     .text.walk_touch .text.whole_folder) *:programs.o(.text.find_mark* .text.programs_find
     .text.row_has .text.row_value) *:provenance.o(.text.report)
     *:redact.o(.text.redaction_marker_length) *:registration.o(.text.registration_moved_folder)
-    *:rules.o(.text.fits_path) *:run.o(.text.run_touch_as .text.walk_command)
+    *:rules.o(.text.fits_path) *:run.o(.text.run_mark_path .text.run_touch_as .text.walk_command)
     *:scope.o(.text.scope_restore .text.scope_save) *:secret_context.o(.text.last_name
-    .text.secrets_after_separator .text.without_gap) *:secret_values.o(.text.secrets_skip_blanks)
-    *:secrets.o(.text.secrets_is_escape .text.secrets_run) *:settings.o(.text.drop_in_host
-    .text.is_host_folder .text.named .text.settings_folder .text.settings_host)
-    *:sightings.o(.text.note_form .text.note_tokens .text.note_value .text.projection_name
-    .text.sighting_field .text.sighting_in_text .text.sighting_of .text.sighting_of_field)
-    *:sources.o(.text.search_close .text.search_field_path .text.search_index .text.search_open)
-    *:str.o(.text.hex_value) *:strangers.o(.text.program_name .text.program_row)
-    *:tags.o(.text.find_observed .text.first_characters .text.keys_of .text.within)
-    *:text.o(.text.utf8_take) *:tools.o(.text.add_file .text.edit_of) *:trial.o(.text.add_path
-    .text.from_home) *:values_shell.o(.text.note_output_field .text.note_shell_result)
-    *:values_tools.o(.text.note_hosts_field) *:vocabulary.o(.text.name_is_id .text.name_is_path
-    .text.name_is_url) *:walk.o(.text.gather .text.walk_node .text.walk_text) *:world.o(.text.ask
-    .text.look_for_links .text.world_real) *libc.a:readlink.o(.text) *:arena.o(.text.str_list_add)
-    *:databases.o(.text.run_database) *:expand.o(.text.add_cells .text.add_field* .text.emit_field
-    .text.expand_braces* .text.expand_whole .text.find_braces*) *:field.o(.text.field_under
-    .text.fields_skip) *:fields.o(.text.is_block) *:files.o(.text.pass_through*)
-    *:forms.o(.text.carries_on .text.lowercase .text.url_key_host) *:git.o(.text.run_git)
-    *:operands.o(.text.path_effect_name) *:parse_redirect.o(.text.parse_pending_texts)
-    *:path.o(.text.path_current) *:paths.o(.text.in_temp .text.is_device .text.temp_folder_around*
-    .text.walk_absolute) *:repo.o(.text.repo_worktrees) *:run.o(.text.run_command
-    .text.run_mark_path .text.run_note_source .text.run_rehearses .text.run_touch)
-    *:secret_shapes.o(.text.secrets_in_webhook) *:secret_values.o(.text.secret_name_is_capitals
-    .text.secrets_quote_length) *:shells.o(.text.run_follow_options .text.run_follow_setting)
-    *:sightings.o(.text.note_grep_line) *:strangers.o(.text.run_stranger) *:tags.o(.text.find_given
-    .text.in_text) *:text_tools.o(.text.run_text) *:values_shell.o(.text.note_listed)
-    *:walk.o(.text.walk_apart .text.walk_descend) *:world.o(.text.look_for_worktree
-    .text.world_worktree) *libc.a:getcwd.o(.text)
+    .text.secrets_after_separator .text.secrets_in_call .text.without_gap)
+    *:secret_stdin.o(.text.secrets_in_here_string) *:secret_values.o(.text.secrets_quote_length
+    .text.secrets_skip_blanks) *:secrets.o(.text.secrets_is_escape .text.secrets_run)
+    *:settings.o(.text.drop_in_host .text.is_host_folder .text.named .text.settings_folder
+    .text.settings_host) *:sightings.o(.text.note_form .text.note_tokens .text.note_value
+    .text.projection_name .text.sighting_field .text.sighting_in_text .text.sighting_of
+    .text.sighting_of_field) *:sources.o(.text.search_close .text.search_field_path
+    .text.search_index .text.search_open) *:str.o(.text.hex_value) *:strangers.o(.text.program_name
+    .text.program_row) *:tags.o(.text.find_observed .text.first_characters .text.keys_of
+    .text.within) *:text.o(.text.utf8_take) *:tools.o(.text.add_file .text.edit_of .text.tool_paths)
+    *:trial.o(.text.add_path .text.from_home) *:values_shell.o(.text.note_output_field
+    .text.note_shell_result) *:values_tools.o(.text.note_hosts_field)
+    *:vocabulary.o(.text.name_is_id .text.name_is_path .text.name_is_url) *:walk.o(.text.gather
+    .text.walk_node .text.walk_text) *:world.o(.text.ask .text.look_for_links .text.world_real)
+    *libc.a:readlink.o(.text) *:arena.o(.text.str_list_add) *:databases.o(.text.run_database)
+    *:expand.o(.text.add_cells .text.add_field* .text.emit_field .text.expand_braces*
+    .text.expand_whole .text.find_braces*) *:field.o(.text.field_under .text.fields_skip)
+    *:fields.o(.text.is_block) *:files.o(.text.pass_through*) *:forms.o(.text.carries_on
+    .text.lowercase .text.url_key_host) *:git.o(.text.run_git) *:operands.o(.text.path_effect_name)
+    *:parse_redirect.o(.text.parse_pending_texts) *:path.o(.text.path_current)
+    *:paths.o(.text.in_temp .text.is_device .text.temp_folder_around* .text.walk_absolute)
+    *:repo.o(.text.repo_worktrees) *:run.o(.text.run_command .text.run_note_source
+    .text.run_rehearses .text.run_touch) *:secret_shapes.o(.text.secrets_in_webhook)
+    *:secret_stdin.o(.text.secrets_after_echo .text.take_argument)
+    *:shells.o(.text.run_follow_options) *:sightings.o(.text.note_grep_line)
+    *:strangers.o(.text.run_stranger) *:tags.o(.text.find_given .text.in_text)
+    *:text_tools.o(.text.run_text) *:values_shell.o(.text.note_listed) *:walk.o(.text.walk_apart
+    .text.walk_descend) *:world.o(.text.look_for_worktree .text.world_worktree)
 } } INSERT BEFORE .text;
 
 SECTIONS { .rodata.rare : {
@@ -191,10 +194,11 @@ SECTIONS { .rodata.usual : {
     *libc.a:dl-load.o(.rodata*) *libc.a:dl-lookup.o(.rodata*)
     *libc.a:dl-reloc-static-pie.o(.rodata*) *libc.a:dl-reloc.o(.rodata*)
     *libc.a:dl-setup_hash.o(.rodata*) *libc.a:dl-support.o(.rodata*) *libc.a:dl-tls.o(.rodata*)
-    *libc.a:dl-tunables.o(.rodata*) *libc.a:fstat64.o(.rodata*) *libc.a:init-misc.o(.rodata*)
-    *libc.a:libc-start.o(.rodata*) *libc.a:libc-tls.o(.rodata*) *libc.a:malloc.o(.rodata*)
-    *libc.a:msort.o(.rodata*) *libcrypto.a:libcrypto-lib-cpuid.o(.rodata*)
-    *libcrypto.a:libcrypto-lib-sha256.o(.rodata*)
+    *libc.a:dl-tunables.o(.rodata*) *libc.a:fstat64.o(.rodata*)
+    *libc.a:get-cpuid-feature-leaf.o(.rodata*) *libc.a:getcwd.o(.rodata*)
+    *libc.a:init-misc.o(.rodata*) *libc.a:libc-start.o(.rodata*) *libc.a:libc-tls.o(.rodata*)
+    *libc.a:malloc.o(.rodata*) *libc.a:msort.o(.rodata*)
+    *libcrypto.a:libcrypto-lib-cpuid.o(.rodata*) *libcrypto.a:libcrypto-lib-sha256.o(.rodata*)
 } } INSERT BEFORE .rodata;
 
 SECTIONS { .bss.rare : {

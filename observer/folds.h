@@ -9,7 +9,7 @@
 
 #include "observer/session.h"
 
-enum { FOLDS_VERSION = 1 };
+enum { FOLDS_VERSION = 2 };
 
 typedef void Fold(Session *session, Arena *scratch, const Record *record);
 
