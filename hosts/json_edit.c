@@ -56,7 +56,7 @@ static Str indentation(const JsonDocument *document, size_t position)
     Str line = str_take(document->text, position);
     size_t line_end = str_find_last_char(line, '\n'), width = 0;
     line = line_end == STR_NOT_FOUND ? line : str_skip(line, line_end + 1);
-    while (width < line.len && is_space(line.ptr[width]))
+    while (width < line.len && (line.ptr[width] == ' ' || line.ptr[width] == '\t'))
         width++;
     return str_take(line, width);
 }
@@ -102,6 +102,13 @@ static size_t item_start(const JsonDocument *document, Json container, Json valu
     return position_of(document, at.in_object ? at.key.ptr : value.ptr);
 }
 
+static bool ends_line(Str after_item)
+{
+    str_eat(&after_item, STR(","));
+    str_eat(&after_item, STR("\r"));
+    return str_starts(after_item, STR("\n"));
+}
+
 void json_document_remove(JsonDocument *document, Json container, Json value)
 {
     Str text = document->text, plain = document->plain;
@@ -111,7 +118,7 @@ void json_document_remove(JsonDocument *document, Json container, Json value)
     size_t next = position_of(document, str_trim(str_skip(plain, end)).ptr);
     /* The line break before the item may be what ends a comment. */
     size_t lead = before_space(text, start);
-    if (lead == previous + 1 || str_has_char(part(text, end, end + 2), '\n'))
+    if (lead == previous + 1 || ends_line(str_skip(text, end)))
         start = lead;
     Buf out = buf_new(document->arena);
     buf_add(&out, str_take(text, previous));

@@ -158,7 +158,8 @@ bool settings_parse(Arena *arena, Str text, Str *plain, Json *root, Error *error
     *root = JSON_LITERAL("{}");
     if (str_starts(text, STR("\xFF\xFE")) || str_starts(text, STR("\xFE\xFF")))
         return fail(error, "it is UTF-16, which no host reads; save it as UTF-8");
-    if (str_trim(*plain).len && !json_parse_unambiguous(*plain, root, error))
+    bool is_blank = strspn(copy, " \t\r\n") == text.len;
+    if (!is_blank && !json_parse_unambiguous(*plain, root, error))
         return error && fail_at_line(*plain, error);
     return json_kind(*root) == JSON_OBJECT || fail(error, "it holds no JSON object");
 }

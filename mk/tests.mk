@@ -28,10 +28,12 @@ fuzzers:
 
 fuzz-programs: $(FUZZERS)
 
+FUZZER_LINKAGE := -fsanitize=fuzzer -Wl,--wrap=fatal
+$(FUZZERS): $(BUILD)/obj/tests/support/fatal_aborts.o
 $(UNIT_TESTS): $(BUILD)/obj/tests/support/check.o
 $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $(PIE) $(if $(filter $@,$(FUZZERS)),-fsanitize=fuzzer) $(filter %.o,$^) $(LIBRARY) \
+	@$(LINK) $(PIE) $(if $(filter $@,$(FUZZERS)),$(FUZZER_LINKAGE)) $(filter %.o,$^) $(LIBRARY) \
 		$(CLI_LIBS) -o $@
 
 $(BUILD)/rig/hooktally: $(BUILD)/obj/cli/main.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)

@@ -190,17 +190,39 @@ TEST(a_change_weakens_the_hooks_only_if_it_touches_them)
     CHECK(!settings_change_weakens(arena, STR("{\"model\": \"a\"}"), STR("")));
 }
 
-/* Comments and odd spacing between any two tokens of a file that has other hooks. */
+/* Comments and odd spacing between any two tokens. */
+static Str spaced_at_random(Arena *arena, Str json)
+{
+    static const char *const gaps[] = {"",           " ",          "\n\t",     "\r\n",
+                                       " // note\n", "/* note */", "/*\n\f*/", "\n"};
+    Buf text = buf_new(arena);
+    for (Json token; json_next_token(&json, &token);) {
+        buf_add(&text, json_source(token));
+        buf_add(&text, str_from(gaps[check_random(COUNT_OF(gaps))]));
+    }
+    return buf_str(&text);
+}
+
+TEST(our_entries_can_be_removed_however_they_were_laid_out_since)
+{
+    Str added, removed, plain;
+    Json root;
+    CHECK(registration_add(arena, HOST_GEMINI, STR("/bin"), STR("{\"a\":1}"), &added, NULL));
+    for (int round = 0; round < 200; round++) {
+        Str text = spaced_at_random(arena, added);
+        check_context(text);
+        CHECK(registration_remove(arena, text, &removed, NULL));
+        CHECK(settings_parse(arena, removed, &plain, &root, NULL));
+        CHECK(json_count(root) == 1 && json_int(json_get(root, "a"), 0) == 1);
+    }
+    CHECK(!registration_add(arena, HOST_GEMINI, STR("/bin"), STR("\f"), &added, NULL));
+}
+
 TEST(edits_keep_every_token_and_comment_that_is_not_ours)
 {
-    static const char *const gaps[] = {"", " ", "\n\t", "\r\n", " // note\n", "/* note */"};
     Str source = STR("{\"a\":[],\"hooks\":{\"Stop\":[{\"hooks\":[{\"command\":\"x\"}]}]},\"b\":1}");
     for (int round = 0; round < 100; round++) {
-        Str text = {0}, added, removed;
-        Str rest = source;
-        for (Json token; json_next_token(&rest, &token);)
-            text = arena_format(arena, "%.*s%.*s%s", STR_ARG(text), STR_ARG(token),
-                                gaps[check_random(COUNT_OF(gaps))]);
+        Str text = spaced_at_random(arena, source), added, removed;
         check_context(text);
         CHECK(registration_add(arena, (Host)(1 + round % 3), STR("/a b"), text, &added, NULL));
         CHECK(registration_remove(arena, added, &removed, NULL));
