@@ -117,6 +117,14 @@ Str arena_copy(Arena *arena, Str text)
     return (Str){copy, text.len};
 }
 
+Str arena_lowercase(Arena *arena, Str text)
+{
+    char *copy = arena_alloc(arena, text.len + 1);
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = to_lower(text.ptr[i]);
+    return (Str){copy, text.len};
+}
+
 const char *arena_cstr(Arena *arena, Str text)
 {
     return arena_copy(arena, text).ptr;

@@ -27,6 +27,7 @@ void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
 
 /* These results are all NUL-terminated. */
 Str arena_copy(Arena *arena, Str text);
+Str arena_lowercase(Arena *arena, Str text); /* of ASCII letters */
 const char *arena_cstr(Arena *arena, Str text);
 Str arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 

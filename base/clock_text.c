@@ -122,9 +122,7 @@ static bool eat_unit(Str *rest, int64_t *unit_ms)
     if (str_starts(*rest, STR("M")) && !str_starts(*rest, STR("MS")))
         return false;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        Str name = str_from(units[i].name);
-        if (str_eq_nocase(str_take(*rest, name.len), name)) {
-            *rest = str_skip(*rest, name.len);
+        if (str_eat_nocase(rest, str_from(units[i].name))) {
             *unit_ms = units[i].ms;
             return true;
         }

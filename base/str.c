@@ -139,6 +139,14 @@ bool str_eat(Str *s, Str prefix)
     return true;
 }
 
+bool str_eat_nocase(Str *s, Str prefix)
+{
+    if (!str_eq_nocase(str_take(*s, prefix.len), prefix))
+        return false;
+    *s = str_skip(*s, prefix.len);
+    return true;
+}
+
 bool str_next(Str *rest, char separator, Str *piece)
 {
     if (rest->len == 0)

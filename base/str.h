@@ -50,6 +50,7 @@ Str str_trim(Str s);
 Str str_without_bom(Str s);
 /* Removes `prefix` from *s if it is there. */
 bool str_eat(Str *s, Str prefix);
+bool str_eat_nocase(Str *s, Str prefix);
 /* Moves the text before the next `separator` from *rest to *piece; false once *rest is empty. */
 bool str_next(Str *rest, char separator, Str *piece);
 

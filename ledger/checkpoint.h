@@ -20,7 +20,7 @@ typedef struct {
     Str origin;
     int64_t size;
     Digest root;
-    Str manifest; /* the SHA-256 in hex; empty outside a bundle, and in an early one */
+    Str manifest; /* the SHA-256 in hex; empty outside a bundle */
 } Checkpoint;
 
 /* Checks the form and not the signature. */

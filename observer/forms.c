@@ -176,13 +176,6 @@ static void add_lowercase(Buf *out, Str text)
     out->len += text.len;
 }
 
-static Str lowercase(Arena *arena, Str text)
-{
-    Buf out = buf_new(arena);
-    add_lowercase(&out, text);
-    return buf_str(&out);
-}
-
 static Str without_suffix(Str text, Str suffix)
 {
     return str_ends(text, suffix) ? str_take(text, text.len - suffix.len) : text;
@@ -199,8 +192,7 @@ static Str url_key(Arena *arena, Str url)
     Str host = str_take(url, host_end), rest = str_skip(url, host_end + like_scp);
     host = str_skip(host, str_find_last_char(host, '@') + 1);
     host = without_suffix(without_suffix(host, STR(":443")), STR(":80"));
-    if (str_eq_nocase(str_take(host, 4), STR("www.")))
-        host = str_skip(host, 4);
+    str_eat_nocase(&host, STR("www."));
     Buf key = buf_new(arena);
     buf_add(&key, STR("//"));
     add_lowercase(&key, without_suffix(host, STR(".")));
@@ -249,9 +241,9 @@ Str form_key(Arena *arena, Str value, Form form)
     case FORM_URL: return url_key(arena, value);
     case FORM_PATH: return relative_path_key(arena, value);
     case FORM_NUMBER: return number_key(value);
-    case FORM_ADDRESS: str_eat(&value, STR("mailto:")); return lowercase(arena, value);
-    case FORM_HEX: return lowercase(arena, value);
-    default: return is_uuid(value) ? lowercase(arena, value) : value;
+    case FORM_ADDRESS: str_eat(&value, STR("mailto:")); return arena_lowercase(arena, value);
+    case FORM_HEX: return arena_lowercase(arena, value);
+    default: return is_uuid(value) ? arena_lowercase(arena, value) : value;
     }
 }
 

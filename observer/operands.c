@@ -56,11 +56,6 @@ static void add_path(Gathering *gathering, Operand operand)
         add(gathering, operand);
 }
 
-Str path_effect_name(const PathEffect *effect)
-{
-    return effect->alias.len ? effect->alias : effect->path;
-}
-
 ArgumentUse path_effect_use(const PathEffect *effect)
 {
     if (effect->place != PLACE_ELSEWHERE || (effect->traits & (TRAIT_CACHE | TRAIT_DRY_RUN)) ||

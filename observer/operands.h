@@ -25,8 +25,6 @@ typedef LIST(Operand) Operands;
 
 /* Each once. What only run time knows is left out, as are the working folder and devices. */
 Operands operands_of(const World *world, const Effects *effects);
-/* The path as the agent knows it: its alias, if it has one. */
-Str path_effect_name(const PathEffect *effect);
 /* What writing or deleting there means. */
 ArgumentUse path_effect_use(const PathEffect *effect);
 

@@ -31,10 +31,9 @@ static bool take_comment(Str *command, Str *claim)
     if (!str_eat(&line, STR("#")) || str_has_char(line, '\0'))
         return false;
     line = str_trim(line);
-    Str label = STR("claim:");
-    if (!str_eq_nocase(str_take(line, label.len), label))
+    if (!str_eat_nocase(&line, STR("claim:")))
         return false;
-    *claim = str_trim(str_skip(line, label.len));
+    *claim = str_trim(line);
     *command = rest;
     return true;
 }

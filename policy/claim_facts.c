@@ -140,10 +140,7 @@ static Str place_of(Arena *arena, Str destination)
     Str place = destination_host(destination);
     if (str_has_char(place, '/') || !str_has_char(place, '.'))
         return place;
-    Buf lower = buf_new(arena);
-    for (size_t i = 0; i < place.len; i++)
-        buf_add_char(&lower, to_lower(place.ptr[i]));
-    return buf_str(&lower);
+    return arena_lowercase(arena, place);
 }
 
 /* A URL is judged by its host unless the term is a URL too, so a path cannot imitate a host. */

@@ -109,14 +109,9 @@ static bool touches_policy(const Trial *trial, const PathEffect *effect)
                             "config}/hooktally");
 }
 
-static Str spelled_path(const PathEffect *effect)
-{
-    return effect->alias.len ? effect->alias : effect->path;
-}
-
 static bool is_named_as_ours(const PathEffect *effect)
 {
-    Str name = path_name(spelled_path(effect));
+    Str name = path_name(path_effect_name(effect));
     return str_in(name, EXECUTABLES) || (effect->glob && str_starts(name, STR("hooktally")));
 }
 
@@ -124,7 +119,7 @@ static bool is_named_as_ours(const PathEffect *effect)
 static bool is_among_programs(const PathEffect *effect)
 {
     return is_named_as_ours(effect) && effect->place & (PLACE_ELSEWHERE | PLACE_UNKNOWN) &&
-           str_in(path_name(path_parent(spelled_path(effect))), "bin libexec");
+           str_in(path_name(path_parent(path_effect_name(effect))), "bin libexec");
 }
 
 /* `install` never points a host at a build tree: it copies the executables out. */
@@ -132,7 +127,7 @@ static bool is_build_product(const PathEffect *effect)
 {
     return effect->place != PLACE_UNKNOWN &&
            str_ends(path_parent(effect->path), STR("/build/bin")) &&
-           str_ends(path_parent(spelled_path(effect)), STR("/build/bin"));
+           str_ends(path_parent(path_effect_name(effect)), STR("/build/bin"));
 }
 
 static bool touches_gate(const Trial *trial, const PathEffect *effect)

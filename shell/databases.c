@@ -199,20 +199,13 @@ static bool is_scratch_database(Run *run)
            names_scratch(last_segment(run->operands.items[0].text));
 }
 
-static bool eat_nocase(Str *text, Str prefix)
-{
-    bool there = str_eq_nocase(str_take(*text, prefix.len), prefix);
-    *text = str_skip(*text, there ? prefix.len : 0);
-    return there;
-}
-
 /* DROP DATABASE names its own target, whichever database the client is connected to. */
 static bool drops_kept_database(Str script)
 {
     for (Str statement; str_next(&script, ';', &statement);) {
-        if (!eat_nocase(&statement, STR("drop database ")))
+        if (!str_eat_nocase(&statement, STR("drop database ")))
             continue;
-        eat_nocase(&statement, STR("if exists "));
+        str_eat_nocase(&statement, STR("if exists "));
         Str name = str_take(statement, tree_name_length(statement));
         if (name.len > 0 && !names_scratch(name))
             return true;
@@ -224,8 +217,9 @@ static bool rolls_back(Str script)
 {
     Str last = STR(";rollback;");
     return script.len > last.len && str_eq_nocase(str_skip(script, script.len - last.len), last) &&
-           (eat_nocase(&script, STR("begin;")) || eat_nocase(&script, STR("begin transaction;")) ||
-            eat_nocase(&script, STR("start transaction;"))) &&
+           (str_eat_nocase(&script, STR("begin;")) ||
+            str_eat_nocase(&script, STR("begin transaction;")) ||
+            str_eat_nocase(&script, STR("start transaction;"))) &&
            !str_contains(script, STR("COMMIT")) && !str_contains(script, STR("commit"));
 }
 

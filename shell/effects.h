@@ -31,6 +31,12 @@ typedef struct {
     Str alias; /* another name for it: before links were followed, or with a pattern filled in */
 } PathEffect;
 
+/* The path as the agent knows it: its alias, if it has one. */
+static inline Str path_effect_name(const PathEffect *effect)
+{
+    return effect->alias.len ? effect->alias : effect->path;
+}
+
 typedef struct {
     Str text; /* unquoted and expanded; a part that is not known keeps its spelling */
     bool known;

@@ -8,14 +8,6 @@
     "rm git sudo sh bash find dd shred rsync chmod chown psql mysql dropdb redis-cli docker "      \
     "kubectl helm terraform aws gcloud az"
 
-static Str lowered(Arena *arena, Str name)
-{
-    char *text = arena_alloc(arena, name.len + 1);
-    for (size_t i = 0; i < name.len; i++)
-        text[i] = to_lower(name.ptr[i]);
-    return (Str){text, name.len};
-}
-
 Str program_name(Arena *arena, ShellField word)
 {
     Str name = word.unknown && !str_has_char(word.text, '/') ? word.text : path_name(word.text);
@@ -31,8 +23,9 @@ Str program_name(Arena *arena, ShellField word)
         if (glob_matches(name, each))
             return each;
     /* On macOS, RM runs rm. */
-    if (name.len > 0 && is_upper(name.ptr[0]) && str_in(lowered(arena, name), OFTEN_WRAPPED))
-        return lowered(arena, name);
+    if (name.len > 0 && is_upper(name.ptr[0]) &&
+        str_in(arena_lowercase(arena, name), OFTEN_WRAPPED))
+        return arena_lowercase(arena, name);
     return name;
 }
 

@@ -22,20 +22,13 @@ static StrList listed_values(const Invocation *invocation, const char *name)
     return values;
 }
 
-static Str lowered(Arena *arena, Str text)
-{
-    char *copy = arena_alloc(arena, text.len + 1);
-    for (size_t i = 0; i < text.len; i++)
-        copy[i] = to_lower(text.ptr[i]);
-    return (Str){copy, text.len};
-}
-
 static StrList searched_texts(const Invocation *invocation)
 {
     StrList given = option_values(invocation, "grep"), texts = {0};
     for (size_t i = 0; i < given.count; i++)
         if (given.items[i].len)
-            str_list_add(invocation->arena, &texts, lowered(invocation->arena, given.items[i]));
+            str_list_add(invocation->arena, &texts,
+                         arena_lowercase(invocation->arena, given.items[i]));
     return texts;
 }
 
@@ -118,7 +111,7 @@ static Str lead_of(Str before)
 
 Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
 {
-    Str text = excerpt_text(scratch, record), plain = lowered(scratch, text);
+    Str text = excerpt_text(scratch, record), plain = arena_lowercase(scratch, text);
     for (size_t i = 0; i < filter->texts.count; i++) {
         size_t at = str_find(plain, filter->texts.items[i]);
         if (at == STR_NOT_FOUND)
