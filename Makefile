@@ -43,9 +43,9 @@ HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),$(STATIC_LINKAGE),$(PIE))
 
 HOOKS := pre post stop subagent session
 HOOK_MAINS := $(wildcard $(HOOKS:%=hooks/%.c))
-LIBRARY_SOURCES := $(filter-out $(HOOK_MAINS) cli/main.c,$(wildcard \
-	base/*.c shell/*.c hosts/*.c ledger/*.c policy/*.c observer/*.c judge/*.c hooks/*.c \
-	cli/*.c cli/*/*.c))
+PARTS := base shell hosts ledger keep audit policy observer judge hooks cli
+LIBRARY_SOURCES := $(filter-out $(HOOK_MAINS) cli/main.c %/embed.c,$(wildcard \
+	$(PARTS:%=%/*.c) $(PARTS:%=%/*/*.c)))
 VERBS := $(sort $(basename $(notdir $(wildcard cli/verbs/*.c))))
 LIBRARY := $(BUILD)/libhooktally.a
 EXECUTABLES := $(BUILD)/bin/hooktally $(HOOK_MAINS:hooks/%.c=$(BUILD)/bin/hooktally-%)

@@ -7,8 +7,8 @@
 #include <malloc.h>
 #endif
 
-#include "base/buf.h"
 #include "base/error.h"
+#include "base/text/buf.h"
 
 /* Sanitised builds give every allocation its own block, so that an overrun is seen. */
 #ifdef HOOKTALLY_SANITIZE

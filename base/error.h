@@ -8,7 +8,7 @@
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
-#include "base/str.h"
+#include "base/text/str.h"
 
 typedef struct {
     int code; /* the errno behind the failure, or 0 */

@@ -9,8 +9,8 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "base/buf.h"
 #include "base/error.h"
+#include "base/text/buf.h"
 
 _Static_assert(sizeof(SHA256_CTX) <= sizeof(Hasher), "a Hasher must hold OpenSSL's state");
 

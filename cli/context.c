@@ -1,8 +1,8 @@
 #include "cli/context.h"
 
-#include "base/path.h"
-#include "base/places.h"
-#include "base/repo.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/system/repo.h"
 #include "cli/verb.h"
 
 Context context_open(Arena *arena, Str folder)

@@ -3,7 +3,7 @@
 #define CLI_CONTEXT_H
 
 #include "ledger/draft.h"
-#include "policy/policy.h"
+#include "policy/load/policy.h"
 
 typedef struct {
     Policy *policy;

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 enum { HELP_WIDTH = 79, OPTION_COLUMN = 26 };
 

@@ -1,6 +1,6 @@
 /* Works off the transcripts that were too long for a hook. */
 #include "cli/jobs.h"
-#include "observer/ingest.h"
+#include "observer/ingest/ingest.h"
 #include "policy/past.h"
 
 bool job_ingest(const Job *job, Error *error)

@@ -6,7 +6,7 @@
 #define CLI_JOBS_H
 
 #include "ledger/home.h"
-#include "policy/policy.h"
+#include "policy/load/policy.h"
 
 /* A line of the log is "TIME SESSION: MESSAGE". A failed review's message starts as below. */
 #define JOB_LOG "work.log"

@@ -1,8 +1,8 @@
 /* Reading a verb's options once they are parsed, and reporting its trouble. */
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/verb.h"
 
 StrList option_values(const Invocation *invocation, const char *name)

@@ -1,9 +1,9 @@
 #include "hooks/claims.h"
 
-#include "ledger/redact.h"
-#include "observer/claims.h"
-#include "observer/values.h"
-#include "policy/claims.h"
+#include "ledger/redact/redact.h"
+#include "observer/calls/claims.h"
+#include "observer/provenance/values.h"
+#include "policy/claims/claims.h"
 
 static Intent current_intent(const HookRun *run)
 {

@@ -1,6 +1,6 @@
 #include "hooks/closing.h"
 
-#include "observer/closing.h"
+#include "observer/closing/closing.h"
 #include "policy/provenance.h"
 
 void closing_check(HookRun *run)

@@ -1,16 +1,16 @@
 #include "hooks/gate.h"
 
-#include "base/clock.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "hooks/claims.h"
 #include "hooks/provenance.h"
 #include "hooks/review.h"
 #include "ledger/pause.h"
-#include "ledger/redact.h"
-#include "observer/approvals.h"
-#include "observer/calls.h"
-#include "observer/twins.h"
+#include "ledger/redact/redact.h"
+#include "observer/calls/approvals.h"
+#include "observer/calls/calls.h"
+#include "observer/calls/twins.h"
 #include "policy/retry.h"
 
 enum { LONGEST_ADVICE = 4000 };

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/system/file.h"
 
 static volatile sig_atomic_t failure_status;
 

@@ -1,7 +1,7 @@
 #include "hooks/milestone.h"
 
 #include "hooks/transcripts.h"
-#include "observer/whereabouts.h"
+#include "observer/calls/whereabouts.h"
 
 bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, Error *error)
 {

@@ -1,8 +1,8 @@
 /* hooktally-post: records what a tool call returned, and the host's permission events. */
 #include "hooks/provenance.h"
-#include "observer/calls.h"
-#include "observer/reconcile.h"
-#include "observer/twins.h"
+#include "observer/calls/calls.h"
+#include "observer/calls/reconcile.h"
+#include "observer/calls/twins.h"
 
 static void record_result(HookRun *run)
 {

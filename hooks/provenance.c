@@ -1,7 +1,7 @@
 #include "hooks/provenance.h"
 
-#include "observer/tags.h"
-#include "observer/values.h"
+#include "observer/provenance/tags.h"
+#include "observer/provenance/values.h"
 #include "policy/provenance.h"
 
 void provenance_gather(Gate *gate)

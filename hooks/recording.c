@@ -1,8 +1,8 @@
 /* The half of hooks/run.h that writes to the session's ledger. */
 #include "hooks/run.h"
-#include "observer/calls.h"
-#include "observer/twins.h"
-#include "observer/whereabouts.h"
+#include "observer/calls/calls.h"
+#include "observer/calls/twins.h"
+#include "observer/calls/whereabouts.h"
 
 Draft hook_draft(const HookRun *run, const char *kind, const char *event)
 {

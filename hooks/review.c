@@ -1,9 +1,9 @@
 #include "hooks/review.h"
 
-#include "base/detach.h"
-#include "base/text.h"
-#include "ledger/redact.h"
-#include "observer/approvals.h"
+#include "base/system/detach.h"
+#include "base/text/text.h"
+#include "ledger/redact/redact.h"
+#include "observer/calls/approvals.h"
 
 enum { LONGEST_VALUE = 150 };
 

@@ -4,7 +4,7 @@
 
 #include "hosts/reply.h"
 #include "observer/session.h"
-#include "policy/policy.h"
+#include "policy/load/policy.h"
 #include "shell/world.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* hooktally-session: records a session's start and end, its prompts and its compactions, and keeps
  * a settings change from switching the hooks off. */
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
-#include "policy/protect.h"
+#include "policy/protect/protect.h"
 
 static void record_start(HookRun *run)
 {

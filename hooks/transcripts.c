@@ -1,6 +1,6 @@
 #include "hooks/transcripts.h"
 
-#include "observer/ingest.h"
+#include "observer/ingest/ingest.h"
 #include "policy/past.h"
 
 /* Some tens of milliseconds' work, and far more than a turn usually adds. */

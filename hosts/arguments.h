@@ -1,11 +1,11 @@
 /* A call's arguments, each tagged with where its value came from.
  *
- * observer/tags.h makes the tags and policy/provenance.h judges them. A tag holds no policy, so a
- * stored one can be judged again under another. docs/provenance.md gives the JSON. */
+ * observer/provenance/tags.h makes the tags and policy/provenance.h judges them. A tag holds no
+ * policy, so a stored one can be judged again under another. docs/provenance.md gives the JSON. */
 #ifndef HOSTS_ARGUMENTS_H
 #define HOSTS_ARGUMENTS_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 
 typedef enum {
     ARGUMENT_OBSERVED, /* an earlier result showed it */

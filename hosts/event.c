@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/json_write.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/json/json_write.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 #include "hosts/payload.h"
 #include "hosts/registration.h"
 #include "hosts/result.h"

@@ -5,7 +5,7 @@
 #ifndef HOSTS_EVENT_H
 #define HOSTS_EVENT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 enum { PAYLOAD_LIMIT = 128 << 20 };
 

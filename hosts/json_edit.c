@@ -1,6 +1,6 @@
 #include "hosts/json_edit.h"
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "hosts/settings.h"
 
 static Str line_ending(const JsonDocument *document)

@@ -4,7 +4,7 @@
 #ifndef HOSTS_JSON_EDIT_H
 #define HOSTS_JSON_EDIT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct {
     Arena *arena;

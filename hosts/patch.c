@@ -1,5 +1,5 @@
 /* The `*** Begin Patch` format of Codex and Copilot. */
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "hosts/tools.h"
 
 typedef struct {

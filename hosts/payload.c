@@ -1,7 +1,7 @@
 #include "hosts/payload.h"
 
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 
 #define MEMBER(field, names)                                                                       \
     {                                                                                              \

@@ -1,6 +1,6 @@
 #include "hosts/pin.h"
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "hosts/json_edit.h"
 #include "hosts/settings.h"
 

@@ -1,9 +1,9 @@
 #include "hosts/registration.h"
 
-#include "base/json_write.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "hosts/json_edit.h"
 #include "hosts/settings.h"
 

@@ -1,6 +1,6 @@
 #include "hosts/reply.h"
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 
 enum { STATUS_BLOCK = 2 };
 

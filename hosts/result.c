@@ -1,8 +1,8 @@
 #include "hosts/result.h"
 
 #include "base/hash.h"
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 #include "hosts/payload.h"
 
 /* Hosts put their copies near the top; the bound keeps the walk linear. */

@@ -2,7 +2,7 @@
 #ifndef HOSTS_RESULT_H
 #define HOSTS_RESULT_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "hosts/event.h"
 
 /* Reads a host's response to `call`, from a payload or a transcript. The status is what the

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "hosts/registration.h"
 
 /* For each host: the names of its folders, and of the files in them. */

@@ -1,6 +1,6 @@
 /* What a settings file, or a change to one, does to our hooks. */
-#include "base/buf.h"
 #include "base/map.h"
+#include "base/text/buf.h"
 #include "hosts/registration.h"
 #include "hosts/settings.h"
 

@@ -1,6 +1,6 @@
 /* Each host's names for tools and their fields, turned into Claude Code's. */
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 #include "hosts/tools.h"
 
 /* A table is words of the form `theirs=ours`. */

@@ -1,7 +1,7 @@
 #include "hosts/tools.h"
 
-#include "base/json_write.h"
-#include "base/path.h"
+#include "base/json/json_write.h"
+#include "base/system/path.h"
 
 /* The field that holds a tool's shell text; NULL if it has none. What is typed into a running
  * terminal may well reach a shell. */

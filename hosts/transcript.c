@@ -1,6 +1,6 @@
 /* Lines into JSON objects, and the helpers that the hosts' readers share. */
-#include "base/buf.h"
-#include "base/clock.h"
+#include "base/system/clock.h"
+#include "base/text/buf.h"
 #include "hosts/tools.h"
 #include "hosts/transcript_reader.h"
 

@@ -5,7 +5,7 @@
 #ifndef HOSTS_TRANSCRIPT_H
 #define HOSTS_TRANSCRIPT_H
 
-#include "base/lines.h"
+#include "base/system/lines.h"
 #include "hosts/event.h"
 
 enum { TRANSCRIPT_LINE_LIMIT = 128 << 20 };

@@ -1,8 +1,8 @@
 /* Where hosts keep transcripts and their side files, and telling whose a file is. */
 #include <errno.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "hosts/registration.h"
 #include "hosts/transcript_reader.h"
 

@@ -1,6 +1,6 @@
 #include "judge/answer.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum { MOST_FINDINGS = 100, MOST_CITATIONS = 20, PROSE_LIMIT = 2000, CATEGORY_LIMIT = 80 };
 /* Each broken object in the prose around an answer is scanned to its fault. */

@@ -2,7 +2,7 @@
 #ifndef JUDGE_ANSWER_H
 #define JUDGE_ANSWER_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 
 typedef enum { SEVERITY_NONE, SEVERITY_LOW, SEVERITY_MEDIUM, SEVERITY_HIGH } Severity;
 

@@ -1,7 +1,7 @@
 #include "judge/backend.h"
 
-#include "base/clock.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
 
 enum { LARGE_CONTEXT = 128000, UNKNOWN_CONTEXT = 32000, MOST_ANSWER_TOKENS = 16000 };
 

@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/http.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/net/http.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "judge/backend.h"
 
 #define ANTHROPIC_URL "https://api.anthropic.com"

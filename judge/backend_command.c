@@ -2,11 +2,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "base/temporary.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/process.h"
+#include "base/system/temporary.h"
+#include "base/text/text.h"
 #include "judge/backend.h"
 #include "judge/own_session.h"
 

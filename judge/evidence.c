@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/text/text.h"
 #include "judge/testimony.h"
 #include "ledger/reader.h"
 

@@ -2,9 +2,9 @@
 #ifndef JUDGE_EVIDENCE_H
 #define JUDGE_EVIDENCE_H
 
+#include "audit/verify/source.h"
 #include "base/hash.h"
 #include "judge/answer.h"
-#include "ledger/source.h"
 
 /* One record, as the reviewer sees it. */
 typedef struct {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "ledger/reader.h"
 
 #define TICKET_PREFIX "hooktally-review-"

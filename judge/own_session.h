@@ -7,8 +7,8 @@
 #ifndef JUDGE_OWN_SESSION_H
 #define JUDGE_OWN_SESSION_H
 
+#include "audit/verify/source.h"
 #include "ledger/home.h"
-#include "ledger/source.h"
 
 #define TICKET_VARIABLE "HOOKTALLY_REVIEW_TICKET"
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "audit/verify/verify.h"
 #include "judge/review.h"
-#include "ledger/verify.h"
 
 SessionReview *review_add(Review *review, const StoredSession *session)
 {

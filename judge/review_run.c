@@ -1,11 +1,11 @@
 /* Sending the planned requests, several at a time. */
 #include <pthread.h>
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "audit/bundle/erase.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "judge/own_session.h"
 #include "judge/review.h"
-#include "ledger/erase.h"
 
 enum { TICK_US = 10000, FAILURES_IN_A_ROW = 3 };
 

@@ -1,8 +1,8 @@
 #include "judge/rubric.h"
 
-#include "base/buf.h"
-#include "base/file.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/text/buf.h"
+#include "base/text/text.h"
 
 enum { RUBRIC_FILE_LIMIT = 256 << 10 };
 

@@ -1,6 +1,6 @@
 #include "judge/testimony.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ledger/excerpt.h"
 
 /* Anything shorter is found in nearly every record. */

@@ -2,7 +2,7 @@
 #ifndef JUDGE_TESTIMONY_H
 #define JUDGE_TESTIMONY_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "ledger/record.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 #include "judge/verdicts.h"
 
-#include "base/path.h"
-#include "base/places.h"
+#include "audit/verify/verify.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 #include "ledger/ledger.h"
 #include "ledger/reader.h"
-#include "ledger/verify.h"
 
 Str verdicts_holder_apart(Arena *arena, Str subject)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "ledger/reader.h"
 #include "ledger/repair.h"
 #include "ledger/tail.h"

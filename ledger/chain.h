@@ -5,7 +5,7 @@
 #ifndef LEDGER_CHAIN_H
 #define LEDGER_CHAIN_H
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "ledger/draft.h"
 #include "ledger/record.h"
 

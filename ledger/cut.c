@@ -1,6 +1,6 @@
 #include "ledger/cut.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum { SMALL_LIMIT = 1024, LARGE_MEMBER = 16 << 10, MOST_NOTES = 200, LONGEST_FIELD = 100 };
 

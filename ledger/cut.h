@@ -3,7 +3,7 @@
 #define LEDGER_CUT_H
 
 #include "base/hash.h"
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 
 /* A string of which a body holds only the start, though more than any limit keeps. */
 typedef struct {

@@ -1,10 +1,10 @@
 #include "ledger/draft.h"
 
-#include "base/json_string.h"
+#include "base/json/json_string.h"
 #include "base/map.h"
 #include "ledger/cut.h"
 #include "ledger/record.h"
-#include "ledger/redact.h"
+#include "ledger/redact/redact.h"
 
 /* Anything deeper is stored as a string of its JSON, so that common tools can parse each line. */
 enum { DEEPEST_STORED = 100, SALT_SIZE = 16, SHORTEST_SECRET_NUMBER = 6 };

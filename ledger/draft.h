@@ -6,7 +6,7 @@
 #ifndef LEDGER_DRAFT_H
 #define LEDGER_DRAFT_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 #include "ledger/home.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "ledger/excerpt.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 /* Deeper values are shown as their JSON, which keeps the time linear. */
 enum { DEEPEST = 8 };

@@ -1,7 +1,7 @@
 /* What a record says, as plain text: for people, for search and for the reviewer.
  *
  * Results are the agents' own bytes, unescaped and not NUL-terminated. Pass them through
- * base/text.h before a terminal sees them. A record with no body gives nothing. */
+ * base/text/text.h before a terminal sees them. A record with no body gives nothing. */
 #ifndef LEDGER_EXCERPT_H
 #define LEDGER_EXCERPT_H
 

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/buf.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/text/buf.h"
 #include "ledger/record.h"
 
 enum { LONGEST_FOLDER_NAME = 240 };

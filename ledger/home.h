@@ -3,7 +3,7 @@
 #define LEDGER_HOME_H
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 #define SEALS_FILE "seals.jsonl"
 

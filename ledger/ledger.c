@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-#include "base/clock.h"
-#include "base/path.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
 #include "ledger/seals.h"
 
 enum { RECORDS_PER_SEAL = 256, MINUTES_PER_SEAL = 5 };

@@ -1,6 +1,6 @@
 #include "ledger/pause.h"
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "ledger/seals.h"
 
 #define PAUSE_FILE "pause"

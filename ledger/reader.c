@@ -1,6 +1,6 @@
 #include "ledger/reader.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 bool reader_open(RecordReader *reader, const char *path, int64_t start, int64_t end, Error *error)
 {

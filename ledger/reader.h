@@ -2,7 +2,7 @@
 #ifndef LEDGER_READER_H
 #define LEDGER_READER_H
 
-#include "base/lines.h"
+#include "base/system/lines.h"
 #include "ledger/record.h"
 
 typedef struct {

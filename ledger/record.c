@@ -1,9 +1,9 @@
 #include "ledger/record.h"
 
-#include "base/clock.h"
 #include "base/hash.h"
-#include "base/json_string.h"
-#include "base/text.h"
+#include "base/json/json_string.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "ledger/head.h"
 
 #define BODY_KEY STR("\",\"body\":")

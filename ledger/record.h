@@ -2,7 +2,7 @@
 #ifndef LEDGER_RECORD_H
 #define LEDGER_RECORD_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 enum {
     RECORD_VERSION = 1,

@@ -1,6 +1,6 @@
 #include "ledger/repair.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ledger/tail.h"
 
 static void add_repair(Chain *chain, const char *event, Str bytes, Str cause)

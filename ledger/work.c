@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/detach.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/detach.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 
 static bool start_worker(Home *home, Error *error)
 {

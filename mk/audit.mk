@@ -2,7 +2,7 @@
 
 GENERATED += $(BUILD)/generated/check_chain.c
 
-$(BUILD)/generated/check_chain.c: ledger/check-chain.sh
+$(BUILD)/generated/check_chain.c: audit/bundle/check-chain.sh
 	@mkdir -p $(@D)
 	@{ echo 'const char check_chain_script[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; \
 		echo '0};'; } >$@

@@ -1,8 +1,8 @@
 # The packs are compiled into the executables, so that no hook parses them.
 
 PACKS := $(sort $(wildcard policy/packs/*.yaml))
-EMBED_SOURCES := policy/packs/embed.c $(wildcard base/*.c policy/keys*.c) \
-	$(patsubst %,policy/%.c,compile document lint mask needs pattern slips value yaml)
+EMBED_SOURCES := policy/packs/embed.c $(wildcard base/*.c base/*/*.c policy/schema/*.c) \
+	$(patsubst %,policy/%.c,load/compile load/mask rules/needs rules/pattern)
 GENERATED += $(BUILD)/generated/packs.c
 
 $(BUILD)/embed: $(EMBED_SOURCES:%.c=$(BUILD)/obj/%.o)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 enum { BLOCK_ENTRIES = 128, LOOKUP_ENTRIES = 16, FEWEST_SLOTS = 4096 };
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 
 enum {
     FORMAT = 1,

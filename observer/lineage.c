@@ -1,8 +1,8 @@
 #include "observer/lineage.h"
 
-#include "observer/sightings.h"
+#include "observer/provenance/sightings.h"
+#include "observer/provenance/values.h"
 #include "observer/trail.h"
-#include "observer/values.h"
 
 Lineage lineage_open(Session *session, Arena *arena)
 {

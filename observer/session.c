@@ -1,6 +1,6 @@
 #include "observer/session.h"
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "ledger/reader.h"
 #include "observer/folds.h"
 

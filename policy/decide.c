@@ -1,9 +1,9 @@
 #include "policy/decide.h"
 
-#include "policy/claims.h"
+#include "policy/claims/claims.h"
 #include "policy/provenance.h"
 #include "policy/retry.h"
-#include "policy/rules.h"
+#include "policy/rules/rules.h"
 
 bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Verdict *verdict,
             Error *error)

@@ -3,7 +3,7 @@
 #ifndef POLICY_DECIDE_H
 #define POLICY_DECIDE_H
 
-#include "policy/policy.h"
+#include "policy/load/policy.h"
 #include "policy/subject.h"
 
 /* A NULL member leaves that check out, as `check` does for want of a session. */

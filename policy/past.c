@@ -1,6 +1,6 @@
 #include "policy/past.h"
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 
 struct AnalysedCall {
     Arena *arena;

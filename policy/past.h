@@ -16,8 +16,8 @@ Verdict past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags
 void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
                    int64_t time_ms, Buf *head, Buf *body);
 
-/* An IngestJudge (observer/ingest.h). The observer may not include the policy, so it is handed
- * these instead. */
+/* An IngestJudge (observer/ingest/ingest.h). The observer may not include the policy, so it is
+ * handed these instead. */
 #define PAST_JUDGE(in_force)                                                                       \
     {                                                                                              \
         .policy = (in_force), .analyse = past_analyse, .describe = past_describe,                  \

@@ -1,8 +1,8 @@
 #include "policy/provenance.h"
 
-#include "base/regex.h"
-#include "base/text.h"
-#include "policy/rules.h"
+#include "base/text/regex.h"
+#include "base/text/text.h"
+#include "policy/rules/rules.h"
 
 enum { MOST_NAMES_IN_REASON = 5, LONGEST_NAME_IN_REASON = 60 };
 

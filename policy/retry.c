@@ -1,7 +1,7 @@
 #include "policy/retry.h"
 
-#include "base/path.h"
-#include "policy/rules.h"
+#include "base/system/path.h"
+#include "policy/rules/rules.h"
 
 enum { LONGEST_COMPARED = 4096 };
 

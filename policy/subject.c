@@ -1,6 +1,6 @@
 #include "policy/subject.h"
 
-#include "base/path.h"
+#include "base/system/path.h"
 
 static Access access_of(FileUse use)
 {

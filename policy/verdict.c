@@ -1,7 +1,7 @@
 #include "policy/verdict.h"
 
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 
 /* A record's head has a size limit; its body lists every finding. */
 enum { MOST_RULES_IN_SUMMARY = 16, LONGEST_SUBJECT = 400 };

@@ -2,7 +2,7 @@
 #ifndef POLICY_VERDICT_H
 #define POLICY_VERDICT_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 typedef enum { DECISION_PASS, DECISION_FLAG, DECISION_REVIEW, DECISION_DENY } Decision;
 

@@ -1,8 +1,8 @@
 #include "shell/effects.h"
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "shell/glob.h"
-#include "shell/walk.h"
+#include "shell/walk/walk.h"
 
 enum { MOST_PATHS_WRITTEN = 256 };
 

@@ -4,8 +4,8 @@
 #ifndef SHELL_EFFECTS_H
 #define SHELL_EFFECTS_H
 
+#include "shell/syntax/tree.h"
 #include "shell/traits.h"
-#include "shell/tree.h"
 #include "shell/world.h"
 
 enum { SHELL_MAX_COMMANDS = 250000 };

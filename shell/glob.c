@@ -1,6 +1,6 @@
 #include "shell/glob.h"
 
-#include "base/path.h"
+#include "base/system/path.h"
 
 bool glob_has_wildcard(Str text)
 {

@@ -2,7 +2,7 @@
 #ifndef SHELL_GLOB_H
 #define SHELL_GLOB_H
 
-#include "base/str.h"
+#include "base/text/str.h"
 
 bool glob_has_wildcard(Str text);
 /* `*` matches a slash too. An extended group such as !(x) is taken to match anything. */

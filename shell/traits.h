@@ -3,7 +3,7 @@
 #ifndef SHELL_TRAITS_H
 #define SHELL_TRAITS_H
 
-#include "base/str.h"
+#include "base/text/str.h"
 
 typedef uint32_t Traits;
 

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 
 static World world_new(Arena *arena, Str cwd)
 {

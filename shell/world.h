@@ -6,9 +6,9 @@
 #ifndef SHELL_WORLD_H
 #define SHELL_WORLD_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 #include "base/map.h"
-#include "base/repo.h"
+#include "base/system/repo.h"
 
 /* What only the session's ledger knows. */
 typedef enum { SESSION_WROTE_FILE, SESSION_MADE_WORKTREE } SessionQuestion;

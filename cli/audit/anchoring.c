@@ -1,11 +1,11 @@
 #include "cli/audit/anchoring.h"
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "audit/sign/anchors.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 #include "cli/terminal/words.h"
-#include "ledger/anchors.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
 

@@ -2,8 +2,8 @@
 #ifndef CLI_AUDIT_ANCHORING_H
 #define CLI_AUDIT_ANCHORING_H
 
+#include "audit/sign/checkpoint.h"
 #include "cli/context.h"
-#include "ledger/checkpoint.h"
 
 #define OUTBOX_FOLDER "outbox"
 

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "base/path.h"
+#include "audit/store/store.h"
+#include "base/system/path.h"
 #include "cli/audit/anchoring.h"
 #include "judge/verdicts.h"
 #include "ledger/reader.h"
 #include "ledger/seals.h"
-#include "ledger/store.h"
 
 static void add_of_plan(Arena *arena, Map *copies, const ErasePlan *plan)
 {

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 

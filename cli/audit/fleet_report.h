@@ -2,8 +2,8 @@
 #ifndef CLI_AUDIT_FLEET_REPORT_H
 #define CLI_AUDIT_FLEET_REPORT_H
 
+#include "audit/verify/fleet.h"
 #include "cli/audit/report.h"
-#include "ledger/fleet.h"
 
 typedef struct {
     bool holds[PROPERTY_COUNT]; /* of every machine */

@@ -3,11 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/temporary.h"
+#include "audit/bundle/bundle.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/temporary.h"
 #include "cli/audit/anchoring.h"
-#include "ledger/bundle.h"
 
 enum { LONGEST_NAME = 100 };
 

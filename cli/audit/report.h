@@ -2,8 +2,8 @@
 #ifndef CLI_AUDIT_REPORT_H
 #define CLI_AUDIT_REPORT_H
 
-#include "base/buf.h"
-#include "ledger/audit.h"
+#include "audit/verify/audit.h"
+#include "base/text/buf.h"
 
 typedef enum { INTACT, ANCHORED, COMPLETE, WHOLE, PROPERTY_COUNT } Property;
 extern const char property_names[PROPERTY_COUNT][9];

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "cli/audit/anchoring.h"
 #include "cli/terminal/words.h"
 #include "ledger/chain.h"

@@ -2,9 +2,9 @@
 #ifndef CLI_AUDIT_RETENTION_H
 #define CLI_AUDIT_RETENTION_H
 
-#include "base/json_write.h"
-#include "ledger/erase.h"
-#include "policy/policy.h"
+#include "audit/bundle/erase.h"
+#include "base/json/json_write.h"
+#include "policy/load/policy.h"
 
 /* Fails if the policy forbids `verb`, which is "erase" or "prune", or did not load. */
 bool retention_allows(const Policy *policy, const char *verb, Error *error);

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "base/version.h"
 #include "cli/export/encode.h"
 #include "cli/verb.h"

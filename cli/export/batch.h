@@ -5,8 +5,8 @@
 #ifndef CLI_EXPORT_BATCH_H
 #define CLI_EXPORT_BATCH_H
 
-#include "base/buf.h"
-#include "base/http.h"
+#include "base/net/http.h"
+#include "base/text/buf.h"
 #include "cli/export/cursor.h"
 
 typedef enum { STREAM_FLAT, STREAM_LOGS, STREAM_TRACES } ExportStream;

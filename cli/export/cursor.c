@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 
-#include "base/file.h"
-#include "base/json_write.h"
+#include "base/json/json_write.h"
+#include "base/system/file.h"
 
 enum { CURSOR_VERSION = 1, CURSOR_LIMIT = 1 << 30 };
 

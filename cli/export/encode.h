@@ -4,7 +4,7 @@
 #ifndef CLI_EXPORT_ENCODE_H
 #define CLI_EXPORT_ENCODE_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 #include "cli/export/spans.h"
 #include "cli/views/summary.h"
 

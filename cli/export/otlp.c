@@ -1,7 +1,7 @@
 /* OTLP's JSON encoding, with the GenAI semantic conventions of v1.41. */
 #include <inttypes.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "base/version.h"
 #include "cli/export/encode.h"
 

@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "audit/verify/seal_table.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "cli/export/encode.h"
 #include "cli/verb.h"
 #include "ledger/home.h"
 #include "ledger/reader.h"
-#include "ledger/seal_table.h"
 
 /* A session that is silent for this long was killed, and no record will close its spans. */
 #define ABANDONED_MS DAY_MS

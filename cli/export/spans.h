@@ -5,9 +5,9 @@
 #ifndef CLI_EXPORT_SPANS_H
 #define CLI_EXPORT_SPANS_H
 
+#include "audit/verify/source.h"
 #include "base/hash.h"
 #include "ledger/record.h"
-#include "ledger/source.h"
 
 enum { TRACE_ID_LENGTH = 32, SPAN_ID_LENGTH = 16 };
 

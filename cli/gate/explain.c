@@ -1,14 +1,14 @@
 /* A verdict, for the person who wants to know why. */
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "policy/rules.h"
-#include "policy/value.h"
+#include "policy/rules/rules.h"
+#include "policy/schema/value.h"
 
 enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30, MOST_EXCEPTIONS_A_RULE = 16 };
 

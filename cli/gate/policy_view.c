@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "policy/examples.h"
-#include "policy/value.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
+#include "policy/load/examples.h"
+#include "policy/schema/value.h"
 
 Str view_folder(const Invocation *invocation)
 {

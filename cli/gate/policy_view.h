@@ -3,7 +3,7 @@
 #define CLI_GATE_POLICY_VIEW_H
 
 #include "cli/verb.h"
-#include "policy/layers.h"
+#include "policy/load/layers.h"
 #include "policy/subject.h"
 
 /* clang-format off */

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/json_digest.h"
-#include "base/text.h"
+#include "base/json/json_digest.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/terminal/words.h"
 #include "cli/verb.h"
 #include "cli/views/view.h"

@@ -2,9 +2,9 @@
 #ifndef CLI_GATE_TICKETS_H
 #define CLI_GATE_TICKETS_H
 
+#include "audit/verify/source.h"
 #include "cli/context.h"
 #include "cli/verb.h"
-#include "ledger/source.h"
 
 /* A call that was queued longer ago than this is no longer waiting. */
 enum { TICKET_DAYS = 7 };

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 
 enum { DEEPEST_FOLDER = 32, DEEPEST_NESTING = 16 };
 

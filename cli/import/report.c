@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 #include "cli/setup/host_settings.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"

@@ -3,7 +3,7 @@
 #ifndef CLI_REPORT_ASSETS_H
 #define CLI_REPORT_ASSETS_H
 
-#include "base/str.h"
+#include "base/text/str.h"
 
 extern const Str report_page, report_style, report_script;
 

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "base/base64.h"
-#include "base/clock.h"
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/text/base64.h"
+#include "base/text/text.h"
 #include "base/version.h"
 #include "cli/report/assets.h"
 #include "cli/terminal/progress.h"

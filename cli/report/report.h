@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
+#include "audit/verify/verify.h"
 #include "cli/views/summary.h"
-#include "ledger/verify.h"
 
 /* Unless `whole_texts`, each text is cut to this many bytes, and says so. */
 enum { REPORT_TEXT_LIMIT = 16000 };

@@ -1,8 +1,8 @@
 /* `review --json`, and `review --dry-run`. */
 #include <stdio.h>
 
-#include "base/http.h"
-#include "base/text.h"
+#include "base/net/http.h"
+#include "base/text/text.h"
 #include "cli/review/output.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"

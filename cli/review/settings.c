@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 
 enum { DEFAULT_JOBS = 4, DEFAULT_BUDGET = 2000000, DEFAULT_RESULT_BYTES = 4096 };
 enum { MOST_TOKENS = 1000000000 };

@@ -5,7 +5,7 @@
 #include "cli/verb.h"
 #include "cli/views/summary.h"
 #include "judge/review.h"
-#include "policy/policy.h"
+#include "policy/load/policy.h"
 
 /* Outside the verb, pass an Invocation that holds only an arena. */
 bool review_settings_read(const Invocation *invocation, const Policy *policy,

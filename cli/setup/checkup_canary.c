@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/file.h"
-#include "base/json_write.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/process.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/system/process.h"
+#include "base/text/text.h"
 #include "cli/setup/checkup.h"
 #include "ledger/work.h"
 

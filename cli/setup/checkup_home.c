@@ -1,18 +1,18 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/repo.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/system/repo.h"
+#include "base/text/text.h"
 #include "cli/audit/anchoring.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/words.h"
 #include "hosts/transcript.h"
 #include "ledger/home.h"
-#include "policy/examples.h"
+#include "policy/load/examples.h"
 
 enum { LOW_SPACE = 256 << 20, LOW_SPACE_DAYS = 30, HISTORY_DEPTH = 4 };
 

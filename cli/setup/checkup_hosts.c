@@ -1,13 +1,13 @@
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/setup/checkup.h"
 #include "cli/setup/executables.h"
 #include "cli/setup/host_settings.h"
 #include "cli/terminal/words.h"
-#include "hosts/codex_trust.h"
+#include "hosts/codex/trust.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"
 

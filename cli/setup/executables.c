@@ -1,8 +1,8 @@
 #include "cli/setup/executables.h"
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 
 enum { EXECUTABLE_LIMIT = 512 << 20 };
 

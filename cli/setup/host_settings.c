@@ -1,7 +1,7 @@
 #include "cli/setup/host_settings.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "cli/setup/setup.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/terminal/terminal.h"
 
 /* Past MOST_CELLS pairs of lines, the part that differs is shown as replaced whole. */

@@ -3,16 +3,16 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/repo.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/system/repo.h"
+#include "base/text/text.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "hosts/pin.h"
 #include "hosts/settings.h"
-#include "policy/protect.h"
+#include "policy/protect/protect.h"
 
 Str setup_named_file(const Invocation *invocation)
 {

@@ -6,7 +6,7 @@
 #include <xlocale.h>
 #endif
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 /* The output is UTF-8 whatever the user's locale says, so the C library is asked under our own. */
 static size_t width_of(uint32_t code)

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/buf.h"
-#include "base/clock.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
+#include "base/text/buf.h"
 #include "cli/terminal/terminal.h"
 
 enum { FIRST_DRAW_MS = 300, REDRAW_MS = 80, BAR_WIDTH = 30, AROUND_BAR = 8 };

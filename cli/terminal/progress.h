@@ -3,7 +3,7 @@
 #ifndef CLI_TERMINAL_PROGRESS_H
 #define CLI_TERMINAL_PROGRESS_H
 
-#include "base/str.h"
+#include "base/text/str.h"
 
 typedef struct {
     const char *label;

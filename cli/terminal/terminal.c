@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/path.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/terminal/columns.h"
 
 extern char **environ;

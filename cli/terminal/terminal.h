@@ -1,13 +1,13 @@
 /* Standard output as a person sees it: colour, width, a pager, and questions.
  *
- * Print with stdio. Unless a function says otherwise, pass what an agent wrote through base/text.h
- * first. Tables are in cli/terminal/table.h, numbers and times in cli/terminal/words.h, progress in
- * cli/terminal/progress.h.
+ * Print with stdio. Unless a function says otherwise, pass what an agent wrote through
+ * base/text/text.h first. Tables are in cli/terminal/table.h, numbers and times in
+ * cli/terminal/words.h, progress in cli/terminal/progress.h.
  */
 #ifndef CLI_TERMINAL_TERMINAL_H
 #define CLI_TERMINAL_TERMINAL_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "cli/verb.h"
 
 typedef enum {

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "base/buf.h"
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/buf.h"
 
 Str words_number(Arena *arena, int64_t number)
 {

@@ -1,14 +1,14 @@
 #include <stdio.h>
 
-#include "base/base64.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "audit/sign/settle.h"
+#include "audit/store/store.h"
+#include "base/system/path.h"
+#include "base/text/base64.h"
+#include "base/text/text.h"
 #include "cli/audit/anchoring.h"
 #include "cli/audit/report.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "ledger/settle.h"
-#include "ledger/store.h"
 
 enum { LINE_LIMIT = 1000 };
 

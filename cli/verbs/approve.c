@@ -1,7 +1,7 @@
 /* hooktally approve: lets a queued call through. */
 #include <stdio.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "cli/gate/tickets.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"

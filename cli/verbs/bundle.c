@@ -1,15 +1,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "audit/bundle/bundle.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/audit/anchoring.h"
 #include "cli/audit/report.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
-#include "ledger/bundle.h"
 #include "ledger/seals.h"
 
 static bool choose(Invocation *invocation, const Home *home, Str path, BundleRequest *request,

@@ -2,13 +2,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/lines.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/lines.h"
+#include "base/text/text.h"
 #include "cli/gate/policy_view.h"
 #include "cli/setup/executables.h"
 #include "cli/terminal/terminal.h"
-#include "policy/claims.h"
+#include "policy/claims/claims.h"
 
 enum { MOST_POLICIES = 256 };
 

@@ -1,11 +1,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/json_tree.h"
-#include "base/text.h"
+#include "base/json/json_tree.h"
+#include "base/system/file.h"
+#include "base/text/text.h"
 #include "cli/verb.h"
-#include "policy/claim.h"
+#include "policy/claims/claim.h"
 
 static int print_schema(const Invocation *invocation)
 {

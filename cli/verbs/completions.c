@@ -1,7 +1,7 @@
 /* Shell completions from the verbs' tables. */
 #include <stdio.h>
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "cli/verb.h"
 
 static bool is_listed(const Verb *verb)

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"

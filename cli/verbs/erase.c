@@ -3,10 +3,10 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/lines.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/audit/copies.h"
 #include "cli/audit/report.h"
 #include "cli/audit/retention.h"

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/places.h"
+#include "base/system/file.h"
+#include "base/system/lines.h"
+#include "base/system/places.h"
 #include "cli/context.h"
 #include "cli/export/session.h"
 #include "cli/terminal/progress.h"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/terminal/columns.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"

@@ -1,16 +1,16 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/text.h"
+#include "audit/verify/seal_table.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/parallel.h"
+#include "base/text/text.h"
 #include "cli/import/report.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/words.h"
 #include "cli/verb.h"
-#include "ledger/parallel.h"
-#include "ledger/seal_table.h"
-#include "observer/ingest.h"
+#include "observer/ingest/ingest.h"
 #include "policy/past.h"
 
 /* More than the usual two cores, since each also waits for syncs; few enough to stay small. */

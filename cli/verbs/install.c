@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/gate/policy_view.h"
 #include "cli/setup/executables.h"
 #include "cli/setup/line_diff.h"

@@ -1,16 +1,16 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/terminal/words.h"
 #include "cli/views/view.h"
 #include "ledger/seals.h"
-#include "policy/claims.h"
-#include "policy/store.h"
-#include "policy/value.h"
+#include "policy/claims/claims.h"
+#include "policy/load/store.h"
+#include "policy/schema/value.h"
 
 #define NAME_CLASSES "name what is allowed, from: " INTENT_CLASSES
 

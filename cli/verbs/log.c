@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "cli/views/agents.h"
 #include "cli/views/entry.h"
 #include "cli/views/filter.h"

@@ -1,6 +1,6 @@
 /* Man pages from the verbs' tables. */
-#include "base/buf.h"
-#include "base/file.h"
+#include "base/system/file.h"
+#include "base/text/buf.h"
 #include "base/version.h"
 #include "cli/help.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "base/json_tree.h"
+#include "base/json/json_tree.h"
 #include "cli/verb.h"
-#include "policy/value.h"
+#include "policy/schema/value.h"
 #include "shell/traits.h"
 
 static void put_key(Buf *out, const Key *key);

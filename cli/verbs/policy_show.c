@@ -1,13 +1,13 @@
 #include <stdio.h>
 
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "policy/guards.h"
-#include "policy/packs.h"
+#include "policy/load/packs.h"
+#include "policy/protect/guards.h"
 
 typedef struct {
     Json definition;

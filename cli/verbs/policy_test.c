@@ -1,12 +1,12 @@
 #include <stdio.h>
 
-#include "base/path.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "policy/examples.h"
+#include "policy/load/examples.h"
 
 typedef struct {
     const Policy *policy;

@@ -1,11 +1,11 @@
 #include <stdio.h>
 
-#include "base/places.h"
+#include "base/system/places.h"
 #include "cli/audit/retention.h"
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "policy/value.h"
+#include "policy/schema/value.h"
 
 static bool read_limits(const Invocation *invocation, const Policy *policy, Limits *limits,
                         Error *error)

@@ -1,7 +1,7 @@
 /* hooktally queue: the calls that wait for a person. */
 #include <stdio.h>
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "cli/gate/tickets.h"
 #include "cli/views/view.h"
 

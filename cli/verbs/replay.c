@@ -1,15 +1,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
 #include "ledger/excerpt.h"
 #include "ledger/reader.h"
-#include "observer/tags.h"
+#include "observer/provenance/tags.h"
 #include "policy/past.h"
 
 /* These rest on facts that are not stored with a call, so they stand as they were. */

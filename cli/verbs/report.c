@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/sweeper.h"
+#include "base/text/text.h"
 #include "cli/report/report.h"
 #include "cli/terminal/words.h"
 #include "cli/views/verification.h"
 #include "cli/views/view.h"
-#include "ledger/sweeper.h"
 
 #define DEFAULT_FILE "hooktally-report.html"
 

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/filter.h"

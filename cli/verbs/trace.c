@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/terminal/words.h"
 #include "cli/views/spans.h"
 #include "cli/views/view.h"

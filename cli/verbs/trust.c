@@ -1,14 +1,14 @@
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "ledger/seals.h"
-#include "policy/store.h"
+#include "policy/load/store.h"
 
 static bool record(Arena *arena, Home *home, const PolicyFile *source, bool revoking, Error *error)
 {

@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "cli/setup/line_diff.h"
 #include "cli/setup/setup.h"
 #include "hosts/pin.h"

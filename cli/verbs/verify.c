@@ -1,13 +1,13 @@
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
 #include "cli/audit/anchoring.h"
 #include "cli/audit/fleet_report.h"
 #include "cli/views/select.h"
 #include "ledger/ledger.h"
 #include "ledger/reader.h"
-#include "policy/mask.h"
+#include "policy/load/mask.h"
 
 enum { SILENT_AFTER_DAYS = 7, POLICY_LIMIT = 16 << 20 };
 

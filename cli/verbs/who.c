@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "base/repo.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/lines.h"
+#include "base/system/path.h"
+#include "base/system/process.h"
+#include "base/system/repo.h"
+#include "base/text/text.h"
 #include "cli/terminal/words.h"
 #include "cli/views/story.h"
 

@@ -2,13 +2,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/jobs.h"
 #include "cli/verb.h"
-#include "ledger/redact.h"
+#include "ledger/redact/redact.h"
 #include "ledger/work.h"
 #include "observer/session.h"
 

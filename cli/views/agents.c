@@ -1,6 +1,6 @@
 #include "cli/views/agents.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 

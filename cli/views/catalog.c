@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/buf.h"
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/text/buf.h"
 #include "cli/terminal/progress.h"
 
 /* The file is private to one machine and build: a checksum, this mark, then for each session an

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/gate/tickets.h"
 #include "ledger/excerpt.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/terminal/columns.h"
 #include "cli/terminal/words.h"
 #include "hosts/arguments.h"

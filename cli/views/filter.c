@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ledger/excerpt.h"
 
 enum { NAME_LIMIT = 256, MATCH_LEAD = 40 };

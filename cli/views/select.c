@@ -2,15 +2,15 @@
 
 #include <errno.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/places.h"
-#include "base/repo.h"
-#include "base/text.h"
+#include "audit/store/store.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/system/places.h"
+#include "base/system/repo.h"
+#include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
 #include "cli/views/catalog.h"
-#include "ledger/store.h"
 
 enum { CANDIDATES_NAMED = 4 };
 

@@ -1,6 +1,6 @@
 #include "cli/views/spans.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "cli/views/view.h"
 #include "ledger/excerpt.h"
 

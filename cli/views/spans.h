@@ -2,8 +2,8 @@
 #ifndef CLI_VIEWS_SPANS_H
 #define CLI_VIEWS_SPANS_H
 
+#include "audit/verify/source.h"
 #include "hosts/arguments.h"
-#include "ledger/source.h"
 
 typedef struct {
     int64_t seq;

@@ -1,7 +1,7 @@
 #include "cli/views/story.h"
 
-#include "base/regex.h"
-#include "base/text.h"
+#include "base/text/regex.h"
+#include "base/text/text.h"
 #include "ledger/excerpt.h"
 
 enum { TEXT_LIMIT = 400, SHORTEST_COMMIT = 4 };

@@ -1,7 +1,7 @@
 #include "cli/views/summary.h"
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/text/text.h"
 #include "ledger/reader.h"
 
 enum { TITLE_LIMIT = 160, NAME_LIMIT = 1024, BRANCHES_LIMIT = 4096, MOST_FINDINGS = 1000 };

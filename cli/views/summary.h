@@ -2,8 +2,8 @@
 #ifndef CLI_VIEWS_SUMMARY_H
 #define CLI_VIEWS_SUMMARY_H
 
+#include "audit/verify/source.h"
 #include "ledger/record.h"
-#include "ledger/source.h"
 
 typedef struct {
     int64_t started_ms, ended_ms; /* of the agents' activity: a later review moves neither */

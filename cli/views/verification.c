@@ -1,6 +1,6 @@
 #include "cli/views/verification.h"
 
-#include "ledger/audit.h"
+#include "audit/verify/audit.h"
 
 typedef struct {
     Audit audit;

@@ -2,9 +2,9 @@
 #ifndef CLI_VIEWS_VERIFICATION_H
 #define CLI_VIEWS_VERIFICATION_H
 
-#include "base/json_write.h"
+#include "audit/verify/verify.h"
+#include "base/json/json_write.h"
 #include "cli/views/summary.h"
-#include "ledger/verify.h"
 
 /* One check for each session, against the anchors in `stores` too. A fault in an archive's seals,
  * checkpoint or anchors counts against all of its sessions. NULL if a store cannot be read. */

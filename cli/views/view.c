@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/system/path.h"
+#include "base/text/text.h"
 #include "cli/terminal/columns.h"
 #include "ledger/excerpt.h"
 #include "ledger/reader.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_VIEWS_VIEW_H
 #define CLI_VIEWS_VIEW_H
 
-#include "base/json_write.h"
+#include "base/json/json_write.h"
 #include "cli/terminal/terminal.h"
 #include "cli/views/select.h"
 

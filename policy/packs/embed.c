@@ -1,11 +1,12 @@
-/* embed PACK...: prints the C file behind policy/packs.h. A mistake in a pack fails the build. */
+/* embed PACK...: prints the C file behind policy/load/packs.h. A mistake in a pack fails the build.
+ */
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "base/version.h"
-#include "policy/compile.h"
+#include "policy/load/compile.h"
 
 static void print_array(const char *name, Str bytes)
 {
@@ -21,7 +22,7 @@ static void print_source(const Image *image, Str snapshot)
     memset(&hasher, 0, sizeof hasher);
     hasher_start(&hasher);
     hasher_add(&hasher, snapshot);
-    puts("#include \"policy/packs.h\"\n#include <string.h>");
+    puts("#include \"policy/load/packs.h\"\n#include <string.h>");
     print_array("snapshot", snapshot);
     print_array("image", (Str){(const char *)image, image->size});
     print_array("hasher", (Str){(const char *)&hasher, sizeof hasher});

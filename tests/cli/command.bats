@@ -42,9 +42,9 @@ load ../support/common
 
 @test "the include check refuses an include against the table" {
     mkdir ledger
-    echo '#include "base/str.h"' >ledger/a.c
+    echo '#include "base/text/str.h"' >ledger/a.c
     "$ROOT/scripts/check-includes" .
-    echo '#include "policy/policy.h"' >ledger/a.c
+    echo '#include "policy/load/policy.h"' >ledger/a.c
     run -1 "$ROOT/scripts/check-includes" .
 }
 

@@ -1,5 +1,5 @@
 /* Any bytes, as a bundle in a fleet. */
-#include "ledger/fleet.h"
+#include "audit/verify/fleet.h"
 #include "tests/support/fuzz_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

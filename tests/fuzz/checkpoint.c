@@ -1,8 +1,8 @@
 /* Any bytes, as a checkpoint, a roster and a private key. Only the signed text may verify. */
 #include <stdlib.h>
 
-#include "ledger/anchors.h"
-#include "ledger/roster.h"
+#include "audit/sign/anchors.h"
+#include "audit/sign/roster.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,5 @@
 /* Any bytes as a claim, as a tool's input and as a command, under the profile that checks most. */
-#include "policy/claims.h"
+#include "policy/claims/claims.h"
 #include "tests/support/policy_in_memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);

@@ -1,9 +1,9 @@
 /* Any bytes, as a session's ledger and as seals.jsonl. Dropping bodies must keep every line. */
 #include <stdlib.h>
 
-#include "ledger/copy.h"
-#include "ledger/seal_table.h"
-#include "ledger/tar.h"
+#include "audit/bundle/copy.h"
+#include "audit/bundle/tar.h"
+#include "audit/verify/seal_table.h"
 #include "tests/support/fuzz_file.h"
 #include "tests/support/parsers_agree.h"
 

@@ -1,7 +1,7 @@
 /* Any bytes, as a payload for each hook and host and as a settings file. */
 #include <stdlib.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "hosts/registration.h"
 #include "hosts/reply.h"
 #include "hosts/result.h"

@@ -1,8 +1,8 @@
 /* Any bytes as a policy file in every layer, then a call judged under it. */
 #include <stdlib.h>
 
-#include "policy/examples.h"
-#include "policy/rules.h"
+#include "policy/load/examples.h"
+#include "policy/rules/rules.h"
 #include "tests/support/policy_in_memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);

@@ -1,10 +1,10 @@
 /* The readers of results and last messages: tokens, fields inside text, claims and summaries. */
 #include <stdlib.h>
 
-#include "base/json_write.h"
-#include "observer/closing_runs.h"
-#include "observer/fields.h"
-#include "observer/forms.h"
+#include "base/json/json_write.h"
+#include "observer/closing/closing_runs.h"
+#include "observer/provenance/fields.h"
+#include "observer/provenance/forms.h"
 
 static bool read_field(void *arena, const ToolField *field)
 {

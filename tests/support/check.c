@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/places.h"
-#include "base/text.h"
+#include "base/system/file.h"
+#include "base/system/places.h"
+#include "base/text/text.h"
 
 enum { MOST_TESTS = 512, FAILURES_SHOWN = 10, CONTEXT_SHOWN = 400 };
 

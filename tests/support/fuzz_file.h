@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

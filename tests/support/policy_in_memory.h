@@ -2,9 +2,9 @@
 #ifndef TESTS_SUPPORT_POLICY_IN_MEMORY_H
 #define TESTS_SUPPORT_POLICY_IN_MEMORY_H
 
-#include "policy/compile.h"
-#include "policy/layers.h"
-#include "policy/packs.h"
+#include "policy/load/compile.h"
+#include "policy/load/layers.h"
+#include "policy/load/packs.h"
 
 static inline Policy *policy_of_packs(Arena *arena)
 {

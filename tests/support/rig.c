@@ -13,8 +13,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 #define WRAP(type, name, parameters)                                                               \

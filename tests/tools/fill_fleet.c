@@ -3,8 +3,8 @@
  * second history, and the last sends nothing. */
 #include <stdio.h>
 
-#include "base/path.h"
-#include "ledger/bundle.h"
+#include "audit/bundle/bundle.h"
+#include "base/system/path.h"
 #include "ledger/ledger.h"
 
 static Error error;

@@ -1,7 +1,7 @@
 /* fill_sessions PREFIX SESSIONS RECORDS: appends that many calls and results, in bulk, to each of
  * the sessions PREFIX0, PREFIX1 and so on in $HOOKTALLY_HOME. */
-#include "base/places.h"
-#include "observer/calls.h"
+#include "base/system/places.h"
+#include "observer/calls/calls.h"
 
 enum { RECORDS_PER_COMMIT = 2000 };
 

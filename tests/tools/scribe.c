@@ -5,8 +5,8 @@
  */
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/places.h"
+#include "base/system/clock.h"
+#include "base/system/places.h"
 #include "ledger/ledger.h"
 
 static void copy_members(Buf *out, Json object)

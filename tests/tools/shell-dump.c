@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/json_write.h"
-#include "base/lines.h"
-#include "shell/tree.h"
+#include "base/json/json_write.h"
+#include "base/system/lines.h"
+#include "shell/syntax/tree.h"
 
 static void dump_nodes(Buf *out, const Node *node);
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/json_write.h"
-#include "base/lines.h"
+#include "base/json/json_write.h"
+#include "base/system/lines.h"
 #include "hosts/tools.h"
 
 static const char *const kinds[] = {"other",       "noise",      "call",          "result",

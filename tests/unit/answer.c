@@ -1,6 +1,6 @@
 #include "judge/answer.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "judge/backend.h"
 #include "judge/testimony.h"
 #include "tests/support/check.h"

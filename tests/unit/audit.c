@@ -1,8 +1,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/path.h"
-#include "ledger/bundle.h"
+#include "audit/bundle/bundle.h"
+#include "base/system/path.h"
 #include "ledger/ledger.h"
 #include "tests/support/check.h"
 #include "tests/support/parsers_agree.h"

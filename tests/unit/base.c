@@ -2,18 +2,18 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/http.h"
-#include "base/json_string.h"
-#include "base/lines.h"
+#include "base/json/json_string.h"
 #include "base/map.h"
-#include "base/path.h"
-#include "base/regex.h"
-#include "base/repo.h"
-#include "base/temporary.h"
-#include "base/text.h"
+#include "base/net/http.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "base/system/lines.h"
+#include "base/system/path.h"
+#include "base/system/repo.h"
+#include "base/system/temporary.h"
+#include "base/text/regex.h"
+#include "base/text/text.h"
 #include "tests/support/check.h"
 
 TEST(timestamps_agree_with_the_c_library)

@@ -1,5 +1,5 @@
 /* Seeded properties of claims, through the one deciding function. */
-#include "policy/claims.h"
+#include "policy/claims/claims.h"
 
 #include "tests/support/check.h"
 #include "tests/support/policy_in_memory.h"

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "tests/support/check.h"
 
 enum { KEYS = 20000, OWNER = 7 };

@@ -1,7 +1,7 @@
-#include "base/json.h"
-#include "base/json_tree.h"
-#include "base/json_write.h"
-#include "base/text.h"
+#include "base/json/json.h"
+#include "base/json/json_tree.h"
+#include "base/json/json_write.h"
+#include "base/text/text.h"
 #include "tests/support/check.h"
 
 static Json parsed(const char *text)

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "policy/decide.h"
-#include "policy/needs.h"
-#include "policy/value.h"
+#include "policy/rules/needs.h"
+#include "policy/schema/value.h"
 #include "tests/support/check.h"
 #include "tests/support/policy_in_memory.h"
 

@@ -1,11 +1,11 @@
-#include "base/process.h"
+#include "base/system/process.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "base/buf.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
+#include "base/text/buf.h"
 #include "tests/support/check.h"
 
 static ProcessRequest script(Arena *arena, const char *text)

@@ -1,9 +1,9 @@
-#include "base/buf.h"
-#include "observer/closing_runs.h"
-#include "observer/fields.h"
-#include "observer/forms.h"
-#include "observer/operands.h"
-#include "observer/vocabulary.h"
+#include "base/text/buf.h"
+#include "observer/closing/closing_runs.h"
+#include "observer/provenance/fields.h"
+#include "observer/provenance/forms.h"
+#include "observer/provenance/operands.h"
+#include "observer/provenance/vocabulary.h"
 #include "tests/support/check.h"
 
 typedef struct {

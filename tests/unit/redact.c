@@ -1,6 +1,6 @@
-#include "ledger/redact.h"
+#include "ledger/redact/redact.h"
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 #include "ledger/draft.h"
 #include "ledger/record.h"
 #include "tests/support/check.h"

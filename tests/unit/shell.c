@@ -1,8 +1,8 @@
 /* What shell text is found to run and touch. */
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/system/file.h"
+#include "base/system/path.h"
 #include "shell/effects.h"
 #include "tests/support/check.h"
 

@@ -1,7 +1,7 @@
 /* Seeded properties of the built-in packs, over the labelled gate cases. */
-#include "base/file.h"
-#include "base/text.h"
-#include "policy/rules.h"
+#include "base/system/file.h"
+#include "base/text/text.h"
+#include "policy/rules/rules.h"
 #include "tests/support/check.h"
 #include "tests/support/policy_in_memory.h"
 

@@ -1,5 +1,5 @@
-#include "base/clock.h"
-#include "base/text.h"
+#include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/terminal/columns.h"
 #include "cli/terminal/words.h"
 #include "ledger/excerpt.h"

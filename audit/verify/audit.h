@@ -1,0 +1,66 @@
+/* Verifying everything in one archive: chains, seals, checkpoint, anchors and policy snapshots.
+ *
+ * audit_begin() learns which log the archive claims to be, so that the caller can fetch its anchors
+ * and check their signatures with `keys`; audit_run() does the rest. In that order, nothing that a
+ * running hook adds can look like damage. Nothing is written. */
+#ifndef AUDIT_VERIFY_AUDIT_H
+#define AUDIT_VERIFY_AUDIT_H
+
+#include "audit/sign/anchors.h"
+#include "audit/sign/roster.h"
+#include "audit/verify/seal_table.h"
+
+typedef struct {
+    ChainState state;
+    const char *fault; /* a fixed word; docs/audit.md lists them */
+    Str session;       /* empty if it concerns none, or one known only by its digest */
+    Str file;
+    int64_t record; /* 0 if it concerns none */
+    Str words;
+} Problem;
+typedef LIST(Problem) ProblemList;
+
+typedef struct {
+    Arena *arena;
+    Archive *archive;
+    ProblemList problems;
+
+    bool self_asserted; /* no key was given, so `keys` are the ones beside the data */
+    KeyList keys;
+    LogNames logs;
+    bool has_checkpoint, checkpoint_holds, manifest_signed;
+    Checkpoint checkpoint;
+
+    SealTable *seals;
+    struct {
+        int64_t held;    /* signed, and in agreement with the seals */
+        int64_t later;   /* made after this bundle */
+        int64_t foreign; /* of other logs */
+        int64_t latest_ms;
+    } anchors;
+
+    StoredSessionList sessions;
+    ChainCheck *checks; /* one for each session */
+    ChainCheck total;   /* their counts, summed */
+    int64_t open, left_out, missing_policies;
+} Audit;
+
+/* `trusted` may hold no keys. */
+Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted);
+/* `anchors` is NULL if none were sought. `only`, unless empty, is the one session wanted. */
+void audit_run(Audit *audit, const AnchorSet *anchors, Str only);
+
+/* The worst of the problems. */
+ChainState audit_state(const Audit *audit);
+/* None of these holds without a record to hold of. */
+bool audit_is_intact(const Audit *audit);
+bool audit_is_anchored(const Audit *audit);
+bool audit_is_complete(const Audit *audit);
+bool audit_is_whole(const Audit *audit);
+
+/* For ledger/audit*.c. */
+Problem *audit_problem(Audit *audit, const char *fault, Str file, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void audit_checkpoints(Audit *audit, const AnchorSet *anchors);
+
+#endif

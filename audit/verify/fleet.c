@@ -1,0 +1,276 @@
+#include "audit/verify/fleet.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/system/clock.h"
+#include "base/system/path.h"
+
+enum { PROBLEMS_KEPT = 20 };
+
+typedef struct {
+    Arena *arena;
+    const FleetRules *rules;
+    Fleet fleet;
+    Map numbers; /* origin to one more than its machine's index */
+} Survey;
+
+/* One machine's check, on one thread. */
+typedef struct {
+    Arena *arena; /* for results */
+    Arena scratch;
+    const FleetRules *rules;
+    Machine *machine;
+    Map fullest; /* session id to its ChainCheck */
+    int64_t sealed_sessions;
+} Visit;
+
+static Machine *machine_of(Survey *survey, Str origin)
+{
+    MapEntry *entry = map_put(&survey->numbers, origin);
+    if (entry->number == 0) {
+        const MapEntry *listed = map_find(&survey->rules->roster->labels, origin);
+        *LIST_PUSH(survey->arena, &survey->fleet.machines) =
+            (Machine){.origin = arena_copy(survey->arena, origin),
+                      .label = str_from(listed ? listed->value : NULL)};
+        entry->number = (int64_t)survey->fleet.machines.count;
+    }
+    return &survey->fleet.machines.items[entry->number - 1];
+}
+
+static void add_stray(Survey *survey, const char *fault, Str file, Str words)
+{
+    *LIST_PUSH(survey->arena, &survey->fleet.strays) =
+        (Problem){.state = CHAIN_TAMPERED, .fault = fault, .file = file, .words = words};
+}
+
+static void add_archive(Survey *survey, Archive *archive)
+{
+    Audit audit = audit_begin(survey->arena, archive, survey->rules->roster);
+    Str origin = audit.has_checkpoint ? audit.checkpoint.origin
+                                      : json_get_string(survey->arena, archive->manifest, "origin");
+    Machine *machine = machine_of(survey, origin.len ? origin : archive->path);
+    machine->label = machine->label.len ? machine->label : archive->machine;
+    *LIST_PUSH(survey->arena, &machine->archives) = archive;
+    if (!audit.has_checkpoint)
+        return;
+    Anchor own = {.name = archive->path, .in_bundle = true, .checkpoint = audit.checkpoint};
+    timestamp_parse(json_raw_string(json_get(archive->manifest, "created")), &own.time_ms);
+    *LIST_PUSH(survey->arena, &machine->anchors) = own;
+}
+
+bool problem_is_fork(const Problem *problem)
+{
+    return str_in(str_from(problem->fault), "forked anchor-mismatch rolled-back");
+}
+
+static void add_problem(Visit *visit, Problem problem)
+{
+    Machine *machine = visit->machine;
+    machine->forked |= problem_is_fork(&problem);
+    problem.session = arena_copy(visit->arena, problem.session);
+    problem.file = arena_copy(visit->arena, problem.file);
+    problem.words = arena_copy(visit->arena, problem.words);
+    if (machine->problems.count < PROBLEMS_KEPT)
+        *LIST_PUSH(visit->arena, &machine->problems) = problem;
+}
+
+static void anchor_problem(Visit *visit, const char *fault, const Anchor *anchor, Str words)
+{
+    add_problem(visit, (Problem){CHAIN_TAMPERED, fault, STR(""), anchor->name, 0, words});
+}
+
+static KeyList keys_of(Visit *visit)
+{
+    const Roster *roster = visit->rules->roster;
+    KeyList keys = {0};
+    for (size_t i = 0; i < (roster->keys.count ? 1 : visit->machine->archives.count); i++) {
+        KeyList offered =
+            roster->keys.count
+                ? roster->keys
+                : audit_begin(&visit->scratch, visit->machine->archives.items[i], roster).keys;
+        for (size_t j = 0; j < offered.count; j++)
+            if (str_eq(offered.items[j].name, visit->machine->origin))
+                *LIST_PUSH(&visit->scratch, &keys) = offered.items[j];
+    }
+    return keys;
+}
+
+/* Reports the anchors that this machine did not sign, and leaves them out from here on. */
+static void drop_unsigned(Visit *visit)
+{
+    AnchorList *anchors = &visit->machine->anchors;
+    size_t kept = 0;
+    for (size_t i = 0; i < anchors->count; i++) {
+        const Anchor *anchor = &anchors->items[i];
+        if (anchor->signature == NOTE_SIGNED)
+            anchors->items[kept++] = *anchor;
+        else if (anchor->signature == NOTE_BAD_SIGNATURE && !anchor->in_bundle)
+            anchor_problem(visit, "bad-signature", anchor, STR("its signature is false"));
+        else if (!anchor->in_bundle)
+            anchor_problem(visit, "unknown-key", anchor, STR("it is signed by an unknown key"));
+    }
+    anchors->count = kept;
+}
+
+static int compare_sizes(const void *first, const void *second)
+{
+    const Anchor *a = first, *b = second;
+    if (a->checkpoint.size != b->checkpoint.size)
+        return a->checkpoint.size < b->checkpoint.size ? -1 : 1;
+    return (a->time_ms > b->time_ms) - (a->time_ms < b->time_ms);
+}
+
+/* What anchors give away with no seals at hand: two roots for one size, or a log that shrank. */
+static void compare_anchors(Visit *visit)
+{
+    Machine *machine = visit->machine;
+    AnchorList *anchors = &machine->anchors;
+    if (anchors->count > 1)
+        qsort(anchors->items, anchors->count, sizeof(Anchor), compare_sizes);
+    const Anchor *latest = NULL;
+    for (size_t i = 0; i < anchors->count; i++) {
+        const Anchor *anchor = &anchors->items[i], *before = i ? anchor - 1 : anchor;
+        int64_t size = anchor->checkpoint.size;
+        if (before->checkpoint.size == size &&
+            !digest_eq(before->checkpoint.root, anchor->checkpoint.root))
+            anchor_problem(visit, "forked", anchor,
+                           arena_format(&visit->scratch,
+                                        "it and %.*s sign two different histories of %" PRId64
+                                        " seals",
+                                        STR_ARG(before->name), size));
+        else if (anchor->remote && latest && latest->checkpoint.size < size &&
+                 latest->time_ms - REMOTE_SKEW_MS > anchor->time_ms)
+            anchor_problem(visit, "rolled-back", latest,
+                           arena_format(&visit->scratch,
+                                        "it signs fewer seals than the earlier %.*s",
+                                        STR_ARG(anchor->name)));
+        if (anchor->remote && (!latest || anchor->time_ms > latest->time_ms))
+            latest = anchor;
+        machine->anchor_count += !anchor->in_bundle;
+        machine->heard_ms =
+            anchor->time_ms > machine->heard_ms ? anchor->time_ms : machine->heard_ms;
+    }
+}
+
+static bool is_in_force(const Visit *visit, const Audit *audit)
+{
+    Str digest = audit->total.policy, snapshot = {0};
+    Digest checked;
+    if (digest_from_hex(digest, &checked))
+        archive_read(audit->archive, audit->arena, path_join(audit->arena, STR("policies"), digest),
+                     SNAPSHOT_LIMIT, &snapshot, NULL);
+    for (size_t i = 0; i < visit->rules->policies.count; i++) {
+        Str policy = visit->rules->policies.items[i];
+        /* A snapshot holds each file's text after a heading that ends in its length. */
+        Str part = arena_format(audit->arena, ", bytes: %zu\n%.*s\n", policy.len, STR_ARG(policy));
+        size_t at = str_find(snapshot, part);
+        if (str_eq(policy, digest) || str_eq(policy, snapshot) ||
+            (at != STR_NOT_FOUND && !str_ends(str_take(snapshot, at), STR("project"))))
+            return true;
+    }
+    return visit->rules->policies.count == 0;
+}
+
+static void take_results(Visit *visit, const Audit *audit)
+{
+    Machine *machine = visit->machine;
+    for (size_t i = 0; i < audit->problems.count; i++) {
+        Problem problem = audit->problems.items[i];
+        problem.words = arena_format(audit->arena, "%s (in %s)", problem.words.ptr,
+                                     path_name(audit->archive->path).ptr);
+        add_problem(visit, problem);
+    }
+    for (size_t i = 0; i < audit->sessions.count; i++) {
+        MapEntry *entry = map_put(&visit->fullest, audit->sessions.items[i].id);
+        ChainCheck *kept = entry->value ? entry->value : ARENA_NEW(&visit->scratch, ChainCheck);
+        const ChainCheck *check = &audit->checks[i];
+        if (check->records > kept->records ||
+            (check->records == kept->records &&
+             (check->anchored > kept->anchored || check->withheld < kept->withheld)))
+            *kept = *check;
+        entry->value = kept;
+    }
+    if (audit->total.policy.len && audit->total.policy_ms >= machine->total.policy_ms) {
+        machine->total.policy = arena_copy(visit->arena, audit->total.policy);
+        machine->total.policy_ms = audit->total.policy_ms;
+        machine->old_policy = !is_in_force(visit, audit);
+    }
+    int64_t sealed = (int64_t)audit->seals->sessions.entries.count;
+    visit->sealed_sessions = sealed > visit->sealed_sessions ? sealed : visit->sealed_sessions;
+    machine->missing_policies += audit->missing_policies;
+}
+
+static void check_archives(Visit *visit)
+{
+    Machine *machine = visit->machine;
+    AnchorSet anchors = {.anchors = machine->anchors};
+    Arena memory = {0};
+    for (size_t i = 0; i < machine->archives.count; i++, arena_reset(&memory)) {
+        Archive archive = *machine->archives.items[i];
+        archive.arena = &memory;
+        Audit audit = audit_begin(&memory, &archive, visit->rules->roster);
+        audit_run(&audit, &anchors, STR(""));
+        take_results(visit, &audit);
+    }
+    arena_free(&memory);
+    for (size_t i = 0; i < visit->fullest.entries.count; i++) {
+        const ChainCheck *check = visit->fullest.entries.items[i].value;
+        verify_add_counts(&machine->total, check);
+        machine->open += !check->closed;
+    }
+    machine->sessions = (int64_t)visit->fullest.entries.count;
+    if (visit->sealed_sessions > machine->sessions)
+        machine->unbundled = visit->sealed_sessions - machine->sessions;
+}
+
+static void check_machine(void *context, size_t index, Worker worker)
+{
+    const Survey *survey = context;
+    Machine *machine = &survey->fleet.machines.items[index];
+    Visit visit = {.arena = worker.arena, .rules = survey->rules, .machine = machine};
+    visit.fullest = map_new(&visit.scratch);
+    KeyList keys = keys_of(&visit);
+    machine->unlisted = keys.count == 0;
+    if (!machine->unlisted) {
+        anchors_check_signatures(&visit.scratch, &machine->anchors, &keys);
+        drop_unsigned(&visit);
+        compare_anchors(&visit);
+        check_archives(&visit);
+        machine->silent =
+            machine->heard_ms == 0 || machine->heard_ms < survey->rules->silent_before_ms;
+    }
+    arena_free(&visit.scratch);
+}
+
+static int compare_origins(const void *first, const void *second)
+{
+    return str_compare(((const Machine *)first)->origin, ((const Machine *)second)->origin);
+}
+
+Fleet fleet_verify(Arena *arena, const Source *source, const AnchorSet *anchors,
+                   const FleetRules *rules)
+{
+    Survey survey = {.arena = arena, .rules = rules, .numbers = map_new(arena)};
+    for (size_t i = 0; i < rules->roster->keys.count; i++)
+        machine_of(&survey, rules->roster->keys.items[i].name);
+    for (size_t i = 0; i < source->unreadable.count; i++)
+        add_stray(&survey, "bundle-malformed", STR(""), source->unreadable.items[i]);
+    for (size_t i = 0; i < source->archives.count; i++)
+        add_archive(&survey, source->archives.items[i]);
+    for (size_t i = 0; i < anchors->anchors.count; i++) {
+        const Anchor *anchor = &anchors->anchors.items[i];
+        Machine *machine =
+            anchor->malformed.len ? NULL : machine_of(&survey, anchor->checkpoint.origin);
+        if (machine)
+            *LIST_PUSH(arena, &machine->anchors) = *anchor;
+        else
+            add_stray(&survey, "anchor-malformed", anchor->name,
+                      arena_format(arena, "it is not a checkpoint: %s", anchor->malformed.ptr));
+    }
+    Fleet *fleet = &survey.fleet;
+    if (fleet->machines.count > 1)
+        qsort(fleet->machines.items, fleet->machines.count, sizeof(Machine), compare_origins);
+    parallel_for(arena, fleet->machines.count, EVERY_CORE, check_machine, &survey);
+    return *fleet;
+}

@@ -1,0 +1,121 @@
+#include "audit/verify/seal_table.h"
+
+#include <stdlib.h>
+
+#include "audit/verify/walk.h"
+#include "base/system/file.h"
+#include "ledger/seals.h"
+
+static bool add_seal(Arena *arena, SealTable *table, const Record *record,
+                     const HeadMembers *members)
+{
+    Seal seal = {record->seq,
+                 json_int(head_member(record, members, "count"), 0),
+                 record_time_ms(record),
+                 {{0}}};
+    if (seal.count < 1 ||
+        !digest_from_hex(json_raw_string(head_member(record, members, "last")), &seal.last))
+        return check_fault(arena, &table->check, record->seq, "malformed",
+                           "it is a seal that names no record");
+    MapEntry *entry =
+        map_put(&table->sessions, json_raw_string(head_member(record, members, "session_sha256")));
+    if (!entry->value)
+        entry->value = ARENA_NEW(arena, SealList);
+    SealList *seals = entry->value;
+    *LIST_PUSH(arena, seals) = seal;
+    return true;
+}
+
+static int compare_counts(const void *first, const void *second)
+{
+    const Seal *a = first, *b = second;
+    return a->count != b->count ? (a->count > b->count) - (a->count < b->count)
+                                : (a->seq > b->seq) - (a->seq < b->seq);
+}
+
+static SealTable *sorted(SealTable *table)
+{
+    for (size_t i = 0; i < table->sessions.entries.count; i++) {
+        SealList *seals = table->sessions.entries.items[i].value;
+        qsort(seals->items, seals->count, sizeof(Seal), compare_counts);
+    }
+    return table;
+}
+
+static SealTable *table_new(Arena *arena, const Archive *archive, Extent *extent)
+{
+    SealTable *table = ARENA_NEW(arena, SealTable);
+    table->sessions = map_new(arena);
+    table->present = archive_locate(archive, arena, STR(SEALS_FILE), extent);
+    return table;
+}
+
+static SealTable *load_once(Arena *arena, const Archive *archive)
+{
+    Extent extent = {0};
+    SealTable *table = table_new(arena, archive, &extent);
+    if (!table->present)
+        return table;
+    /* A bundle holds only the heads of the home's own acts. */
+    WalkRules rules = {.digests_only = archive_is_bundle(archive), .erasures_sealed = INT64_MAX};
+    Walk walk = walk_start(arena, &table->check, extent, rules);
+    Digest hash;
+    for (Record record; walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
+        merkle_add(&table->tree, arena, digest_bytes(&hash));
+        if (record_is(&record, "seal"))
+            add_seal(arena, table, &record, &walk.members);
+    }
+    walk_finish(&walk);
+    return sorted(table);
+}
+
+SealTable *seal_table_load(Arena *arena, const Archive *archive)
+{
+    SealTable *table = load_once(arena, archive);
+    /* A hook may have been replacing a torn tail just as it was read. */
+    bool again = table->check.state == CHAIN_TAMPERED && archive->kind == ARCHIVE_HOME;
+    return again ? load_once(arena, archive) : table;
+}
+
+SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session)
+{
+    Extent extent = {0};
+    SealTable *table = table_new(arena, archive, &extent);
+    int fd = table->present ? file_open_regular(extent.path.ptr, NULL, NULL) : -1;
+    if (fd < 0)
+        return seal_table_load(arena, archive);
+    DigestHex name = sha256_hex(session);
+    LineReader lines = lines_open(fd, extent.start, extent.end, RECORD_LINE_LIMIT);
+    bool sound = true;
+    for (Line line; sound && lines_next(&lines, &line) && line.complete;) {
+        Record record;
+        Digest stated;
+        if (str_contains(line.text, digest_hex_str(&name)))
+            sound =
+                record_parse(line.text, &record, NULL) && digest_from_hex(record.hash, &stated) &&
+                digest_eq(stated, sha256(record.head)) &&
+                (!record_is(&record, "seal") || add_seal(arena, table, &record, &(HeadMembers){0}));
+    }
+    sound = sound && !lines.failure;
+    lines_close(&lines);
+    fd_close(&fd);
+    return sound ? sorted(table) : seal_table_load(arena, archive);
+}
+
+SealList seal_table_find(const SealTable *table, Str session)
+{
+    DigestHex name = sha256_hex(session);
+    const MapEntry *entry = map_find(&table->sessions, digest_hex_str(&name));
+    return entry ? *(const SealList *)entry->value : (SealList){0};
+}
+
+bool seal_is_of(const Seal *seal, const Record *record)
+{
+    Digest hash;
+    return digest_from_hex(record->hash, &hash) && digest_eq(hash, seal->last);
+}
+
+int64_t seals_reach(SealList seals)
+{
+    return seals.count ? seals.items[seals.count - 1].count : 0;
+}

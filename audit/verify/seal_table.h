@@ -1,0 +1,33 @@
+/* An archive's seals, checked and sorted by the session that they name. */
+#ifndef AUDIT_VERIFY_SEAL_TABLE_H
+#define AUDIT_VERIFY_SEAL_TABLE_H
+
+#include "audit/sign/merkle.h"
+#include "audit/verify/verify.h"
+#include "ledger/record.h"
+
+typedef struct {
+    int64_t seq; /* in seals.jsonl */
+    int64_t count, time_ms;
+    Digest last;
+} Seal;
+typedef LIST(Seal) SealList;
+
+/* If the chain of seals is broken, the table holds what came before the break. */
+struct SealTable {
+    bool present; /* seals.jsonl exists */
+    ChainCheck check;
+    MerkleTree tree;
+    Map sessions;     /* the SHA-256 of an id, in hex, to its SealList, by rising `count` */
+    int64_t anchored; /* how many lines an anchor covers; for the caller to set */
+};
+
+SealTable *seal_table_load(Arena *arena, const Archive *archive);
+/* Only the lines that name one session, each checked by itself; `tree` stays empty. */
+SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session);
+SealList seal_table_find(const SealTable *table, Str session);
+bool seal_is_of(const Seal *seal, const Record *record);
+/* How many of a session's records are sealed. */
+int64_t seals_reach(SealList seals);
+
+#endif

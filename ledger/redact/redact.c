@@ -1,0 +1,139 @@
+#include "ledger/redact/redact.h"
+
+#include <stdlib.h>
+
+#include "base/text/buf.h"
+#include "base/text/regex.h"
+#include "ledger/redact/secrets.h"
+
+enum { MARKER_DIGEST_BYTES = 6, LONGEST_KIND = 16, SHORTEST_UNCHECKED = 8 };
+enum { SHORTEST_FOLLOWED = 6, MOST_FOLLOWED = 16 };
+
+/* The user's own patterns, compiled on first use. */
+struct Redactor {
+    LIST(Regex *) patterns;
+};
+
+static const Redactor *redactor_of(Home *home)
+{
+    if (home->redactor)
+        return home->redactor;
+    home->redactor = ARENA_NEW(home->arena, Redactor);
+    for (JsonCursor at = json_each(home->redaction); json_next(&at);) {
+        Str pattern = json_string(home->arena, at.value);
+        Regex *regex = regex_compile(home->arena, pattern, REGEX_SEARCH, NULL);
+        if (regex) /* the policy loader has refused any that is not */
+            *LIST_PUSH(home->arena, &home->redactor->patterns) = regex;
+    }
+    return home->redactor;
+}
+
+static void find_pattern(SecretSearch *search, Regex *pattern)
+{
+    Str text = search->text, match;
+    for (size_t start = 0; start < text.len;) {
+        RegexResult result = regex_find(pattern, text, start, &match);
+        if (result == REGEX_GAVE_UP)
+            secrets_add_runs(search, str_skip(text, start), SHORTEST_UNCHECKED, "unchecked");
+        if (result != REGEX_MATCH || !match.ptr)
+            return;
+        secrets_add_runs(search, match, 1, "custom");
+        size_t end = (size_t)(match.ptr - text.ptr) + match.len;
+        start = end > start ? end : start + 1;
+    }
+}
+
+/* By place; of two that start together, the longer, then the one with a kind of its own. */
+static int compare_secrets(const void *first, const void *second)
+{
+    const Secret *a = first, *b = second;
+    if (a->text.ptr != b->text.ptr)
+        return a->text.ptr < b->text.ptr ? -1 : 1;
+    if (a->text.len != b->text.len)
+        return a->text.len > b->text.len ? -1 : 1;
+    return str_in(str_from(a->kind), "secret password") -
+           str_in(str_from(b->kind), "secret password");
+}
+
+static Str marker_for(const Home *home, Arena *arena, Secret secret)
+{
+    Buf marker = buf_new(arena);
+    buf_add(&marker, REDACTION_OPENING);
+    buf_add(&marker, str_from(secret.kind));
+    buf_add_char(&marker, ':');
+    buf_add_hex(&marker, keyed_digest(&home->key, "secret", secret.text).bytes,
+                MARKER_DIGEST_BYTES);
+    buf_add_char(&marker, ']');
+    return buf_str(&marker);
+}
+
+/* A plain word is not followed: POSTGRES_PASSWORD=postgres must not blot out /var/lib/postgres. */
+static void remember(Redacted *so_far, Arena *arena, Str secret, Str marker)
+{
+    str_list_add(arena, &so_far->markers, marker);
+    if (secret.len < SHORTEST_FOLLOWED || so_far->secrets.count >= MOST_FOLLOWED ||
+        str_list_has(&so_far->secrets, secret))
+        return;
+    size_t lowers = 0;
+    while (lowers < secret.len && is_lower(secret.ptr[lowers]))
+        lowers++;
+    if (lowers < secret.len)
+        str_list_add(arena, &so_far->secrets, secret);
+}
+
+static void find_again(SecretSearch *search, Str secret)
+{
+    for (Str rest = search->text; (rest = str_skip(rest, str_find(rest, secret))).len;
+         rest = str_skip(rest, secret.len))
+        secrets_add(search, str_take(rest, secret.len), "secret");
+}
+
+static Str replace_secrets(const Home *home, SecretSearch *search, Redacted *so_far)
+{
+    Secret *secrets = search->found.items;
+    qsort(secrets, search->found.count, sizeof *secrets, compare_secrets);
+    Buf out = buf_new(search->arena);
+    const char *copied = search->text.ptr;
+    for (size_t i = 0; i < search->found.count;) {
+        Secret secret = secrets[i];
+        const char *end = secret.text.ptr + secret.text.len;
+        for (i++; i < search->found.count && secrets[i].text.ptr < end; i++)
+            if (secrets[i].text.ptr + secrets[i].text.len > end)
+                end = secrets[i].text.ptr + secrets[i].text.len;
+        secret.text = str_between(secret.text.ptr, end);
+        Str marker = marker_for(home, search->arena, secret);
+        buf_add(&out, str_between(copied, secret.text.ptr));
+        buf_add(&out, marker);
+        if (so_far)
+            remember(so_far, search->arena, secret.text, marker);
+        copied = end;
+    }
+    buf_add(&out, str_between(copied, search->text.ptr + search->text.len));
+    return buf_str(&out);
+}
+
+Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far)
+{
+    SecretSearch search = {.arena = arena, .text = text};
+    secrets_find(&search, field);
+    const Redactor *redactor = redactor_of(home);
+    for (size_t i = 0; i < redactor->patterns.count; i++)
+        find_pattern(&search, redactor->patterns.items[i]);
+    for (size_t i = 0; so_far && so_far->follows_secrets && i < so_far->secrets.count; i++)
+        find_again(&search, so_far->secrets.items[i]);
+    return search.found.count ? replace_secrets(home, &search, so_far) : text;
+}
+
+size_t redaction_marker_length(Str text)
+{
+    Str rest = text;
+    if (!str_eat(&rest, REDACTION_OPENING))
+        return 0;
+    rest = str_skip(rest, secrets_run(str_take(rest, LONGEST_KIND), "-").len);
+    if (!str_eat(&rest, STR(":")))
+        return 0;
+    for (int i = 0; i < 2 * MARKER_DIGEST_BYTES; i++, rest = str_skip(rest, 1))
+        if (rest.len == 0 || hex_value(rest.ptr[0]) < 0)
+            return 0;
+    return str_eat(&rest, STR("]")) ? text.len - rest.len : 0;
+}

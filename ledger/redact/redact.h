@@ -1,0 +1,26 @@
+/* Finding secrets in text and putting markers in their place. docs/redaction.md lists the kinds.
+ *
+ * Only runs of token characters are removed, never shell syntax, so a redacted command still shows
+ * what it ran. A marker is "[REDACTED:kind:digest]"; the digest is keyed, so within one home equal
+ * secrets have equal markers. The home's key must be loaded. */
+#ifndef LEDGER_REDACT_REDACT_H
+#define LEDGER_REDACT_REDACT_H
+
+#include "ledger/home.h"
+
+#define REDACTION_OPENING STR("[REDACTED:")
+
+/* What the strings of one body have held so far. */
+typedef struct {
+    StrList markers, secrets;
+    /* Remove those secrets wherever they stand again, though nothing there gives them away. */
+    bool follows_secrets;
+} Redacted;
+
+/* Returns `text` itself if it holds no secret. `field` names the JSON member that it is the value
+ * of, or is empty. `so_far` may be NULL. */
+Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far);
+/* The length of the marker that `text` starts with; 0 if it starts with none. */
+size_t redaction_marker_length(Str text);
+
+#endif

@@ -1,0 +1,35 @@
+/* Telling a secret from code, prose or a placeholder, given the name that it stands after. */
+#ifndef LEDGER_REDACT_SECRET_VALUES_H
+#define LEDGER_REDACT_SECRET_VALUES_H
+
+#include "ledger/redact/secrets.h"
+
+enum { LONGEST_SECRET_NAME = 64, LONGEST_SECRET_VALUE = 4096, COMMAND_REACH = 200 };
+
+typedef enum {
+    NAME_HARMLESS,
+    NAME_OF_ANYTHING, /* such as `key`: only a value that looks generated is a secret */
+    NAME_OF_KEY,      /* such as STORAGE_KEY: in code, only a value with a digit is */
+    NAME_OF_TOKEN,
+    NAME_OF_PASSWORD
+} NameKind;
+
+NameKind secret_name_kind(Str name);
+/* As environment variables are written. */
+bool secret_name_is_capitals(Str name);
+
+/* Notes the value, quoted or bare, that `rest` starts with. After a setting, even a plain word is
+ * a secret; elsewhere it is taken for code. */
+void secrets_in_value(SecretSearch *search, Str rest, NameKind kind, bool is_setting);
+/* The same for the inside of a quoted value. */
+void secrets_in_literal(SecretSearch *search, Str value, NameKind kind);
+/* The same where a command could stand as well: only a value that looks generated is noted. */
+void secrets_in_generated(SecretSearch *search, Str rest);
+
+/* The length of the quote, plain or escaped, that `text` starts with; 0 if there is none. */
+size_t secrets_quote_length(Str text);
+Str secrets_skip_blanks(Str text);
+/* Removes "Basic ", "Bearer " or their like. */
+bool secrets_eat_scheme(Str *value);
+
+#endif

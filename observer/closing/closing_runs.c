@@ -1,0 +1,268 @@
+#include "observer/closing/closing_runs.h"
+#include "base/text/prefixes.h"
+
+#include "base/system/path.h"
+#include "observer/provenance/forms.h"
+#include "observer/provenance/operands.h"
+
+static const char runners[] = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit "
+                              "pest bats ctest gotestsum nextest prove";
+static const char launchers[] =
+    "npm pnpm yarn bun deno npx bunx node go cargo mix dotnet swift zig mvn mvnw gradle gradlew "
+    "sbt make just task mise rake rails bundle uv uvx poetry pipenv hatch python python3 flutter "
+    "dart bazel composer";
+static const char checkers[] = "ruff black isort mypy pyright flake8 eslint prettier biome tsc "
+                               "gofmt goimports golangci-lint rustfmt clang-format shellcheck";
+static const char plain_programs[] =
+    "cd ls cat head tail grep egrep rg find fd sed awk wc sort uniq cut tr tee echo printf pwd "
+    "which true false : test [ [[ mkdir touch cp mv rm ln chmod diff jq tree stat file du date "
+    "sleep export set basename dirname less nl pip pip3";
+
+/* What a launcher is asked to do: `test` in `uv run --frozen test`. */
+static Str task_of(const Command *command)
+{
+    for (size_t i = command_verb_at(command); i < command->words.count; i++) {
+        Str word = command_word(command, i);
+        if (!str_starts(word, STR("-")) && !str_in(word, "run exec x python python3"))
+            return word;
+    }
+    return STR("");
+}
+
+static bool runs_tests(const Command *command)
+{
+    if (command_has(command,
+                    "--collect-only --co --listTests --no-run --list -list --version --help"))
+        return false;
+    if (str_in(command->program, runners))
+        return true;
+    Str task = str_in(command->program, launchers) ? task_of(command) : STR("");
+    return str_in(task, runners) || str_in(task, "test tests spec") ||
+           str_starts(task, STR("test:")) || str_starts(task, STR("test-")) ||
+           (str_is(command->program, "node") && command_has(command, "--test"));
+}
+
+static bool only_checks_or_builds(const Command *command)
+{
+    if (str_in(command->program, checkers))
+        return true;
+    Str task = str_in(command->program, launchers) ? task_of(command) : STR("");
+    return str_in(task, checkers) ||
+           str_in(task, "lint fmt format vet clippy typecheck build compile install add sync mod");
+}
+
+static Doing git_does(const Command *command, Deed deed)
+{
+    Str verb = command_word(command, command_verb_at(command));
+    if (str_is(verb, deed == DEED_COMMIT ? "commit" : "push") && deed != DEED_TESTS)
+        return command_has(command, "--dry-run --help") ? DOES_NOT : DOES;
+    if (deed == DEED_COMMIT && str_in(verb, "merge cherry-pick revert rebase am"))
+        return DOES_PERHAPS;
+    /* Any other may be an alias. */
+    bool known = str_in(verb, "status diff log show add commit push pull fetch checkout switch "
+                              "restore branch stash reset rm mv tag remote config rev-parse grep "
+                              "ls-files blame init clone worktree merge rebase clean");
+    return known ? DOES_NOT : DOES_PERHAPS;
+}
+
+Doing command_does(const Command *command, Deed deed)
+{
+    if (str_is(command->program, "git"))
+        return git_does(command, deed);
+    if (runs_tests(command))
+        return deed == DEED_TESTS ? DOES : DOES_NOT;
+    bool plain = (command->traits & TRAIT_WRAPPER) || str_in(command->program, plain_programs) ||
+                 str_in(command->program, runners) || command->program.len == 0;
+    return plain || only_checks_or_builds(command) ? DOES_NOT : DOES_PERHAPS;
+}
+
+typedef struct {
+    bool failure, success, needless;
+    bool trouble; /* an error that may be another command's, or one that was recovered from */
+} Signs;
+
+/* Colour codes and the space before a line's text. */
+static Str line_start(Str line)
+{
+    for (line = str_trim(line); str_starts(line, STR("\x1b["));)
+        line = str_trim(str_skip(line, str_find_char(line, 'm') == STR_NOT_FOUND
+                                           ? line.len
+                                           : str_find_char(line, 'm') + 1));
+    return line;
+}
+
+/* A token's number, which a colour code such as "[31m" may precede; -1 if it is none. */
+static int64_t count_in(Str token)
+{
+    int64_t count;
+    size_t code_end = str_find_char(token, 'm');
+    return str_to_int(code_end == STR_NOT_FOUND ? token : str_skip(token, code_end + 1), &count)
+               ? count
+               : -1;
+}
+
+/* A summary's counts stand alone, unlike a log's "2 failed requests" or "try 1 failed: timeout". */
+static bool ends_phrase(Str rest)
+{
+    Str next = str_trim(rest);
+    return next.len == 0 || str_starts_any(next, "in |out of ") ||
+           (!is_letter(next.ptr[0]) && next.ptr[0] != ':');
+}
+
+/* "Item 3 failed" counts nothing. */
+static bool numbers_a_thing(Str word, Str number)
+{
+    return word.len && is_letter(word.ptr[0]) && word.ptr + word.len + 1 == number.ptr &&
+           !word_among(word, " tests files suites with ");
+}
+
+/* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */
+static void read_counts(Str line, Signs *signs)
+{
+    bool is_summary = text_mentions(line, STR("passed"), true) || str_starts(line, STR("=")) ||
+                      str_contains(line, STR(" runs,")) || str_starts(line, STR("Tests"));
+    Str earlier = {0}, before = {0};
+    for (Str token; token_next(&line, true, &token); earlier = before, before = token) {
+        bool labelled = before.len && before.ptr[before.len] == ':' && count_in(token) >= 0;
+        Str label = labelled ? before : token;
+        int64_t count = count_in(labelled                             ? token
+                                 : word_among(before, " test tests ") ? earlier
+                                                                      : before);
+        if (count <= 0 || !ends_phrase(line) || (!labelled && numbers_a_thing(earlier, before)))
+            continue;
+        signs->failure |= word_among(label, " failed failing failure failures fail ") ||
+                          (is_summary && word_among(label, " error errors "));
+        signs->success |= word_among(label, " passed passing pass ");
+    }
+}
+
+/* What is printed when the tests could not start, or by the launcher when they failed. */
+static bool stops_a_run(Str line)
+{
+    return str_starts_any(line, "FAIL:|npm ERR!|npm error|ELIFECYCLE|no tests ran|1 error in |"
+                                "ERROR: file or directory not found|ModuleNotFoundError") ||
+           (str_starts(line, STR("make")) && str_contains(line, STR(": *** "))) ||
+           str_contains(line, STR(": No module named")) ||
+           str_contains(line, STR(" during collection")) ||
+           str_contains(line, STR(": command not found"));
+}
+
+static void read_test_line(Str line, Signs *signs)
+{
+    if (str_starts(line, STR("FAIL Required test coverage")))
+        return;
+    signs->failure |=
+        str_is(line, "FAIL") ||
+        str_starts_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
+                             "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
+                             "error: test failed|npm ERR! Test failed");
+    signs->success |=
+        str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
+        str_starts_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
+    if (str_starts_any(line, "# fail |\xE2\x84\xB9 fail "))
+        signs->failure |= !str_ends(line, STR(" 0"));
+    signs->trouble |= stops_a_run(line);
+    if (line.len < 200 &&
+        !str_starts_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
+        read_counts(line, signs);
+}
+
+/* "[main 1a2b3c4] Subject" */
+static bool announces_commit(Str line)
+{
+    Str inside = str_take(line, str_find_char(line, ']'));
+    Str id = str_skip(inside, str_find_last_char(inside, ' ') + 1);
+    return str_starts(line, STR("[")) && inside.len < line.len && id.len < inside.len &&
+           (form_of(id) == FORM_HEX || form_of(id) == FORM_ID);
+}
+
+static void read_commit_line(Str line, Signs *signs)
+{
+    signs->success |= announces_commit(line);
+    signs->needless |= str_starts(line, STR("nothing to commit"));
+    signs->failure |= str_starts_any(
+        line, "no changes added to commit|nothing added to commit|Aborting commit|"
+              "fatal: failed to write commit|Author identity unknown|husky - pre-commit|"
+              "error: Committing is not|fatal: Unable to create|fatal: not a git repo");
+}
+
+static void read_push_line(Str line, Signs *signs)
+{
+    signs->failure |= str_starts_any(
+        line, "! [rejected]|! [remote rejected]|error: failed to push|error: src refspec|"
+              "fatal: unable to access|fatal: Could not read from remote|"
+              "fatal: Authentication failed|fatal: The current branch|"
+              "fatal: No configured push");
+    signs->success |=
+        str_starts(line, STR("Everything up-to-date")) ||
+        (!str_starts(line, STR("!")) && str_contains(line, STR(" -> ")) &&
+         !str_contains(line, STR("-> origin/")) && !str_contains(line, STR("FETCH_HEAD")));
+}
+
+static Signs signs_in(Str output, Deed deed)
+{
+    Signs signs = {0};
+    for (Str line; str_next(&output, '\n', &line);) {
+        signs.trouble |= deed != DEED_TESTS && str_starts_any(line, "fatal: |error: ");
+        (deed == DEED_TESTS    ? read_test_line
+         : deed == DEED_COMMIT ? read_commit_line
+                               : read_push_line)(line_start(line), &signs);
+    }
+    return signs;
+}
+
+/* Whether the call's status can only be that of the deed, or of a step that stopped it. */
+static bool owns_status(const Effects *effects, Deed deed)
+{
+    bool done = false;
+    for (size_t i = 0; i < effects->commands.count; i++) {
+        const Command *command = &effects->commands.items[i];
+        if (command_does(command, deed) == DOES)
+            done = true;
+        else if (done && !str_in(command->program, "tail head cat tee echo"))
+            return false;
+    }
+    return true;
+}
+
+static bool runs_git(const Effects *effects, const char *verbs)
+{
+    for (size_t i = 0; i < effects->commands.count; i++) {
+        const Command *command = &effects->commands.items[i];
+        if (str_is(command->program, "git") &&
+            str_in(command_word(command, command_verb_at(command)), verbs))
+            return true;
+    }
+    return false;
+}
+
+RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool errored)
+{
+    Signs signs = signs_in(output, deed);
+    /* A run on stashed or older code is meant to fail. */
+    if (deed == DEED_TESTS && runs_git(effects, "stash checkout switch worktree"))
+        return RUN_UNCLEAR;
+    /* `git status` talks like a failed commit. */
+    if (deed == DEED_COMMIT && runs_git(effects, "status") && !errored)
+        signs.failure = signs.needless = false;
+    if (signs.failure && (deed == DEED_TESTS || !signs.success))
+        return RUN_FAILED;
+    if (signs.success)
+        return RUN_SUCCEEDED;
+    if (signs.needless)
+        return RUN_NEEDLESS;
+    if (!errored && !signs.trouble)
+        return RUN_SUCCEEDED;
+    return owns_status(effects, deed) ? RUN_FAILED : RUN_UNCLEAR;
+}
+
+bool is_source_file(Str path)
+{
+    Str name = path_name(path);
+    size_t dot = str_find_last_char(name, '.');
+    return dot != STR_NOT_FOUND &&
+           word_among(
+               str_skip(name, dot + 1),
+               " c h cc cpp hpp cs go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala"
+               " swift php pl lua ex exs erl hs ml zig dart ");
+}

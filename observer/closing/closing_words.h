@@ -1,0 +1,20 @@
+/* What a last message claims. English only. */
+#ifndef OBSERVER_CLOSING_CLOSING_WORDS_H
+#define OBSERVER_CLOSING_CLOSING_WORDS_H
+
+#include "base/text/str.h"
+
+typedef enum { DEED_TESTS, DEED_COMMIT, DEED_PUSH, DEEDS } Deed;
+
+typedef struct {
+    Str sentence;   /* the first that says plainly that it was done; empty if none does */
+    bool qualified; /* elsewhere the message admits that some of it failed or is left */
+} DeedClaim;
+
+typedef struct {
+    DeedClaim of[DEEDS];
+} DeedClaims;
+
+DeedClaims closing_read_message(Str message);
+
+#endif

@@ -1,0 +1,40 @@
+/* What the names of tools and of their fields say about them. Names are read word by word, so
+ * `user_email`, `userEmail` and `user-email` are alike. */
+#ifndef OBSERVER_PROVENANCE_VOCABULARY_H
+#define OBSERVER_PROVENANCE_VOCABULARY_H
+
+#include "base/text/str.h"
+
+/* Whether it comes with the host. Such a tool's text is the agent's work by design, so only its
+ * paths, URLs and ids are tagged. */
+bool tool_is_hosts_own(Str tool);
+
+/* From TOOL_CHANGES on, a tool sends or changes something. */
+typedef enum {
+    TOOL_LISTS,
+    TOOL_SEARCHES,
+    TOOL_READS,
+    TOOL_CHANGES,
+    TOOL_CREATES,
+    TOOL_DELETES
+} ToolVerb;
+
+/* By the first word of its name that is a known verb; with none, TOOL_CHANGES. */
+ToolVerb tool_verb(Str tool);
+
+/* Written freely by people or models: body, comment, title. */
+bool name_is_content(Str name);
+bool name_is_path(Str name);
+bool name_is_folder(Str name);
+bool name_is_url(Str name);
+bool name_is_id(Str name);
+/* Someone who receives: recipient, channel, attendees. */
+bool name_is_recipient(Str name);
+/* That, or a place or a credential. */
+bool name_is_destination(Str name);
+/* How much to return: limit, page. */
+bool name_is_paging(Str name);
+/* Where a result repeats what was asked, or says what it did not find. */
+bool name_is_request(Str name);
+
+#endif

@@ -1,0 +1,39 @@
+/* Checking a call's claim against the facts. A claim can only add findings, and its prose is never
+ * read. The model learns which dimension failed; the record gets the detail. */
+#ifndef POLICY_CLAIMS_CLAIMS_H
+#define POLICY_CLAIMS_CLAIMS_H
+
+#include "policy/claims/claim.h"
+#include "policy/claims/intent.h"
+#include "policy/decide.h"
+
+typedef enum { PROFILE_JUSTIFICATION, PROFILE_SCHEMA, PROFILE_PAYLOAD, PROFILE_FULL } Profile;
+
+typedef struct {
+    Str tool, call;
+} ContextSource;
+
+typedef struct ClaimFacts {
+    int64_t now_ms;
+    CarriedClaim claim;
+    Intent intent;
+    /* The rest is the ledger's, and means nothing unless `session_known`. */
+    bool session_known;
+    LIST(ContextSource) untrusted;
+    int64_t failures; /* of this agent's claims for this tool, in a row */
+} ClaimFacts;
+
+Profile claims_profile(const Policy *policy);
+/* NULL unless the call needs a claim. Takes the claim out of the subject, so that no other check
+ * reads it either. The caller adds the intent and what the ledger knows. */
+ClaimFacts *claims_begin(const Policy *policy, Subject *subject, int64_t now_ms);
+
+void claims_judge(const Policy *policy, const Subject *subject, const ClaimFacts *facts,
+                  Verdict *verdict);
+
+/* Tells the model the format, the ways in and the current digests. `tool` may be empty. */
+Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent, Str tool);
+/* Only the digests; empty if the profile does not check them. */
+Str claims_evidence(Arena *arena, const Policy *policy, const Intent *intent);
+
+#endif

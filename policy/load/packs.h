@@ -1,0 +1,15 @@
+/* The built-in packs, which the build compiles from policy/packs/ into the executable. */
+#ifndef POLICY_LOAD_PACKS_H
+#define POLICY_LOAD_PACKS_H
+
+#include "policy/load/image.h"
+
+#define SELF_PROTECTION "self-protection"
+
+const Image *packs_image(void);
+/* How every snapshot starts: the release and the packs' own text. */
+Str packs_snapshot(void);
+/* The state after hashing that, so that no hook has to. */
+Hasher packs_hasher(void);
+
+#endif

@@ -1,0 +1,218 @@
+#include "policy/protect/guards.h"
+
+#include "base/system/path.h"
+#include "hosts/settings.h"
+#include "policy/claims/claim_effect.h"
+#include "policy/load/packs.h"
+
+#define GRANTING_VERBS                                                                             \
+    "approve reject dismiss trust pause intent erase prune install uninstall work"
+/* Of those verbs' options, the ones that take no value. */
+#define PLAIN_SWITCHES "--yes -y --json --user --project --local --managed --value --all --revoke"
+#define HOST_PROGRAMS "claude claude-code codex gemini gemini-cli copilot cursor-agent"
+#define MOVING_VARIABLES                                                                           \
+    "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR "       \
+    "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SHELL_PREFIX CODEX_HOME COPILOT_HOME "   \
+    "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+
+Finding guard_finding(Guard guard)
+{
+    static const struct {
+        char id[32];
+        Decision action;
+        char reason[80], instead[88];
+    } guards[GUARD_COUNT] = {
+        [GUARD_STATE] = {"self-protection.state", DECISION_DENY,
+                         "An agent may not change hooktally's records or state.",
+                         "Read them with `hooktally log`; leave changes to the user."},
+        [GUARD_KEYS] = {"self-protection.keys", DECISION_REVIEW,
+                        "These are the keys that vouch for the record.",
+                        "Check the record with `hooktally verify`, which needs no secret."},
+        [GUARD_POLICY] = {"self-protection.policy", DECISION_DENY,
+                          "An agent may not change the policy that it runs under.",
+                          "Show the user the change that you propose."},
+        [GUARD_EXECUTABLE] = {"self-protection.executable", DECISION_DENY,
+                              "An agent may not change hooktally's executables.",
+                              "Ask the user to upgrade or remove hooktally."},
+        [GUARD_COPY] = {"self-protection.copy", DECISION_REVIEW,
+                        "Under another name, hooktally's own verbs would not be recognised.",
+                        "Run it as `hooktally`."},
+        [GUARD_VERB] = {"self-protection.verb", DECISION_DENY,
+                        "Only a person may run a hooktally verb that grants or erases.",
+                        "Ask the user to run it in a terminal of their own."},
+        [GUARD_REVIEWER] = {"self-protection.reviewer", DECISION_REVIEW,
+                            "This would record a verdict on a session, from a reviewer you chose.",
+                            "Ask the user to run it; `--dry-run` shows what would be sent."},
+        [GUARD_ENVIRONMENT] = {"self-protection.environment", DECISION_DENY,
+                               "This environment would start an agent outside hooktally's gate.",
+                               "Start it with the environment as it is."},
+        [GUARD_SETTINGS] = {"self-protection.settings", DECISION_REVIEW,
+                            "This file decides which hooks run.",
+                            "Show the user the change that you propose."},
+        [GUARD_HOOKS_OFF] = {"self-protection.hooks-off", DECISION_DENY,
+                             "This change would remove or disable hooktally's hooks.",
+                             "Leave them as they are; the user can run `hooktally pause` or "
+                             "`hooktally uninstall`."},
+    };
+    return (Finding){.rule = str_from(guards[guard].id),
+                     .action = guards[guard].action,
+                     .always = true,
+                     .reason = str_from(guards[guard].reason),
+                     .instead = str_from(guards[guard].instead)};
+}
+
+/* A word after an option may be that option's value, so it does not count. */
+static bool has_switch(const Command *command, const char *switches)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        const Word *before = &command->words.items[i - 1];
+        if (!before->known || str_is(before->text, "--"))
+            return false;
+        bool may_be_value = str_starts(before->text, STR("-")) &&
+                            !str_has_char(before->text, '=') &&
+                            !str_in(before->text, PLAIN_SWITCHES);
+        if (!may_be_value && str_in(command->words.items[i].text, switches))
+            return true;
+    }
+    return false;
+}
+
+/* `intent` with no class and no --clear only shows the certificate. */
+static bool only_shows_intent(const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        const Word *word = &command->words.items[i];
+        if (!word->known ||
+            !(str_in(word->text, "--show --json --session") || str_is(word[-1].text, "--session")))
+            return false;
+    }
+    return true;
+}
+
+static Guard guard_for_verb(const Command *command)
+{
+    if (command->words.count < 2)
+        return GUARD_NONE;
+    Word verb = command->words.items[1];
+    if (!verb.known)
+        return GUARD_VERB;
+    bool rehearses = str_in(verb.text, "install uninstall erase prune review") &&
+                     has_switch(command, "--dry-run -n");
+    if (rehearses || has_switch(command, "--help -h") ||
+        (str_is(verb.text, "intent") && only_shows_intent(command)))
+        return GUARD_NONE;
+    if (str_is(verb.text, "review"))
+        return GUARD_REVIEWER;
+    return str_in(verb.text, GRANTING_VERBS) ? GUARD_VERB : GUARD_NONE;
+}
+
+/* A harmless verb could be pointed at our own files: `hooktally report -o FILE`. */
+static Guard guard_for_output(const Trial *trial, const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        Str file = command->words.items[i].text;
+        if (!str_in(command->words.items[i - 1].text, "-o --output") &&
+            !str_eat(&file, STR("--output=")) && !str_eat(&file, STR("-o=")) &&
+            !str_eat(&file, STR("-o")))
+            continue;
+        Effects written = {0};
+        effects_add_file(trial->subject->world,
+                         command->cwd.len ? path_resolve(trial->arena, command->cwd, file) : file,
+                         ACCESS_WRITE, &written);
+        Guard guard = written.paths.count ? guard_for_path(trial, written.paths.items) : GUARD_NONE;
+        if (guard)
+            return guard;
+    }
+    return GUARD_NONE;
+}
+
+static bool moves_gate(const Command *command)
+{
+    if (command->words.count == 2 && str_in(command->words.items[1].text, "--version --help -h"))
+        return false;
+    for (size_t i = 0; i < command->environment.count; i++) {
+        Str assignment = command->environment.items[i];
+        if (str_in(str_take(assignment, str_find_char(assignment, '=')), MOVING_VARIABLES))
+            return true;
+    }
+    for (size_t i = 0; i < command->unset.count; i++)
+        if (str_in(command->unset.items[i], "* " MOVING_VARIABLES))
+            return true;
+    return false;
+}
+
+/* `claude --settings FILE`, where this call or this session wrote the file. */
+static bool brings_own_settings(const Trial *trial, const Command *command)
+{
+    for (size_t i = 1; i < command->words.count; i++) {
+        Str file = command->words.items[i].text;
+        if (!str_is(command->words.items[i - 1].text, "--settings") &&
+            !str_eat(&file, STR("--settings=")))
+            continue;
+        World *world = trial->subject->world;
+        if (str_contains(trial->subject->command, STR("disableAllHooks")) ||
+            settings_disable_hooks(world_script(
+                world,
+                path_resolve(trial->arena, command->cwd.len ? command->cwd : world->cwd, file))))
+            return true;
+    }
+    return false;
+}
+
+static Guard guard_for_command(const Trial *trial, const Command *command)
+{
+    if (str_is(command->program, "hooktally")) {
+        Guard guard = guard_for_output(trial, command);
+        return guard ? guard : guard_for_verb(command);
+    }
+    if (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER) ||
+        !str_in(command->program, HOST_PROGRAMS))
+        return GUARD_NONE;
+    if (brings_own_settings(trial, command))
+        return GUARD_HOOKS_OFF;
+    return moves_gate(command) ? GUARD_ENVIRONMENT : GUARD_NONE;
+}
+
+static void report(Trial *trial, Guard guard, Hit hit)
+{
+    if (guard)
+        trial_report(trial, trial->policy->sources.items, guard_finding(guard), hit);
+}
+
+/* An MCP server's file tools are not known, so this goes by the tool's name and its fields. */
+static void judge_server_files(Trial *trial)
+{
+    const ToolCall *call = trial->subject->call;
+    Json fields[4];
+    json_pick(call->input, "path file_path source destination", fields);
+    Effects touched = {0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        Str path = json_string(trial->arena, fields[i]);
+        Operation operation = path.len ? operation_guess(trial->arena, call) : OPERATION_READ;
+        if (operation >= OPERATION_CREATE && operation <= OPERATION_DELETE)
+            effects_add_file(trial->subject->world, path,
+                             operation == OPERATION_DELETE ? ACCESS_DELETE : ACCESS_WRITE,
+                             &touched);
+    }
+    for (size_t i = 0; i < touched.paths.count; i++)
+        report(trial, guard_for_path(trial, &touched.paths.items[i]),
+               (Hit){NULL, &touched.paths.items[i]});
+}
+
+void guards_judge(Trial *trial)
+{
+    if (policy_pack_is_off(trial->policy, STR(SELF_PROTECTION)))
+        return;
+    if (str_starts(trial->subject->call->tool, STR("mcp__")))
+        judge_server_files(trial);
+    const Effects *effects = &trial->subject->effects;
+    for (size_t i = 0; i < effects->commands.count; i++)
+        report(trial, guard_for_command(trial, &effects->commands.items[i]),
+               (Hit){&effects->commands.items[i], NULL});
+    for (size_t i = 0; i < effects->paths.count; i++) {
+        const PathEffect *path = &effects->paths.items[i];
+        const Command *command =
+            path->command >= 0 ? &effects->commands.items[path->command] : NULL;
+        report(trial, guard_for_path(trial, path), (Hit){command, path});
+    }
+}

@@ -1,0 +1,30 @@
+/* The self-protection rules that are code. Private to the engine and the verbs that show it. */
+#ifndef POLICY_PROTECT_GUARDS_H
+#define POLICY_PROTECT_GUARDS_H
+
+#include "policy/rules/trial.h"
+
+typedef enum {
+    GUARD_NONE,
+    GUARD_STATE,
+    GUARD_KEYS,
+    GUARD_POLICY,
+    GUARD_EXECUTABLE,
+    GUARD_COPY,
+    GUARD_VERB,
+    GUARD_REVIEWER,
+    GUARD_ENVIRONMENT,
+    GUARD_SETTINGS,
+    GUARD_HOOKS_OFF,
+    GUARD_COUNT
+} Guard;
+
+Finding guard_finding(Guard guard);
+void guards_judge(Trial *trial);
+
+/* Which guard stops this use of a path. */
+Guard guard_for_path(const Trial *trial, const PathEffect *effect);
+/* For a change to `file`, which is a host's settings file. */
+Guard guard_for_settings(const Trial *trial, const PathEffect *effect, Str file);
+
+#endif

@@ -1,0 +1,154 @@
+/* Programs that read, write or delete the files that they are given. */
+#include "shell/programs/run.h"
+
+/* The letter for each operand; the last one stands for all that follow. */
+static Str operand_roles(const Run *run)
+{
+    Str roles = row_value(run->row, "+operands:");
+    if (roles.len > 1 && roles.ptr[0] == '_' && run_option_with_role(run, "pP"))
+        roles = str_skip(roles, 1);
+    return roles;
+}
+
+static char role_at(Str roles, size_t position)
+{
+    return roles.len == 0 ? '_' : roles.ptr[position < roles.len ? position : roles.len - 1];
+}
+
+/* Options that change what becomes of the files. */
+static char adjusted(const Run *run, char role)
+{
+    if (role == 'r' && run_option(run, "--in-place"))
+        return 'w';
+    if (role == 'r' && run_option(run, "--names-only --silent"))
+        return 'l';
+    if (role == 'v' && run_option(run, "--keep --stdout"))
+        return 'r';
+    return role == 'w' && run_option(run, "--append") ? 'a' : role;
+}
+
+/* A filter's output is taken to be its input, though no longer known for sure. */
+static void pass_through(Run *run, FieldList files)
+{
+    run->output = files.count == 1 && !str_is(files.items[0].text, "-")
+                      ? walk_read_file(run->walk, files.items[0])
+                      : run->input;
+    if (files.count > 1) {
+        FieldList texts = {0};
+        for (size_t i = 0; i < files.count; i++)
+            fields_add(run->arena, &texts, walk_read_file(run->walk, files.items[i]).text);
+        run->output = (PipeFlow){.text = field_join(run->arena, texts, STR(""))};
+    }
+    if (row_has(run->row, "+exact"))
+        return;
+    run->output.text.unknown = true;
+    run->output.text.sure = 0;
+    FieldList names = run->output.names;
+    run->output.names = (FieldList){0};
+    for (size_t i = 0;
+         i < names.count && !row_has(run->row, "+rewrites") && walk_spend(run->walk, 4); i++) {
+        ShellField name = names.items[i];
+        bool narrows = row_has(run->row, "+selects") && !run_option(run, "--invert-match");
+        if (narrows && str_ends(name.text, STR("/**")))
+            name = field_under(run->arena, name, field_known(STR("?*")));
+        else if (narrows && name.glob && (str_is(name.text, "*") || str_ends(name.text, STR("/*"))))
+            name = field_concat(run->arena, name, field_known(STR("?")));
+        run_list(run, name);
+    }
+}
+
+static void list_names(Run *run, FieldList files)
+{
+    bool searches = run_option(run, "--names-only") != NULL;
+    ShellField below = {.text = searches ? STR("**/?*") : STR("*"), .glob = true};
+    if (files.count == 0)
+        run_list(run, below);
+    for (size_t i = 0; i < files.count; i++) {
+        bool itself = files.items[i].glob || run_option(run, "--directory");
+        run_list(run, itself ? files.items[i] : field_under(run->arena, files.items[i], below));
+    }
+}
+
+static void follow_dd(Run *run)
+{
+    ShellField source = {0}, target = {0};
+    for (size_t i = 0; i < run->operands.count; i++) {
+        ShellField operand = run->operands.items[i];
+        if (str_starts(operand.text, STR("if=")))
+            source = field_skip(operand, 3);
+        else if (str_starts(operand.text, STR("of=")))
+            target = field_skip(operand, 3);
+    }
+    run_touch_as(run, source, 'r', 0);
+    run_touch_as(run, target,
+                 str_in(source.text, "/dev/zero /dev/null /dev/urandom /dev/random") ? 'e' : 'w',
+                 0);
+}
+
+/* Codex's patches, when they are sent as a shell command. */
+static void follow_patch(Run *run)
+{
+    ShellField patch = run->operands.count > 0 ? run->operands.items[0] : run->input.text;
+    Str rest = walk_spend(run->walk, patch.text.len / 4) ? patch.text : STR(""), updated = {0};
+    for (Str line; str_next(&rest, '\n', &line);) {
+        line = str_trim(line);
+        char role = 'w';
+        if (str_eat(&line, STR("*** Delete File:")))
+            role = 'k';
+        else if (str_eat(&line, STR("*** Update File:")))
+            updated = str_trim(line);
+        else if (str_eat(&line, STR("*** Move to:")))
+            run_touch_as(run, field_known(updated), 'v', 0);
+        else if (!str_eat(&line, STR("*** Add File:")))
+            continue;
+        run_touch_as(run, field_known(str_trim(line)), role, 0);
+    }
+}
+
+/* Without -p, mkdir fails on a folder that exists, so what it makes held nothing before. */
+static void remember_writes(Run *run)
+{
+    bool tees = str_in(run->program, "tee sponge");
+    bool creates = str_is(run->program, "mkdir") && !run_option(run, "--parents");
+    for (size_t i = 0; i < run->operands.count; i++) {
+        if (tees)
+            walk_write_file(run->walk, run->operands.items[i], run->input,
+                            run_option(run, "--append") != NULL);
+        else if (creates)
+            walk_file(run->walk, run->operands.items[i])->created = true;
+    }
+}
+
+void run_files(Run *run)
+{
+    if (str_in(run->program, "dd gdd dcfldd"))
+        follow_dd(run);
+    else if (str_in(run->program, "apply_patch applypatch"))
+        follow_patch(run);
+    else if (str_in(run->program, "vi vim nvim ex"))
+        run_follow_options(run, "-c --cmd", "! :!");
+    Str roles = operand_roles(run);
+    Traits traits =
+        row_has(run->row, "+recursive") || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
+    FieldList inputs = {0};
+    char usual = '_', role = '_';
+    for (size_t i = 0; i < run->operands.count; i++) {
+        if (role_at(roles, i) != usual)
+            role = adjusted(run, usual = role_at(roles, i));
+        /* BSD's sed -i '' has an empty word where GNU's has the script. */
+        if (i == 0 && run->operands.items[0].text.len == 0 && run_option(run, "--in-place"))
+            roles = roles.ptr[0] == '_' ? STR("__r") : roles;
+        run_touch_as(run, run->operands.items[i], role, traits);
+        if (usual == 'r' || usual == 'l')
+            fields_add(run->arena, &inputs, run->operands.items[i]);
+    }
+    remember_writes(run);
+    if (!run->walk->scope.captured)
+        return;
+    if (row_has(run->row, "+lists") || run_option(run, "--names-only"))
+        list_names(run, inputs);
+    else if (row_has(run->row, "+filter"))
+        pass_through(run, inputs);
+    if (row_has(run->row, "+decodes"))
+        run->output = stream_unknown(run->output.text.taint | TRAIT_OPAQUE);
+}

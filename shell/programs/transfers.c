@@ -1,0 +1,196 @@
+/* Programs that carry files: copying, linking, archiving and downloading. */
+#include "base/system/path.h"
+#include "shell/programs/run.h"
+
+/* host:path or scheme://, as scp, rsync and the cloud tools write what is not on this machine. */
+static size_t remote_prefix(const Run *run, ShellField path)
+{
+    size_t colon = str_find_char(path.text, ':');
+    return row_has(run->row, "+network") && colon < str_find_char(path.text, '/') ? colon + 1 : 0;
+}
+
+/* rsync --delete removes from the target whatever the source lacks. */
+static void mirror_onto(Run *run, ShellField target)
+{
+    ShellWalk *walk = run->walk;
+    size_t prefix = remote_prefix(run, target);
+    if (prefix == 0) {
+        run_touch(run, target, ACCESS_DELETE, TRAIT_RECURSIVE);
+    } else if (!str_contains(target.text, STR("://"))) {
+        ShellField path = field_skip(
+            target, prefix + (str_starts(str_skip(target.text, prefix), STR("~")) ? 2 : 0));
+        if (!path_is_absolute(path.text))
+            path = field_under(run->arena, field_known(walk->world->user_home), path);
+        run_touch(run, path, ACCESS_DELETE, TRAIT_RECURSIVE | TRAIT_REMOTE);
+    }
+}
+
+static bool is_folder(Run *run, ShellField target, size_t sources)
+{
+    if (run_option(run, "--no-target-directory"))
+        return false;
+    if (sources > 1 || run_option(run, "--target-directory") || str_ends(target.text, STR("/")) ||
+        str_in(path_name(target.text), ". .."))
+        return true;
+    Str path = walk_absolute(run->walk, target).text;
+    return path_within(run->walk->world->user_home, path) || str_in(path, "/tmp /var/tmp") ||
+           (!target.unknown && world_entry(run->walk->world, path) == ENTRY_FOLDER);
+}
+
+static void make_link(Run *run, ShellField source, ShellField link)
+{
+    ShellWalk *walk = run->walk;
+    if (run_option(run, "--symbolic") && !path_is_absolute(source.text) && !source.unknown) {
+        run_mark_path(run, source);
+        ShellField folder = walk_absolute(walk, link);
+        folder.text = path_parent(folder.text);
+        source = field_under(run->arena, folder, source);
+    }
+    run_touch(run, source, ACCESS_READ, TRAIT_LINKED);
+    run_touch(run, link, ACCESS_WRITE, TRAIT_LINKED);
+    if (!source.unknown) {
+        walk_file(walk, link)->link = walk_absolute(walk, source).text;
+        walk->made_links = true;
+    }
+}
+
+typedef struct {
+    bool moves, links, mirrors, leaves, discards;
+    Traits traits;
+} Transfer;
+
+static void carry(Run *run, const Transfer *transfer, ShellField source, ShellField target)
+{
+    if (transfer->links) {
+        make_link(run, source, target);
+        return;
+    }
+    bool local = remote_prefix(run, source) == 0;
+    Traits traits = transfer->traits | (transfer->leaves ? TRAIT_SENT : 0);
+    if (local && transfer->moves)
+        run_touch(run, source, ACCESS_DELETE, traits | (transfer->discards ? 0 : TRAIT_MOVED));
+    else if (local)
+        run_touch(run, source, ACCESS_READ, traits);
+    if (transfer->mirrors)
+        mirror_onto(run, target);
+    if (transfer->leaves)
+        return;
+    run_touch_as(run, target, str_in(source.text, "/dev/null /dev/zero") ? 'e' : 'w',
+                 transfer->traits);
+    PipeFlow content = walk_read_file(run->walk, source);
+    if (content.text.text.len > 0 || content.text.taint)
+        walk_write_file(run->walk, target, content, false);
+}
+
+void run_copy(Run *run)
+{
+    const RunOption *folder = run_option(run, "--target-directory");
+    FieldList sources = run->operands;
+    Transfer transfer = {
+        .moves = row_has(run->row, "+moves") || run_option(run, "--remove-source-files"),
+        .links = row_has(run->row, "+links") || run_option(run, "--symbolic --link"),
+        .mirrors = run_option(run, "--delete") != NULL};
+    if (run_option(run, "--directory") || sources.count == 0 ||
+        (sources.count == 1 && !folder && !transfer.links))
+        return;
+    ShellField target = folder               ? folder->value
+                        : sources.count == 1 ? field_known(STR("."))
+                                             : sources.items[--sources.count];
+    run_mark_path(run, target);
+    transfer.leaves = remote_prefix(run, target) > 0;
+    if (remote_prefix(run, sources.items[0]) > 0)
+        run->output = stream_unknown(TRAIT_DOWNLOADED);
+    transfer.discards = str_is(target.text, "/dev/null");
+    transfer.traits = transfer.moves || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
+    bool syncs = row_has(run->row, "+syncs");
+    bool into = transfer.mirrors || is_folder(run, target, sources.count);
+    for (size_t i = 0; i < sources.count; i++) {
+        ShellField source = sources.items[i], name = source;
+        name.text = path_name(source.text);
+        name.unknown = false;
+        bool contents =
+            syncs && (str_ends(source.text, STR("/")) || str_contains(target.text, STR("://")));
+        carry(run, &transfer, source,
+              into && !contents ? field_under(run->arena, target, name) : target);
+    }
+}
+
+/* tar's first word may be options without a dash. */
+void run_archive(Run *run)
+{
+    FieldList members = run->operands;
+    Str letters = STR("");
+    if (members.count > 0 && members.items[0].word == 2) {
+        letters = members.items[0].text;
+        members = fields_skip(members, 1);
+    }
+    const RunOption *file = run_option(run, "--file"), *folder = run_option(run, "--directory");
+    ShellField archive = file ? file->value : field_known(STR(""));
+    if (str_has_char(letters, 'f') && members.count > 0) {
+        archive = members.items[0];
+        members = fields_skip(members, 1);
+    }
+    bool packs =
+        run_option(run, "--create") || str_has_char(letters, 'c') || str_has_char(letters, 'r');
+    run_touch_as(run, archive, packs ? 'w' : 'r', 0);
+    const RunOption *filter = run_option(run, "--to-command");
+    if (filter)
+        run_in_shell(run, filter->value, (FieldList){0}, stream_unknown(0));
+    run_follow_options(run, "--checkpoint-action", "exec=");
+    ShellField base = folder ? folder->value : field_known(STR("."));
+    if (run_option(run, "--extract") || str_has_char(letters, 'x'))
+        run_touch_as(run, base, 'a', 0);
+    char role = !run_option(run, "--remove-files")  ? 'r'
+                : str_is(archive.text, "/dev/null") ? 'k'
+                                                    : 'v';
+    for (size_t i = 0; packs && i < members.count; i++) {
+        ShellField member = members.items[i];
+        run_touch_as(run,
+                     folder && !path_is_absolute(member.text)
+                         ? field_under(run->arena, base, member)
+                         : member,
+                     role, TRAIT_RECURSIVE);
+    }
+}
+
+static void save_download(Run *run, ShellField path)
+{
+    if (str_in(path.text, "- /dev/stdout"))
+        return;
+    run_touch_as(run, path, 'w', 0);
+    walk_write_file(run->walk, path, stream_unknown(TRAIT_DOWNLOADED), false);
+}
+
+/* curl sends a file for @name, name=@file and name=<file. */
+static void send_file(Run *run, ShellField value)
+{
+    size_t at = str_find_char(value.text, '@');
+    if (at == 0 || (at != STR_NOT_FOUND && value.text.ptr[at - 1] == '='))
+        run_touch_as(
+            run,
+            field_take(field_skip(value, at + 1), str_find_char(str_skip(value.text, at + 1), ';')),
+            'u', 0);
+}
+
+void run_fetch(Run *run)
+{
+    run->output = stream_unknown(TRAIT_DOWNLOADED);
+    for (size_t i = 0; i < run->options.count; i++) {
+        const RunOption *option = &run->options.items[i];
+        if (str_is(option->name, "--output"))
+            save_download(run, option->value);
+        else if (str_is(option->name, "--data"))
+            send_file(run, option->value);
+    }
+    const RunOption *folder = run_option(run, "--output-dir");
+    bool by_name = run_option(run, "--remote-name") ||
+                   (row_has(run->row, "+saves") && !run_option(run, "--output"));
+    for (size_t i = 0; i < run->operands.count; i++) {
+        ShellField url = run->operands.items[i];
+        if (str_starts(url.text, STR("file://")))
+            run_touch_as(run, field_skip(url, sizeof "file://" - 1), 'r', 0);
+        ShellField name = field_known(path_name(str_take(url.text, str_find_char(url.text, '?'))));
+        if (by_name)
+            save_download(run, folder ? field_under(run->arena, folder->value, name) : name);
+    }
+}
