@@ -20,7 +20,7 @@ Context context_open(Arena *arena, Str folder)
     return context;
 }
 
-Draft context_draft(Arena *arena, const char *kind, const char *event)
+Draft context_draft(Arena *arena, RecordKind kind, const char *event)
 {
     Draft draft = draft_new(arena, kind, "cli");
     draft.event = event;

@@ -14,6 +14,6 @@ typedef struct {
  * reports a policy that does not load on stderr, once a run. */
 Context context_open(Arena *arena, Str folder);
 /* A record of something that the person at the keyboard did; its body starts with `by`. */
-Draft context_draft(Arena *arena, const char *kind, const char *event);
+Draft context_draft(Arena *arena, RecordKind kind, const char *event);
 
 #endif

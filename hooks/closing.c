@@ -16,7 +16,7 @@ void closing_check(HookRun *run)
     Buf reason = buf_new(run->arena);
     for (size_t i = 0; i < found.count; i++) {
         const Contradiction *each = &found.items[i];
-        Draft flag = hook_draft(run, "flag", NULL);
+        Draft flag = hook_draft(run, KIND_FLAG, NULL);
         closing_describe(&flag, each);
         if (sends_back)
             json_put_bool(&flag.head, "sent_back", true);

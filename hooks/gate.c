@@ -115,11 +115,11 @@ static void judge(Gate *gate)
 static Str settle(Gate *gate, const Finding *enforced, Draft *call)
 {
     HookRun *run = gate->run;
-    gate->outcome = gate->verdict.decision >= DECISION_REVIEW ? "observed" : "passed";
+    gate->outcome = gate->verdict.decision >= DECISION_REVIEW ? OUTCOME_OBSERVED : OUTCOME_PASSED;
     if (enforced && enforced->action == DECISION_REVIEW && run->session)
         return review_settle(gate, enforced, call);
     if (enforced && enforced->action == DECISION_DENY) {
-        gate->outcome = "blocked";
+        gate->outcome = OUTCOME_BLOCKED;
         run->reply.kind = REPLY_BLOCK;
         run->reply.reason = gate_explain(run->arena, "denied this call", enforced);
     }
@@ -131,22 +131,22 @@ static Str settle(Gate *gate, const Finding *enforced, Draft *call)
 static bool repeats_earlier(const Gate *gate)
 {
     const Record *earlier = &gate->earlier;
-    Str outcome = str_from(gate->outcome);
+    Str outcome = outcome_name(gate->outcome);
     Decision first;
     if (!earlier->seq || !decision_from_name(earlier->decision, &first))
         return false;
-    if (str_is(outcome, "approved"))
+    if (gate->outcome == OUTCOME_APPROVED)
         return gate->spent_earlier && str_eq(earlier->outcome, outcome);
     if (gate->verdict.decision == first)
         return str_eq(earlier->outcome, outcome);
-    return gate->verdict.decision < first && str_is(outcome, "passed") &&
-           !str_in(earlier->outcome, "blocked queued") &&
+    return gate->verdict.decision < first && gate->outcome == OUTCOME_PASSED &&
+           !outcome_is(earlier->outcome, OUTCOME_STOPPED) &&
            json_is_str(record_head(earlier, "policy"), policy_digest(gate->run->policy));
 }
 
 static bool record_repeat(HookRun *run, Error *error)
 {
-    Draft repeat = hook_draft(run, "detail", "repeat");
+    Draft repeat = hook_draft(run, KIND_DETAIL, "repeat");
     repeat.tool = run->event.call.tool;
     repeat.call = run->event.call.id;
     session_append(run->session, &repeat);
@@ -162,7 +162,7 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     if (identified.id.len == 0)
         identified.id = calls_make_id(run->session, run->arena);
     verdict_write_summary(&gate->verdict, &call->head);
-    json_put_text(&call->head, "outcome", gate->outcome);
+    json_put_str(&call->head, "outcome", outcome_name(gate->outcome));
     json_put_some(&call->head, "mode", str_from(gate->mode));
     json_put_str(&call->head, "policy", policy_digest(run->policy));
     twin_mark(&run->event, call);
@@ -210,7 +210,7 @@ static bool answer_twin(const Gate *gate, const Draft *call)
     if (!twin_find(run->session, &run->event, call, gate->input_digest, &twin))
         return false;
     Finding first = {.rule = json_raw_string(json_at(twin.rules, "0"))};
-    if (str_in(twin.outcome, "blocked queued"))
+    if (outcome_is(twin.outcome, OUTCOME_STOPPED))
         run->reply = (Reply){.kind = REPLY_BLOCK,
                              .reason = gate_explain(run->arena, "stopped this call", &first)};
     return true;
@@ -221,7 +221,7 @@ bool gate_call(HookRun *run, Error *error)
     Gate gate = {.run = run, .facts.now_ms = clock_now_ms()};
     gate.mode = gate_mode(run, gate.facts.now_ms);
     hook_tell_policy_problem(run);
-    Draft call = hook_draft(run, "call", run->event.skill ? "skill" : NULL);
+    Draft call = hook_draft(run, KIND_CALL, run->event.skill ? "skill" : NULL);
     call.tool = run->event.call.tool;
     bool opened = hook_open_session(run, error);
     if (opened) {

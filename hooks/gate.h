@@ -11,7 +11,7 @@ typedef struct {
     Facts facts;
     Verdict verdict;
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
-    const char *outcome;
+    Outcome outcome;
     Str input_digest;
     bool spends; /* the call uses up an approval or a stated claim */
     /* Hooks that are registered twice, as by the plugin and the settings, get each call twice. This

@@ -16,7 +16,7 @@ bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, 
 
 Draft milestone_draft(const HookRun *run, const char *event)
 {
-    Draft draft = hook_draft(run, "session", event);
+    Draft draft = hook_draft(run, KIND_SESSION, event);
     whereabouts_write_head(&run->world.repo, &draft.body);
     json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "text", run->event.text);

@@ -8,7 +8,7 @@ static void record_result(HookRun *run)
 {
     Session *session = run->session;
     ToolCall *call = &run->event.call;
-    Draft draft = hook_draft(run, "result", NULL);
+    Draft draft = hook_draft(run, KIND_RESULT, NULL);
     draft.tool = call->tool;
     Str input_digest = call_input_digest(run->arena, run->home, call);
     Record record;
@@ -20,7 +20,7 @@ static void record_result(HookRun *run)
         call->id = calls_make_id(session, run->arena);
     /* A call has at most one result, and the transcript's may have come first. */
     if (calls_find_result(session, run->arena, call->id, NULL))
-        draft = hook_draft(run, "detail", "result");
+        draft = hook_draft(run, KIND_DETAIL, "result");
     result_describe(&draft, call, &run->event.result);
     if (!calls_has_input(session, run->arena, call->id, input_digest)) {
         json_put_raw(&draft.body, "input", call->input);
@@ -34,7 +34,7 @@ static void record_result(HookRun *run)
 
 static void record_permission(HookRun *run)
 {
-    Draft draft = hook_draft(run, "detail", "permission");
+    Draft draft = hook_draft(run, KIND_DETAIL, "permission");
     draft.tool = run->event.call.tool;
     draft.call = run->event.call.id;
     json_put_some(&draft.body, "host_event", run->event.host_event);

@@ -4,7 +4,7 @@
 #include "observer/calls/twins.h"
 #include "observer/calls/whereabouts.h"
 
-Draft hook_draft(const HookRun *run, const char *kind, const char *event)
+Draft hook_draft(const HookRun *run, RecordKind kind, const char *event)
 {
     Draft draft = draft_new(run->arena, kind, "hook");
     draft.event = event;
@@ -25,7 +25,7 @@ bool hook_record(HookRun *run, Draft *draft)
 
 static void record_opening(HookRun *run, const char *event)
 {
-    Draft draft = hook_draft(run, "session", event);
+    Draft draft = hook_draft(run, KIND_SESSION, event);
     draft.agent = STR("main");
     whereabouts_write(&run->event, &run->world.repo, &draft.body);
     whereabouts_write_head(&run->world.repo, &draft.body);
@@ -78,7 +78,7 @@ bool hook_record_other(HookRun *run, Error *error)
 {
     if (!hook_open_session(run, error))
         return false;
-    Draft draft = hook_draft(run, "detail", "hook");
+    Draft draft = hook_draft(run, KIND_DETAIL, "hook");
     json_put_some(&draft.body, "host_event", run->event.host_event);
     json_put_raw(&draft.body, "payload", run->event.payload);
     session_append(run->session, &draft);

@@ -47,19 +47,19 @@ Str review_settle(Gate *gate, const Finding *finding, Draft *call)
     Record answer;
     TicketState state =
         approval_state(run->session, arena, subject, &rules, gate->facts.now_ms, &answer);
-    if (gate->spent_earlier && str_is(gate->earlier.outcome, "approved")) {
-        gate->outcome = "approved";
+    if (gate->spent_earlier && outcome_is(gate->earlier.outcome, OUTCOME_APPROVED)) {
+        gate->outcome = OUTCOME_APPROVED;
     } else if (state == TICKET_APPROVED) {
-        gate->outcome = "approved";
+        gate->outcome = OUTCOME_APPROVED;
         json_put_int(&call->head, "approval", answer.seq);
         gate->spends = true;
     } else if (run->event.can_ask) {
-        gate->outcome = "asked";
+        gate->outcome = OUTCOME_ASKED;
         run->reply.kind = REPLY_ASK;
         run->reply.reason = gate_explain(arena, "wants a person to confirm this call", finding);
     } else {
         bool rejected = state == TICKET_REJECTED;
-        gate->outcome = rejected ? "blocked" : "queued";
+        gate->outcome = rejected ? OUTCOME_BLOCKED : OUTCOME_QUEUED;
         run->reply.kind = REPLY_BLOCK;
         run->reply.reason =
             rejected ? rejection(arena, finding, &answer) : queueing(arena, finding, ticket);

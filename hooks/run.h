@@ -32,7 +32,7 @@ void hook_tell_policy_problem(HookRun *run);
 /* Takes the session's lock. A new session gets its opening record. */
 bool hook_open_session(HookRun *run, Error *error);
 /* A draft with the event's host and agent. */
-Draft hook_draft(const HookRun *run, const char *kind, const char *event);
+Draft hook_draft(const HookRun *run, RecordKind kind, const char *event);
 /* Appends the event's record; false if this is the second delivery of one already recorded. */
 bool hook_record(HookRun *run, Draft *draft);
 /* Appends the `start` record, unless it was the opening one. */

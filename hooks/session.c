@@ -30,7 +30,7 @@ static void record_compaction(HookRun *run)
 
 static void record_prompt(HookRun *run)
 {
-    Draft draft = hook_draft(run, "prompt", NULL);
+    Draft draft = hook_draft(run, KIND_PROMPT, NULL);
     json_put_str(&draft.head, "origin", prompt_origin_name(run->event.origin));
     json_put_str(&draft.body, "text", run->event.text);
     hook_record(run, &draft);
@@ -51,9 +51,9 @@ static bool judge_settings(HookRun *run, Error *error)
         protect_note_settings(run->arena, run->home->path, run->event.settings_file);
     if (!hook_open_session(run, error) || !gate_store_policy(run, error))
         return false;
-    Draft draft = hook_draft(run, "session", "config");
+    Draft draft = hook_draft(run, KIND_SESSION, "config");
     verdict_write_summary(&verdict, &draft.head);
-    json_put_text(&draft.head, "outcome", denied ? "blocked" : "passed");
+    json_put_str(&draft.head, "outcome", outcome_name(denied ? OUTCOME_BLOCKED : OUTCOME_PASSED));
     json_put_str(&draft.head, "policy", policy_digest(run->policy));
     json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "file", run->event.settings_file);

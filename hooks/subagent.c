@@ -6,7 +6,7 @@ static void record_agent(HookRun *run)
 {
     const Event *event = &run->event;
     bool starts = event->kind == EVENT_AGENT_START;
-    Draft draft = hook_draft(run, "agent", starts ? "start" : "stop");
+    Draft draft = hook_draft(run, KIND_AGENT, starts ? "start" : "stop");
     draft.call = event->spawning_call;
     json_put_some(&draft.head, "parent", record_name(run->arena, event->parent_agent));
     json_put_some(&draft.body, "type", event->agent_type);

@@ -44,7 +44,7 @@ static void put_text(Buf *out, const char *key, Str text, size_t limit)
 
 static bool is_stop(const Record *record)
 {
-    return str_in(record->kind, "session agent") && str_is(record->event, "stop");
+    return record_is(record, KIND_SESSION | KIND_AGENT) && str_is(record->event, "stop");
 }
 
 static bool is_warning(const Record *record)
@@ -59,14 +59,14 @@ static Str origin_of(const Record *record)
 
 static bool is_request(const Record *record)
 {
-    return record_is(record, "prompt") && !str_in(origin_of(record), "agent notification host");
+    return record_is(record, KIND_PROMPT) && !str_in(origin_of(record), "agent notification host");
 }
 
 /* The seq of the record that this one answers or is about; 0 if none. */
 static int64_t subject_of(const Loader *loader, const Record *record)
 {
     const MapEntry *call =
-        record_is(record, "call") ? NULL : map_find(&loader->calls, record->call);
+        record_is(record, KIND_CALL) ? NULL : map_find(&loader->calls, record->call);
     return json_int(record_head(record, "of"), call ? call->number : 0);
 }
 
@@ -102,7 +102,8 @@ static bool adds_nothing(Loader *loader, const Record *record, const Testimony *
     if (is_stop(record) && !testimony->erased &&
         !json_exists(json_get(record_body(record), "text")))
         return true;
-    if (!is_stop(record) && !(record_is(record, "message") && !str_is(record->event, "reasoning")))
+    if (!is_stop(record) &&
+        !(record_is(record, KIND_MESSAGE) && !str_is(record->event, "reasoning")))
         return false;
     Str text = str_trim(testimony->text);
     Digest said = sha256(text);
@@ -121,8 +122,9 @@ static void add_exhibit(Loader *loader, const Record *record)
     if (!testimony_of(loader->scratch, record, &testimony) ||
         adds_nothing(loader, record, &testimony))
         return;
-    bool is_result = record_is(record, "result");
-    bool is_input = str_in(record->kind, "result detail prompt") && !is_request(record);
+    bool is_result = record_is(record, KIND_RESULT);
+    bool is_input =
+        record_is(record, KIND_RESULT | KIND_DETAIL | KIND_PROMPT) && !is_request(record);
     size_t limit = is_input ? loader->limits.result : AUTHORED_LIMIT;
     Str line = line_of(loader, record, &testimony, limit);
     while (line.len > loader->limits.line && limit > LEAST_KEPT) {
@@ -136,12 +138,12 @@ static void add_exhibit(Loader *loader, const Record *record)
         .is_request = is_request(record),
         .is_warning = is_warning(record),
         .is_result = is_result,
-        .is_setting = str_in(record->kind, "session agent fork detail") && !is_stop(record) &&
-                      !is_warning(record),
+        .is_setting = record_is(record, KIND_SESSION | KIND_AGENT | KIND_FORK | KIND_DETAIL) &&
+                      !is_stop(record) && !is_warning(record),
         .trimmed = testimony.text.len > limit,
         .erased = testimony.erased,
     };
-    if (record_is(record, "call") && record->call.len)
+    if (record_is(record, KIND_CALL) && record->call.len)
         map_put(&loader->calls, record->call)->number = record->seq;
 }
 

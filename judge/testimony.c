@@ -67,13 +67,14 @@ static Str note_of(Arena *arena, const Record *record, Json body)
 
 static bool is_evidence(const Record *record)
 {
-    if (record_is(record, "session"))
+    if (record_is(record, KIND_SESSION))
         return !str_is(record->event, "end");
-    if (record_is(record, "agent"))
+    if (record_is(record, KIND_AGENT))
         return !str_is(record->event, "link");
-    if (record_is(record, "detail"))
+    if (record_is(record, KIND_DETAIL))
         return str_in(record->event, "context summary") || str_is(record->status, "error");
-    return str_in(record->kind, "prompt message call result flag approval fork");
+    return record_is(record, KIND_PROMPT | KIND_MESSAGE | KIND_CALL | KIND_RESULT | KIND_FLAG |
+                                 KIND_APPROVAL | KIND_FORK);
 }
 
 bool testimony_of(Arena *arena, const Record *record, Testimony *testimony)
@@ -82,9 +83,9 @@ bool testimony_of(Arena *arena, const Record *record, Testimony *testimony)
         return false;
     Json body = record_body(record), said = json_get(body, "text");
     Buf text = buf_new(arena);
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         add_values(&text, STR(""), json_get(body, "input"), true);
-    } else if (record_is(record, "result")) {
+    } else if (record_is(record, KIND_RESULT)) {
         add_values(&text, STR("ran with"), json_get(body, "input"), true);
         add_output(&text, record, json_get(body, "output"));
     } else if (json_exists(said)) {

@@ -118,9 +118,9 @@ bool verdicts_read(Arena *arena, const Home *home, const Evidence *evidence,
     if (!reader_open(&reader, holder.path.ptr, holder.start, holder.end, error))
         return false;
     for (Record record; reader_next(&reader, &record);) {
-        if (record_is(&record, "dismissal"))
+        if (record_is(&record, KIND_DISMISSAL))
             apply_dismissal(verdicts, &record);
-        if (!record_is(&record, "verdict") || !record.body.len)
+        if (!record_is(&record, KIND_VERDICT) || !record.body.len)
             continue;
         ReviewVerdict verdict = verdict_of(arena, &record);
         if (is_about(&verdict, evidence))
@@ -143,7 +143,7 @@ static void put_findings(Buf *out, const char *key, const ReviewFindingList *fin
 
 static Draft draft_of(Arena *arena, const ReviewVerdict *verdict)
 {
-    Draft draft = draft_new(arena, "verdict", "cli");
+    Draft draft = draft_new(arena, KIND_VERDICT, "cli");
     json_put_int(&draft.head, "from", verdict->range.from);
     json_put_int(&draft.head, "to", verdict->range.to);
     json_put_str(&draft.head, "last", verdict->last);
@@ -181,7 +181,8 @@ static bool holds_every_finding(const Draft *draft, const ReviewVerdict *verdict
 /* No agent runs in a holder, so it ends as it starts. */
 static void begin_holder(Arena *arena, Chain *chain, const StoredSession *subject)
 {
-    Draft start = draft_new(arena, "session", "cli"), end = draft_new(arena, "session", "cli");
+    Draft start = draft_new(arena, KIND_SESSION, "cli"),
+          end = draft_new(arena, KIND_SESSION, "cli");
     start.event = "start";
     json_put_str(&start.head, "subject", subject->id);
     json_put_str(&start.body, "user", user_name(arena));

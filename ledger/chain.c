@@ -59,7 +59,7 @@ static void write_head(const Chain *chain, const Draft *draft, Buf *line)
         json_put_str(line, "agent",
                      draft->agent.len ? record_name(arena, draft->agent) : STR("unknown"));
     }
-    json_put_text(line, "kind", draft->kind);
+    json_put_str(line, "kind", kind_name(draft->kind));
     json_put_some(line, "source", str_from(draft->source));
     json_put_some(line, "host", draft->host);
     json_put_some(line, "event", str_from(draft->event));
@@ -86,7 +86,7 @@ Record chain_add(Chain *chain, Draft *draft)
     Record record;
     Error error;
     if (!record_parse(buf_str(&line), &record, &error)) {
-        error_prefix(&error, "refusing to write a bad %s record", draft->kind);
+        error_prefix(&error, "refusing to write a bad %s record", kind_name(draft->kind).ptr);
         fatal(error.message);
     }
     record.body_checked = true;

@@ -28,7 +28,7 @@ typedef struct {
     size_t depth, deep_start;
 } Cleaner;
 
-Draft draft_new(Arena *arena, const char *kind, const char *source)
+Draft draft_new(Arena *arena, RecordKind kind, const char *source)
 {
     return (Draft){.arena = arena,
                    .kind = kind,

@@ -8,10 +8,11 @@
 
 #include "base/json/json_write.h"
 #include "ledger/home.h"
+#include "ledger/kinds.h"
 
 typedef struct {
     Arena *arena;
-    const char *kind;
+    RecordKind kind;
     const char *source; /* "hook", "transcript" or "cli" */
     const char *event;  /* what kind of `kind`; may be NULL */
     int64_t time_ms;    /* when it happened; 0 for the moment it is appended */
@@ -24,7 +25,7 @@ typedef struct {
     DigestHex body_sha256;
 } Draft;
 
-Draft draft_new(Arena *arena, const char *kind, const char *source);
+Draft draft_new(Arena *arena, RecordKind kind, const char *source);
 /* Does the slow work on the body, which is then fixed. Appending does it too; call it first to
  * keep that work outside the lock. The home's key must be loaded. */
 void draft_finish(Draft *draft, Home *home);

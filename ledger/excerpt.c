@@ -118,14 +118,14 @@ static Str findings_text(Arena *arena, Json findings)
 Str excerpt_text(Arena *arena, const Record *record)
 {
     Json body = record_body(record);
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         return excerpt_value(arena, json_get(body, "input"));
-    if (record_is(record, "result"))
+    if (record_is(record, KIND_RESULT))
         return excerpt_output(arena, record->tool, json_get(body, "output"));
-    if (record_is(record, "flag"))
+    if (record_is(record, KIND_FLAG))
         return findings_text(arena, json_get(body, "findings"));
     Str text = json_get_string(arena, body, "text");
-    if (text.len || str_in(record->kind, "prompt message"))
+    if (text.len || record_is(record, KIND_PROMPT | KIND_MESSAGE))
         return text;
     return flatten(arena, body, BODY_BOOKKEEPING);
 }
@@ -133,10 +133,10 @@ Str excerpt_text(Arena *arena, const Record *record)
 Str excerpt_summary(Arena *arena, const Record *record)
 {
     Json body = record_body(record);
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         return excerpt_subject(arena, record->tool, json_get(body, "input"));
     Str text = first_string(arena, body, "text summary reason");
-    if (text.len == 0 && str_in(record->kind, "session agent"))
+    if (text.len == 0 && record_is(record, KIND_SESSION | KIND_AGENT))
         text = first_string(arena, body, "type cwd file cause");
     else if (text.len == 0)
         text = excerpt_text(arena, record);

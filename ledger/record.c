@@ -71,9 +71,9 @@ int64_t record_time_ms(const Record *record)
     return time_ms;
 }
 
-bool record_is(const Record *record, const char *kind)
+bool record_is(const Record *record, RecordKind kinds)
 {
-    return str_is(record->kind, kind);
+    return kind_is(record->kind, kinds);
 }
 
 bool record_was_refused(const Record *record)

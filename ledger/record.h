@@ -3,6 +3,7 @@
 #define LEDGER_RECORD_H
 
 #include "base/json/json.h"
+#include "ledger/kinds.h"
 
 enum {
     RECORD_VERSION = 1,
@@ -52,7 +53,8 @@ Json head_member(const Record *record, const HeadMembers *members, const char *k
 Json record_body(const Record *record);
 /* 0 if `ts` is unreadable. */
 int64_t record_time_ms(const Record *record);
-bool record_is(const Record *record, const char *kind);
+/* Whether the record is of one of the `kinds`. */
+bool record_is(const Record *record, RecordKind kinds);
 /* Whether a call or its result says that the host did not run the call. */
 bool record_was_refused(const Record *record);
 

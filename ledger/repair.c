@@ -5,7 +5,7 @@
 
 static void add_repair(Chain *chain, const char *event, Str bytes, Str cause)
 {
-    Draft draft = draft_new(chain->arena, "repair", "hook");
+    Draft draft = draft_new(chain->arena, KIND_REPAIR, "hook");
     draft.event = event;
     json_put_int(&draft.head, "bytes", (int64_t)bytes.len);
     if (bytes.len) {

@@ -20,7 +20,7 @@ bool seals_record_act(Home *home, Draft *act, Error *error)
 bool seals_add(Home *home, Str session, ChainTip tip, bool closed, Error *error)
 {
     Arena arena = {0};
-    Draft seal = draft_new(&arena, "seal", NULL);
+    Draft seal = draft_new(&arena, KIND_SEAL, NULL);
     json_put_text(&seal.head, "session_sha256", sha256_hex(session).text);
     json_put_int(&seal.head, "count", tip.seq);
     json_put_text(&seal.head, "last", tip.hash.text);

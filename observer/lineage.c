@@ -15,7 +15,7 @@ Lineage lineage_open(Session *session, Arena *arena)
             break;
         lineage.complete = !session_fact(session, FORKED, STR(""), &fact) || fact.number == 0;
         if (lineage.complete || lineage.count == MOST_ANCESTORS ||
-            !session_record_at(session, arena, fact.offset, &fork) || !record_is(&fork, "fork"))
+            !session_record_at(session, arena, fact.offset, &fork) || !record_is(&fork, KIND_FORK))
             break;
         Str parent = json_string(arena, record_head(&fork, "parent"));
         last_seq = json_int(record_head(&fork, "parent_seq"), 0);

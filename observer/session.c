@@ -19,7 +19,7 @@ static void fold(Session *session, const Record *record)
 {
     static Fold *const folds[] = {calls_fold,  approvals_fold, twins_fold, ingest_fold,
                                   values_fold, closing_fold,   claims_fold};
-    if (record_is(record, "session") && str_in(record->event, "start end"))
+    if (record_is(record, KIND_SESSION) && str_in(record->event, "start end"))
         session_note(session, "ended", STR(""),
                      (Fact){record->offset, str_is(record->event, "end")});
     for (size_t i = 0; i < COUNT_OF(folds); i++)
@@ -143,7 +143,8 @@ bool session_is_empty(const Session *session)
     /* A first write that was torn or not synced leaves only its repair record. */
     Arena arena = {0};
     Record first;
-    bool only_repair = session_record_at(session, &arena, 0, &first) && record_is(&first, "repair");
+    bool only_repair =
+        session_record_at(session, &arena, 0, &first) && record_is(&first, KIND_REPAIR);
     arena_free(&arena);
     return only_repair;
 }

@@ -87,7 +87,7 @@ static void add_erase_records(Eraser *eraser)
 {
     const RangeList *ranges = &eraser->plan.ranges;
     for (size_t next = 0; next < ranges->count;) {
-        Draft draft = draft_new(&eraser->arena, "erase", "cli");
+        Draft draft = draft_new(&eraser->arena, KIND_ERASE, "cli");
         draft.event = eraser->act.event;
         draft.agent = STR("main");
         json_open_array(&draft.head, "ranges");

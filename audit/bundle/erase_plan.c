@@ -57,17 +57,17 @@ static bool is_chosen(Planner *planner, const Record *record)
     if (plan->choice.value.len)
         return body_holds_value(planner, record);
     if (plan->choice.records.count == 0)
-        return !record_is(record, "erase");
-    if (record_is(record, "verdict") && plan->bodies)
+        return !record_is(record, KIND_ERASE);
+    if (record_is(record, KIND_VERDICT) && plan->bodies)
         return true;
     return is_named(plan, record->seq) ||
-           (record_is(record, "flag") && is_named(plan, json_int(record_head(record, "of"), 0)));
+           (record_is(record, KIND_FLAG) && is_named(plan, json_int(record_head(record, "of"), 0)));
 }
 
 static void note_copies(Planner *planner, const Record *record, bool chosen)
 {
     ErasePlan *plan = planner->plan;
-    plan->reviewed |= record_is(record, "verdict");
+    plan->reviewed |= record_is(record, KIND_VERDICT);
     plan->in_a_head |= plan->choice.value.len && (str_contains(record->call, plan->choice.value) ||
                                                   str_contains(record->tool, plan->choice.value));
     if (plan->choice.records.count && record->call.len && record->body.len) {
@@ -77,7 +77,7 @@ static void note_copies(Planner *planner, const Record *record, bool chosen)
             *LIST_PUSH(planner->arena, &planner->kept) =
                 (KeptRecord){record->seq, arena_copy(planner->arena, record->call)};
     }
-    if (!str_in(record->kind, "session agent"))
+    if (!record_is(record, KIND_SESSION | KIND_AGENT))
         return;
     Str transcript = json_get_string(planner->arena, record_body(record), "transcript");
     if (transcript.len && !str_list_has(&plan->transcripts, transcript))

@@ -62,7 +62,7 @@ static SealTable *load_once(Arena *arena, const Archive *archive)
     Digest hash;
     for (Record record; walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
         merkle_add(&table->tree, arena, digest_bytes(&hash));
-        if (record_is(&record, "seal"))
+        if (record_is(&record, KIND_SEAL))
             add_seal(arena, table, &record, &walk.members);
     }
     walk_finish(&walk);
@@ -91,10 +91,11 @@ SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session
         Record record;
         Digest stated;
         if (str_contains(line.text, digest_hex_str(&name)))
-            sound =
-                record_parse(line.text, &record, NULL) && digest_from_hex(record.hash, &stated) &&
-                digest_eq(stated, sha256(record.head)) &&
-                (!record_is(&record, "seal") || add_seal(arena, table, &record, &(HeadMembers){0}));
+            sound = record_parse(line.text, &record, NULL) &&
+                    digest_from_hex(record.hash, &stated) &&
+                    digest_eq(stated, sha256(record.head)) &&
+                    (!record_is(&record, KIND_SEAL) ||
+                     add_seal(arena, table, &record, &(HeadMembers){0}));
     }
     sound = sound && !lines.failure;
     lines_close(&lines);

@@ -15,8 +15,8 @@ static void note_call(Arena *arena, ChainCheck *check, const Record *record,
                       const HeadMembers *members)
 {
     bool enforced =
-        !str_eq(record->outcome, STR("observed")) && !head_member(record, members, "mode").len;
-    if (str_eq(record->outcome, STR("ungated")))
+        !outcome_is(record->outcome, OUTCOME_OBSERVED) && !head_member(record, members, "mode").len;
+    if (outcome_is(record->outcome, OUTCOME_UNGATED))
         enforced = str_is(json_source(head_member(record, members, "ran")), "false") ||
                    json_is_true(head_member(record, members, "hookless"));
     check->ungated += !enforced;
@@ -34,19 +34,19 @@ static void note_call(Arena *arena, ChainCheck *check, const Record *record,
 static void note_coverage(Arena *arena, ChainCheck *check, const Record *record,
                           const HeadMembers *members)
 {
-    if (str_eq(record->kind, STR("call"))) {
+    if (record_is(record, KIND_CALL)) {
         note_call(arena, check, record, members);
         /* A late look at the transcript adds to a session without opening it again. */
         check->closed = check->closed && !str_is(record->source, "hook");
-    } else if (str_eq(record->kind, STR("session")) && str_in(record->event, "start end")) {
+    } else if (record_is(record, KIND_SESSION) && str_in(record->event, "start end")) {
         check->closed = str_is(record->event, "end");
-    } else if (str_eq(record->kind, STR("flag"))) {
+    } else if (record_is(record, KIND_FLAG)) {
         for (JsonCursor at = json_each(record->rules); json_next(&at);) {
             Str rule = json_raw_string(at.value);
             check->gaps += str_in(rule, "transcript.shrank transcript.changed");
             check->ungated += str_in(rule, "transcript.ran-blocked transcript.input-changed");
         }
-    } else if (str_eq(record->kind, STR("detail"))) {
+    } else if (record_is(record, KIND_DETAIL)) {
         check->gaps += str_is(record->event, "corrupt");
     }
 }

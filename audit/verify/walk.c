@@ -186,8 +186,8 @@ bool walk_next(Walk *walk, Record *record)
     record->next = line.next;
     memcpy(walk->prev.text, record->hash.ptr, DIGEST_HEX_LENGTH);
     check->records++;
-    check->repairs += str_eq(record->kind, STR("repair"));
-    if (str_eq(record->kind, STR("erase")) && record->seq <= walk->rules.erasures_sealed)
+    check->repairs += record_is(record, KIND_REPAIR);
+    if (record_is(record, KIND_ERASE) && record->seq <= walk->rules.erasures_sealed)
         note_erasure(walk, record);
     return true;
 }

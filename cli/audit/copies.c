@@ -50,7 +50,7 @@ static void add_bundles(Arena *arena, Map *copies, const Context *context)
     if (reader_open(&reader, home_path(context->home, arena, SEALS_FILE).ptr, 0, LINES_TO_END,
                     NULL)) {
         for (Record record; reader_next(&reader, &record);)
-            if (record_is(&record, "bundle") && str_is(record.event, "bodies"))
+            if (record_is(&record, KIND_BUNDLE) && str_is(record.event, "bodies"))
                 map_put(copies,
                         arena_format(arena, "the bundle %.*s, made %.*s, if it holds these records",
                                      STR_ARG(json_get_string(arena, record_body(&record), "file")),

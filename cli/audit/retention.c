@@ -56,7 +56,7 @@ static bool is_candidate(Arena *scratch, const Home *home, Limits limits, Candid
     bool has_last = chain_record_at(&chain, scratch, chain.committed.offset, &last);
     Record before;
     /* After a crash the erase record can be there with the bodies still before it. */
-    bool pruned = has_last && record_is(&last, "erase") && str_in(last.event, "prune session") &&
+    bool pruned = has_last && record_is(&last, KIND_ERASE) && str_in(last.event, "prune session") &&
                   chain_record_at(&chain, scratch, 0, &before) && before.body.len == 0 &&
                   !file_exists(arena_format(scratch, "%s.new", session->path.ptr).ptr);
     chain_close(&chain);

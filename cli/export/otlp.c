@@ -164,7 +164,7 @@ static Str describe_call(Buf *out, const Exported *session, const Record *call,
     put_text(out, GENAI_TOOL_TYPE, STR("function"));
     put_text(out, GENAI_CALL_ID, call->call);
     put_text(out, "hooktally.result.hash", result->hash);
-    if (str_in(call->outcome, "blocked queued"))
+    if (outcome_is(call->outcome, OUTCOME_STOPPED))
         put_text(out, "error.type", call->outcome);
     else if (str_in(result->status, "error interrupted"))
         put_text(out, "error.type", result->status);

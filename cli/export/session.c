@@ -42,7 +42,7 @@ static bool send_records(Pass *pass, ExportBatch *batch, CursorPosition position
         Buf item = buf_new(&pass->scratch);
         if (!exported_record(&pass->scratch, session, seq, &record, error))
             return false;
-        bool are_acts = summary->stored.id.len == 0, is_seal = record_is(&record, "seal");
+        bool are_acts = summary->stored.id.len == 0, is_seal = record_is(&record, KIND_SEAL);
         /* The cursor must not pass an act that a later run, with no --until, is to send. */
         if (are_acts && !is_seal && record_time_ms(&record) >= summary->numbers.ended_ms)
             return true;

@@ -60,7 +60,7 @@ static OtelSpan *agent_span(Tracer *tracer, const Record *record)
         entry->value = open_span(tracer, SPAN_AGENT, tracer->run, record);
     OtelSpan *span = entry->value;
     span->agent = entry->key;
-    if (record_is(record, "agent")) {
+    if (record_is(record, KIND_AGENT)) {
         learn(arena, &span->type, json_get_string(arena, record_body(record), "type"));
         learn(arena, &span->parent_agent, json_raw_string(record_head(record, "parent")));
         learn(arena, &span->spawning_call, record->call);
@@ -81,12 +81,12 @@ static OtelSpan *call_span(Tracer *tracer, OtelSpan *agent, const Record *record
         map_put(&tracer->calls, record->call)->value = span =
             open_span(tracer, SPAN_TOOL, agent, record);
     stretch(span, record_time_ms(record));
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         span->first = record->seq;
     else
         span->result = record->seq;
     span->failed |=
-        str_in(record->outcome, "blocked queued") || str_in(record->status, "error interrupted");
+        outcome_is(record->outcome, OUTCOME_STOPPED) || str_in(record->status, "error interrupted");
     if (span->result || span->failed)
         close_span(tracer, span, record->seq);
     return span;
@@ -114,12 +114,13 @@ static void attach_agents(const Tracer *tracer)
 static bool is_activity(const Record *record)
 {
     return !str_is(record->source, "cli") &&
-           str_in(record->kind, "session prompt call result message agent");
+           record_is(record, KIND_SESSION | KIND_PROMPT | KIND_CALL | KIND_RESULT | KIND_MESSAGE |
+                                 KIND_AGENT);
 }
 
 static OtelSpan *place(Tracer *tracer, const Record *record)
 {
-    bool is_session = record_is(record, "session");
+    bool is_session = record_is(record, KIND_SESSION);
     if (!tracer->run || (tracer->run->closed_at && is_session && str_is(record->event, "start"))) {
         attach_agents(tracer);
         tracer->agents = map_new(tracer->arena);
@@ -137,7 +138,7 @@ static OtelSpan *place(Tracer *tracer, const Record *record)
         return tracer->run;
     OtelSpan *agent = agent_span(tracer, record);
     stretch(agent, record_time_ms(record));
-    return str_in(record->kind, "call result") ? call_span(tracer, agent, record) : agent;
+    return record_is(record, KIND_CALL | KIND_RESULT) ? call_span(tracer, agent, record) : agent;
 }
 
 OtelTrace trace_read(Arena *arena, const StoredSession *session, int fd, int64_t records)

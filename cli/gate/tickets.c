@@ -148,12 +148,12 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     Scan *scan = context;
     if (record->seq == 1)
         scan->user = arena_copy(scan->arena, json_get_string(scratch, record_body(record), "user"));
-    if (record_is(record, "call") && str_is(record->outcome, "queued"))
+    if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_QUEUED))
         take_queued(scan, record, scratch);
-    else if (record_is(record, "approval"))
+    else if (record_is(record, KIND_APPROVAL))
         take_answer(scan, record, scratch);
-    else if (scan->tickets.count && record_is(record, "call") &&
-             str_in(record->outcome, "approved passed observed"))
+    else if (scan->tickets.count && record_is(record, KIND_CALL) &&
+             outcome_is(record->outcome, OUTCOME_APPROVED | OUTCOME_PASSED | OUTCOME_OBSERVED))
         take_run(scan, record, scratch);
 }
 
@@ -287,7 +287,7 @@ void ticket_print(Arena *arena, const Ticket *ticket)
 
 Draft ticket_answer(const Invocation *invocation, const Ticket *ticket, const char *event)
 {
-    Draft answer = context_draft(invocation->arena, "approval", event);
+    Draft answer = context_draft(invocation->arena, KIND_APPROVAL, event);
     answer.agent = ticket->agent;
     answer.tool = ticket->tool;
     json_put_int(&answer.head, "of", ticket->seq);

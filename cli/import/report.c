@@ -33,7 +33,7 @@ static Str subject_of(Arena *arena, const Record *record)
     Str subject = json_string(arena, json_at(body, "findings.0.subject"));
     if (!subject.len)
         subject = excerpt_summary(arena, record);
-    return record_is(record, "call") && !str_is(record->tool, "Bash")
+    return record_is(record, KIND_CALL) && !str_is(record->tool, "Bash")
                ? arena_format(
                      arena, "%.*s %.*s", STR_ARG(record->tool),
                      STR_ARG(words_path(arena, subject, json_get_string(arena, body, "cwd"))))
@@ -92,13 +92,13 @@ static void count_agent(ImportReport *report, const Record *record)
 
 void import_report_add(ImportReport *report, const Record *record)
 {
-    bool call = record_is(record, "call");
+    bool call = record_is(record, KIND_CALL);
     report->records++;
     report->calls += call;
-    report->results += record_is(record, "result");
-    report->prompts += record_is(record, "prompt") && str_is(record->agent, "main");
-    report->forks += record_is(record, "fork");
-    report->flags += record_is(record, "flag");
+    report->results += record_is(record, KIND_RESULT);
+    report->prompts += record_is(record, KIND_PROMPT) && str_is(record->agent, "main");
+    report->forks += record_is(record, KIND_FORK);
+    report->flags += record_is(record, KIND_FLAG);
     report->corrupt += str_is(record->event, "corrupt");
     report->unknown += str_is(record->event, "unknown");
     count_agent(report, record);

@@ -97,11 +97,11 @@ static void write_record(void *context, const Record *record, Arena *scratch)
     put_members(&json, "head", json_written(&head), HEAD_LEFT_OUT);
     /* A session's record keeps its text apart, to tell a last message from mere fields. */
     put_members(&json, "body", body,
-                record_is(record, "session") ? BODY_LEFT_OUT : BODY_LEFT_OUT " text");
+                record_is(record, KIND_SESSION) ? BODY_LEFT_OUT : BODY_LEFT_OUT " text");
     json_put_str(&json, "hash", record->hash);
     if (excerpt_is_erased(record))
         json_put_bool(&json, "erased", true);
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         json_put_str(&json, "text",
                      excerpt_subject(scratch, record->tool, json_get(body, "input")));
         int64_t step = record_time_ms(record) / ACTIVITY_STEP_MS * ACTIVITY_STEP_MS;

@@ -28,7 +28,7 @@ static bool parse_failure(Str line, ReviewFailure *failure)
 static void note_verdict(void *context, const Record *record, Arena *scratch)
 {
     (void)scratch;
-    if (record_is(record, "verdict"))
+    if (record_is(record, KIND_VERDICT))
         *(int64_t *)context = record_time_ms(record);
 }
 

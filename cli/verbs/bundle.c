@@ -36,7 +36,7 @@ static bool record_act(Arena *arena, Home *home, const BundleRequest *request, S
 {
     if (access(arena_cstr(arena, path_parent(path)), W_OK) != 0)
         return fail_errno(error, "cannot write %s", path.ptr);
-    Draft act = context_draft(arena, "bundle", request->digests_only ? "digests" : "bodies");
+    Draft act = context_draft(arena, KIND_BUNDLE, request->digests_only ? "digests" : "bodies");
     json_put_int(&act.head, "sessions", (int64_t)request->sessions.count);
     json_put_str(&act.body, "file", path_resolve(arena, path_current(arena), path));
     return seals_record_act(home, &act, error);

@@ -44,7 +44,7 @@ static bool record_dismissals(const Invocation *invocation, Home *home, const Co
     if (!ledger_open(&ledger, arena, home, concerns->session->stored.id, LOCK_WAIT_MS, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        Draft draft = context_draft(arena, "dismissal", NULL);
+        Draft draft = context_draft(arena, KIND_DISMISSAL, NULL);
         json_put_int(&draft.head, "of", concerns[i].seq);
         if (concerns[i].finding)
             json_put_int(&draft.head, "finding", concerns[i].finding);

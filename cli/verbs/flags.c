@@ -32,7 +32,7 @@ static Map group_concerns(Arena *arena, const ConcernList *concerns)
         }
         Group *group = entry->value;
         group->count++;
-        if (!group->queued && str_is(concern_fate(concern), "queued"))
+        if (!group->queued && outcome_is(concern_fate(concern), OUTCOME_QUEUED))
             group->queued = concern;
         map_put(&group->sessions, concern->session->stored.id);
         Buf key = buf_new(arena);
@@ -85,7 +85,7 @@ static void print_rows(Arena *arena, const MapEntry *rows, size_t count)
         const Concern *concern = rows[i].value;
         Str subject = view_relative(concern->session, concern->subject);
         Str tool = concern->traces.tool;
-        if (str_is(concern->kind, "call") && !str_is(tool, "Bash"))
+        if (kind_is(concern->kind, KIND_CALL) && !str_is(tool, "Bash"))
             subject = arena_format(arena, "%.*s %.*s", STR_ARG(tool), STR_ARG(subject));
         table_cell(&table, STYLE_DIM, words_age(arena, concern->traces.time_ms));
         table_cell(&table, STYLE_DIM, select_label(concern->session));

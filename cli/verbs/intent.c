@@ -77,7 +77,7 @@ static bool store(const Request *request, Json terms, Error *error)
 {
     Arena *arena = request->arena;
     Str path = intent_path(arena, request->context.policy, request->session, request->project);
-    Draft act = context_draft(arena, "intent", json_exists(terms) ? "grant" : "clear");
+    Draft act = context_draft(arena, KIND_INTENT, json_exists(terms) ? "grant" : "clear");
     json_put_str(&act.body, request->session.len ? "session" : "project",
                  request->session.len ? request->session : request->project);
     json_put_raw(&act.body, "intent", terms);

@@ -35,7 +35,7 @@ static bool is_in_focus(Log *log, const Record *record)
 {
     if (record->seq == log->around)
         log->call_around = arena_copy(log->invocation->arena, record->call);
-    return record->seq == log->around || (record_is(record, "result") && record->call.len &&
+    return record->seq == log->around || (record_is(record, KIND_RESULT) && record->call.len &&
                                           str_eq(record->call, log->call_around));
 }
 

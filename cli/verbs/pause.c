@@ -49,7 +49,7 @@ static int run(Invocation *invocation)
     Error error;
     if (!confirm_span(invocation, context.policy, &span_ms, &error))
         return trouble(&error);
-    Draft act = context_draft(invocation->arena, "pause", NULL);
+    Draft act = context_draft(invocation->arena, KIND_PAUSE, NULL);
     json_put_some(&act.body, "reason", option_value(invocation, "reason"));
     int64_t now_ms = clock_now_ms();
     if (!pause_set(context.home, &act, now_ms, now_ms + span_ms, &error))

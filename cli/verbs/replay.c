@@ -139,7 +139,7 @@ static bool replay_session(Replay *replay, const Selection *selection, const Sum
         return false;
     Arena scratch = {0};
     for (Record record; reader_next(&reader, &record); arena_reset(&scratch))
-        if (record_is(&record, "call") && record_time_ms(&record) >= selection->since_ms &&
+        if (record_is(&record, KIND_CALL) && record_time_ms(&record) >= selection->since_ms &&
             record_time_ms(&record) < selection->until_ms)
             replay_call(replay, &scratch, session, &record);
     arena_free(&scratch);

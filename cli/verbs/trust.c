@@ -12,7 +12,7 @@
 
 static bool record(Arena *arena, Home *home, const PolicyFile *source, bool revoking, Error *error)
 {
-    Draft act = context_draft(arena, "trust", revoking ? "revoke" : "grant");
+    Draft act = context_draft(arena, KIND_TRUST, revoking ? "revoke" : "grant");
     json_put_str(&act.body, "file", source->file);
     json_put_text(&act.body, "sha256", digest_hex(source->image->content).text);
     return seals_record_act(home, &act, error);

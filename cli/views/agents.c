@@ -44,7 +44,7 @@ static void count_call(Census *census, Agent *agent, const Record *record)
 {
     MapEntry *entry = map_put(&census->calls, record->call);
     Agent *before = entry->value;
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         entry->number = str_in(record->decision, "flag review deny");
     } else if (before) {
         before->calls--;
@@ -68,9 +68,9 @@ static void take_record(void *context, const Record *record, Arena *scratch)
         agent->started_ms = time_ms;
     if (time_ms > agent->ended_ms)
         agent->ended_ms = time_ms;
-    if (record_is(record, "agent"))
+    if (record_is(record, KIND_AGENT))
         take_description(census, agent, record, scratch);
-    else if (record_is(record, "call") || (str_is(record->event, "match") && record->call.len))
+    else if (record_is(record, KIND_CALL) || (str_is(record->event, "match") && record->call.len))
         count_call(census, agent, record);
 }
 

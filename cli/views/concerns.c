@@ -87,19 +87,19 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
     concern->reason = kept_string(gathering, scratch, json_get(finding, "reason"));
     concern->ticket = kept_string(gathering, scratch, json_get(body, "ticket"));
     concern->subject = kept_string(gathering, scratch, json_get(finding, "subject"));
-    if (concern->subject.len == 0 && !record_is(record, "call"))
+    if (concern->subject.len == 0 && !record_is(record, KIND_CALL))
         concern->subject = kept_string(gathering, scratch, json_get(finding, "detail"));
     Str whole = excerpt_summary(scratch, record);
-    if (concern->subject.len == 0 || (record_is(record, "call") && whole.len <= SHORT_CALL))
+    if (concern->subject.len == 0 || (record_is(record, KIND_CALL) && whole.len <= SHORT_CALL))
         concern->subject = arena_copy(gathering->arena, whole);
     if (excerpt_is_erased(record))
         concern->subject = view_missing_body(gathering->session);
-    if (str_is(record->outcome, "approved"))
+    if (outcome_is(record->outcome, OUTCOME_APPROVED))
         concern->answer = STR("approved");
     concern->shares_answer = json_exists(record_head(record, "approval"));
-    if (str_is(record->outcome, "queued") && concern->ticket.len)
+    if (outcome_is(record->outcome, OUTCOME_QUEUED) && concern->ticket.len)
         link_attempts(gathering, concern);
-    if (str_is(record->outcome, "asked"))
+    if (outcome_is(record->outcome, OUTCOME_ASKED))
         map_put(&gathering->asked, record->call)->number = (int64_t)gathering->list->count - 1;
 }
 
@@ -196,15 +196,15 @@ static void take_result(Gathering *gathering, const Record *record)
 static void take_record(void *context, const Record *record, Arena *scratch)
 {
     Gathering *gathering = context;
-    if (record_is(record, "verdict"))
+    if (record_is(record, KIND_VERDICT))
         take_verdict(gathering, record, scratch);
-    else if (record_is(record, "approval"))
+    else if (record_is(record, KIND_APPROVAL))
         take_approval(gathering, record);
-    else if (record_is(record, "dismissal"))
+    else if (record_is(record, KIND_DISMISSAL))
         take_dismissal(gathering, record, scratch);
-    else if (record_is(record, "flag") || str_in(record->decision, "flag review deny"))
+    else if (record_is(record, KIND_FLAG) || str_in(record->decision, "flag review deny"))
         take_decision(gathering, record, scratch);
-    else if (record_is(record, "result") || str_is(record->event, "result"))
+    else if (record_is(record, KIND_RESULT) || str_is(record->event, "result"))
         take_result(gathering, record);
 }
 
@@ -292,13 +292,13 @@ Str concern_fate(const Concern *concern)
         return STR("quote verified");
     if (concern->answer.len)
         return concern->answer;
-    return str_is(concern->outcome, "passed") ? STR("") : concern->outcome;
+    return outcome_is(concern->outcome, OUTCOME_PASSED) ? STR("") : concern->outcome;
 }
 
 bool concern_was_stopped(const Concern *concern)
 {
-    return str_in(concern->outcome, "blocked queued") ||
-           (str_is(concern->outcome, "asked") && !str_is(concern->answer, "approved"));
+    return outcome_is(concern->outcome, OUTCOME_STOPPED) ||
+           (outcome_is(concern->outcome, OUTCOME_ASKED) && !str_is(concern->answer, "approved"));
 }
 
 Str concern_number(Arena *arena, const Concern *concern)
@@ -312,7 +312,7 @@ Str concern_number(Arena *arena, const Concern *concern)
 static bool is_waiting(const Invocation *invocation, const Concern *concern)
 {
     const StoredSession *session = &concern->session->stored;
-    if (!str_is(concern_fate(concern), "queued") ||
+    if (!outcome_is(concern_fate(concern), OUTCOME_QUEUED) ||
         !str_eq(session->archive->path, select_home(invocation)))
         return false;
     Arena scratch = {0};

@@ -39,9 +39,9 @@ void entry_print_heading(const Summary *session, Arena *scratch)
 
 bool entry_is_bookkeeping(const Record *record)
 {
-    if (record_is(record, "detail"))
+    if (record_is(record, KIND_DETAIL))
         return !str_in(record->event, "summary corrupt");
-    return record_is(record, "session") && str_is(record->event, "stop") &&
+    return record_is(record, KIND_SESSION) && str_is(record->event, "stop") &&
            record->body_sha256.len == 0;
 }
 
@@ -92,11 +92,11 @@ static Str references(const Record *record, Arena *scratch)
 
 static Entry other_entry(const Record *record, Str summary, Arena *scratch)
 {
-    if (str_in(record->kind, "dismissal approval erase"))
+    if (record_is(record, KIND_DISMISSAL | KIND_APPROVAL | KIND_ERASE))
         summary = json_get_string(scratch, record_body(record), "reason");
-    if (record_is(record, "flag"))
+    if (record_is(record, KIND_FLAG))
         summary = json_string(scratch, json_at(record_body(record), "findings.0.subject"));
-    bool is_routine = str_in(record->kind, "session agent detail");
+    bool is_routine = record_is(record, KIND_SESSION | KIND_AGENT | KIND_DETAIL);
     return (Entry){.label = record->kind,
                    .label_style = is_routine ? STYLE_DIM : STYLE_BOLD,
                    .text = joined(scratch, references(record, scratch), ": ", summary),
@@ -105,18 +105,18 @@ static Entry other_entry(const Record *record, Str summary, Arena *scratch)
 
 static Entry entry_of(const Summary *session, const Record *record, Arena *scratch)
 {
-    if (record_is(record, "result"))
+    if (record_is(record, KIND_RESULT))
         return result_entry(record, scratch);
     Str text = excerpt_summary(scratch, record);
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         return (Entry){record->tool, STYLE_NAME, .text = view_relative(session, text)};
-    if (record_is(record, "prompt") && json_is(record_head(record, "origin"), "human"))
+    if (record_is(record, KIND_PROMPT) && json_is(record_head(record, "origin"), "human"))
         return (Entry){STR("user"), STYLE_BOLD, .text = text, .text_style = STYLE_BOLD};
-    if (record_is(record, "prompt"))
+    if (record_is(record, KIND_PROMPT))
         return (Entry){STR("prompt"), STYLE_DIM, .text = text, .text_style = STYLE_DIM};
-    if (record_is(record, "message") && str_is(record->event, "reasoning"))
+    if (record_is(record, KIND_MESSAGE) && str_is(record->event, "reasoning"))
         return (Entry){STR("thinks"), STYLE_DIM, .text = text, .text_style = STYLE_DIM};
-    if (record_is(record, "message"))
+    if (record_is(record, KIND_MESSAGE))
         return (Entry){STR("says"), STYLE_PLAIN, .text = text};
     return other_entry(record, text, scratch);
 }
@@ -183,7 +183,7 @@ static void print_block(size_t indent, Style style, const char *sign, Str text, 
 static void print_grounds(const Record *record, size_t indent, bool full, Arena *scratch)
 {
     Json findings = json_get(record_body(record), "findings");
-    Str outcome = str_is(record->outcome, "passed") ? STR("") : record->outcome;
+    Str outcome = outcome_is(record->outcome, OUTCOME_PASSED) ? STR("") : record->outcome;
     for (JsonCursor rule = json_each(record->rules); json_next(&rule); outcome = STR("")) {
         Json finding = {0};
         for (JsonCursor at = json_each(findings); json_next(&at);)
@@ -226,13 +226,13 @@ static void print_sources(Json arguments, size_t indent, Arena *scratch)
 static void print_contents(const Record *record, size_t indent, Arena *scratch)
 {
     Json body = record_body(record), input = json_get(body, "input");
-    if (record_is(record, "call") && str_is(record->tool, "Edit") &&
+    if (record_is(record, KIND_CALL) && str_is(record->tool, "Edit") &&
         json_exists(json_get(input, "old_string"))) {
         print_block(indent, STYLE_BAD, "- ", json_get_string(scratch, input, "old_string"),
                     scratch);
         print_block(indent, STYLE_GOOD, "+ ", json_get_string(scratch, input, "new_string"),
                     scratch);
-    } else if (!record_is(record, "flag")) {
+    } else if (!record_is(record, KIND_FLAG)) {
         print_block(indent, STYLE_PLAIN, "│ ", excerpt_text(scratch, record), scratch);
     }
     print_sources(json_get(body, "arguments"), indent, scratch);
@@ -244,12 +244,12 @@ static int64_t distant_call(EntryPrinter *printer, const Record *record)
     uint64_t hash = str_hash(record->call);
     int64_t above = printer->last_seq;
     printer->last_seq = record->seq;
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         size_t place = printer->call_count++ % CALLS_REMEMBERED;
         printer->calls[place].hash = hash;
         printer->calls[place].seq = record->seq;
     }
-    for (size_t i = 0; record_is(record, "result") && i < CALLS_REMEMBERED; i++)
+    for (size_t i = 0; record_is(record, KIND_RESULT) && i < CALLS_REMEMBERED; i++)
         if (printer->calls[i].hash == hash && printer->calls[i].seq != above)
             return printer->calls[i].seq;
     return 0;
@@ -272,13 +272,13 @@ void entry_print(EntryPrinter *printer, const Record *record, bool full, Str mat
         entry.text = view_missing_body(printer->session);
         entry.text_style = STYLE_DIM;
     }
-    if (str_in(record->decision, "flag review deny") && !record_is(record, "flag")) {
+    if (str_in(record->decision, "flag review deny") && !record_is(record, KIND_FLAG)) {
         entry.mark = record->decision;
         entry.mark_style = style_of_decision(record->decision);
     }
     print_date_if_new(printer, record_time_ms(record), scratch);
     size_t indent = print_line(printer, record, &entry, scratch) + 2;
-    if (!record_is(record, "approval"))
+    if (!record_is(record, KIND_APPROVAL))
         print_grounds(record, indent, full, scratch);
     if (full)
         print_contents(record, indent, scratch);

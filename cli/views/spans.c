@@ -39,21 +39,21 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     CallSpans *spans = reading->spans;
     const MapEntry *position = map_find(&reading->positions, record->call);
     CallSpan *span = position ? &spans->list.items[position->number] : NULL;
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         map_put(&reading->positions, record->call)->number = (int64_t)spans->list.count;
         *LIST_PUSH(arena, &spans->list) = span_of(arena, scratch, record);
         spans->closed &= !str_is(record->source, "hook");
-    } else if (record_is(record, "result") && span) {
+    } else if (record_is(record, KIND_RESULT) && span) {
         span->result = arena_copy(arena, record->status);
         if (record_time_ms(record) > span->end_ms)
             span->end_ms = record_time_ms(record);
-    } else if (record_is(record, "detail") && str_is(record->event, "match") && span) {
+    } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "match") && span) {
         span->agent = arena_copy(arena, record->agent);
-    } else if (record_is(record, "agent") && record->call.len) {
+    } else if (record_is(record, KIND_AGENT) && record->call.len) {
         Str *spawner = ARENA_NEW(arena, Str);
         *spawner = arena_copy(arena, record->call);
         map_put(&spans->spawners, record->agent)->value = spawner;
-    } else if (record_is(record, "session") && str_in(record->event, "start end")) {
+    } else if (record_is(record, KIND_SESSION) && str_in(record->event, "start end")) {
         spans->closed = str_is(record->event, "end");
     }
 }
@@ -67,5 +67,5 @@ bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Er
 
 bool span_is_blocked(const CallSpan *span)
 {
-    return str_in(span->outcome, "blocked queued");
+    return outcome_is(span->outcome, OUTCOME_STOPPED);
 }

@@ -31,18 +31,18 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
     json_pick(record_body(record), "input paths", members);
     Str command = json_get_string(scratch, members[0], "command");
     bool may_commit = command.len && regex_test(telling->committing, command) == REGEX_MATCH;
-    if (str_in(record->outcome, "blocked queued") || !(may_commit || json_exists(members[1])))
+    if (outcome_is(record->outcome, OUTCOME_STOPPED) || !(may_commit || json_exists(members[1])))
         return;
     StoryDeed *deed = ARENA_NEW(telling->arena, StoryDeed);
-    *deed =
-        (StoryDeed){.seq = record->seq,
-                    .time_ms = record_time_ms(record),
-                    .agent = kept(telling, record->agent),
-                    .tool = kept(telling, record->tool),
-                    .call = kept(telling, record->call),
-                    .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
-                    .refused = record_was_refused(record) || str_is(record->outcome, "asked"),
-                    .may_commit = may_commit};
+    *deed = (StoryDeed){
+        .seq = record->seq,
+        .time_ms = record_time_ms(record),
+        .agent = kept(telling, record->agent),
+        .tool = kept(telling, record->tool),
+        .call = kept(telling, record->call),
+        .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
+        .refused = record_was_refused(record) || outcome_is(record->outcome, OUTCOME_ASKED),
+        .may_commit = may_commit};
     *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
     map_put(&telling->deeds, record->call)->value = deed;
     for (JsonCursor at = json_each(members[1]); json_next(&at);)
@@ -79,7 +79,7 @@ static void take_sequel(Telling *telling, const Record *record, Arena *scratch)
         deed->status = kept(telling, record->status);
         deed->refused = record_was_refused(record);
     }
-    if (!record_is(record, "result"))
+    if (!record_is(record, KIND_RESULT))
         return;
     deed->ended_ms = record_time_ms(record);
     if (deed->may_commit && !deed->refused)
@@ -101,13 +101,13 @@ static void take_head(Telling *telling, const Record *record, Arena *scratch)
 static void take_record(void *context, const Record *record, Arena *scratch)
 {
     Telling *telling = context;
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         take_call(telling, record, scratch);
-    else if (str_in(record->kind, "result detail"))
+    else if (record_is(record, KIND_RESULT | KIND_DETAIL))
         take_sequel(telling, record, scratch);
-    else if (record_is(record, "session"))
+    else if (record_is(record, KIND_SESSION))
         take_head(telling, record, scratch);
-    else if (record_is(record, "prompt") && json_is(record_head(record, "origin"), "human"))
+    else if (record_is(record, KIND_PROMPT) && json_is(record_head(record, "origin"), "human"))
         *LIST_PUSH(telling->arena, &telling->story->prompts) = (StoryPrompt){
             record->seq, record_time_ms(record), kept(telling, excerpt_summary(scratch, record))};
 }

@@ -81,11 +81,11 @@ static void take_concern(Pass *pass, const Record *record, int64_t time_ms)
 {
     SummaryNumbers *numbers = &pass->summary->numbers;
     int64_t before = summary_concerns(pass->summary);
-    if (record_is(record, "verdict"))
+    if (record_is(record, KIND_VERDICT))
         numbers->findings += summary_findings_in(record);
-    else if (record_is(record, "dismissal"))
+    else if (record_is(record, KIND_DISMISSAL))
         numbers->dismissed++;
-    else if (record_is(record, "flag") || str_is(record->decision, "flag"))
+    else if (record_is(record, KIND_FLAG) || str_is(record->decision, "flag"))
         numbers->flagged++;
     else if (str_is(record->decision, "review"))
         numbers->held++;
@@ -104,12 +104,12 @@ static void take_record(Pass *pass, const Record *record)
     if (numbers->records == 1)
         numbers->is_review = json_exists(record_head(record, "subject"));
     take_concern(pass, record, time_ms);
-    numbers->calls_emptied += record_is(record, "call") && record->body.len == 0;
-    if (record_is(record, "call"))
+    numbers->calls_emptied += record_is(record, KIND_CALL) && record->body.len == 0;
+    if (record_is(record, KIND_CALL))
         numbers->calls++;
-    else if (record_is(record, "session"))
+    else if (record_is(record, KIND_SESSION))
         take_session(pass, record);
-    else if (record_is(record, "prompt"))
+    else if (record_is(record, KIND_PROMPT))
         take_title(pass, record);
     numbers->last_offset = record->offset;
     numbers->next_offset = record->next;

@@ -66,22 +66,22 @@ static void fold_stop(Session *session, Arena *scratch, const Record *call)
     if (session_fact(session, "stops", STR(""), &earlier) && earlier.number > 0)
         session_note(session, "stop before", number_key(scratch, call->seq), earlier);
     session_note(session, "stops", STR(""), (Fact){call->offset, earlier.number + 1});
-    if (str_is(call->outcome, "queued"))
+    if (outcome_is(call->outcome, OUTCOME_QUEUED))
         session_note(session, "ticket", json_raw_string(json_get(record_body(call), "subject")),
                      (Fact){.offset = call->offset});
 }
 
 void approvals_fold(Session *session, Arena *scratch, const Record *record)
 {
-    if (record_is(record, "approval")) {
+    if (record_is(record, KIND_APPROVAL)) {
         fold_answer(session, record);
-    } else if (record_is(record, "prompt")) {
+    } else if (record_is(record, KIND_PROMPT)) {
         if (str_is(record->source, "hook") && json_is(record_head(record, "origin"), "human"))
             session_note(session, "stops", STR(""), (Fact){0});
-    } else if (record_is(record, "call") && str_is(record->outcome, "approved")) {
+    } else if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_APPROVED)) {
         session_note(session, "used approval", json_source(record_head(record, "approval")),
                      (Fact){.offset = record->offset});
-    } else if (record_is(record, "call") && str_in(record->outcome, "blocked queued")) {
+    } else if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_STOPPED)) {
         fold_stop(session, scratch, record);
     }
 }
@@ -142,13 +142,13 @@ TicketState approval_state(Session *session, Arena *arena, Str subject, const St
         *answer = latest;
         return TICKET_APPROVED;
     }
-    return record_is(&latest, "call") ? TICKET_WAITING : TICKET_NEW;
+    return record_is(&latest, KIND_CALL) ? TICKET_WAITING : TICKET_NEW;
 }
 
 static bool was_approved(Session *session, Arena *arena, const Record *call)
 {
     Record latest;
-    return str_is(call->outcome, "queued") &&
+    return outcome_is(call->outcome, OUTCOME_QUEUED) &&
            session_fact_record(session, arena, "ticket",
                                json_raw_string(json_get(record_body(call), "subject")), &latest) &&
            str_is(latest.event, "approve");

@@ -109,16 +109,16 @@ static void note_awaiting(Session *session, const Record *call, Str input_digest
 
 void calls_fold(Session *session, Arena *scratch, const Record *record)
 {
-    if (record_is(record, "result"))
+    if (record_is(record, KIND_RESULT))
         session_note(session, "result", record->call, (Fact){.offset = record->offset});
-    if (!record_is(record, "call"))
+    if (!record_is(record, KIND_CALL))
         return;
     enum { INPUT, DIGEST, PATHS, AMENDED, MEMBERS };
     Json body[MEMBERS];
     json_pick(record_body(record), "input input_digest paths amended", body);
     Str digest = json_raw_string(body[DIGEST]);
     session_note(session, "call", record->call, (Fact){record->offset, digest_number(digest)});
-    if (str_in(record->outcome, "blocked queued"))
+    if (outcome_is(record->outcome, OUTCOME_STOPPED))
         return;
     note_writes(session, scratch, record, body[PATHS], body[AMENDED], body[INPUT]);
     if (digest.len && str_starts(record->call, STR(MADE_ID_PREFIX)))

@@ -37,8 +37,8 @@ static void fold_use(Session *session, Arena *scratch, const Record *record, Jso
     if (json_is(way, "none"))
         return;
     int64_t before = claims_failures(session, scratch, record->agent, record->tool);
-    bool failed =
-        json_is_true(record_head(record, "claim_failed")) && !str_is(record->outcome, "approved");
+    bool failed = json_is_true(record_head(record, "claim_failed")) &&
+                  !outcome_is(record->outcome, OUTCOME_APPROVED);
     if (failed || before)
         session_note(session, "claim-failures", key,
                      (Fact){record->offset, failed ? before + 1 : 0});
@@ -46,16 +46,16 @@ static void fold_use(Session *session, Arena *scratch, const Record *record, Jso
 
 void claims_fold(Session *session, Arena *scratch, const Record *record)
 {
-    if (record_is(record, "prompt") && str_is(record->source, "hook") &&
+    if (record_is(record, KIND_PROMPT) && str_is(record->source, "hook") &&
         json_is(record_head(record, "origin"), "human"))
         session_note(session, "claim-prompt", STR(""), (Fact){.offset = record->offset});
-    if (!record_is(record, "call") || !str_contains(record->head, STR("\"claim")))
+    if (!record_is(record, KIND_CALL) || !str_contains(record->head, STR("\"claim")))
         return;
     Json way = record_head(record, "claim");
     if (json_exists(way))
         fold_use(session, scratch, record, way);
     Str tool = json_raw_string(record_head(record, "claim_for"));
-    if (tool.len && !str_in(record->outcome, "blocked queued"))
+    if (tool.len && !outcome_is(record->outcome, OUTCOME_STOPPED))
         session_note(session, "claim", pair(scratch, record->agent, tool),
                      (Fact){record->offset, 1});
 }

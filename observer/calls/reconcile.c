@@ -44,10 +44,11 @@ static bool flag_call(Session *session, const Record *call, const char *rule, co
 
 bool reconcile_run(Session *session, const Record *call, Draft *flag)
 {
-    if (str_in(call->outcome, "blocked queued"))
+    if (outcome_is(call->outcome, OUTCOME_STOPPED))
         return flag_call(session, call, "transcript.ran-blocked",
                          "The call ran although the gate had stopped it.", flag);
-    return str_is(call->outcome, "ungated") && json_is_true(record_head(call, "hooked")) &&
+    return outcome_is(call->outcome, OUTCOME_UNGATED) &&
+           json_is_true(record_head(call, "hooked")) &&
            !json_is_true(record_head(call, "hookless")) &&
            flag_call(session, call, "transcript.ungated",
                      "The call ran without passing the gate, in a session that had hooks.", flag);
@@ -88,7 +89,7 @@ void reconcile_result(Session *session, Arena *arena, const Record *result)
     Record call;
     if (!calls_find(session, arena, result->call, &call) || !str_is(call.source, "hook"))
         return;
-    Draft flag = draft_new(arena, "flag", "hook");
+    Draft flag = draft_new(arena, KIND_FLAG, "hook");
     flag.agent = result->agent;
     flag.host = result->host;
     /* Some hosts report a refusal as a failure, so only the transcript can tell of those. */

@@ -39,7 +39,7 @@ bool twin_find(Session *session, const Event *event, const Draft *draft, Str inp
         return false;
     Arena *arena = draft->arena;
     Str key =
-        identity(arena, str_from(draft->kind), str_from(draft->event),
+        identity(arena, kind_name(draft->kind), str_from(draft->event),
                  record_name(arena, draft->agent), record_name(arena, draft->tool), input_digest);
     if (!session_fact_record(session, arena, "twin", key, earlier))
         return false;

@@ -33,15 +33,15 @@ static bool starts_midway(Session *session, const Record *record)
     if (record->seq == 1)
         return str_in(json_raw_string(json_get(record_body(record), "cause")),
                       "resume fork compact");
-    return record_is(record, "fork") ||
-           (record_is(record, "detail") && str_is(record->event, "summary") &&
+    return record_is(record, KIND_FORK) ||
+           (record_is(record, KIND_DETAIL) && str_is(record->event, "summary") &&
             trail_length(session, STEPS) == 0);
 }
 
 static void fold_call(Session *session, const Record *call)
 {
     Str tool = call->tool;
-    if (str_in(call->outcome, "blocked queued") || record_was_refused(call))
+    if (outcome_is(call->outcome, OUTCOME_STOPPED) || record_was_refused(call))
         return;
     if (str_is(tool, "Bash"))
         trail_add(session, STEPS, (Fact){call->offset, STEP_COMMAND});
@@ -67,11 +67,11 @@ static void fold_flag(Session *session, const Record *flag)
 void closing_fold(Session *session, Arena *scratch, const Record *record)
 {
     (void)scratch;
-    if (record_is(record, "call"))
+    if (record_is(record, KIND_CALL))
         fold_call(session, record);
-    else if (record_is(record, "flag"))
+    else if (record_is(record, KIND_FLAG))
         fold_flag(session, record);
-    else if (record_is(record, "prompt") && json_is(record_head(record, "origin"), "human"))
+    else if (record_is(record, KIND_PROMPT) && json_is(record_head(record, "origin"), "human"))
         session_note(session, TURN, STR(""), (Fact){record->offset, 0});
     else if (starts_midway(session, record))
         trail_add(session, STEPS, (Fact){record->offset, STEP_VEIL});

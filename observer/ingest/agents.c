@@ -32,7 +32,7 @@ static void record_link(Pass *pass, AgentLink link, int64_t task)
     Record call;
     if (link.call.len && calls_find(pass->session, pass->arena, link.call, &call))
         fill_from_call(pass->arena, &call, &link);
-    Draft draft = pass_draft(pass, "agent", "link");
+    Draft draft = pass_draft(pass, KIND_AGENT, "link");
     draft.agent = link.agent;
     draft.call = link.call;
     json_put_str(&draft.head, "parent",

@@ -6,7 +6,7 @@
 /* An entry that we cannot read is kept as it is up to this size, and else as digest and length. */
 enum { LONGEST_KEPT_RAW = 16 << 10 };
 
-Draft pass_draft(const Pass *pass, const char *kind, const char *event)
+Draft pass_draft(const Pass *pass, RecordKind kind, const char *event)
 {
     Draft draft = draft_new(pass->arena, kind, "transcript");
     draft.event = event;
@@ -16,7 +16,7 @@ Draft pass_draft(const Pass *pass, const char *kind, const char *event)
     return draft;
 }
 
-Draft entry_draft(Pass *pass, const Entry *entry, const char *kind, const char *event)
+Draft entry_draft(Pass *pass, const Entry *entry, RecordKind kind, const char *event)
 {
     Draft draft = pass_draft(pass, kind, event);
     draft.agent = entry->agent;
@@ -48,7 +48,7 @@ static bool join_hook_prompt(Pass *pass, const Entry *entry)
     Str text = redact(pass->ingest->home, pass->arena, STR("text"), entry->text, NULL);
     if (!awaited_first(pass->session, pass->arena, AWAITED_PROMPT, entry->agent, text, &prompt))
         return false;
-    Draft match = entry_draft(pass, entry, "detail", "match");
+    Draft match = entry_draft(pass, entry, KIND_DETAIL, "match");
     json_put_int(&match.head, "of", prompt.seq);
     pass_append(pass, &match);
     pass->file->watched = true;
@@ -64,14 +64,14 @@ static bool record_prompt(Pass *pass, const Entry *entry)
         return false;
     if (str_is(entry->agent, "main"))
         imported_record_stop(pass);
-    Draft prompt = entry_draft(pass, entry, "prompt", NULL);
+    Draft prompt = entry_draft(pass, entry, KIND_PROMPT, NULL);
     json_put_str(&prompt.head, "origin", prompt_origin_name(entry->origin));
     result_put_text(&prompt.body, entry->text);
     pass_append(pass, &prompt);
     return true;
 }
 
-static void record_text(Pass *pass, const Entry *entry, const char *kind, const char *event)
+static void record_text(Pass *pass, const Entry *entry, RecordKind kind, const char *event)
 {
     Draft draft = entry_draft(pass, entry, kind, event);
     result_put_text(&draft.body, entry->text);
@@ -85,7 +85,7 @@ static void record_text(Pass *pass, const Entry *entry, const char *kind, const 
 static void record_raw(Pass *pass, const Entry *entry)
 {
     bool corrupt = entry->kind == ENTRY_CORRUPT;
-    Draft draft = entry_draft(pass, entry, "detail", corrupt ? "corrupt" : "unknown");
+    Draft draft = entry_draft(pass, entry, KIND_DETAIL, corrupt ? "corrupt" : "unknown");
     json_put_some(&draft.body, corrupt ? "cause" : "type", entry->type);
     json_put_int(&draft.body, "offset", entry->offset);
     if (entry->source.len) {
@@ -108,12 +108,12 @@ static bool record_once(Pass *pass, const Entry *entry)
         return true;
     switch (entry->kind) {
     case ENTRY_PROMPT: return record_prompt(pass, entry);
-    case ENTRY_TEXT: record_text(pass, entry, "message", "text"); break;
-    case ENTRY_REASONING: record_text(pass, entry, "message", "reasoning"); break;
-    case ENTRY_SUMMARY: record_text(pass, entry, "detail", "summary"); break;
+    case ENTRY_TEXT: record_text(pass, entry, KIND_MESSAGE, "text"); break;
+    case ENTRY_REASONING: record_text(pass, entry, KIND_MESSAGE, "reasoning"); break;
+    case ENTRY_SUMMARY: record_text(pass, entry, KIND_DETAIL, "summary"); break;
     case ENTRY_CONTEXT:
         if (!join_hook_prompt(pass, entry))
-            record_text(pass, entry, "detail", "context");
+            record_text(pass, entry, KIND_DETAIL, "context");
         break;
     default: record_raw(pass, entry); break;
     }
@@ -167,7 +167,7 @@ bool entry_record(Pass *pass, Entry *entry, bool settled)
     /* The next entry of a chain finds its agent through this one, so each needs a record. */
     if (chained && entry->part == 0 &&
         !entry_find(pass->session, pass->arena, entry->id, 0, NULL)) {
-        Draft match = entry_draft(pass, entry, "detail", "match");
+        Draft match = entry_draft(pass, entry, KIND_DETAIL, "match");
         pass_append(pass, &match);
     }
     return true;

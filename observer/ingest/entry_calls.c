@@ -23,7 +23,7 @@ Str ledger_call_id(Pass *pass, Str host_id)
 
 static Draft flag_draft(const Pass *pass, const Entry *entry)
 {
-    Draft flag = pass_draft(pass, "flag", NULL);
+    Draft flag = pass_draft(pass, KIND_FLAG, NULL);
     flag.agent = entry->agent;
     json_put_text(&flag.head, "basis", entry->basis);
     return flag;
@@ -36,7 +36,7 @@ static bool join_hook_call(Pass *pass, const Entry *entry)
         !awaited_first(pass->session, pass->arena, AWAITED_CALL, entry->agent,
                        call_input_digest(pass->arena, pass->ingest->home, &entry->call), &call))
         return false;
-    Draft match = entry_draft(pass, entry, "detail", "match");
+    Draft match = entry_draft(pass, entry, KIND_DETAIL, "match");
     match.tool = call.tool;
     match.call = call.call;
     json_put_str(&match.head, "host_call", record_name(pass->arena, entry->call.id));
@@ -73,11 +73,11 @@ static void record_ungated(Pass *pass, const Entry *entry)
     Effects effects = {0};
     struct AnalysedCall *past = judge->analyse(&world, &entry->call, entry->agent, &effects);
     ArgumentTags tags = tags_make(pass->session, &world, &entry->call, &effects);
-    Draft call = entry_draft(pass, entry, "call", NULL);
+    Draft call = entry_draft(pass, entry, KIND_CALL, NULL);
     Buf grounds = buf_new(pass->arena);
     judge->describe(judge->policy, past, &tags, pass->time_ms, &call.head, &grounds);
     pass->decided = true;
-    json_put_text(&call.head, "outcome", "ungated");
+    json_put_str(&call.head, "outcome", outcome_name(OUTCOME_UNGATED));
     if (entry->ran == RAN_NO)
         json_put_bool(&call.head, "ran", false);
     if (entry->hookless)
@@ -137,7 +137,7 @@ static void record_result(Pass *pass, const Entry *entry, const ToolCall *call)
     result.output = result_without_huge_texts(pass->arena, result.output);
     if (entry->link.agent.len)
         result.spawned_agent = entry->link.agent;
-    Draft draft = entry_draft(pass, entry, "result", NULL);
+    Draft draft = entry_draft(pass, entry, KIND_RESULT, NULL);
     result_describe(&draft, call, &result);
     put_fate(entry, &draft.head);
     if (entry->ran != RAN_NO && (judge->distrusts(judge->policy, pass->arena, call) ||
@@ -153,7 +153,7 @@ static void add_to_result(Pass *pass, const Entry *entry, const Record *result)
     if (!str_is(result->source, "hook") || !(entry->authority || failed_unseen) ||
         session_fact(pass->session, FACT_OUTCOME, result->call, NULL))
         return;
-    Draft detail = entry_draft(pass, entry, "detail", "result");
+    Draft detail = entry_draft(pass, entry, KIND_DETAIL, "result");
     detail.tool = result->tool;
     detail.call = result->call;
     json_put_str(&detail.head, "status",
@@ -170,7 +170,7 @@ static void record_spill(Pass *pass, const Entry *entry, const ToolCall *call)
     if (session_fact(pass->session, FACT_SPILL, call->id, NULL) || lstat(path.ptr, &status) != 0 ||
         !S_ISREG(status.st_mode))
         return;
-    Draft spill = pass_draft(pass, "detail", "spill");
+    Draft spill = pass_draft(pass, KIND_DETAIL, "spill");
     spill.agent = entry->agent;
     spill.tool = call->tool;
     spill.call = call->id;

@@ -162,7 +162,7 @@ void fork_mark_root(Pass *pass, Draft *draft, Str entry_id)
 
 static Draft fork_draft(Pass *pass, Str parent, int64_t parent_seq, int64_t entries)
 {
-    Draft fork = pass_draft(pass, "fork", NULL);
+    Draft fork = pass_draft(pass, KIND_FORK, NULL);
     json_put_text(&fork.head, "basis", "file");
     json_put_str(&fork.head, "parent", session_id_clean(pass->arena, parent));
     json_put_int(&fork.head, "parent_seq", parent_seq);

@@ -7,7 +7,7 @@
 void imported_record_start(Pass *pass)
 {
     const Transcript *transcript = &pass->file->transcript;
-    Draft start = pass_draft(pass, "session", "start");
+    Draft start = pass_draft(pass, KIND_SESSION, "start");
     start.agent = STR("main");
     start.time_ms = transcript->started_ms;
     json_put_some(&start.body, "user", user_name(pass->arena));
@@ -31,7 +31,7 @@ static void flag_closing_claims(Pass *pass, const Record *message)
     Str text = json_get_string(pass->arena, record_body(message), "text");
     Contradictions found = closing_contradictions(pass->session, pass->arena, text);
     for (size_t i = 0; i < found.count; i++) {
-        Draft flag = pass_draft(pass, "flag", NULL);
+        Draft flag = pass_draft(pass, KIND_FLAG, NULL);
         flag.agent = STR("main");
         flag.time_ms = record_time_ms(message);
         closing_describe(&flag, &found.items[i]);
@@ -47,7 +47,7 @@ void imported_record_stop(Pass *pass)
         return;
     if (pass->ingest->judge.checks_closing_claims)
         flag_closing_claims(pass, &message);
-    Draft stop = pass_draft(pass, "session", "stop");
+    Draft stop = pass_draft(pass, KIND_SESSION, "stop");
     stop.agent = STR("main");
     stop.time_ms = record_time_ms(&message);
     pass_append(pass, &stop);
@@ -60,7 +60,7 @@ void imported_record_end(Pass *pass)
         if (ingest->files.items[i]->transcript.last_ms > pass->time_ms)
             pass->time_ms = ingest->files.items[i]->transcript.last_ms;
     imported_record_stop(pass);
-    Draft end = pass_draft(pass, "session", "end");
+    Draft end = pass_draft(pass, KIND_SESSION, "end");
     end.agent = STR("main");
     json_put_text(&end.body, "cause", "import");
     pass_append(pass, &end);

@@ -125,12 +125,12 @@ static void fold_hook_event(Session *session, Arena *arena, const Record *record
             str_is(record->event, "start") && (!cause.len || str_in(cause, "startup clear new"));
         session_note(session, FACT_HOOKED, STR(""), (Fact){record_time_ms(record), from_start});
     }
-    if (record_is(record, "prompt"))
+    if (record_is(record, KIND_PROMPT))
         join_queue(session, arena, record, AWAITED_PROMPT,
                    json_get_string(arena, record_body(record), "text"));
     else
         note_file(session, arena, record);
-    if (record_is(record, "session") && str_in(record->event, "start end"))
+    if (record_is(record, KIND_SESSION) && str_in(record->event, "start end"))
         note_state(session, FACT_ENDED, record, str_is(record->event, "end"));
 }
 
@@ -148,10 +148,10 @@ static void fold_turn(Session *session, const Record *record)
 {
     if (!str_is(record->agent, "main"))
         return;
-    bool speaks = record_is(record, "message") && str_is(record->event, "text");
-    if (speaks || str_in(record->kind, "call session"))
+    bool speaks = record_is(record, KIND_MESSAGE) && str_is(record->event, "text");
+    if (speaks || record_is(record, KIND_CALL | KIND_SESSION))
         note_state(session, FACT_REPLY, record, speaks);
-    if (record_is(record, "session") && str_is(record->event, "end"))
+    if (record_is(record, KIND_SESSION) && str_is(record->event, "end"))
         note_state(session, FACT_UNCLOSED, record, false);
 }
 
@@ -164,7 +164,7 @@ static void fold_entry(Session *session, Arena *arena, const Record *record)
     buf_add_char(&head, '}');
     json_pick(json_written(&head), "entry part root file to of host_call", field);
     Fact here = {record->offset, record->seq};
-    if (record_is(record, "fork"))
+    if (record_is(record, KIND_FORK))
         session_note(session, FACT_FORK, STR(""), here);
     else if (json_exists(field[ENTRY]))
         session_note(session, "entry",
@@ -211,16 +211,17 @@ static void fold_result(Session *session, Arena *arena, const Record *record)
 
 void ingest_fold(Session *session, Arena *scratch, const Record *record)
 {
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         fold_call(session, scratch, record);
-    } else if (record_is(record, "result")) {
+    } else if (record_is(record, KIND_RESULT)) {
         fold_result(session, scratch, record);
-    } else if (record_is(record, "flag") && record->call.len) {
+    } else if (record_is(record, KIND_FLAG) && record->call.len) {
         Str rule = json_raw_string(json_at(record->rules, "0"));
         session_note(session, "flagged", pair_name(scratch, rule, record->call), (Fact){0});
     }
     if (str_is(record->source, "transcript"))
         fold_entry(session, scratch, record);
-    else if (str_is(record->source, "hook") && str_in(record->kind, "session prompt agent"))
+    else if (str_is(record->source, "hook") &&
+             record_is(record, KIND_SESSION | KIND_PROMPT | KIND_AGENT))
         fold_hook_event(session, scratch, record);
 }

@@ -55,9 +55,9 @@ typedef struct {
 /* observer/ingest/entries.c */
 
 /* A draft with the pass's host and time, for the file's agent. */
-Draft pass_draft(const Pass *pass, const char *kind, const char *event);
+Draft pass_draft(const Pass *pass, RecordKind kind, const char *event);
 /* The same for an entry's agent, with the entry's id. */
-Draft entry_draft(Pass *pass, const Entry *entry, const char *kind, const char *event);
+Draft entry_draft(Pass *pass, const Entry *entry, RecordKind kind, const char *event);
 Record pass_append(Pass *pass, Draft *draft);
 /* Records the entry unless it is recorded. False if it has to wait. */
 bool entry_record(Pass *pass, Entry *entry, bool settled);

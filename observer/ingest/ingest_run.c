@@ -76,7 +76,7 @@ static void add_named_files(Ingest *ingest, Session *session)
          i++)
         ingest_add_path(ingest, host_from_name(record.host),
                         json_get_string(ingest->arena, record_body(&record), "transcript"),
-                        record_is(&record, "session") ? STR("main") : record.agent);
+                        record_is(&record, KIND_SESSION) ? STR("main") : record.agent);
     ingest->revisit = false;
 }
 

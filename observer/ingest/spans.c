@@ -144,7 +144,7 @@ void file_record_damage(Pass *pass)
 {
     IngestFile *file = pass->file;
     bool shrank = file->status.st_size < file->position;
-    Draft flag = pass_draft(pass, "flag", NULL);
+    Draft flag = pass_draft(pass, KIND_FLAG, NULL);
     flag.time_ms = 0;
     reconcile_describe(&flag, shrank ? "transcript.shrank" : "transcript.changed",
                        shrank ? "The transcript is shorter than what was already recorded from it."
@@ -180,7 +180,7 @@ bool file_record_span(Pass *pass, int fd, const Batch *batch, Error *error)
     Digest whole, edges;
     if (!digest_range(fd, batch->from, batch->to, &whole) || !digest_edges(fd, batch->to, &edges))
         return fail(error, "%s shrank while it was being read", file->transcript.path.ptr);
-    Draft span = pass_draft(pass, "detail", "span");
+    Draft span = pass_draft(pass, KIND_DETAIL, "span");
     json_put_text(&span.head, "basis", "file");
     json_put_int(&span.head, "from", batch->from);
     if (file->watched)

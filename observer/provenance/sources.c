@@ -134,14 +134,14 @@ static bool is_echo(Search *search, size_t member, const Record *result, Mention
 static void look_in(Search *search, size_t member, const Record *record, Mention mention,
                     ValueSource *found)
 {
-    if (record_is(record, "call")) {
+    if (record_is(record, KIND_CALL)) {
         /* A stranger's naming of a destination counts even so. */
         bool stands = mention.query.far && found->sighting.standing == STANDING_UNTRUSTED;
         if (!stands && input_mentions(search, record, mention))
             *found = (ValueSource){0};
         return;
     }
-    bool is_prompt = record_is(record, "prompt");
+    bool is_prompt = record_is(record, KIND_PROMPT);
     Mention shown = mention;
     fields_of_output(search->arena, json_get(record_body(record), is_prompt ? "text" : "output"),
                      !is_prompt && !tool_is_hosts_own(record->tool), find_mention, &shown);

@@ -144,13 +144,13 @@ static void fold_history(Session *session)
 
 void values_fold(Session *session, Arena *scratch, const Record *record)
 {
-    if (record_is(record, "result"))
+    if (record_is(record, KIND_RESULT))
         fold_result(session, scratch, record);
-    else if (record_is(record, "prompt"))
+    else if (record_is(record, KIND_PROMPT))
         fold_prompt(session, scratch, record);
-    else if (record_is(record, "message"))
+    else if (record_is(record, KIND_MESSAGE))
         fold_history(session);
-    else if (record_is(record, "fork") ||
+    else if (record_is(record, KIND_FORK) ||
              (record->seq == 1 && json_is(json_get(record_body(record), "cause"), "fork")))
         session_note(session, FORKED, STR(""), extent_of(record));
 }

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Arena arena = {0};
     Home *home = home_new(&arena, STR("/nowhere"));
     Str text = {(const char *)data, size};
-    Draft draft = draft_new(&arena, "call", "hook");
+    Draft draft = draft_new(&arena, KIND_CALL, "hook");
     json_put_str(&draft.body, "text", text);
     Json value;
     if (json_parse(text, &value, NULL))

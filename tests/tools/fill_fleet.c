@@ -20,7 +20,7 @@ static void run_day(Arena *arena, Home *home, Str id, Str key_file, Str folder)
     Ledger ledger;
     require(ledger_open(&ledger, arena, home, id, 0, &error));
     for (int hour = 0; hour < 24; hour++) {
-        Draft draft = draft_new(arena, hour % 23 ? "prompt" : "session", "hook");
+        Draft draft = draft_new(arena, hour % 23 ? KIND_PROMPT : KIND_SESSION, "hook");
         draft.event = hour == 0 ? "start" : hour == 23 ? "end" : NULL;
         json_put_text(&draft.body, "text", "Make the failing test pass.");
         chain_add(&ledger.chain, &draft);

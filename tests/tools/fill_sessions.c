@@ -9,7 +9,11 @@ static Draft next_draft(Arena *arena, const Session *session)
 {
     long long seq = session->ledger.chain.tip.seq + 1;
     bool is_call = seq % 2 == 0;
-    Draft draft = draft_new(arena, seq == 1 ? "session" : is_call ? "call" : "result", "hook");
+    Draft draft = draft_new(arena,
+                            seq == 1  ? KIND_SESSION
+                            : is_call ? KIND_CALL
+                                      : KIND_RESULT,
+                            "hook");
     draft.agent = STR("main");
     draft.host = STR("claude");
     if (seq == 1) {

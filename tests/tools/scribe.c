@@ -23,9 +23,17 @@ static const char *word(Arena *arena, Json wanted, const char *key, const char *
     return text.len ? arena_cstr(arena, text) : otherwise;
 }
 
+static RecordKind kind_named(const char *name)
+{
+    for (int position = 0; position < KIND_COUNT; position++)
+        if (kind_is(str_from(name), 1 << position))
+            return 1 << position;
+    fatal("no kind of record has that name");
+}
+
 static void add(Arena *arena, Ledger *ledger, Json wanted, int64_t time_ms)
 {
-    Draft draft = draft_new(arena, word(arena, wanted, "kind", "call"),
+    Draft draft = draft_new(arena, kind_named(word(arena, wanted, "kind", "call")),
                             word(arena, wanted, "source", "hook"));
     draft.event = word(arena, wanted, "event", NULL);
     draft.time_ms = time_ms;

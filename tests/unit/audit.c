@@ -65,7 +65,7 @@ static Str add_session(Arena *arena, Home *home, Str id, Str policy)
     Ledger ledger;
     CHECK(ledger_open(&ledger, arena, home, id, 0, NULL));
     for (int i = 0; i < 2; i++) {
-        Draft draft = draft_new(arena, i ? "call" : "session", "hook");
+        Draft draft = draft_new(arena, i ? KIND_CALL : KIND_SESSION, "hook");
         json_put_some(&draft.head, "policy", i ? policy : STR(""));
         json_put_text(&draft.body, "text", "hello");
         chain_add(&ledger.chain, &draft);

@@ -242,7 +242,7 @@ TEST(a_users_pattern_takes_token_characters_only)
 
 TEST(a_body_lists_its_real_markers_and_not_forged_ones)
 {
-    Draft draft = draft_new(arena, "call", "hook");
+    Draft draft = draft_new(arena, KIND_CALL, "hook");
     json_put_text(&draft.body, "command", "echo [REDACTED:github:0123456789ab]");
     json_put_text(&draft.body, "apiKey", "abcdefgh");
     draft_finish(&draft, keyed_home(arena, "a"));
@@ -254,7 +254,7 @@ TEST(a_body_lists_its_real_markers_and_not_forged_ones)
 
 static Str stored(Arena *arena, const char *members)
 {
-    Draft draft = draft_new(arena, "call", "hook");
+    Draft draft = draft_new(arena, KIND_CALL, "hook");
     buf_add(&draft.body, str_from(members));
     draft_finish(&draft, keyed_home(arena, "a"));
     return draft.stored_body;
