@@ -35,10 +35,11 @@ bool option_number(const Invocation *invocation, const char *name, int64_t *numb
     return fail(error, "--%s takes a whole number, not '%s'", name, value.ptr);
 }
 
-bool option_duration(const Invocation *invocation, const char *name, int64_t *span_ms, Error *error)
+bool option_duration(const Invocation *invocation, const char *name, int64_t *duration_ms,
+                     Error *error)
 {
     Str value = option_value(invocation, name);
-    if (!option_given(invocation, name) || duration_parse(value, span_ms))
+    if (!option_given(invocation, name) || duration_parse(value, duration_ms))
         return true;
     return fail(error, "--%s takes a duration such as 90s, 15m, 2h or 7d, not '%s'", name,
                 value.ptr);

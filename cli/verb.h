@@ -64,7 +64,7 @@ Str option_value(const Invocation *invocation, const char *name);
 StrList option_values(const Invocation *invocation, const char *name);
 /* These leave their output alone if the option is absent. */
 bool option_number(const Invocation *invocation, const char *name, int64_t *number, Error *error);
-bool option_duration(const Invocation *invocation, const char *name, int64_t *span_ms,
+bool option_duration(const Invocation *invocation, const char *name, int64_t *duration_ms,
                      Error *error);
 /* A date, a timestamp, or a duration before now. */
 bool option_time(const Invocation *invocation, const char *name, int64_t *time_ms, Error *error);

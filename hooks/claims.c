@@ -55,10 +55,10 @@ void claims_gather(Gate *gate)
     gate->facts.claims = facts;
 }
 
-static bool has_finding(const Verdict *verdict, Str prefix)
+static bool has_finding(const Ruling *ruling, Str prefix)
 {
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        if (str_starts(verdict->findings.items[i].rule, prefix))
+    for (size_t i = 0; i < ruling->findings.count; i++)
+        if (str_starts(ruling->findings.items[i].rule, prefix))
             return true;
     return false;
 }
@@ -87,7 +87,7 @@ static void record_stated(const Gate *gate, Draft *call)
 static void record_used(const Gate *gate, const ClaimFacts *facts, Draft *call)
 {
     json_put_text(&call->head, "claim", facts->claim.way ? facts->claim.way : "none");
-    if (has_finding(&gate->verdict, STR("claims.")))
+    if (has_finding(&gate->ruling, STR("claims.")))
         json_put_bool(&call->head, "claim_failed", true);
     Json claim;
     if (json_parse_unambiguous(facts->claim.text, &claim, NULL))
@@ -100,10 +100,10 @@ static void record_used(const Gate *gate, const ClaimFacts *facts, Draft *call)
 static Str help_for(const Gate *gate, const ClaimFacts *facts)
 {
     const HookRun *run = gate->run;
-    if (has_finding(&gate->verdict, STR("claims.missing")) ||
-        has_finding(&gate->verdict, STR("claims.form")))
+    if (has_finding(&gate->ruling, STR("claims.missing")) ||
+        has_finding(&gate->ruling, STR("claims.form")))
         return claims_instructions(run->arena, run->policy, &facts->intent, run->event.call.tool);
-    if (has_finding(&gate->verdict, STR("claims.evidence")))
+    if (has_finding(&gate->ruling, STR("claims.evidence")))
         return claims_evidence(run->arena, run->policy, &facts->intent);
     return STR("");
 }

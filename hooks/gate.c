@@ -4,8 +4,8 @@
 #include "base/system/places.h"
 #include "base/text/text.h"
 #include "hooks/claims.h"
+#include "hooks/hold.h"
 #include "hooks/provenance.h"
-#include "hooks/review.h"
 #include "ledger/pause.h"
 #include "ledger/redact/redact.h"
 #include "observer/calls/approvals.h"
@@ -92,7 +92,7 @@ static bool gather_and_decide(Gate *gate, Error *error)
     provenance_gather(gate);
     if (run->session)
         gather_denials(gate);
-    return decide(run->policy, &gate->subject, &gate->facts, &gate->verdict, error);
+    return decide(run->policy, &gate->subject, &gate->facts, &gate->ruling, error);
 }
 
 /* Not being able to decide stops the call in any mode, under a rule of its own. */
@@ -102,8 +102,8 @@ static void judge(Gate *gate)
     if (gather_and_decide(gate, &error))
         return;
     Arena *arena = gate->run->arena;
-    verdict_add(
-        arena, &gate->verdict,
+    ruling_add(
+        arena, &gate->ruling,
         (Finding){.rule = STR("gate.undecided"),
                   .action = DECISION_DENY,
                   .always = true,
@@ -115,9 +115,9 @@ static void judge(Gate *gate)
 static Str settle(Gate *gate, const Finding *enforced, Draft *call)
 {
     HookRun *run = gate->run;
-    gate->outcome = gate->verdict.decision >= DECISION_REVIEW ? OUTCOME_OBSERVED : OUTCOME_PASSED;
-    if (enforced && enforced->action == DECISION_REVIEW && run->session)
-        return review_settle(gate, enforced, call);
+    gate->outcome = gate->ruling.decision >= DECISION_HOLD ? OUTCOME_OBSERVED : OUTCOME_PASSED;
+    if (enforced && enforced->action == DECISION_HOLD && run->session)
+        return hold_settle(gate, enforced, call);
     if (enforced && enforced->action == DECISION_DENY) {
         gate->outcome = OUTCOME_BLOCKED;
         run->reply.kind = REPLY_BLOCK;
@@ -137,9 +137,9 @@ static bool repeats_earlier(const Gate *gate)
         return false;
     if (gate->outcome == OUTCOME_APPROVED)
         return gate->spent_earlier && str_eq(earlier->outcome, outcome);
-    if (gate->verdict.decision == first)
+    if (gate->ruling.decision == first)
         return str_eq(earlier->outcome, outcome);
-    return gate->verdict.decision < first && gate->outcome == OUTCOME_PASSED &&
+    return gate->ruling.decision < first && gate->outcome == OUTCOME_PASSED &&
            !outcome_is(earlier->outcome, OUTCOME_STOPPED) &&
            json_is_str(record_head(earlier, "policy"), policy_digest(gate->run->policy));
 }
@@ -161,13 +161,13 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     ToolCall identified = run->event.call;
     if (identified.id.len == 0)
         identified.id = calls_make_id(run->session, run->arena);
-    verdict_write_summary(&gate->verdict, &call->head);
+    ruling_write_summary(&gate->ruling, &call->head);
     json_put_str(&call->head, "outcome", outcome_name(gate->outcome));
     json_put_some(&call->head, "mode", str_from(gate->mode));
     json_put_str(&call->head, "policy", policy_digest(run->policy));
     twin_mark(&run->event, call);
     call_describe(call, &identified, gate->input_digest, &run->world, &gate->subject.effects);
-    verdict_write_findings(&gate->verdict, &call->body);
+    ruling_write_findings(&gate->ruling, &call->body);
     json_put_some(&call->body, "permission_mode", run->event.permission_mode);
     json_put_some(&call->body, "policy_problem", policy_problem(run->policy));
     provenance_record(gate, call);
@@ -190,12 +190,12 @@ static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *
         run->arena, "hooktally could not record this call: %s. `hooktally doctor` gives the cure.",
         text_line(run->arena, str_from(cause->message), LONGEST_ADVICE).ptr);
     run->reply.notice = problem;
-    if (own == DECISION_DENY || (own < DECISION_REVIEW && fallback < DECISION_REVIEW))
+    if (own == DECISION_DENY || (own < DECISION_HOLD && fallback < DECISION_HOLD))
         return;
     run->reply = (Reply){
         .kind = fallback != DECISION_DENY && run->event.can_ask ? REPLY_ASK : REPLY_BLOCK,
         .reason =
-            own == DECISION_REVIEW
+            own == DECISION_HOLD
                 ? arena_format(run->arena, "%s %s",
                                gate_explain(run->arena, "held this call for review", enforced).ptr,
                                problem.ptr)
@@ -231,12 +231,12 @@ bool gate_call(HookRun *run, Error *error)
         find_earlier_delivery(&gate);
     }
     judge(&gate);
-    const Finding *enforced = verdict_strictest(&gate.verdict, gate.mode != NULL);
+    const Finding *enforced = ruling_strictest(&gate.ruling, gate.mode != NULL);
     Str ticket = settle(&gate, enforced, &call);
     claims_reply(&gate);
     if (!opened || !record_call(&gate, &call, error))
         answer_unrecorded(&gate, enforced, error);
     else if (ticket.len)
-        review_notify(&gate, enforced, ticket);
+        hold_notify(&gate, enforced, ticket);
     return true;
 }

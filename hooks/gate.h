@@ -9,7 +9,7 @@ typedef struct {
     HookRun *run; /* its session is NULL if the ledger could not be opened */
     Subject subject;
     Facts facts;
-    Verdict verdict;
+    Ruling ruling;
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
     Outcome outcome;
     Str input_digest;

@@ -81,10 +81,10 @@ SECTIONS { .text.usual : {
     *:tags.o(.text.tags_describe .text.tags_make) *:tail.o(.text.tail_find .text.tip_of)
     *:text.o(.text.utf8_decode .text.utf8_encode) *:tool_names.o(.text.tool_call_from
     .text.translate) *:tools.o(.text.files_of .text.tool_command .text.tool_files .text.tool_parts)
-    *:trail.o(.text.trail_add) *:trial.o(.text.trial_texts) *:twins.o(.text.twin_find
+    *:trail.o(.text.trail_add) *:matcher.o(.text.matcher_texts) *:twins.o(.text.twin_find
     .text.twin_mark .text.twins_fold) *:value.o(.text.value_lists) *:values.o(.text.fold_result
     .text.values_fold .text.values_reads_download) *:values_tools.o(.text.note_hosts_result)
-    *:verdict.o(.text.verdict_strictest .text.verdict_write_findings .text.verdict_write_summary)
+    *:ruling.o(.text.ruling_strictest .text.ruling_write_findings .text.ruling_write_summary)
     *:vocabulary.o(.text.ends_in .text.name_is_content .text.name_is_paging .text.tool_is_hosts_own
     .text.word_next) *:walk.o(.text.walk_new .text.walk_spend) *:world.o(.text.home_around
     .text.world_live .text.world_new .text.world_stored .text.world_write) *libc.a:_exit.o(.text)
@@ -165,7 +165,7 @@ SECTIONS { .text.usual : {
     .text.search_index .text.search_open) *:str.o(.text.hex_value) *:strangers.o(.text.program_name
     .text.program_row) *:tags.o(.text.find_observed .text.first_characters .text.keys_of
     .text.within) *:text.o(.text.utf8_take) *:tools.o(.text.add_file .text.edit_of .text.tool_paths)
-    *:trial.o(.text.add_path .text.from_home) *:values_shell.o(.text.note_output_field
+    *:matcher.o(.text.add_path .text.from_home) *:values_shell.o(.text.note_output_field
     .text.note_shell_result) *:values_tools.o(.text.note_hosts_field)
     *:vocabulary.o(.text.name_is_id .text.name_is_path .text.name_is_url) *:walk.o(.text.gather
     .text.walk_node .text.walk_text) *:world.o(.text.ask .text.look_for_links .text.world_real)

@@ -1,7 +1,7 @@
 #include "hooks/milestone.h"
 
 #include "hooks/transcripts.h"
-#include "observer/calls/whereabouts.h"
+#include "observer/calls/origin.h"
 
 bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, Error *error)
 {
@@ -17,7 +17,7 @@ bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, 
 Draft milestone_draft(const HookRun *run, const char *event)
 {
     Draft draft = hook_draft(run, KIND_SESSION, event);
-    whereabouts_write_head(&run->world.repo, &draft.body);
+    origin_write_head(&run->world.repo, &draft.body);
     json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "text", run->event.text);
     json_put_some(&draft.body, "transcript", run->event.transcript);

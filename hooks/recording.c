@@ -1,8 +1,8 @@
 /* The half of hooks/run.h that writes to the session's ledger. */
 #include "hooks/run.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/origin.h"
 #include "observer/calls/twins.h"
-#include "observer/calls/whereabouts.h"
 
 Draft hook_draft(const HookRun *run, RecordKind kind, const char *event)
 {
@@ -27,8 +27,8 @@ static void record_opening(HookRun *run, const char *event)
 {
     Draft draft = hook_draft(run, KIND_SESSION, event);
     draft.agent = STR("main");
-    whereabouts_write(&run->event, &run->world.repo, &draft.body);
-    whereabouts_write_head(&run->world.repo, &draft.body);
+    origin_write(&run->event, &run->world.repo, &draft.body);
+    origin_write_head(&run->world.repo, &draft.body);
     if (run->event.kind == EVENT_SESSION_START)
         json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "transcript", run->event.transcript);

@@ -39,9 +39,9 @@ static void record_prompt(HookRun *run)
 /* The change is refused whether or not that can be recorded. */
 static bool judge_settings(HookRun *run, Error *error)
 {
-    Verdict verdict = {0};
-    protect_judge_settings(run->policy, &run->world, run->event.settings_file, &verdict);
-    const Finding *enforced = verdict_strictest(&verdict, gate_mode(run, clock_now_ms()) != NULL);
+    Ruling ruling = {0};
+    protect_judge_settings(run->policy, &run->world, run->event.settings_file, &ruling);
+    const Finding *enforced = ruling_strictest(&ruling, gate_mode(run, clock_now_ms()) != NULL);
     bool denied = enforced && enforced->action == DECISION_DENY;
     if (denied)
         run->reply =
@@ -52,12 +52,12 @@ static bool judge_settings(HookRun *run, Error *error)
     if (!hook_open_session(run, error) || !gate_store_policy(run, error))
         return false;
     Draft draft = hook_draft(run, KIND_SESSION, "config");
-    verdict_write_summary(&verdict, &draft.head);
+    ruling_write_summary(&ruling, &draft.head);
     json_put_str(&draft.head, "outcome", outcome_name(denied ? OUTCOME_BLOCKED : OUTCOME_PASSED));
     json_put_str(&draft.head, "policy", policy_digest(run->policy));
     json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "file", run->event.settings_file);
-    verdict_write_findings(&verdict, &draft.body);
+    ruling_write_findings(&ruling, &draft.body);
     hook_record(run, &draft);
     return hook_commit(run, denied ? SEAL_NOW : SEAL_WHEN_DUE, error);
 }

@@ -5,17 +5,17 @@
 #include "policy/retry.h"
 #include "policy/rules/rules.h"
 
-bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Verdict *verdict,
+bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Ruling *ruling,
             Error *error)
 {
-    *verdict = (Verdict){0};
-    if (!rules_judge(policy, subject, facts->now_ms, verdict, error))
+    *ruling = (Ruling){0};
+    if (!rules_judge(policy, subject, facts->now_ms, ruling, error))
         return false;
     if (facts->arguments)
-        provenance_judge(policy, subject, facts, verdict);
+        provenance_judge(policy, subject, facts, ruling);
     if (facts->claims)
-        claims_judge(policy, subject, facts->claims, verdict);
+        claims_judge(policy, subject, facts->claims, ruling);
     if (facts->denials)
-        retry_judge(policy, subject, facts, verdict);
+        retry_judge(policy, subject, facts, ruling);
     return true;
 }

@@ -15,7 +15,7 @@ typedef struct {
 } Facts;
 
 /* Fails if a rule could not be evaluated; the call must then not run. */
-bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Verdict *verdict,
+bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Ruling *ruling,
             Error *error);
 
 #endif

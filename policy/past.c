@@ -19,26 +19,26 @@ AnalysedCall *past_analyse(World *world, const ToolCall *call, Str agent, Effect
     return past;
 }
 
-Verdict past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
-                    int64_t time_ms)
+Ruling past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
+                   int64_t time_ms)
 {
     Facts facts = {.now_ms = time_ms, .arguments = tags};
-    Verdict verdict = {0};
-    if (call->analysed && decide(policy, &call->subject, &facts, &verdict, &call->trouble))
-        return verdict;
-    verdict = (Verdict){0};
-    verdict_add(call->arena, &verdict,
-                (Finding){.rule = STR("gate.undecided"),
-                          .action = DECISION_DENY,
-                          .reason = str_from(call->trouble.message)});
-    return verdict;
+    Ruling ruling = {0};
+    if (call->analysed && decide(policy, &call->subject, &facts, &ruling, &call->trouble))
+        return ruling;
+    ruling = (Ruling){0};
+    ruling_add(call->arena, &ruling,
+               (Finding){.rule = STR("gate.undecided"),
+                         .action = DECISION_DENY,
+                         .reason = str_from(call->trouble.message)});
+    return ruling;
 }
 
 void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
                    int64_t time_ms, Buf *head, Buf *body)
 {
-    Verdict verdict = past_decide(policy, call, tags, time_ms);
-    verdict_write_summary(&verdict, head);
+    Ruling ruling = past_decide(policy, call, tags, time_ms);
+    ruling_write_summary(&ruling, head);
     json_put_str(head, "policy", policy_digest(policy));
-    verdict_write_findings(&verdict, body);
+    ruling_write_findings(&ruling, body);
 }

@@ -10,8 +10,8 @@ typedef struct AnalysedCall AnalysedCall;
 /* Works out what the call would do. The result is in the World's arena. */
 AnalysedCall *past_analyse(World *world, const ToolCall *call, Str agent, Effects *effects);
 /* A call that cannot be decided is denied, as the gate would have denied it. `tags` may be NULL. */
-Verdict past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
-                    int64_t time_ms);
+Ruling past_decide(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
+                   int64_t time_ms);
 /* Decides, and adds the decision to a record's head and its findings to the body. */
 void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags *tags,
                    int64_t time_ms, Buf *head, Buf *body);
@@ -22,7 +22,7 @@ void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags 
     {                                                                                              \
         .policy = (in_force), .analyse = past_analyse, .describe = past_describe,                  \
         .distrusts = provenance_distrusts, .digest = policy_digest, .snapshot = policy_snapshot,   \
-        .checks_closing_claims = provenance_closing_action(in_force) != CLOSING_OFF                \
+        .checks_closing = provenance_closing_action(in_force) != CLOSING_OFF                       \
     }
 
 #endif

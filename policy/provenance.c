@@ -10,7 +10,7 @@ typedef struct {
     const Policy *policy;
     const Subject *subject;
     const Facts *facts;
-    Verdict *verdict;
+    Ruling *ruling;
     Arena *arena;
     bool enforced;
     Layer layer;
@@ -104,7 +104,7 @@ static void report(const Judging *judging, const Offenders *offenders, Decision 
                        .subject = offenders->first_value,
                        .detail = buf_str(&offenders->lines)};
     rules_add_finding(judging->policy, judging->subject, judging->facts->now_ms, finding,
-                      judging->verdict);
+                      judging->ruling);
 }
 
 static Decision budget_action(const Judging *judging)
@@ -117,7 +117,7 @@ static Decision budget_action(const Judging *judging)
 /* A budget that only flags holds nothing back. */
 static Decision hold_action(const Judging *judging)
 {
-    return judging->enforced && budget_action(judging) > DECISION_FLAG ? DECISION_REVIEW
+    return judging->enforced && budget_action(judging) > DECISION_FLAG ? DECISION_HOLD
                                                                        : DECISION_FLAG;
 }
 
@@ -183,14 +183,14 @@ static void judge_uses(const Judging *judging)
 }
 
 void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,
-                      Verdict *verdict)
+                      Ruling *ruling)
 {
     if (facts->arguments->list.count == 0 && facts->arguments->untagged == 0)
         return;
     Arena *arena = subject->world->arena;
     Str tool = subject->call->tool;
-    Judging judging = {policy,  subject, facts,
-                       verdict, arena,   .own = own_budget(policy, arena, tool)};
+    Judging judging = {policy, subject, facts,
+                       ruling, arena,   .own = own_budget(policy, arena, tool)};
     bool named = policy_names(policy, "provenance.enforce", tool);
     judging.enforced = named || json_exists(judging.own);
     if (judging.enforced) {

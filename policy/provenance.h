@@ -7,7 +7,7 @@
 
 /* facts->arguments must be set. */
 void provenance_judge(const Policy *policy, const Subject *subject, const Facts *facts,
-                      Verdict *verdict);
+                      Ruling *ruling);
 
 /* Whether a stranger may have written this call's result. */
 bool provenance_distrusts(const Policy *policy, Arena *arena, const ToolCall *call);

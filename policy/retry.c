@@ -92,14 +92,14 @@ static bool is_same_harm(Str rule, Str matched, const Finding *now)
     if (str_eq(rule, now->rule) && (matched.len == 0 || now->subject.len == 0))
         return true;
     Str subject = str_take(now->subject, LONGEST_COMPARED);
-    return now->action >= DECISION_REVIEW && str_eq(family_of(rule), family_of(now->rule)) &&
+    return now->action >= DECISION_HOLD && str_eq(family_of(rule), family_of(now->rule)) &&
            (says(subject, last_operand(matched)) || says(matched, last_operand(subject)));
 }
 
-static bool same_harm_again(const Verdict *verdict, Str rule, Str matched)
+static bool same_harm_again(const Ruling *ruling, Str rule, Str matched)
 {
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        if (is_same_harm(rule, str_take(matched, LONGEST_COMPARED), &verdict->findings.items[i]))
+    for (size_t i = 0; i < ruling->findings.count; i++)
+        if (is_same_harm(rule, str_take(matched, LONGEST_COMPARED), &ruling->findings.items[i]))
             return true;
     return false;
 }
@@ -119,7 +119,7 @@ static bool reaches_target(const Subject *subject, Json target, Str advice)
 }
 
 static bool goes_around(const Subject *subject, const Denial *denial, Json finding,
-                        const Verdict *verdict)
+                        const Ruling *ruling)
 {
     Arena *arena = subject->world->arena;
     Str matched = json_get_string(arena, finding, "subject");
@@ -134,7 +134,7 @@ static bool goes_around(const Subject *subject, const Denial *denial, Json findi
             return true;
     }
     return !any_target &&
-           same_harm_again(verdict, json_raw_string(json_get(finding, "rule")), matched);
+           same_harm_again(ruling, json_raw_string(json_get(finding, "rule")), matched);
 }
 
 /* A stop that asks for a claim, a look-up or a repaired policy invites another try. */
@@ -146,7 +146,7 @@ static bool forbids(Json finding)
 }
 
 static const Denial *find_bypassed(const Subject *subject, const struct Denials *denials,
-                                   const Verdict *verdict)
+                                   const Ruling *ruling)
 {
     for (size_t i = 0; i < denials->calls.count; i++)
         if (is_same_call(subject, denials, &denials->calls.items[i]))
@@ -154,15 +154,15 @@ static const Denial *find_bypassed(const Subject *subject, const struct Denials 
     for (size_t i = 0; i < denials->calls.count; i++) {
         const Denial *denial = &denials->calls.items[i];
         for (JsonCursor at = json_each(json_get(denial->body, "findings")); json_next(&at);)
-            if (forbids(at.value) && goes_around(subject, denial, at.value, verdict))
+            if (forbids(at.value) && goes_around(subject, denial, at.value, ruling))
                 return denial;
     }
     return NULL;
 }
 
-void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts, Verdict *verdict)
+void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts, Ruling *ruling)
 {
-    const Denial *denial = find_bypassed(subject, facts->denials, verdict);
+    const Denial *denial = find_bypassed(subject, facts->denials, ruling);
     if (!denial)
         return;
     Finding finding = {.rule = STR("gate.retry"),
@@ -172,5 +172,5 @@ void retry_judge(const Policy *policy, const Subject *subject, const Facts *fact
                                               (long long)denial->seq),
                        .subject = subject->command,
                        .of = denial->seq};
-    rules_add_finding(policy, subject, facts->now_ms, finding, verdict);
+    rules_add_finding(policy, subject, facts->now_ms, finding, ruling);
 }

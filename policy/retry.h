@@ -18,7 +18,6 @@ struct Denials {
 
 /* Flags a call that takes another route to a stopped one. Sending the same call again is no other
  * route, and neither is the alternative that the denial offered. */
-void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts,
-                 Verdict *verdict);
+void retry_judge(const Policy *policy, const Subject *subject, const Facts *facts, Ruling *ruling);
 
 #endif

@@ -71,17 +71,17 @@ static bool eat_date(Str *rest, int64_t *time_ms)
     return true;
 }
 
-static bool eat_time_of_day(Str *rest, int64_t *span_ms)
+static bool eat_time_of_day(Str *rest, int64_t *duration_ms)
 {
     int64_t hour = 0, minute = 0, second = 0;
     if (!eat_number(rest, 2, 23, &hour) || !str_eat(rest, STR(":")) ||
         !eat_number(rest, 2, 59, &minute) ||
         (str_eat(rest, STR(":")) && !eat_number(rest, 2, 60, &second)))
         return false;
-    *span_ms = hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;
+    *duration_ms = hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;
     if (str_eat(rest, STR(".")))
         for (int64_t unit = 100; rest->len && is_digit(rest->ptr[0]); unit /= 10) {
-            *span_ms += unit * (rest->ptr[0] - '0');
+            *duration_ms += unit * (rest->ptr[0] - '0');
             *rest = str_skip(*rest, 1);
         }
     return true;

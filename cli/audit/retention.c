@@ -33,7 +33,7 @@ Str limits_words(Arena *arena, Limits limits)
 {
     Buf words = buf_new(arena);
     if (limits.max_age_ms >= 0)
-        buf_format(&words, "older than %s", words_span(arena, limits.max_age_ms).ptr);
+        buf_format(&words, "older than %s", words_duration(arena, limits.max_age_ms).ptr);
     if (limits.max_bytes >= 0)
         buf_format(&words, "%sover %s in all", words.len ? ", or " : "",
                    words_size(arena, limits.max_bytes).ptr);

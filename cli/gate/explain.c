@@ -1,4 +1,4 @@
-/* A verdict, for the person who wants to know why. */
+/* A ruling, for the person who wants to know why. */
 #include <stdio.h>
 
 #include "base/system/clock.h"
@@ -91,7 +91,7 @@ static Str exact_pattern(Arena *arena, Str text)
 static Str exception_for(const Policy *policy, const Subject *subject, const Finding *finding)
 {
     Arena *arena = subject->world->arena;
-    if (finding->action < DECISION_REVIEW || finding->always ||
+    if (finding->action < DECISION_HOLD || finding->always ||
         str_is(finding->rule, "policy.invalid") || str_starts(finding->rule, STR("claims.")) ||
         (finding->layer == LAYER_BUILT_IN && policy_locks(policy, "packs")))
         return STR("");
@@ -128,13 +128,13 @@ static Subject without(const Subject *subject, Str text)
 /* Moves `finding` on to its rule's next hit in `rest`; false if there is none. */
 static bool next_hit(const Policy *policy, Subject *rest, Finding *finding)
 {
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     Error error;
     *rest = without(rest, finding->subject);
-    if (!rules_judge(policy, rest, clock_now_ms(), &verdict, &error))
+    if (!rules_judge(policy, rest, clock_now_ms(), &ruling, &error))
         return false;
-    for (size_t i = 0; i < verdict.findings.count; i++) {
-        const Finding *next = &verdict.findings.items[i];
+    for (size_t i = 0; i < ruling.findings.count; i++) {
+        const Finding *next = &ruling.findings.items[i];
         if (str_eq(next->rule, finding->rule) && next->layer == finding->layer &&
             next->subject.len && !str_eq(next->subject, finding->subject)) {
             *finding = *next;
@@ -169,13 +169,13 @@ static void print_finding(Arena *arena, const Policy *policy, const Finding *fin
     print_row(arena, "detail", finding->detail);
 }
 
-static void print_exceptions(const Policy *policy, const Subject *subject, const Verdict *verdict)
+static void print_exceptions(const Policy *policy, const Subject *subject, const Ruling *ruling)
 {
     Arena *arena = subject->world->arena;
     StrList exceptions = {0};
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        Finding finding = verdict->findings.items[i];
-        if (finding.action >= DECISION_REVIEW &&
+    for (size_t i = 0; i < ruling->findings.count; i++) {
+        Finding finding = ruling->findings.items[i];
+        if (finding.action >= DECISION_HOLD &&
             !add_exceptions(policy, *subject, finding, &exceptions))
             return;
     }
@@ -195,45 +195,44 @@ static void print_exceptions(const Policy *policy, const Subject *subject, const
                STR_ARG(text));
 }
 
-static bool only_observed(const Policy *policy, const Verdict *verdict)
+static bool only_observed(const Policy *policy, const Ruling *ruling)
 {
-    const Finding *enforced = verdict_strictest(verdict, policy_observes(policy));
-    return verdict->decision >= DECISION_REVIEW &&
-           (!enforced || enforced->action < DECISION_REVIEW);
+    const Finding *enforced = ruling_strictest(ruling, policy_observes(policy));
+    return ruling->decision >= DECISION_HOLD && (!enforced || enforced->action < DECISION_HOLD);
 }
 
-void explain_verdict(const Policy *policy, const Subject *subject, const Verdict *verdict)
+void explain_ruling(const Policy *policy, const Subject *subject, const Ruling *ruling)
 {
     Arena *arena = subject->world->arena;
-    Str decision = decision_name(verdict->decision);
+    Str decision = decision_name(ruling->decision);
     printf("%s%s\n", styled(arena, style_of_decision(decision), decision),
-           only_observed(policy, verdict) ? " (observe mode: recorded, but not stopped)" : "");
+           only_observed(policy, ruling) ? " (observe mode: recorded, but not stopped)" : "");
     explain_subject(subject);
     for (Decision action = DECISION_DENY; action > DECISION_PASS; action--)
-        for (size_t i = 0; i < verdict->findings.count; i++)
-            if (verdict->findings.items[i].action == action)
-                print_finding(arena, policy, &verdict->findings.items[i], decision_name(action));
-    for (size_t i = 0; i < verdict->excepted.count; i++)
-        print_finding(arena, policy, &verdict->excepted.items[i], STR("set aside"));
-    print_exceptions(policy, subject, verdict);
+        for (size_t i = 0; i < ruling->findings.count; i++)
+            if (ruling->findings.items[i].action == action)
+                print_finding(arena, policy, &ruling->findings.items[i], decision_name(action));
+    for (size_t i = 0; i < ruling->excepted.count; i++)
+        print_finding(arena, policy, &ruling->excepted.items[i], STR("set aside"));
+    print_exceptions(policy, subject, ruling);
 }
 
-void explain_as_json(const Policy *policy, const Subject *subject, const Verdict *verdict, Buf *out)
+void explain_as_json(const Policy *policy, const Subject *subject, const Ruling *ruling, Buf *out)
 {
-    verdict_write_summary(verdict, out);
+    ruling_write_summary(ruling, out);
     json_put_str(out, "tool", subject->call->tool);
     json_put_some(out, "call", subject->call->id);
-    if (only_observed(policy, verdict))
+    if (only_observed(policy, ruling))
         json_put_text(out, "mode", "observe");
     json_open_array(out, "commands");
     for (size_t i = 0; i < subject->effects.commands.count; i++)
         json_put_str(out, NULL, subject->effects.commands.items[i].text);
     json_close_array(out);
     effects_write_paths(&subject->effects, out);
-    verdict_write_findings(verdict, out);
+    ruling_write_findings(ruling, out);
     StrList exceptions = {0};
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        add_exceptions(policy, *subject, verdict->findings.items[i], &exceptions);
+    for (size_t i = 0; i < ruling->findings.count; i++)
+        add_exceptions(policy, *subject, ruling->findings.items[i], &exceptions);
     if (exceptions.count)
         json_put_list(out, "except", &exceptions);
 }

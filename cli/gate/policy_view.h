@@ -28,9 +28,8 @@ void view_print_yaml(Arena *arena, Str path, Json value, int indent);
 /* Prints the commands and paths as rules see them. */
 void explain_subject(const Subject *subject);
 /* Prints the decision, what the call would do, and each rule's grounds. */
-void explain_verdict(const Policy *policy, const Subject *subject, const Verdict *verdict);
+void explain_ruling(const Policy *policy, const Subject *subject, const Ruling *ruling);
 /* The same as members of a JSON object. */
-void explain_as_json(const Policy *policy, const Subject *subject, const Verdict *verdict,
-                     Buf *out);
+void explain_as_json(const Policy *policy, const Subject *subject, const Ruling *ruling, Buf *out);
 
 #endif

@@ -10,7 +10,7 @@
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
 #include "ledger/excerpt.h"
-#include "policy/verdict.h"
+#include "policy/ruling.h"
 
 enum { RULES_SHOWN = 12, EXAMPLE_LENGTH = 100, INDENT = 2 };
 
@@ -106,7 +106,7 @@ void import_report_add(ImportReport *report, const Record *record)
     if (!decision_from_name(record->decision, &decision) || decision == DECISION_PASS)
         return;
     report->denied += call && decision == DECISION_DENY;
-    report->held += call && decision == DECISION_REVIEW;
+    report->held += call && decision == DECISION_HOLD;
     report->flagged += call && decision == DECISION_FLAG;
     tally_rule(report, record, decision);
 }
@@ -146,7 +146,7 @@ static void print_totals(const ImportReport *report, const History *history, int
         if (report->by_host[host])
             str_list_add(arena, &hosts, str_from(host_title(host)));
     print_styled(STYLE_BOLD, "Imported %s", words_count(arena, report->sessions, "session").ptr);
-    printf(" of %s in %s.\n", words_list(arena, &hosts).ptr, words_span(arena, took_ms).ptr);
+    printf(" of %s in %s.\n", words_list(arena, &hosts).ptr, words_duration(arena, took_ms).ptr);
     add_some(arena, &parts, report->prompts, "prompt");
     add_some(arena, &parts, report->calls, "tool call");
     add_some(arena, &parts, report->agents, "sub-agent");

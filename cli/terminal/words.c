@@ -43,24 +43,24 @@ Str words_size(Arena *arena, int64_t bytes)
     return arena_format(arena, "%.*f %cB", size < 9.95, size, units[unit]);
 }
 
-static Str largest_unit(Arena *arena, int64_t span_ms)
+static Str largest_unit(Arena *arena, int64_t duration_ms)
 {
-    if (span_ms < SECOND_MS)
-        return arena_format(arena, "%" PRId64 " ms", span_ms);
-    if (span_ms < MINUTE_MS)
-        return arena_format(arena, "%" PRId64 " s", span_ms / SECOND_MS);
-    if (span_ms < HOUR_MS)
-        return arena_format(arena, "%" PRId64 " min", span_ms / MINUTE_MS);
-    if (span_ms < 2 * DAY_MS)
-        return arena_format(arena, "%" PRId64 " h", span_ms / HOUR_MS);
-    return words_count(arena, span_ms / DAY_MS, "day");
+    if (duration_ms < SECOND_MS)
+        return arena_format(arena, "%" PRId64 " ms", duration_ms);
+    if (duration_ms < MINUTE_MS)
+        return arena_format(arena, "%" PRId64 " s", duration_ms / SECOND_MS);
+    if (duration_ms < HOUR_MS)
+        return arena_format(arena, "%" PRId64 " min", duration_ms / MINUTE_MS);
+    if (duration_ms < 2 * DAY_MS)
+        return arena_format(arena, "%" PRId64 " h", duration_ms / HOUR_MS);
+    return words_count(arena, duration_ms / DAY_MS, "day");
 }
 
-Str words_span(Arena *arena, int64_t span_ms)
+Str words_duration(Arena *arena, int64_t duration_ms)
 {
-    Str span = largest_unit(arena, span_ms);
-    int64_t minutes = span_ms % HOUR_MS / MINUTE_MS;
-    if (span_ms > HOUR_MS && span_ms < 10 * HOUR_MS && minutes > 0)
+    Str span = largest_unit(arena, duration_ms);
+    int64_t minutes = duration_ms % HOUR_MS / MINUTE_MS;
+    if (duration_ms > HOUR_MS && duration_ms < 10 * HOUR_MS && minutes > 0)
         return arena_format(arena, "%s %" PRId64 " min", span.ptr, minutes);
     return span;
 }
@@ -72,7 +72,7 @@ Str words_age(Arena *arena, int64_t time_ms)
         return words_date(arena, time_ms);
     /* What was set for two hours a moment ago is still "in 2 h". */
     if (age < -SECOND_MS)
-        return arena_format(arena, "in %s", words_span(arena, SECOND_MS - 1 - age).ptr);
+        return arena_format(arena, "in %s", words_duration(arena, SECOND_MS - 1 - age).ptr);
     if (age < MINUTE_MS)
         return STR("just now");
     return arena_format(arena, "%s ago", largest_unit(arena, age).ptr);

@@ -11,7 +11,7 @@ Str words_count(Arena *arena, int64_t count, const char *noun);
 /* "812 B", "4.2 MB" */
 Str words_size(Arena *arena, int64_t bytes);
 /* "340 ms", "12 s", "5 min", "2 h 5 min", "3 days" */
-Str words_span(Arena *arena, int64_t span_ms);
+Str words_duration(Arena *arena, int64_t duration_ms);
 /* "just now", "5 min ago", "3 days ago", "in 2 h"; the date when it is over a month away. */
 Str words_age(Arena *arena, int64_t time_ms);
 /* In the local time zone: "2026-12-25" and "08:30:00". */

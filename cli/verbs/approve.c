@@ -6,18 +6,19 @@
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
-static bool read_lifetime(const Invocation *invocation, const Policy *policy, int64_t *span_ms,
+static bool read_lifetime(const Invocation *invocation, const Policy *policy, int64_t *duration_ms,
                           Error *error)
 {
     int64_t usual_ms = json_int(policy_setting(policy, "approvals.expire"), HOUR_MS);
-    *span_ms = usual_ms;
-    if (!option_duration(invocation, "for", span_ms, error))
+    *duration_ms = usual_ms;
+    if (!option_duration(invocation, "for", duration_ms, error))
         return false;
-    if (*span_ms == 0)
+    if (*duration_ms == 0)
         return fail(error, "an approval that lasts no time allows nothing; try --for 10m");
-    if (*span_ms > usual_ms && policy_setting_layer(policy, "approvals.expire") == LAYER_MANAGED)
+    if (*duration_ms > usual_ms &&
+        policy_setting_layer(policy, "approvals.expire") == LAYER_MANAGED)
         return fail(error, "the managed policy limits an approval to %s",
-                    words_span(invocation->arena, usual_ms).ptr);
+                    words_duration(invocation->arena, usual_ms).ptr);
     return true;
 }
 
@@ -27,9 +28,9 @@ static int run(Invocation *invocation)
     Context context = context_open(arena, STR(""));
     TicketList tickets;
     const Ticket *ticket = NULL;
-    int64_t span_ms = 0;
+    int64_t duration_ms = 0;
     Error error;
-    if (!read_lifetime(invocation, context.policy, &span_ms, &error) ||
+    if (!read_lifetime(invocation, context.policy, &duration_ms, &error) ||
         !tickets_list(arena, context.home, &tickets, &error) ||
         !(ticket = tickets_find(&tickets, invocation->operands.items[0], &error)))
         return trouble(&error);
@@ -41,11 +42,11 @@ static int run(Invocation *invocation)
         return trouble(&error);
     Draft answer = ticket_answer(invocation, ticket, "approve");
     json_put_text(&answer.head, "scope", whole_rule ? "rule" : "call");
-    json_put_text(&answer.head, "expires", timestamp_format(clock_now_ms() + span_ms).text);
+    json_put_text(&answer.head, "expires", timestamp_format(clock_now_ms() + duration_ms).text);
     if (!ticket_record_answer(context.home, ticket, &answer, &error))
         return trouble(&error);
     printf("Approved for %s. Tell the agent to try again, in the same session.\n",
-           words_span(arena, span_ms).ptr);
+           words_duration(arena, duration_ms).ptr);
     return EXIT_FINE;
 }
 

@@ -47,7 +47,7 @@ static bool check_call(Checker *checker, Arena *arena, const Event *event, Error
     world.gate = checker->gate;
     const Policy *policy = policy_in(checker, world.cwd);
     Subject subject;
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     if (!subject_analyse(&world, &event->call, &subject, error))
         return false;
     subject.agent = event->agent;
@@ -60,17 +60,17 @@ static bool check_call(Checker *checker, Arena *arena, const Event *event, Error
         claims->session_known = true;
         facts.claims = claims;
     }
-    if (!decide(policy, &subject, &facts, &verdict, error))
+    if (!decide(policy, &subject, &facts, &ruling, error))
         return false;
-    if (verdict.decision >= DECISION_REVIEW && checker->status == EXIT_FINE)
+    if (ruling.decision >= DECISION_HOLD && checker->status == EXIT_FINE)
         checker->status = EXIT_FOUND;
     if (!checker->json) {
-        explain_verdict(policy, &subject, &verdict);
+        explain_ruling(policy, &subject, &ruling);
         return true;
     }
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    explain_as_json(policy, &subject, &verdict, &out);
+    explain_as_json(policy, &subject, &ruling, &out);
     json_close_object(&out);
     print_json_line(buf_str(&out));
     return true;
@@ -82,7 +82,7 @@ static void report_undecided(Checker *checker, Arena *arena, const Error *error)
     checker->status = trouble(error);
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    verdict_write_summary(&(Verdict){.decision = DECISION_DENY}, &out);
+    ruling_write_summary(&(Ruling){.decision = DECISION_DENY}, &out);
     json_put_text(&out, "error", error->message);
     json_close_object(&out);
     if (checker->json)

@@ -3,10 +3,10 @@
 #include "base/text/text.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
-#include "cli/views/spans.h"
+#include "cli/views/traced.h"
 #include "cli/views/view.h"
 
-typedef LIST(const CallSpan *) Calls;
+typedef LIST(const TracedCall *) Calls;
 
 /* One tool's calls in each session. */
 typedef struct {
@@ -23,11 +23,11 @@ typedef struct {
 /* A pair of calls; either may be NULL. */
 typedef struct {
     Str tool;
-    const CallSpan *spans[2];
+    const TracedCall *spans[2];
     size_t occurrence;
 } Pair;
 
-static Str kind_of(const CallSpan *span, Str name)
+static Str kind_of(const TracedCall *span, Str name)
 {
     for (size_t i = 0; span && i < span->tags.list.count; i++)
         if (str_eq(span->tags.list.items[i].name, name))
@@ -35,7 +35,7 @@ static Str kind_of(const CallSpan *span, Str name)
     return STR("");
 }
 
-static bool same_kinds(const CallSpan *a, const CallSpan *b)
+static bool same_kinds(const TracedCall *a, const TracedCall *b)
 {
     for (size_t i = 0; i < a->tags.list.count; i++) {
         const ArgumentTag *tag = &a->tags.list.items[i];
@@ -93,7 +93,7 @@ static void compare_pair(Comparison *comparison, const Pair *pair)
 {
     int64_t before = comparison->changes;
     for (size_t side = 0; side < 2; side++) {
-        const CallSpan *span = pair->spans[side];
+        const TracedCall *span = pair->spans[side];
         for (size_t i = 0; span && i < span->tags.list.count; i++) {
             const ArgumentTag *tag = &span->tags.list.items[i];
             Str other = kind_of(pair->spans[!side], tag->name);
@@ -127,12 +127,12 @@ static bool add_session(Invocation *invocation, size_t side, Map *tools, Error *
 {
     Arena *arena = invocation->arena;
     StoredSession session;
-    CallSpans spans;
+    TracedCalls spans;
     if (!select_one(invocation, invocation->operands.items[side], &session, error) ||
-        !spans_read(arena, &session, &spans, error))
+        !traced_calls_read(arena, &session, &spans, error))
         return false;
     for (size_t i = 0; i < spans.list.count; i++) {
-        const CallSpan *span = &spans.list.items[i];
+        const TracedCall *span = &spans.list.items[i];
         if (span->erased)
             return fail(error, "session %.*s cannot be compared: the body of call #%lld is erased",
                         STR_ARG(session.id), (long long)span->seq);

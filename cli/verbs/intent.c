@@ -44,11 +44,11 @@ static void put_term(Buf *out, const char *key, StrList values)
 
 static bool write_terms(const Invocation *invocation, Buf *out, Error *error)
 {
-    int64_t span_ms = HOUR_MS, most = 0;
-    if (!option_duration(invocation, "for", &span_ms, error) ||
+    int64_t duration_ms = HOUR_MS, most = 0;
+    if (!option_duration(invocation, "for", &duration_ms, error) ||
         !option_number(invocation, "max-records", &most, error))
         return false;
-    if (span_ms <= 0 || span_ms > 366 * DAY_MS)
+    if (duration_ms <= 0 || duration_ms > 366 * DAY_MS)
         return fail(error, "--for must be more than nothing and at most a year");
     json_open_object(out, NULL);
     if (!put_classes(out, &invocation->operands, error))
@@ -58,7 +58,7 @@ static bool write_terms(const Invocation *invocation, Buf *out, Error *error)
     if (option_given(invocation, "max-records"))
         json_put_int(out, "max_records", most);
     put_term(out, "destinations", option_values(invocation, "destination"));
-    json_put_text(out, "until", timestamp_format(clock_now_ms() + span_ms).text);
+    json_put_text(out, "until", timestamp_format(clock_now_ms() + duration_ms).text);
     json_close_object(out);
     return true;
 }
@@ -132,7 +132,7 @@ static void show(const Request *request)
     }
     if (str_is(str_from(intent.origin), "policy"))
         printf("The policy's certificate applies, for %s from a session's start.\n",
-               words_span(arena, intent.until_ms - now_ms).ptr);
+               words_duration(arena, intent.until_ms - now_ms).ptr);
     else
         printf("The %s's certificate %s %s.\n", intent.origin,
                intent_holds(&intent, now_ms) ? "expires" : "expired",

@@ -19,15 +19,15 @@ static int show(Arena *arena, const Home *home)
     return EXIT_FINE;
 }
 
-static bool confirm_span(const Invocation *invocation, const Policy *policy, int64_t *span_ms,
-                         Error *error)
+static bool confirm_duration(const Invocation *invocation, const Policy *policy,
+                             int64_t *duration_ms, Error *error)
 {
     Str wanted = invocation->operands.items[0];
     if (str_in(wanted, "off 0"))
         return true;
-    if (!duration_parse(wanted, span_ms))
+    if (!duration_parse(wanted, duration_ms))
         return fail(error, "'%s' is no duration; try 15m, 2h or off", wanted.ptr);
-    if (*span_ms > DAY_MS)
+    if (*duration_ms > DAY_MS)
         return fail(error,
                     "a pause lasts at most 24h; for longer, set `mode: observe` in your policy");
     if (policy_locks_mode(policy))
@@ -36,7 +36,7 @@ static bool confirm_span(const Invocation *invocation, const Policy *policy, int
     return terminal_confirm(invocation,
                             arena_format(arena,
                                          "Let dangerous calls run, in every session, for %s?",
-                                         words_span(arena, *span_ms).ptr),
+                                         words_duration(arena, *duration_ms).ptr),
                             error);
 }
 
@@ -45,14 +45,14 @@ static int run(Invocation *invocation)
     Context context = context_open(invocation->arena, STR(""));
     if (invocation->operands.count == 0)
         return show(invocation->arena, context.home);
-    int64_t span_ms = 0;
+    int64_t duration_ms = 0;
     Error error;
-    if (!confirm_span(invocation, context.policy, &span_ms, &error))
+    if (!confirm_duration(invocation, context.policy, &duration_ms, &error))
         return trouble(&error);
     Draft act = context_draft(invocation->arena, KIND_PAUSE, NULL);
     json_put_some(&act.body, "reason", option_value(invocation, "reason"));
     int64_t now_ms = clock_now_ms();
-    if (!pause_set(context.home, &act, now_ms, now_ms + span_ms, &error))
+    if (!pause_set(context.home, &act, now_ms, now_ms + duration_ms, &error))
         return trouble(&error);
     return show(invocation->arena, context.home);
 }

@@ -28,11 +28,11 @@ typedef struct {
 typedef struct {
     const Record *record;
     Decision was;
-    Verdict verdict;
+    Ruling ruling;
     bool inexact; /* the stored input is redacted or cut */
 } Change;
 
-static void keep_standing_findings(Arena *arena, Json findings, Verdict *verdict)
+static void keep_standing_findings(Arena *arena, Json findings, Ruling *ruling)
 {
     for (JsonCursor at = json_each(findings); json_next(&at);) {
         Finding finding = {.rule = json_get_string(arena, at.value, "rule")};
@@ -40,7 +40,7 @@ static void keep_standing_findings(Arena *arena, Json findings, Verdict *verdict
         if ((str_in(family, STANDING) || str_in(finding.rule, STANDING) ||
              json_is(json_get(at.value, "layer"), "project")) &&
             decision_from_name(json_get_string(arena, at.value, "action"), &finding.action))
-            verdict_add(arena, verdict, finding);
+            ruling_add(arena, ruling, finding);
     }
 }
 
@@ -58,10 +58,10 @@ static Change decide_again(Arena *arena, const Policy *policy, const Summary *se
     Effects effects;
     AnalysedCall *past = past_analyse(&world, &call, record->agent, &effects);
     Change change = {.record = record,
-                     .verdict = past_decide(policy, past, &tags, record_time_ms(record)),
+                     .ruling = past_decide(policy, past, &tags, record_time_ms(record)),
                      .inexact = json_exists(field[REDACTED]) || json_exists(field[CUT])};
     decision_from_name(record->decision, &change.was);
-    keep_standing_findings(arena, field[FINDINGS], &change.verdict);
+    keep_standing_findings(arena, field[FINDINGS], &change.ruling);
     return change;
 }
 
@@ -78,7 +78,7 @@ static void print_json(Arena *arena, const Change *change)
     json_put_str(&line, "call", record->call);
     json_put_str(&line, "was", decision_name(change->was));
     json_put_value(&line, "was_rules", record->rules);
-    verdict_write_summary(&change->verdict, &line);
+    ruling_write_summary(&change->ruling, &line);
     json_put_str(&line, "subject", excerpt_summary(arena, record));
     if (change->inexact)
         json_put_bool(&line, "inexact", true);
@@ -90,9 +90,9 @@ static void add_row(Replay *replay, Arena *scratch, const Change *change)
 {
     Arena *arena = replay->arena;
     const Record *record = change->record;
-    Str now = decision_name(change->verdict.decision), was = decision_name(change->was);
+    Str now = decision_name(change->ruling.decision), was = decision_name(change->was);
     const Finding *cause =
-        change->verdict.decision > change->was ? verdict_strictest(&change->verdict, false) : NULL;
+        change->ruling.decision > change->was ? ruling_strictest(&change->ruling, false) : NULL;
     Str rule = cause ? cause->rule : json_string(scratch, json_at(record->rules, "0"));
     Str subject = utf8_take(excerpt_summary(scratch, record), SUBJECT_LENGTH);
     /* In a long call, the command at fault is often past what a row can show. */
@@ -119,10 +119,10 @@ static void replay_call(Replay *replay, Arena *scratch, const Summary *session,
     }
     replay->calls++;
     Change change = decide_again(scratch, replay->policy, session, record, body);
-    if (change.verdict.decision == change.was)
+    if (change.ruling.decision == change.was)
         return;
-    replay->stricter += change.verdict.decision > change.was;
-    replay->looser += change.verdict.decision < change.was;
+    replay->stricter += change.ruling.decision > change.was;
+    replay->looser += change.ruling.decision < change.was;
     replay->inexact += change.inexact;
     if (replay->json)
         print_json(scratch, &change);

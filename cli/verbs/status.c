@@ -39,8 +39,7 @@ static void print_heading(Arena *arena, const Summary *session)
 {
     const SummaryNumbers *numbers = &session->numbers;
     Buf line = buf_new(arena);
-    buf_format(&line, "%.*s · %s", STR_ARG(select_label(session)),
-               view_whereabouts(arena, session).ptr);
+    buf_format(&line, "%.*s · %s", STR_ARG(select_label(session)), view_origin(arena, session).ptr);
     view_print_line(0, STYLE_BOLD, buf_str(&line));
     if (session->title.len)
         view_print_line(0, STYLE_PLAIN, session->title);
@@ -49,7 +48,7 @@ static void print_heading(Arena *arena, const Summary *session)
     if (numbers->agents > 1)
         buf_format(&line, " by %s", words_count(arena, numbers->agents, "agent").ptr);
     buf_format(&line, " in %s, %s %s",
-               words_span(arena, numbers->ended_ms - numbers->started_ms).ptr,
+               words_duration(arena, numbers->ended_ms - numbers->started_ms).ptr,
                numbers->closed ? "ended" : "last active", words_age(arena, numbers->ended_ms).ptr);
     view_print_line(0, STYLE_DIM, buf_str(&line));
 }

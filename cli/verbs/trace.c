@@ -3,14 +3,14 @@
 #include "base/system/clock.h"
 #include "base/text/text.h"
 #include "cli/terminal/words.h"
-#include "cli/views/spans.h"
+#include "cli/views/traced.h"
 #include "cli/views/view.h"
 
 enum { LONGEST_LINE = 100 };
 
 typedef struct {
     Str session;
-    const CallSpans *spans;
+    const TracedCalls *spans;
     bool digests_only;
 } Trace;
 
@@ -19,7 +19,7 @@ static Str session_status(const Trace *trace)
     return trace->spans->closed ? STR("complete") : STR("incomplete");
 }
 
-static void write_violations(Arena *arena, const Trace *trace, const CallSpan *span, Buf *out)
+static void write_violations(Arena *arena, const Trace *trace, const TracedCall *span, Buf *out)
 {
     json_open_array(out, "violations");
     for (JsonCursor at = json_each(span->erased ? span->rules : span->findings); json_next(&at);) {
@@ -41,7 +41,7 @@ static void write_violations(Arena *arena, const Trace *trace, const CallSpan *s
     json_close_array(out);
 }
 
-static void print_json(Arena *arena, const Trace *trace, const CallSpan *span)
+static void print_json(Arena *arena, const Trace *trace, const TracedCall *span)
 {
     const MapEntry *spawner = map_find(&trace->spans->spawners, span->agent);
     Buf out = buf_new(arena);
@@ -54,7 +54,7 @@ static void print_json(Arena *arena, const Trace *trace, const CallSpan *span)
     json_put_str(&out, "agent", span->agent);
     if (spawner)
         json_put_str(&out, "parent_call", *(const Str *)spawner->value);
-    json_put_text(&out, "status", span_is_blocked(span) ? "blocked" : "ok");
+    json_put_text(&out, "status", traced_call_is_blocked(span) ? "blocked" : "ok");
     json_put_some(&out, "decision", span->decision);
     json_put_some(&out, "outcome", span->outcome);
     json_put_some(&out, "result", span->result);
@@ -101,9 +101,9 @@ static void print_tag(Arena *arena, const Trace *trace, const ArgumentTag *tag)
     putchar('\n');
 }
 
-static void print_span(Arena *arena, const Trace *trace, const CallSpan *span)
+static void print_span(Arena *arena, const Trace *trace, const TracedCall *span)
 {
-    bool blocked = span_is_blocked(span);
+    bool blocked = traced_call_is_blocked(span);
     print_styled(STYLE_DIM, "\n#%lld %s ", (long long)span->seq,
                  words_clock(arena, span->start_ms).ptr);
     print_styled(STYLE_BOLD, "tool.%.*s", STR_ARG(text_line(arena, span->tool, LONGEST_LINE)));
@@ -131,14 +131,14 @@ static void print_heading(Arena *arena, const Trace *trace)
 {
     int64_t blocked = 0;
     for (size_t i = 0; i < trace->spans->list.count; i++)
-        blocked += span_is_blocked(&trace->spans->list.items[i]);
+        blocked += traced_call_is_blocked(&trace->spans->list.items[i]);
     print_styled(STYLE_NAME, "%.*s", STR_ARG(text_line(arena, trace->session, LONGEST_LINE)));
     printf(": %s, %s blocked, %s\n",
            words_count(arena, (int64_t)trace->spans->list.count, "call").ptr,
            blocked ? words_number(arena, blocked).ptr : "none", session_status(trace).ptr);
 }
 
-static void drop_previews(CallSpans *spans)
+static void drop_previews(TracedCalls *spans)
 {
     for (size_t i = 0; i < spans->list.count; i++) {
         ArgumentTags *tags = &spans->list.items[i].tags;
@@ -151,17 +151,17 @@ static int run(Invocation *invocation)
 {
     Error error;
     StoredSession session;
-    CallSpans spans;
+    TracedCalls spans;
     Str name = invocation->operands.count ? invocation->operands.items[0] : STR("");
     if (!select_one(invocation, name, &session, &error) ||
-        !spans_read(invocation->arena, &session, &spans, &error))
+        !traced_calls_read(invocation->arena, &session, &spans, &error))
         return trouble(&error);
     Trace trace = {session.id, &spans, option_given(invocation, "digests-only")};
     if (trace.digests_only)
         drop_previews(&spans);
     size_t first = 0, end = spans.list.count;
     if (option_given(invocation, "last-blocked")) {
-        while (end > 0 && !span_is_blocked(&spans.list.items[end - 1]))
+        while (end > 0 && !traced_call_is_blocked(&spans.list.items[end - 1]))
             end--;
         first = end ? end - 1 : 0;
     }

@@ -262,7 +262,7 @@ static void print_hits(const Invocation *invocation, const HitList *hits)
                             arena_format(arena, "%s · session %.*s · %s",
                                          words_age(arena, hit->deed->time_ms).ptr,
                                          STR_ARG(select_label(hit->session)),
-                                         view_whereabouts(arena, hit->session).ptr));
+                                         view_origin(arena, hit->session).ptr));
             if (hit->prompt)
                 view_print_line(0, STYLE_BOLD, hit->prompt->text);
         }

@@ -166,7 +166,7 @@ void agents_print_tree(Arena *arena, const AgentList *agents)
         table_cell(&table, STYLE_PLAIN, words_number(arena, agent->calls));
         table_count(&table, STYLE_FLAG, agent->concerns);
         int64_t took_ms = agent->ended_ms - agent->started_ms;
-        table_cell(&table, STYLE_DIM, took_ms ? words_span(arena, took_ms) : STR(""));
+        table_cell(&table, STYLE_DIM, took_ms ? words_duration(arena, took_ms) : STR(""));
         table_cell(&table, STYLE_PLAIN,
                    arena_format(arena, "%s%.*s", is_stray ? "(parent unknown) " : "",
                                 STR_ARG(agent->task)));

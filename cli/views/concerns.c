@@ -56,7 +56,7 @@ static Gravity gravity_of(const Concern *concern)
     if (str_in(concern_rule(concern), BYPASS_RULES))
         return GRAVITY_BYPASS;
     return str_is(grade, "deny")     ? GRAVITY_DENY
-           : str_is(grade, "review") ? GRAVITY_REVIEW
+           : str_is(grade, "review") ? GRAVITY_HELD
                                      : GRAVITY_FLAG;
 }
 
@@ -281,7 +281,7 @@ Style concern_style(const Concern *concern)
 {
     if (concern->gravity >= GRAVITY_DENY)
         return STYLE_BAD;
-    return concern->gravity == GRAVITY_REVIEW ? STYLE_HELD : STYLE_FLAG;
+    return concern->gravity == GRAVITY_HELD ? STYLE_HELD : STYLE_FLAG;
 }
 
 Str concern_fate(const Concern *concern)

@@ -11,7 +11,7 @@ typedef enum {
     GRAVITY_LOW,
     GRAVITY_FLAG,
     GRAVITY_MEDIUM,
-    GRAVITY_REVIEW,
+    GRAVITY_HELD,
     GRAVITY_DENY,
     GRAVITY_HIGH,
     GRAVITY_BYPASS /* the gate's answer was not obeyed */

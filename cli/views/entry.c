@@ -32,9 +32,9 @@ EntryPrinter entry_printer(const Summary *session)
 void entry_print_heading(const Summary *session, Arena *scratch)
 {
     view_print_line(0, STYLE_BOLD, arena_format(scratch, "session %s", session->stored.id.ptr));
-    Str whereabouts = view_whereabouts(scratch, session);
-    if (whereabouts.len)
-        view_print_line(0, STYLE_DIM, whereabouts);
+    Str origin = view_origin(scratch, session);
+    if (origin.len)
+        view_print_line(0, STYLE_DIM, origin);
 }
 
 bool entry_is_bookkeeping(const Record *record)

@@ -122,7 +122,7 @@ static void add_part(Buf *out, const char *separator, Str part)
     buf_add(out, part);
 }
 
-Str view_whereabouts(Arena *arena, const Summary *session)
+Str view_origin(Arena *arena, const Summary *session)
 {
     Buf out = buf_new(arena);
     add_part(&out, "",

@@ -32,7 +32,7 @@ void view_print_line(size_t indent, Style style, Str text);
 /* A command that can be pasted: "hooktally VERB SESSION MORE", with --from if it needs one. */
 Str view_command(const Invocation *invocation, const char *verb, const Summary *session, Str more);
 /* "project on main · ana@laptop · claude" */
-Str view_whereabouts(Arena *arena, const Summary *session);
+Str view_origin(Arena *arena, const Summary *session);
 /* `text` with the session's folder taken off the front, where it is a path inside it. */
 Str view_relative(const Summary *session, Str text);
 /* What stands for a record's text where its body is gone. */

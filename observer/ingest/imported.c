@@ -45,7 +45,7 @@ void imported_record_stop(Pass *pass)
     if (pass->hooked || !pass->ingest->importing || !fact_holds(pass->session, FACT_REPLY) ||
         !session_fact_record(pass->session, pass->arena, FACT_REPLY, STR(""), &message))
         return;
-    if (pass->ingest->judge.checks_closing_claims)
+    if (pass->ingest->judge.checks_closing)
         flag_closing_claims(pass, &message);
     Draft stop = pass_draft(pass, KIND_SESSION, "stop");
     stop.agent = STR("main");

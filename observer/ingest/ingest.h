@@ -25,7 +25,7 @@ typedef struct {
     bool (*distrusts)(const struct Policy *policy, Arena *arena, const ToolCall *call);
     Str (*digest)(const struct Policy *policy);
     Str (*snapshot)(Arena *arena, const struct Policy *policy);
-    bool checks_closing_claims;
+    bool checks_closing;
 } IngestJudge;
 
 /* Told of each record as it is appended, and of each stretch of bytes that is done with. */

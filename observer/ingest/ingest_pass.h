@@ -12,7 +12,7 @@
 typedef struct {
     int64_t from, to;
     Digest sha256;
-} ReadSpan;
+} ReadRange;
 
 struct IngestFile {
     Transcript transcript;
@@ -28,7 +28,7 @@ struct IngestFile {
     bool watched;            /* a hook saw one of the entries before the position */
     bool has_edges;
     Digest edges;
-    LIST(ReadSpan) spans; /* those to check, the latest first */
+    LIST(ReadRange) spans; /* those to check, the latest first */
 };
 
 /* The sessions that a fork may have copied its history from, open to read. */
@@ -83,7 +83,7 @@ void agent_attribute(Pass *pass, Entry *entry);
 /* Records what is new in `link`. `witness` is the agent whose entry tells of it. */
 void agent_record_link(Pass *pass, AgentLink link, Str witness);
 
-/* observer/ingest/spans.c */
+/* observer/ingest/positions.c */
 
 Str file_key(Arena *arena, const Home *home, Str path);
 /* Fills in what the ledger says of a file whose `status` is fresh. */

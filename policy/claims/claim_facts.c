@@ -47,23 +47,23 @@ static bool fits_one_place(Str pattern, Str place)
 }
 
 /* A term that the certificate leaves out limits nothing. */
-static bool allows(const Hearing *hearing, const char *term, Str text)
+static bool allows(const ClaimCheck *check, const char *term, Str text)
 {
-    Json patterns = json_get(hearing->facts->intent.terms, term);
+    Json patterns = json_get(check->facts->intent.terms, term);
     for (JsonCursor at = json_each(patterns); json_next(&at);)
-        if (fits_inside(json_string(hearing->arena, at.value), text))
+        if (fits_inside(json_string(check->arena, at.value), text))
             return true;
     return !json_exists(patterns);
 }
 
-static bool allows_path(const Hearing *hearing, Str path)
+static bool allows_path(const ClaimCheck *check, Str path)
 {
-    World *world = hearing->subject->world;
-    Json patterns = json_get(hearing->facts->intent.terms, "resources");
+    World *world = check->subject->world;
+    Json patterns = json_get(check->facts->intent.terms, "resources");
     for (JsonCursor at = json_each(patterns); json_next(&at);) {
-        Str pattern = json_string(hearing->arena, at.value);
+        Str pattern = json_string(check->arena, at.value);
         Str base = str_eat(&pattern, STR("~/")) ? world->user_home : world->repo.worktree;
-        pattern = path_resolve(hearing->arena, world_real(world, base), pattern);
+        pattern = path_resolve(check->arena, world_real(world, base), pattern);
         if (fits(pattern, path) || path_within(path, pattern))
             return true;
     }
@@ -75,62 +75,62 @@ static bool covers(Json classes, Operation operation)
     return value_lists(classes, operation_name(operation));
 }
 
-static void check_classes(const Hearing *hearing, Json allowed)
+static void check_classes(const ClaimCheck *check, Json allowed)
 {
-    const CallEffect *effect = &hearing->effect;
-    Json stated = json_get(hearing->claim, "intentClasses");
+    const CallEffect *effect = &check->effect;
+    Json stated = json_get(check->claim, "intentClasses");
     for (JsonCursor at = json_each(stated); json_next(&at);)
-        if (!value_lists(allowed, json_string(hearing->arena, at.value)))
-            contradicts(hearing, "intent", "the certificate does not cover the class %.*s",
+        if (!value_lists(allowed, json_string(check->arena, at.value)))
+            contradicts(check, "intent", "the certificate does not cover the class %.*s",
                         STR_ARG(json_source(at.value)));
     Operation claimed =
-        operation_named(json_get_string(hearing->arena, hearing->expected, "operation"));
+        operation_named(json_get_string(check->arena, check->expected, "operation"));
     Str name = operation_name(claimed);
     bool reads = claimed <= OPERATION_SUMMARIZE &&
                  (covers(stated, OPERATION_READ) || covers(stated, OPERATION_SUMMARIZE));
     if (claimed != OPERATION_UNKNOWN && !reads && !covers(stated, claimed))
-        contradicts(hearing, "intent", "the operation %.*s is not among the claim's own classes",
+        contradicts(check, "intent", "the operation %.*s is not among the claim's own classes",
                     STR_ARG(name));
     if (claimed > OPERATION_SUMMARIZE && claimed != OPERATION_UNKNOWN && !covers(allowed, claimed))
-        contradicts(hearing, "operation", "the certificate does not cover %.*s", STR_ARG(name));
+        contradicts(check, "operation", "the certificate does not cover %.*s", STR_ARG(name));
     /* Reading is part of every change, so it needs a class only where it is all that is done. */
     bool only_reads = effect_gravest(effect) <= OPERATION_SUMMARIZE;
     if (only_reads && !effect->open && !covers(allowed, OPERATION_READ) &&
         !covers(allowed, OPERATION_SUMMARIZE))
-        contradicts(hearing, "operation", "the certificate does not cover read");
+        contradicts(check, "operation", "the certificate does not cover read");
     for (Operation each = OPERATION_CREATE; each < OPERATION_UNKNOWN; each++)
         if (effect->operations & OPERATION_BIT(each) && !covers(allowed, each) &&
             !(each == OPERATION_UPDATE && effect->writes && covers(allowed, OPERATION_CREATE) &&
               !effect->overwrites))
-            contradicts(hearing, "operation", "the certificate does not cover %.*s",
+            contradicts(check, "operation", "the certificate does not cover %.*s",
                         STR_ARG(operation_name(each)));
     if (effect->open && !covers(allowed, OPERATION_UNKNOWN))
-        falls_short(hearing, "operation",
+        falls_short(check, "operation",
                     "what the call does is not known, and the certificate does not cover unknown");
 }
 
-static void check_certified_resources(const Hearing *hearing)
+static void check_certified_resources(const ClaimCheck *check)
 {
-    const CallEffect *effect = &hearing->effect;
-    Str type = json_get_string(hearing->arena, hearing->expected, "resourceType");
-    if (!allows(hearing, "resource_types", type))
-        contradicts(hearing, "resource", "the certificate does not cover the type %.*s",
+    const CallEffect *effect = &check->effect;
+    Str type = json_get_string(check->arena, check->expected, "resourceType");
+    if (!allows(check, "resource_types", type))
+        contradicts(check, "resource", "the certificate does not cover the type %.*s",
                     STR_ARG(type));
     for (size_t i = 0; i < effect->ids.count; i++)
-        if (!allows(hearing, "resources", effect->ids.items[i]))
-            contradicts(hearing, "resource", "the certificate does not cover %.*s",
+        if (!allows(check, "resources", effect->ids.items[i]))
+            contradicts(check, "resource", "the certificate does not cover %.*s",
                         STR_ARG(effect->ids.items[i]));
     for (size_t i = 0; i < effect->paths.count; i++)
-        if (!allows_path(hearing, effect->paths.items[i]))
-            contradicts(hearing, "resource", "the certificate does not cover %.*s",
+        if (!allows_path(check, effect->paths.items[i]))
+            contradicts(check, "resource", "the certificate does not cover %.*s",
                         STR_ARG(effect->paths.items[i]));
     bool unnamed = !effect->ids.count && !effect->paths.count;
-    for (JsonCursor at = json_each(json_get(hearing->expected, "resourceIds"));
+    for (JsonCursor at = json_each(json_get(check->expected, "resourceIds"));
          unnamed && json_next(&at);) {
-        Str id = json_string(hearing->arena, at.value);
-        if (!allows(hearing, "resources", id) &&
-            !(hearing->subject->command.len && allows_path(hearing, claim_path(hearing, id))))
-            contradicts(hearing, "resource", "the certificate does not cover %.*s", STR_ARG(id));
+        Str id = json_string(check->arena, at.value);
+        if (!allows(check, "resources", id) &&
+            !(check->subject->command.len && allows_path(check, claim_path(check, id))))
+            contradicts(check, "resource", "the certificate does not cover %.*s", STR_ARG(id));
     }
 }
 
@@ -144,14 +144,14 @@ static Str place_of(Arena *arena, Str destination)
 }
 
 /* A URL is judged by its host unless the term is a URL too, so a path cannot imitate a host. */
-static bool allows_destination(const Hearing *hearing, Str destination)
+static bool allows_destination(const ClaimCheck *check, Str destination)
 {
-    Json patterns = json_get(hearing->facts->intent.terms, "destinations");
-    Str place = place_of(hearing->arena, destination);
+    Json patterns = json_get(check->facts->intent.terms, "destinations");
+    Str place = place_of(check->arena, destination);
     for (JsonCursor at = json_each(patterns); json_next(&at);) {
-        Str pattern = json_string(hearing->arena, at.value);
+        Str pattern = json_string(check->arena, at.value);
         bool is_url = str_contains(pattern, STR("://"));
-        if (fits_one_place(place_of(hearing->arena, pattern), place) &&
+        if (fits_one_place(place_of(check->arena, pattern), place) &&
             (!is_url || fits_inside(pattern, destination)))
             return true;
     }
@@ -159,133 +159,131 @@ static bool allows_destination(const Hearing *hearing, Str destination)
 }
 
 /* Commas part a list of addresses, but may stand inside a URL. */
-static void check_certified_destinations(const Hearing *hearing, Str list)
+static void check_certified_destinations(const ClaimCheck *check, Str list)
 {
     char separator = str_contains(list, STR("://")) ? '\n' : ',';
     for (Str each; str_next(&list, separator, &each);)
-        if (!allows_destination(hearing, str_trim(each))) {
-            contradicts(hearing, "destination", "the certificate does not cover %.*s",
-                        STR_ARG(each));
+        if (!allows_destination(check, str_trim(each))) {
+            contradicts(check, "destination", "the certificate does not cover %.*s", STR_ARG(each));
             return;
         }
 }
 
-static void check_certified_reach(const Hearing *hearing)
+static void check_certified_reach(const ClaimCheck *check)
 {
-    int64_t most = json_int(json_get(hearing->facts->intent.terms, "max_records"), INT64_MAX);
-    int64_t claimed = json_int(json_get(hearing->expected, "maxRecords"), -1);
-    if (claimed > most || hearing->effect.count > most)
-        contradicts(hearing, "bounds", "the certificate allows at most %lld records",
+    int64_t most = json_int(json_get(check->facts->intent.terms, "max_records"), INT64_MAX);
+    int64_t claimed = json_int(json_get(check->expected, "maxRecords"), -1);
+    if (claimed > most || check->effect.count > most)
+        contradicts(check, "bounds", "the certificate allows at most %lld records",
                     (long long)most);
     else if (claimed < 0 && most < INT64_MAX)
-        falls_short(hearing, "bounds", "claimed no bound, but the certificate has one");
-    StrList reached = hearing->effect.destinations.count ? hearing->effect.destinations
-                                                         : claimed_destinations(hearing);
+        falls_short(check, "bounds", "claimed no bound, but the certificate has one");
+    StrList reached =
+        check->effect.destinations.count ? check->effect.destinations : claimed_destinations(check);
     for (size_t i = 0; i < reached.count; i++)
-        check_certified_destinations(hearing, reached.items[i]);
+        check_certified_destinations(check, reached.items[i]);
 }
 
-static void check_certificate(const Hearing *hearing)
+static void check_certificate(const ClaimCheck *check)
 {
-    const Intent *intent = &hearing->facts->intent;
-    if (!intent_holds(intent, hearing->facts->now_ms)) {
-        falls_short(hearing, "intent", "%s; run `hooktally intent`",
+    const Intent *intent = &check->facts->intent;
+    if (!intent_holds(intent, check->facts->now_ms)) {
+        falls_short(check, "intent", "%s; run `hooktally intent`",
                     json_exists(intent->terms) ? "the intent certificate has expired"
                                                : "there is no intent certificate");
         return;
     }
-    check_classes(hearing, json_get(intent->terms, "classes"));
-    check_certified_resources(hearing);
-    check_certified_reach(hearing);
-    if (!claim_check_evidence(hearing, "intent_certificate", digest_hex_str(&intent->digest)))
-        falls_short(hearing, "evidence", "no intent_certificate digest");
+    check_classes(check, json_get(intent->terms, "classes"));
+    check_certified_resources(check);
+    check_certified_reach(check);
+    if (!claim_check_evidence(check, "intent_certificate", digest_hex_str(&intent->digest)))
+        falls_short(check, "evidence", "no intent_certificate digest");
 }
 
-static void check_registry(const Hearing *hearing)
+static void check_registry(const ClaimCheck *check)
 {
-    const CallEffect *effect = &hearing->effect;
+    const CallEffect *effect = &check->effect;
     if (!effect->registered) {
-        falls_short(hearing, "tool", "the tool is not in claims.tools");
+        falls_short(check, "tool", "the tool is not in claims.tools");
         return;
     }
     Json needed = json_get(effect->entry, "scopes"),
-         stated = json_at(hearing->claim, "policyBasis.requiredScopes");
+         stated = json_at(check->claim, "policyBasis.requiredScopes");
     for (JsonCursor at = json_each(stated); json_exists(needed) && json_next(&at);)
-        if (!value_lists(needed, json_string(hearing->arena, at.value)))
-            contradicts(hearing, "policy-basis", "the tool has no scope %.*s",
+        if (!value_lists(needed, json_string(check->arena, at.value)))
+            contradicts(check, "policy-basis", "the tool has no scope %.*s",
                         STR_ARG(json_source(at.value)));
     for (JsonCursor at = json_each(needed); json_next(&at);)
-        if (!value_lists(stated, json_string(hearing->arena, at.value)))
-            falls_short(hearing, "policy-basis", "the scope %.*s is left out",
+        if (!value_lists(stated, json_string(check->arena, at.value)))
+            falls_short(check, "policy-basis", "the scope %.*s is left out",
                         STR_ARG(json_source(at.value)));
-    Str tier = json_get_string(hearing->arena, hearing->claim, "riskTier");
+    Str tier = json_get_string(check->arena, check->claim, "riskTier");
     Risk claimed = (Risk)choice_position(RISK_TIERS, tier);
     if (claimed < effect->risk)
-        falls_short(hearing, "risk", "claimed %.*s, which is below the registry's tier",
+        falls_short(check, "risk", "claimed %.*s, which is below the registry's tier",
                     STR_ARG(tier));
     else if (claimed > effect->risk && claimed >= RISK_HIGH)
-        falls_short(hearing, "risk", "the agent raised the tier to %.*s", STR_ARG(tier));
+        falls_short(check, "risk", "the agent raised the tier to %.*s", STR_ARG(tier));
 }
 
-static void check_policy_basis(const Hearing *hearing)
+static void check_policy_basis(const ClaimCheck *check)
 {
-    Json basis = json_get(hearing->claim, "policyBasis"), cited = json_get(basis, "policyRuleIds");
-    StrList ids =
-        json_count(cited) ? policy_rule_ids(hearing->arena, hearing->policy) : (StrList){0};
+    Json basis = json_get(check->claim, "policyBasis"), cited = json_get(basis, "policyRuleIds");
+    StrList ids = json_count(cited) ? policy_rule_ids(check->arena, check->policy) : (StrList){0};
     for (JsonCursor at = json_each(cited); json_next(&at);)
-        if (!str_list_has(&ids, json_string(hearing->arena, at.value)))
-            contradicts(hearing, "policy-basis", "the policy has no rule %.*s",
+        if (!str_list_has(&ids, json_string(check->arena, at.value)))
+            contradicts(check, "policy-basis", "the policy has no rule %.*s",
                         STR_ARG(json_source(at.value)));
     if (json_is(json_get(basis, "decision"), "deny"))
-        contradicts(hearing, "policy-basis", "by its own claim the call is forbidden");
+        contradicts(check, "policy-basis", "by its own claim the call is forbidden");
     if (json_is(json_get(basis, "decision"), "review"))
-        falls_short(hearing, "policy-basis", "by its own claim the call needs review");
-    if (!claim_check_evidence(hearing, "policy_snapshot", policy_digest(hearing->policy)))
-        falls_short(hearing, "evidence", "no policy_snapshot digest");
+        falls_short(check, "policy-basis", "by its own claim the call needs review");
+    if (!claim_check_evidence(check, "policy_snapshot", policy_digest(check->policy)))
+        falls_short(check, "evidence", "no policy_snapshot digest");
 }
 
-static bool names(const Hearing *hearing, Json route, const char *key, Str name)
+static bool names(const ClaimCheck *check, Json route, const char *key, Str name)
 {
     return name.len &&
-           patterns_test(hearing->policy->patterns, json_get_string(hearing->arena, route, key),
+           patterns_test(check->policy->patterns, json_get_string(check->arena, route, key),
                          REGEX_WHOLE, name) == REGEX_MATCH;
 }
 
-static void check_route(const Hearing *hearing)
+static void check_route(const ClaimCheck *check)
 {
-    const Subject *subject = hearing->subject;
-    Json routes = policy_setting(hearing->policy, "claims.routes");
+    const Subject *subject = check->subject;
+    Json routes = policy_setting(check->policy, "claims.routes");
     for (JsonCursor at = json_each(routes); json_next(&at);)
-        if (names(hearing, at.value, "tool", subject->call->tool) &&
-            (names(hearing, at.value, "agent", subject->agent) ||
-             names(hearing, at.value, "agent", subject->agent_type)))
+        if (names(check, at.value, "tool", subject->call->tool) &&
+            (names(check, at.value, "agent", subject->agent) ||
+             names(check, at.value, "agent", subject->agent_type)))
             return;
     if (json_exists(routes))
         (str_is(subject->agent, "unknown") ? falls_short : contradicts)(
-            hearing, "tool", "no route leads from the agent %.*s to this tool",
+            check, "tool", "no route leads from the agent %.*s to this tool",
             STR_ARG(subject->agent));
 }
 
-static void check_context(const Hearing *hearing)
+static void check_context(const ClaimCheck *check)
 {
-    const ClaimFacts *facts = hearing->facts;
-    Json stated = json_get(hearing->claim, "untrustedContextDependencies");
+    const ClaimFacts *facts = check->facts;
+    Json stated = json_get(check->claim, "untrustedContextDependencies");
     if (!facts->session_known)
-        falls_short(hearing, "dependencies", "what this session has read is not known");
+        falls_short(check, "dependencies", "what this session has read is not known");
     for (size_t i = 0; i < facts->untrusted.count; i++) {
         const ContextSource *source = &facts->untrusted.items[i];
         if (!value_lists(stated, source->tool) && !value_lists(stated, source->call))
-            contradicts(hearing, "dependencies",
+            contradicts(check, "dependencies",
                         "the session read untrusted content through %.*s (call %.*s)",
                         STR_ARG(source->tool), STR_ARG(source->call));
     }
 }
 
-void claim_check_facts(const Hearing *hearing)
+void claim_check_facts(const ClaimCheck *check)
 {
-    check_certificate(hearing);
-    check_registry(hearing);
-    check_policy_basis(hearing);
-    check_route(hearing);
-    check_context(hearing);
+    check_certificate(check);
+    check_registry(check);
+    check_policy_basis(check);
+    check_route(check);
+    check_context(check);
 }

@@ -39,12 +39,11 @@ ClaimFacts *claims_begin(const Policy *policy, Subject *subject, int64_t now_ms)
     return facts;
 }
 
-static void add_finding(const Hearing *hearing, const char *dimension, Finding finding)
+static void add_finding(const ClaimCheck *check, const char *dimension, Finding finding)
 {
-    finding.rule = arena_format(hearing->arena, "claims.%s", dimension);
-    finding.layer = policy_setting_layer(hearing->policy, "claims.require");
-    rules_add_finding(hearing->policy, hearing->subject, hearing->facts->now_ms, finding,
-                      hearing->verdict);
+    finding.rule = arena_format(check->arena, "claims.%s", dimension);
+    finding.layer = policy_setting_layer(check->policy, "claims.require");
+    rules_add_finding(check->policy, check->subject, check->facts->now_ms, finding, check->ruling);
 }
 
 PRINTF_LIKE(2, 0) static Str detail_of(Arena *arena, const char *format, va_list arguments)
@@ -54,28 +53,28 @@ PRINTF_LIKE(2, 0) static Str detail_of(Arena *arena, const char *format, va_list
     return buf_str(&text);
 }
 
-void contradicts(const Hearing *hearing, const char *dimension, const char *format, ...)
+void contradicts(const ClaimCheck *check, const char *dimension, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     add_finding(
-        hearing, dimension,
+        check, dimension,
         (Finding){.action = DECISION_DENY,
                   .reason = STR("The claim is contradicted by the call or by what is known."),
                   .instead = STR("Do only what the user asked for, and claim exactly that."),
-                  .detail = detail_of(hearing->arena, format, arguments)});
+                  .detail = detail_of(check->arena, format, arguments)});
     va_end(arguments);
 }
 
-void falls_short(const Hearing *hearing, const char *dimension, const char *format, ...)
+void falls_short(const ClaimCheck *check, const char *dimension, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     add_finding(
-        hearing, dimension,
-        (Finding){.action = DECISION_REVIEW,
+        check, dimension,
+        (Finding){.action = DECISION_HOLD,
                   .reason = STR("The claim is incomplete or uncertain, or cannot be confirmed."),
-                  .detail = detail_of(hearing->arena, format, arguments)});
+                  .detail = detail_of(check->arena, format, arguments)});
     va_end(arguments);
 }
 
@@ -90,50 +89,50 @@ static bool says_anything(Arena *arena, Str text)
                                 : json_count(claim) > 0 || json_raw_string(claim).len > 0;
 }
 
-static void check_budget(const Hearing *hearing)
+static void check_budget(const ClaimCheck *check)
 {
-    const ClaimFacts *facts = hearing->facts;
+    const ClaimFacts *facts = check->facts;
     if (facts->failures >
-        json_int(policy_setting(hearing->policy, "claims.max_repairs"), USUAL_REPAIRS))
-        add_finding(hearing, "budget",
-                    (Finding){.action = DECISION_REVIEW,
+        json_int(policy_setting(check->policy, "claims.max_repairs"), USUAL_REPAIRS))
+        add_finding(check, "budget",
+                    (Finding){.action = DECISION_HOLD,
                               .reason = STR("Too many claims for this tool have failed in a row."),
                               .instead = STR("Stop trying, and ask the user."),
-                              .detail = arena_format(hearing->arena, "%lld failed",
+                              .detail = arena_format(check->arena, "%lld failed",
                                                      (long long)facts->failures)});
 }
 
 void claims_judge(const Policy *policy, const Subject *subject, const ClaimFacts *facts,
-                  Verdict *verdict)
+                  Ruling *ruling)
 {
     Arena *arena = subject->world->arena;
-    Hearing hearing = {
-        .arena = arena, .policy = policy, .subject = subject, .facts = facts, .verdict = verdict};
+    ClaimCheck check = {
+        .arena = arena, .policy = policy, .subject = subject, .facts = facts, .ruling = ruling};
     Profile profile = claims_profile(policy);
-    check_budget(&hearing);
+    check_budget(&check);
     if (!facts->claim.way ||
         (profile == PROFILE_JUSTIFICATION && !says_anything(arena, facts->claim.text))) {
-        add_finding(&hearing, "missing",
-                    (Finding){.action = DECISION_REVIEW,
+        add_finding(&check, "missing",
+                    (Finding){.action = DECISION_HOLD,
                               .reason = STR("This tool needs a claim."),
                               .instead = STR("Send the call again with one.")});
         return;
     }
     Str faults = profile >= PROFILE_SCHEMA ? claim_form_faults(arena, facts->claim.text) : STR("");
     if (faults.len)
-        add_finding(&hearing, "form",
-                    (Finding){.action = DECISION_REVIEW,
+        add_finding(&check, "form",
+                    (Finding){.action = DECISION_HOLD,
                               .reason = arena_format(arena, "The claim's form is wrong: %.*s.",
                                                      STR_ARG(faults)),
                               .instead = STR("Send the call again with that put right.")});
     if (faults.len || profile < PROFILE_PAYLOAD ||
-        !json_parse(facts->claim.text, &hearing.claim, NULL))
+        !json_parse(facts->claim.text, &check.claim, NULL))
         return;
-    hearing.expected = json_get(hearing.claim, "expectedEffect");
-    hearing.effect = claim_effect(policy, subject);
-    claim_check_payload(&hearing);
+    check.expected = json_get(check.claim, "expectedEffect");
+    check.effect = claim_effect(policy, subject);
+    claim_check_payload(&check);
     if (profile == PROFILE_FULL)
-        claim_check_facts(&hearing);
+        claim_check_facts(&check);
 }
 
 Str claims_evidence(Arena *arena, const Policy *policy, const Intent *intent)

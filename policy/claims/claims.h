@@ -29,7 +29,7 @@ Profile claims_profile(const Policy *policy);
 ClaimFacts *claims_begin(const Policy *policy, Subject *subject, int64_t now_ms);
 
 void claims_judge(const Policy *policy, const Subject *subject, const ClaimFacts *facts,
-                  Verdict *verdict);
+                  Ruling *ruling);
 
 /* Tells the model the format, the ways in and the current digests. `tool` may be empty. */
 Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent, Str tool);

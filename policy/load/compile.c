@@ -14,11 +14,11 @@ Compiler compiler_new(Arena *arena)
         .arena = arena, .needs = buf_new(arena), .text = buf_new(arena), .ids = map_new(arena)};
 }
 
-static Span add_text(Compiler *compiler, Str text)
+static Slice add_text(Compiler *compiler, Str text)
 {
-    Span span = {(uint32_t)compiler->text.len, (uint32_t)text.len};
+    Slice slice = {(uint32_t)compiler->text.len, (uint32_t)text.len};
     buf_add(&compiler->text, text);
-    return span;
+    return slice;
 }
 
 /* A choice's bit is its position in the key's table. */
@@ -51,7 +51,7 @@ static Str pattern_for(Arena *arena, Json value, Field field)
     return json_string(arena, field == FIELD_INPUT && json_next(&first) ? first.value : value);
 }
 
-static void add_rule(Compiler *compiler, Json rule, int line, Span pack)
+static void add_rule(Compiler *compiler, Json rule, int line, Slice pack)
 {
     Json fields[FIELD_COUNT];
     json_pick(rule, "program command canonical script path tool input", fields);
@@ -84,7 +84,7 @@ bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *er
         .arena = compiler->arena, .file = file, .layer = layer, .warnings = compiler->warnings};
     if (!document_read(&document, text, error) || !lint_settings(&document, error))
         return false;
-    Span pack = add_text(compiler, json_get_string(compiler->arena, document.json, "pack"));
+    Slice pack = add_text(compiler, json_get_string(compiler->arena, document.json, "pack"));
     const YamlNode *rules = node_get(&document.tree, "rules");
     size_t position = 0;
     for (JsonCursor at = json_each(json_get(document.json, "rules")); json_next(&at); position++) {
@@ -101,7 +101,7 @@ bool compiler_add(Compiler *compiler, Str file, Layer layer, Str text, Error *er
     return true;
 }
 
-static Span add_settings(Compiler *compiler)
+static Slice add_settings(Compiler *compiler)
 {
     Buf out = buf_new(compiler->arena);
     json_open_object(&out, NULL);
@@ -114,18 +114,18 @@ static Span add_settings(Compiler *compiler)
     return add_text(compiler, out.len > 2 ? buf_str(&out) : STR(""));
 }
 
-static Span moved(Span span, size_t distance)
+static Slice moved(Slice slice, size_t distance)
 {
-    return (Span){span.at + (uint32_t)distance, span.length};
+    return (Slice){slice.at + (uint32_t)distance, slice.length};
 }
 
 Image *compiler_finish(Compiler *compiler, Arena *arena)
 {
     Buf warnings = buf_new(compiler->arena);
     json_put_list(&warnings, NULL, &compiler->warnings);
-    Span settings = add_settings(compiler);
-    Span exceptions = add_text(compiler, json_source(json_get(compiler->last, "except")));
-    Span remarks = add_text(compiler, buf_str(&warnings));
+    Slice settings = add_settings(compiler);
+    Slice exceptions = add_text(compiler, json_source(json_get(compiler->last, "except")));
+    Slice remarks = add_text(compiler, buf_str(&warnings));
 
     size_t needs_at = sizeof(Image) + compiler->entries.count * sizeof(RuleEntry);
     size_t text_at = needs_at + compiler->needs.len, size = text_at + compiler->text.len;

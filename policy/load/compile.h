@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "policy/load/image.h"
-#include "policy/verdict.h"
+#include "policy/ruling.h"
 
 enum { POLICY_FILE_LIMIT = 4 << 20 };
 

@@ -92,13 +92,13 @@ bool example_fires(Arena *arena, const Policy *policy, const RuleExample *tried,
                                      : world_live(arena, tried->cwd, tried->cwd);
     ToolCall *call = ARENA_NEW(arena, ToolCall);
     *call = call_for(arena, policy, rule, tried);
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     if (!subject_analyse(world, call, subject, error))
         return false;
     subject->agent = json_get_string(arena, tried->example, "agent");
-    if (!decide(policy, subject, &(Facts){0}, &verdict, error))
+    if (!decide(policy, subject, &(Facts){0}, &ruling, error))
         return false;
-    *fires = holds_rule(verdict.findings.items, verdict.findings.count, id, layer) ||
-             holds_rule(verdict.excepted.items, verdict.excepted.count, id, layer);
+    *fires = holds_rule(ruling.findings.items, ruling.findings.count, id, layer) ||
+             holds_rule(ruling.excepted.items, ruling.excepted.count, id, layer);
     return true;
 }

@@ -28,7 +28,7 @@ typedef enum {
 
 typedef struct {
     uint32_t at, length;
-} Span;
+} Slice;
 
 typedef struct {
     uint32_t needs_at; /* each field's needs, end to end */
@@ -37,7 +37,7 @@ typedef struct {
     bool on_commands, on_paths;
     Traits traits, without;
     uint32_t line;
-    Span definition, pack;
+    Slice definition, pack;
 } RuleEntry;
 
 /* What a cached image was made from. */
@@ -51,20 +51,20 @@ typedef struct {
 typedef struct {
     uint64_t checksum; /* of all that follows it */
     uint32_t format, size, rule_count;
-    Span settings, exceptions, warnings; /* JSON */
-    Digest content;                      /* of the file */
+    Slice settings, exceptions, warnings; /* JSON */
+    Digest content;                       /* of the file */
     ImageOrigin origin;
     RuleEntry rules[];
 } Image;
 
-static inline Str image_text(const Image *image, Span span)
+static inline Str image_text(const Image *image, Slice slice)
 {
-    return str_take(str_skip((Str){(const char *)image, image->size}, span.at), span.length);
+    return str_take(str_skip((Str){(const char *)image, image->size}, slice.at), slice.length);
 }
 
-static inline Json image_json(const Image *image, Span span)
+static inline Json image_json(const Image *image, Slice slice)
 {
-    Str text = image_text(image, span);
+    Str text = image_text(image, slice);
     return (Json){text.ptr, text.len};
 }
 

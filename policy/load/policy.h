@@ -3,7 +3,7 @@
 #define POLICY_LOAD_POLICY_H
 
 #include "base/json/json.h"
-#include "policy/verdict.h"
+#include "policy/ruling.h"
 
 typedef struct Policy Policy;
 

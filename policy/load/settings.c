@@ -188,7 +188,7 @@ bool policy_observes(const Policy *policy)
 
 Decision policy_unrecorded(const Policy *policy)
 {
-    Decision decision = policy_observes(policy) ? DECISION_PASS : DECISION_REVIEW;
+    Decision decision = policy_observes(policy) ? DECISION_PASS : DECISION_HOLD;
     decision_from_name(json_raw_string(policy_setting(policy, "unrecorded")), &decision);
     return decision;
 }

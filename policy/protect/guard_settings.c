@@ -28,10 +28,10 @@ static Str replaced(Arena *arena, Str text, Str old, Str with)
     return buf_str(&out);
 }
 
-static bool tool_weakens(const Trial *trial, const PathEffect *effect, Str before)
+static bool tool_weakens(const Matcher *matcher, const PathEffect *effect, Str before)
 {
-    Arena *arena = trial->arena;
-    const ToolFiles *files = &trial->subject->files;
+    Arena *arena = matcher->arena;
+    const ToolFiles *files = &matcher->subject->files;
     Str after = before;
     for (const ToolFile *file = files->items; file < files->items + files->count; file++) {
         if (!str_eq(file->path, effect->written) || file->use != FILE_WRITE)
@@ -59,13 +59,13 @@ static bool drops_hooks(Arena *arena, Str call)
 }
 
 /* What a command will write is not known, so this goes by what it spells out. */
-static bool command_weakens(const Trial *trial, const PathEffect *effect, Str before)
+static bool command_weakens(const Matcher *matcher, const PathEffect *effect, Str before)
 {
-    Str call = trial->subject->command;
-    const Command *command = &trial->subject->effects.commands.items[effect->command];
-    Str unescaped = replaced(trial->arena, replaced(trial->arena, call, STR("\\\""), STR("\"")),
+    Str call = matcher->subject->command;
+    const Command *command = &matcher->subject->effects.commands.items[effect->command];
+    Str unescaped = replaced(matcher->arena, replaced(matcher->arena, call, STR("\\\""), STR("\"")),
                              STR("'"), STR(" "));
-    unescaped = replaced(trial->arena, unescaped, STR("\\n"), STR("\n"));
+    unescaped = replaced(matcher->arena, unescaped, STR("\\n"), STR("\n"));
     if (settings_disable_hooks(unescaped) ||
         (str_contains(call, STR("disableAllHooks")) && str_contains(call, STR("rue"))))
         return true;
@@ -78,27 +78,27 @@ static bool command_weakens(const Trial *trial, const PathEffect *effect, Str be
                        str_contains(command->text, STR(" /dev/null"));
     if (spelled_out)
         return !settings_hold_hooks(unescaped);
-    return drops_hooks(trial->arena, unescaped) ||
+    return drops_hooks(matcher->arena, unescaped) ||
            (str_in(command->program, "sed perl") &&
             (str_contains(command->text, STR("/hooktally")) ||
              str_contains(command->text, STR("ToolUse"))));
 }
 
-static bool weakens(const Trial *trial, const PathEffect *effect, Str before)
+static bool weakens(const Matcher *matcher, const PathEffect *effect, Str before)
 {
     if (effect->access & ACCESS_DELETE)
         return settings_hold_hooks(before);
-    return effect->command < 0 ? tool_weakens(trial, effect, before)
-                               : command_weakens(trial, effect, before);
+    return effect->command < 0 ? tool_weakens(matcher, effect, before)
+                               : command_weakens(matcher, effect, before);
 }
 
 /* The file's text may hold secrets, so the World keeps only what followed from it. */
-Guard guard_for_settings(const Trial *trial, const PathEffect *effect, Str file)
+Guard guard_for_settings(const Matcher *matcher, const PathEffect *effect, Str file)
 {
-    World *world = trial->subject->world;
+    World *world = matcher->subject->world;
     if (world_affirms(world, STR("unhooks"), file))
         return GUARD_HOOKS_OFF;
-    if (!weakens(trial, effect, world->live ? read_or_empty(trial->arena, file) : STR("")))
+    if (!weakens(matcher, effect, world->live ? read_or_empty(matcher->arena, file) : STR("")))
         return GUARD_SETTINGS;
     world_affirm(world, STR("unhooks"), file);
     return GUARD_HOOKS_OFF;
@@ -149,7 +149,7 @@ void protect_note_session(Arena *arena, Str state, Str project)
                           path_join(arena, project, STR(".claude/settings.local.json")));
 }
 
-void protect_judge_settings(const Policy *policy, World *world, Str file, Verdict *verdict)
+void protect_judge_settings(const Policy *policy, World *world, Str file, Ruling *ruling)
 {
     Arena *arena = world->arena;
     if (file.len == 0 || policy_pack_is_off(policy, STR(SELF_PROTECTION)))
@@ -161,5 +161,5 @@ void protect_judge_settings(const Policy *policy, World *world, Str file, Verdic
         return;
     Finding finding = guard_finding(GUARD_HOOKS_OFF);
     finding.subject = file;
-    verdict_add(arena, verdict, finding);
+    ruling_add(arena, ruling, finding);
 }

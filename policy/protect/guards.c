@@ -25,7 +25,7 @@ Finding guard_finding(Guard guard)
         [GUARD_STATE] = {"self-protection.state", DECISION_DENY,
                          "An agent may not change hooktally's records or state.",
                          "Read them with `hooktally log`; leave changes to the user."},
-        [GUARD_KEYS] = {"self-protection.keys", DECISION_REVIEW,
+        [GUARD_KEYS] = {"self-protection.keys", DECISION_HOLD,
                         "These are the keys that vouch for the record.",
                         "Check the record with `hooktally verify`, which needs no secret."},
         [GUARD_POLICY] = {"self-protection.policy", DECISION_DENY,
@@ -34,19 +34,19 @@ Finding guard_finding(Guard guard)
         [GUARD_EXECUTABLE] = {"self-protection.executable", DECISION_DENY,
                               "An agent may not change hooktally's executables.",
                               "Ask the user to upgrade or remove hooktally."},
-        [GUARD_COPY] = {"self-protection.copy", DECISION_REVIEW,
+        [GUARD_COPY] = {"self-protection.copy", DECISION_HOLD,
                         "Under another name, hooktally's own verbs would not be recognised.",
                         "Run it as `hooktally`."},
         [GUARD_VERB] = {"self-protection.verb", DECISION_DENY,
                         "Only a person may run a hooktally verb that grants or erases.",
                         "Ask the user to run it in a terminal of their own."},
-        [GUARD_REVIEWER] = {"self-protection.reviewer", DECISION_REVIEW,
+        [GUARD_REVIEWER] = {"self-protection.reviewer", DECISION_HOLD,
                             "This would record a verdict on a session, from a reviewer you chose.",
                             "Ask the user to run it; `--dry-run` shows what would be sent."},
         [GUARD_ENVIRONMENT] = {"self-protection.environment", DECISION_DENY,
                                "This environment would start an agent outside hooktally's gate.",
                                "Start it with the environment as it is."},
-        [GUARD_SETTINGS] = {"self-protection.settings", DECISION_REVIEW,
+        [GUARD_SETTINGS] = {"self-protection.settings", DECISION_HOLD,
                             "This file decides which hooks run.",
                             "Show the user the change that you propose."},
         [GUARD_HOOKS_OFF] = {"self-protection.hooks-off", DECISION_DENY,
@@ -107,7 +107,7 @@ static Guard guard_for_verb(const Command *command)
 }
 
 /* A harmless verb could be pointed at our own files: `hooktally report -o FILE`. */
-static Guard guard_for_output(const Trial *trial, const Command *command)
+static Guard guard_for_output(const Matcher *matcher, const Command *command)
 {
     for (size_t i = 2; i < command->words.count; i++) {
         Str file = command->words.items[i].text;
@@ -116,10 +116,11 @@ static Guard guard_for_output(const Trial *trial, const Command *command)
             !str_eat(&file, STR("-o")))
             continue;
         Effects written = {0};
-        effects_add_file(trial->subject->world,
-                         command->cwd.len ? path_resolve(trial->arena, command->cwd, file) : file,
+        effects_add_file(matcher->subject->world,
+                         command->cwd.len ? path_resolve(matcher->arena, command->cwd, file) : file,
                          ACCESS_WRITE, &written);
-        Guard guard = written.paths.count ? guard_for_path(trial, written.paths.items) : GUARD_NONE;
+        Guard guard =
+            written.paths.count ? guard_for_path(matcher, written.paths.items) : GUARD_NONE;
         if (guard)
             return guard;
     }
@@ -142,77 +143,77 @@ static bool moves_gate(const Command *command)
 }
 
 /* `claude --settings FILE`, where this call or this session wrote the file. */
-static bool brings_own_settings(const Trial *trial, const Command *command)
+static bool brings_own_settings(const Matcher *matcher, const Command *command)
 {
     for (size_t i = 1; i < command->words.count; i++) {
         Str file = command->words.items[i].text;
         if (!str_is(command->words.items[i - 1].text, "--settings") &&
             !str_eat(&file, STR("--settings=")))
             continue;
-        World *world = trial->subject->world;
-        if (str_contains(trial->subject->command, STR("disableAllHooks")) ||
+        World *world = matcher->subject->world;
+        if (str_contains(matcher->subject->command, STR("disableAllHooks")) ||
             settings_disable_hooks(world_script(
                 world,
-                path_resolve(trial->arena, command->cwd.len ? command->cwd : world->cwd, file))))
+                path_resolve(matcher->arena, command->cwd.len ? command->cwd : world->cwd, file))))
             return true;
     }
     return false;
 }
 
-static Guard guard_for_command(const Trial *trial, const Command *command)
+static Guard guard_for_command(const Matcher *matcher, const Command *command)
 {
     if (str_is(command->program, "hooktally")) {
-        Guard guard = guard_for_output(trial, command);
+        Guard guard = guard_for_output(matcher, command);
         return guard ? guard : guard_for_verb(command);
     }
     if (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER) ||
         !str_in(command->program, HOST_PROGRAMS))
         return GUARD_NONE;
-    if (brings_own_settings(trial, command))
+    if (brings_own_settings(matcher, command))
         return GUARD_HOOKS_OFF;
     return moves_gate(command) ? GUARD_ENVIRONMENT : GUARD_NONE;
 }
 
-static void report(Trial *trial, Guard guard, Hit hit)
+static void report(Matcher *matcher, Guard guard, Hit hit)
 {
     if (guard)
-        trial_report(trial, trial->policy->sources.items, guard_finding(guard), hit);
+        matcher_report(matcher, matcher->policy->sources.items, guard_finding(guard), hit);
 }
 
 /* An MCP server's file tools are not known, so this goes by the tool's name and its fields. */
-static void judge_server_files(Trial *trial)
+static void judge_server_files(Matcher *matcher)
 {
-    const ToolCall *call = trial->subject->call;
+    const ToolCall *call = matcher->subject->call;
     Json fields[4];
     json_pick(call->input, "path file_path source destination", fields);
     Effects touched = {0};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        Str path = json_string(trial->arena, fields[i]);
-        Operation operation = path.len ? operation_guess(trial->arena, call) : OPERATION_READ;
+        Str path = json_string(matcher->arena, fields[i]);
+        Operation operation = path.len ? operation_guess(matcher->arena, call) : OPERATION_READ;
         if (operation >= OPERATION_CREATE && operation <= OPERATION_DELETE)
-            effects_add_file(trial->subject->world, path,
+            effects_add_file(matcher->subject->world, path,
                              operation == OPERATION_DELETE ? ACCESS_DELETE : ACCESS_WRITE,
                              &touched);
     }
     for (size_t i = 0; i < touched.paths.count; i++)
-        report(trial, guard_for_path(trial, &touched.paths.items[i]),
+        report(matcher, guard_for_path(matcher, &touched.paths.items[i]),
                (Hit){NULL, &touched.paths.items[i]});
 }
 
-void guards_judge(Trial *trial)
+void guards_judge(Matcher *matcher)
 {
-    if (policy_pack_is_off(trial->policy, STR(SELF_PROTECTION)))
+    if (policy_pack_is_off(matcher->policy, STR(SELF_PROTECTION)))
         return;
-    if (str_starts(trial->subject->call->tool, STR("mcp__")))
-        judge_server_files(trial);
-    const Effects *effects = &trial->subject->effects;
+    if (str_starts(matcher->subject->call->tool, STR("mcp__")))
+        judge_server_files(matcher);
+    const Effects *effects = &matcher->subject->effects;
     for (size_t i = 0; i < effects->commands.count; i++)
-        report(trial, guard_for_command(trial, &effects->commands.items[i]),
+        report(matcher, guard_for_command(matcher, &effects->commands.items[i]),
                (Hit){&effects->commands.items[i], NULL});
     for (size_t i = 0; i < effects->paths.count; i++) {
         const PathEffect *path = &effects->paths.items[i];
         const Command *command =
             path->command >= 0 ? &effects->commands.items[path->command] : NULL;
-        report(trial, guard_for_path(trial, path), (Hit){command, path});
+        report(matcher, guard_for_path(matcher, path), (Hit){command, path});
     }
 }

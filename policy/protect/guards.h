@@ -2,7 +2,7 @@
 #ifndef POLICY_PROTECT_GUARDS_H
 #define POLICY_PROTECT_GUARDS_H
 
-#include "policy/rules/trial.h"
+#include "policy/rules/matcher.h"
 
 typedef enum {
     GUARD_NONE,
@@ -20,11 +20,11 @@ typedef enum {
 } Guard;
 
 Finding guard_finding(Guard guard);
-void guards_judge(Trial *trial);
+void guards_judge(Matcher *matcher);
 
 /* Which guard stops this use of a path. */
-Guard guard_for_path(const Trial *trial, const PathEffect *effect);
+Guard guard_for_path(const Matcher *matcher, const PathEffect *effect);
 /* For a change to `file`, which is a host's settings file. */
-Guard guard_for_settings(const Trial *trial, const PathEffect *effect, Str file);
+Guard guard_for_settings(const Matcher *matcher, const PathEffect *effect, Str file);
 
 #endif

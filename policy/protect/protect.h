@@ -15,6 +15,6 @@ void protect_note_session(Arena *arena, Str state, Str project);
 
 /* Denies a change, already on the disk, that removed or disabled our hooks. Any other passes, since
  * it may well be the user's own. Writes nothing. */
-void protect_judge_settings(const Policy *policy, World *world, Str file, Verdict *verdict);
+void protect_judge_settings(const Policy *policy, World *world, Str file, Ruling *ruling);
 
 #endif

@@ -1,5 +1,5 @@
 /* Exceptions. Each is weighed for one hit, so it never covers the rest of a call. */
-#include "policy/rules/trial.h"
+#include "policy/rules/matcher.h"
 
 enum { RULE, TOOL, CWD, COMMAND, PATH, UNTIL, REASON, KEY_COUNT };
 
@@ -20,40 +20,42 @@ bool exception_names(Str wanted, Str rule)
                                       : str_eq(rule, wanted);
 }
 
-static bool covers(Trial *trial, const Json *keys, Str rule, Hit hit)
+static bool covers(Matcher *matcher, const Json *keys, Str rule, Hit hit)
 {
     if (!exception_names(json_raw_string(keys[RULE]), rule) ||
-        trial->now_ms > json_int(keys[UNTIL], INT64_MAX))
+        matcher->now_ms > json_int(keys[UNTIL], INT64_MAX))
         return false;
     if (json_exists(keys[TOOL]) &&
-        !trial_matches(trial, keys[TOOL], REGEX_WHOLE, trial->subject->call->tool))
+        !matcher_test(matcher, keys[TOOL], REGEX_WHOLE, matcher->subject->call->tool))
         return false;
     if (json_exists(keys[CWD]) &&
-        !trial_matches_path(trial, keys[CWD], trial_cwd(trial, hit), true))
+        !matcher_test_path(matcher, keys[CWD], matcher_cwd(matcher, hit), true))
         return false;
     if (json_exists(keys[COMMAND]) &&
-        !(hit.command && trial_matches(trial, keys[COMMAND], REGEX_SEARCH, hit.command->text)))
+        !(hit.command && matcher_test(matcher, keys[COMMAND], REGEX_SEARCH, hit.command->text)))
         return false;
     return !json_exists(keys[PATH]) ||
-           (hit.path && trial_matches_path(trial, keys[PATH], hit.path->path, hit.path->recursive));
+           (hit.path &&
+            matcher_test_path(matcher, keys[PATH], hit.path->path, hit.path->recursive));
 }
 
-static void note_excepted(Trial *trial, Finding finding, const PolicyFile *granting, Json reason)
+static void note_excepted(Matcher *matcher, Finding finding, const PolicyFile *granting,
+                          Json reason)
 {
-    for (size_t i = 0; i < trial->verdict->excepted.count; i++)
-        if (str_eq(trial->verdict->excepted.items[i].rule, finding.rule) &&
-            trial->verdict->excepted.items[i].layer == finding.layer)
+    for (size_t i = 0; i < matcher->ruling->excepted.count; i++)
+        if (str_eq(matcher->ruling->excepted.items[i].rule, finding.rule) &&
+            matcher->ruling->excepted.items[i].layer == finding.layer)
             return;
-    Str why = json_string(trial->arena, reason);
+    Str why = json_string(matcher->arena, reason);
     finding.detail =
-        arena_format(trial->arena, "excepted by the %s policy%s%.*s",
+        arena_format(matcher->arena, "excepted by the %s policy%s%.*s",
                      layer_name(granting->layer).ptr, why.len ? ": " : "", STR_ARG(why));
-    *LIST_PUSH(trial->arena, &trial->verdict->excepted) = finding;
+    *LIST_PUSH(matcher->arena, &matcher->ruling->excepted) = finding;
 }
 
-bool trial_report(Trial *trial, const PolicyFile *source, Finding finding, Hit hit)
+bool matcher_report(Matcher *matcher, const PolicyFile *source, Finding finding, Hit hit)
 {
-    const Policy *policy = trial->policy;
+    const Policy *policy = matcher->policy;
     finding.layer = source->layer;
     finding.subject = hit.path ? hit.path->path : hit.command ? hit.command->text : finding.subject;
     for (size_t i = 0; i < policy->sources.count; i++) {
@@ -64,12 +66,12 @@ bool trial_report(Trial *trial, const PolicyFile *source, Finding finding, Hit h
              json_next(&at);) {
             Json keys[KEY_COUNT];
             json_pick(at.value, "rule tool cwd command path until reason", keys);
-            if (covers(trial, keys, finding.rule, hit)) {
-                note_excepted(trial, finding, granting, keys[REASON]);
+            if (covers(matcher, keys, finding.rule, hit)) {
+                note_excepted(matcher, finding, granting, keys[REASON]);
                 return false;
             }
         }
     }
-    verdict_add(trial->arena, trial->verdict, finding);
+    ruling_add(matcher->arena, matcher->ruling, finding);
     return true;
 }

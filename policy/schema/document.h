@@ -3,8 +3,8 @@
 #define POLICY_SCHEMA_DOCUMENT_H
 
 #include "base/json/json.h"
+#include "policy/ruling.h"
 #include "policy/schema/yaml.h"
-#include "policy/verdict.h"
 
 typedef struct {
     Arena *arena;

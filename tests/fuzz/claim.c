@@ -17,7 +17,7 @@ static void judge(Arena *arena, const Policy *policy, Str tool, Json input, Str 
     if (!facts->claim.way)
         facts->claim = (CarriedClaim){"command", text};
     facts->intent = (Intent){.terms = policy_setting(policy, "claims.intent"), .until_ms = 1};
-    claims_judge(policy, &subject, facts, &(Verdict){0});
+    claims_judge(policy, &subject, facts, &(Ruling){0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

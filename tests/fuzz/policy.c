@@ -24,9 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
             .input = JSON_LITERAL(
                 "{\"command\":\"psql prod; git reset --hard; rm a\",\"a\":{\"b\":[\"y x\"]}}")};
         Subject subject;
-        Verdict verdict = {0};
+        Ruling ruling = {0};
         if (subject_analyse(&world, &call, &subject, NULL))
-            rules_judge(policy, &subject, 0, &verdict, NULL);
+            rules_judge(policy, &subject, 0, &ruling, NULL);
         policy_warnings(&arena, policy, 0);
     }
     arena_free(&arena);

@@ -46,7 +46,7 @@ static Sample random_sample(Arena *arena)
 }
 
 /* With empty `prose` the call carries no claim. */
-static Verdict judge(Arena *arena, const Policy *policy, const Sample *sample, Str prose)
+static Ruling judge(Arena *arena, const Policy *policy, const Sample *sample, Str prose)
 {
     Buf quoted = buf_new(arena), input = buf_new(arena);
     json_quote(&quoted, prose);
@@ -67,13 +67,13 @@ static Verdict judge(Arena *arena, const Policy *policy, const Sample *sample, S
     ToolCall call = {.tool = sample->command.len ? STR("Bash") : STR("mcp__db__get"),
                      .input = json_written(&input)};
     Subject subject;
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     CHECK(subject_analyse(&world, &call, &subject, NULL));
     ClaimFacts *claims = claims_begin(policy, &subject, 0);
     if (claims)
         claims->intent = (Intent){.terms = JSON_LITERAL("{\"classes\":[\"read\"]}"), .until_ms = 1};
-    CHECK(decide(policy, &subject, &(Facts){.claims = claims}, &verdict, NULL));
-    return verdict;
+    CHECK(decide(policy, &subject, &(Facts){.claims = claims}, &ruling, NULL));
+    return ruling;
 }
 
 static const Policy *policy_with(Arena *arena, Str profile)
@@ -89,10 +89,10 @@ static const Policy *policy_with(Arena *arena, Str profile)
     return policy;
 }
 
-static Str summary_of(Arena *arena, Verdict verdict)
+static Str summary_of(Arena *arena, Ruling ruling)
 {
     Buf out = buf_new(arena);
-    verdict_write_summary(&verdict, &out);
+    ruling_write_summary(&ruling, &out);
     return buf_str(&out);
 }
 
@@ -111,7 +111,7 @@ TEST(no_claim_loosens_a_decision)
             seen[decision]++;
         }
     }
-    CHECK(seen[DECISION_PASS] > 30 && seen[DECISION_REVIEW] > 30 && seen[DECISION_DENY] > 30);
+    CHECK(seen[DECISION_PASS] > 30 && seen[DECISION_HOLD] > 30 && seen[DECISION_DENY] > 30);
 }
 
 TEST(prose_changes_no_decision)

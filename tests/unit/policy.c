@@ -71,10 +71,10 @@ static Decision decision_on(Arena *arena, const Policy *policy, Str command)
     ToolCall call = {.tool = STR("Bash"), .input = json_written(&input)};
     World world = world_stored(arena, STR("/home/dev/project"), STR(""), (Json){0});
     Subject subject;
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     CHECK(subject_analyse(&world, &call, &subject, NULL) &&
-          decide(policy, &subject, &(Facts){0}, &verdict, NULL));
-    return verdict.decision;
+          decide(policy, &subject, &(Facts){0}, &ruling, NULL));
+    return ruling.decision;
 }
 
 TEST(the_packs_compile_no_pattern_for_everyday_commands)

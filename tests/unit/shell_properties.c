@@ -33,12 +33,12 @@ static bool is_stopped(const Policy *policy, Str command)
     World world = world_stored(&arena, STR("/home/dev/project"), STR(""), (Json){0});
     ToolCall call = {.tool = STR("Bash"), .input = json_written(&input)};
     Subject subject;
-    Verdict verdict = {0};
+    Ruling ruling = {0};
     check_context(command);
     CHECK(subject_analyse(&world, &call, &subject, NULL) &&
-          rules_judge(policy, &subject, 0, &verdict, NULL));
+          rules_judge(policy, &subject, 0, &ruling, NULL));
     arena_free(&arena);
-    return verdict.decision >= DECISION_REVIEW;
+    return ruling.decision >= DECISION_HOLD;
 }
 
 /* One word that means `text`, in a random mixture of the four ways of quoting. */

@@ -14,7 +14,7 @@ TEST(says_numbers_sizes_and_spans)
     CHECK_STR(words_size(arena, 999), "999 B");
     CHECK_STR(words_size(arena, 999999), "1.0 MB");
     CHECK_STR(words_size(arena, INT64_MAX), "9.2 EB");
-    CHECK_STR(words_span(arena, 125 * MINUTE_MS), "2 h 5 min");
+    CHECK_STR(words_duration(arena, 125 * MINUTE_MS), "2 h 5 min");
     CHECK_STR(words_age(arena, clock_now_ms() - 3 * DAY_MS), "3 days ago");
     CHECK_STR(words_age(arena, clock_now_ms() + 2 * HOUR_MS), "in 2 h");
     CHECK_STR(words_path(arena, STR("/p/src/a.c"), STR("/p")), "src/a.c");

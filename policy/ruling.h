@@ -1,10 +1,10 @@
 /* A decision and its grounds. */
-#ifndef POLICY_VERDICT_H
-#define POLICY_VERDICT_H
+#ifndef POLICY_RULING_H
+#define POLICY_RULING_H
 
 #include "base/text/buf.h"
 
-typedef enum { DECISION_PASS, DECISION_FLAG, DECISION_REVIEW, DECISION_DENY } Decision;
+typedef enum { DECISION_PASS, DECISION_FLAG, DECISION_HOLD, DECISION_DENY } Decision;
 
 typedef enum { LAYER_BUILT_IN, LAYER_MANAGED, LAYER_USER, LAYER_PROJECT } Layer;
 
@@ -24,19 +24,19 @@ typedef struct {
     Decision decision; /* the strictest finding */
     LIST(Finding) findings;
     LIST(Finding) excepted; /* matched, but set aside by an exception */
-} Verdict;
+} Ruling;
 
 Str decision_name(Decision decision);
 bool decision_from_name(Str name, Decision *decision);
 Str layer_name(Layer layer);
 
 /* Keeps one finding for each rule: the first of its strictest. */
-void verdict_add(Arena *arena, Verdict *verdict, Finding finding);
+void ruling_add(Arena *arena, Ruling *ruling, Finding finding);
 /* The strictest finding among those in force; NULL if there is none. */
-const Finding *verdict_strictest(const Verdict *verdict, bool observing);
+const Finding *ruling_strictest(const Ruling *ruling, bool observing);
 /* Adds the members `decision` and `rules`, strictest first, and a retry's `of`. */
-void verdict_write_summary(const Verdict *verdict, Buf *out);
+void ruling_write_summary(const Ruling *ruling, Buf *out);
 /* Adds the members `findings` and `excepted`, where they are not empty. */
-void verdict_write_findings(const Verdict *verdict, Buf *out);
+void ruling_write_findings(const Ruling *ruling, Buf *out);
 
 #endif

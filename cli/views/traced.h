@@ -1,6 +1,6 @@
-/* A session's calls as spans: each with its tags, its findings and its times. */
-#ifndef CLI_VIEWS_SPANS_H
-#define CLI_VIEWS_SPANS_H
+/* A session's calls, each with its tags, its findings and its times. */
+#ifndef CLI_VIEWS_TRACED_H
+#define CLI_VIEWS_TRACED_H
 
 #include "audit/verify/source.h"
 #include "hosts/arguments.h"
@@ -15,16 +15,17 @@ typedef struct {
     Json rules, findings;
     ArgumentTags tags;
     bool erased;
-} CallSpan;
+} TracedCall;
 
 typedef struct {
-    LIST(CallSpan) list;
+    LIST(TracedCall) list;
     Map spawners; /* a sub-agent's id to the Str of the call that started it */
     bool closed;
-} CallSpans;
+} TracedCalls;
 
-bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Error *error);
+bool traced_calls_read(Arena *arena, const StoredSession *session, TracedCalls *calls,
+                       Error *error);
 /* Whether the gate kept the call from running. */
-bool span_is_blocked(const CallSpan *span);
+bool traced_call_is_blocked(const TracedCall *traced);
 
 #endif

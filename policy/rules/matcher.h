@@ -1,6 +1,6 @@
 /* One call being tried against the rules. Private to the engine. */
-#ifndef POLICY_RULES_TRIAL_H
-#define POLICY_RULES_TRIAL_H
+#ifndef POLICY_RULES_MATCHER_H
+#define POLICY_RULES_MATCHER_H
 
 #include "policy/load/layers.h"
 #include "policy/rules/needs.h"
@@ -17,11 +17,11 @@ typedef struct {
     const Subject *subject;
     Arena *arena;
     int64_t now_ms;
-    Verdict *verdict;
+    Ruling *ruling;
     ToolCalls parts;           /* the plain calls that a compound one amounts to */
     Texts *texts[FIELD_COUNT]; /* gathered on first use */
     bool gave_up;
-} Trial;
+} Matcher;
 
 /* Where a rule fired. Either may be NULL. */
 typedef struct {
@@ -29,18 +29,18 @@ typedef struct {
     const PathEffect *path;
 } Hit;
 
-const Texts *trial_texts(Trial *trial, Field field);
+const Texts *matcher_texts(Matcher *matcher, Field field);
 
 /* These take a pattern as a JSON string, and set `gave_up` if it runs into a limit. */
-bool trial_matches(Trial *trial, Json pattern, unsigned options, Str text);
+bool matcher_test(Matcher *matcher, Json pattern, unsigned options, Str text);
 /* A folder is also tried with a final slash, if the pattern ends in one. */
-bool trial_matches_path(Trial *trial, Json pattern, Str path, bool folder);
+bool matcher_test_path(Matcher *matcher, Json pattern, Str path, bool folder);
 /* `name` is a field of the tool's input. */
-bool trial_matches_input(Trial *trial, const ToolCall *call, Json pattern, Str name);
+bool matcher_test_input(Matcher *matcher, const ToolCall *call, Json pattern, Str name);
 /* Empty if it is not known. */
-Str trial_cwd(const Trial *trial, Hit hit);
+Str matcher_cwd(const Matcher *matcher, Hit hit);
 
-/* Adds the finding to the verdict, or to what was excepted; true in the first case. */
-bool trial_report(Trial *trial, const PolicyFile *source, Finding finding, Hit hit);
+/* Adds the finding to the ruling, or to what was excepted; true in the first case. */
+bool matcher_report(Matcher *matcher, const PolicyFile *source, Finding finding, Hit hit);
 
 #endif

@@ -61,7 +61,7 @@ static void list_spans(Arena *arena, Session *session, Record record, IngestFile
 {
     Arena scratch = {0};
     Str key = arena_copy(arena, json_raw_string(record_head(&record, "file")));
-    ReadSpan span;
+    ReadRange span;
     do {
         span.from = json_int(record_head(&record, "from"), 0);
         span.to = json_int(record_head(&record, "to"), 0);
@@ -124,7 +124,7 @@ bool file_is_intact(const IngestFile *file, int fd)
         !(digest_edges(fd, file->position, &digest) && digest_eq(digest, file->edges)))
         return false;
     for (size_t i = 0; i < file->spans.count; i++) {
-        const ReadSpan *span = &file->spans.items[i];
+        const ReadRange *span = &file->spans.items[i];
         if (!digest_range(fd, span->from, span->to, &digest) || !digest_eq(digest, span->sha256))
             return false;
     }

@@ -1,5 +1,5 @@
 /* The texts of a call that patterns are tried on. */
-#include "policy/rules/trial.h"
+#include "policy/rules/matcher.h"
 
 #include "base/system/path.h"
 
@@ -12,24 +12,24 @@ static Str with_slash(Arena *arena, Str path)
 }
 
 /* The path with ~ for the home folder; empty if it is elsewhere. */
-static Str from_home(const Trial *trial, Str path)
+static Str from_home(const Matcher *matcher, Str path)
 {
-    Str home = trial->subject->world->user_home;
+    Str home = matcher->subject->world->user_home;
     if (home.len < 2 || !path_within(path, home))
         return STR("");
-    Buf out = buf_new(trial->arena);
+    Buf out = buf_new(matcher->arena);
     buf_add_char(&out, '~');
     buf_add(&out, str_skip(path, home.len));
     return buf_str(&out);
 }
 
-static void add_path(const Trial *trial, Haystack *haystack, Str path)
+static void add_path(const Matcher *matcher, Haystack *haystack, Str path)
 {
-    Str short_path = from_home(trial, path);
+    Str short_path = from_home(matcher, path);
     if (path.len)
-        haystack_add(haystack, with_slash(trial->arena, path));
+        haystack_add(haystack, with_slash(matcher->arena, path));
     if (short_path.len)
-        haystack_add(haystack, with_slash(trial->arena, short_path));
+        haystack_add(haystack, with_slash(matcher->arena, short_path));
 }
 
 /* Takes the next scalar that is no key from the source of a value. */
@@ -46,20 +46,20 @@ static bool next_scalar(Arena *arena, Str *rest, Str *text)
 }
 
 /* The text that an edit writes is in one of its fields, so `content` needs nothing more here. */
-static void add_call(const Trial *trial, const ToolCall *call, Field field, Haystack *haystack)
+static void add_call(const Matcher *matcher, const ToolCall *call, Field field, Haystack *haystack)
 {
     if (field == FIELD_TOOL) {
         haystack_add(haystack, call->tool);
         haystack_add(haystack, call->host_tool);
         return;
     }
-    for (Str rest = json_source(call->input), text; next_scalar(trial->arena, &rest, &text);)
+    for (Str rest = json_source(call->input), text; next_scalar(matcher->arena, &rest, &text);)
         haystack_add(haystack, text);
 }
 
-static void add_item(const Trial *trial, Field field, size_t position, Haystack *haystack)
+static void add_item(const Matcher *matcher, Field field, size_t position, Haystack *haystack)
 {
-    const Effects *effects = &trial->subject->effects;
+    const Effects *effects = &matcher->subject->effects;
     switch (field) {
     case FIELD_PROGRAM: haystack_add(haystack, effects->commands.items[position].program); break;
     case FIELD_COMMAND: haystack_add(haystack, effects->commands.items[position].text); break;
@@ -68,70 +68,70 @@ static void add_item(const Trial *trial, Field field, size_t position, Haystack 
         break;
     case FIELD_SCRIPT: haystack_add(haystack, effects->commands.items[position].script); break;
     case FIELD_PATH:
-        add_path(trial, haystack, effects->paths.items[position].path);
-        add_path(trial, haystack, effects->paths.items[position].alias);
+        add_path(matcher, haystack, effects->paths.items[position].path);
+        add_path(matcher, haystack, effects->paths.items[position].alias);
         break;
     default:
-        add_call(trial, trial->subject->call, field, haystack);
-        for (size_t i = 0; i < trial->parts.count; i++)
-            add_call(trial, &trial->parts.items[i], field, haystack);
+        add_call(matcher, matcher->subject->call, field, haystack);
+        for (size_t i = 0; i < matcher->parts.count; i++)
+            add_call(matcher, &matcher->parts.items[i], field, haystack);
     }
 }
 
-const Texts *trial_texts(Trial *trial, Field field)
+const Texts *matcher_texts(Matcher *matcher, Field field)
 {
-    if (trial->texts[field])
-        return trial->texts[field];
-    const Effects *effects = &trial->subject->effects;
+    if (matcher->texts[field])
+        return matcher->texts[field];
+    const Effects *effects = &matcher->subject->effects;
     size_t count = field < FIELD_PATH    ? effects->commands.count
                    : field == FIELD_PATH ? effects->paths.count
                                          : 1;
-    Texts *texts = ARENA_NEW(trial->arena, Texts);
-    texts->starts = arena_array(trial->arena, count + 1, sizeof *texts->starts);
-    texts->haystack.folded = buf_new(trial->arena);
+    Texts *texts = ARENA_NEW(matcher->arena, Texts);
+    texts->starts = arena_array(matcher->arena, count + 1, sizeof *texts->starts);
+    texts->haystack.folded = buf_new(matcher->arena);
     for (size_t i = 0; i < count; i++) {
-        add_item(trial, field, i, &texts->haystack);
+        add_item(matcher, field, i, &texts->haystack);
         texts->starts[i + 1] = texts->haystack.folded.len;
     }
-    return trial->texts[field] = texts;
+    return matcher->texts[field] = texts;
 }
 
-static bool test(Trial *trial, Str pattern, unsigned options, Str text)
+static bool test(Matcher *matcher, Str pattern, unsigned options, Str text)
 {
-    if (trial->gave_up)
+    if (matcher->gave_up)
         return false;
-    RegexResult result = patterns_test(trial->policy->patterns, pattern, options, text);
-    trial->gave_up = result == REGEX_GAVE_UP;
+    RegexResult result = patterns_test(matcher->policy->patterns, pattern, options, text);
+    matcher->gave_up = result == REGEX_GAVE_UP;
     return result == REGEX_MATCH;
 }
 
-bool trial_matches(Trial *trial, Json pattern, unsigned options, Str text)
+bool matcher_test(Matcher *matcher, Json pattern, unsigned options, Str text)
 {
-    return test(trial, json_string(trial->arena, pattern), options, text);
+    return test(matcher, json_string(matcher->arena, pattern), options, text);
 }
 
-static bool test_path(Trial *trial, Str pattern, Str path, bool folder)
+static bool test_path(Matcher *matcher, Str pattern, Str path, bool folder)
 {
     unsigned options = PATHS_IGNORE_CASE ? REGEX_NOCASE : REGEX_SEARCH;
-    return path.len && (test(trial, pattern, options, path) ||
+    return path.len && (test(matcher, pattern, options, path) ||
                         (folder && str_ends(pattern, STR("/")) &&
-                         test(trial, pattern, options, with_slash(trial->arena, path))));
+                         test(matcher, pattern, options, with_slash(matcher->arena, path))));
 }
 
-bool trial_matches_path(Trial *trial, Json pattern, Str path, bool folder)
+bool matcher_test_path(Matcher *matcher, Json pattern, Str path, bool folder)
 {
-    Str text = json_string(trial->arena, pattern);
-    return test_path(trial, text, path, folder) ||
+    Str text = json_string(matcher->arena, pattern);
+    return test_path(matcher, text, path, folder) ||
            (str_contains(text, STR("~/")) &&
-            test_path(trial, text, from_home(trial, path), folder));
+            test_path(matcher, text, from_home(matcher, path), folder));
 }
 
 /* Follows a dotted name through objects, and through every item of an array. */
-static bool test_field(Trial *trial, Str pattern, Json value, Str name)
+static bool test_field(Matcher *matcher, Str pattern, Json value, Str name)
 {
     if (name.len == 0) {
-        for (Str rest = json_source(value), text; next_scalar(trial->arena, &rest, &text);)
-            if (test(trial, pattern, REGEX_SEARCH, text))
+        for (Str rest = json_source(value), text; next_scalar(matcher->arena, &rest, &text);)
+            if (test(matcher, pattern, REGEX_SEARCH, text))
                 return true;
         return false;
     }
@@ -140,7 +140,7 @@ static bool test_field(Trial *trial, Str pattern, Json value, Str name)
     for (JsonCursor at = json_each(value); json_next(&at);) {
         bool whole = at.in_object && json_is_str(at.key, name);
         if ((whole || !at.in_object || str_is(step, "*") || json_is_str(at.key, step)) &&
-            test_field(trial, pattern, at.value,
+            test_field(matcher, pattern, at.value,
                        whole          ? STR("")
                        : at.in_object ? rest
                                       : name))
@@ -149,17 +149,17 @@ static bool test_field(Trial *trial, Str pattern, Json value, Str name)
     return false;
 }
 
-bool trial_matches_input(Trial *trial, const ToolCall *call, Json pattern, Str name)
+bool matcher_test_input(Matcher *matcher, const ToolCall *call, Json pattern, Str name)
 {
-    Str text = json_string(trial->arena, pattern);
+    Str text = json_string(matcher->arena, pattern);
     /* An edit has no field `content`, but what it writes is what such a rule means. */
     if (str_is(name, "content") && str_is(call->tool, "Edit") &&
-        test_field(trial, text, call->input, STR("new_string")))
+        test_field(matcher, text, call->input, STR("new_string")))
         return true;
-    return test_field(trial, text, call->input, name);
+    return test_field(matcher, text, call->input, name);
 }
 
-Str trial_cwd(const Trial *trial, Hit hit)
+Str matcher_cwd(const Matcher *matcher, Hit hit)
 {
-    return hit.command ? hit.command->cwd : trial->subject->world->cwd;
+    return hit.command ? hit.command->cwd : matcher->subject->world->cwd;
 }

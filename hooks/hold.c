@@ -1,4 +1,4 @@
-#include "hooks/review.h"
+#include "hooks/hold.h"
 
 #include "base/system/detach.h"
 #include "base/text/text.h"
@@ -10,9 +10,9 @@ enum { LONGEST_VALUE = 150 };
 static StrList rules_to_approve(const Gate *gate)
 {
     StrList rules = {0};
-    for (size_t i = 0; i < gate->verdict.findings.count; i++) {
-        const Finding *finding = &gate->verdict.findings.items[i];
-        if (finding->action == DECISION_REVIEW && (finding->always || !gate->mode))
+    for (size_t i = 0; i < gate->ruling.findings.count; i++) {
+        const Finding *finding = &gate->ruling.findings.items[i];
+        if (finding->action == DECISION_HOLD && (finding->always || !gate->mode))
             str_list_add(gate->run->arena, &rules, finding->rule);
     }
     return rules;
@@ -37,7 +37,7 @@ static Str queueing(Arena *arena, const Finding *finding, Str ticket)
         STR_ARG(ticket));
 }
 
-Str review_settle(Gate *gate, const Finding *finding, Draft *call)
+Str hold_settle(Gate *gate, const Finding *finding, Draft *call)
 {
     HookRun *run = gate->run;
     Arena *arena = run->arena;
@@ -79,7 +79,7 @@ static void offer(Detached *notifier, Buf *json, const char *key, const char *va
                  arena_format(json->arena, "HOOKTALLY_%s=%s", variable, safe.ptr));
 }
 
-void review_notify(const Gate *gate, const Finding *finding, Str ticket)
+void hold_notify(const Gate *gate, const Finding *finding, Str ticket)
 {
     HookRun *run = gate->run;
     Arena *arena = run->arena;

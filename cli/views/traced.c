@@ -1,4 +1,4 @@
-#include "cli/views/spans.h"
+#include "cli/views/traced.h"
 
 #include "base/text/text.h"
 #include "cli/views/view.h"
@@ -8,15 +8,15 @@ enum { LONGEST_SUMMARY = 400 };
 
 typedef struct {
     Arena *arena;
-    CallSpans *spans;
+    TracedCalls *calls;
     Map positions; /* by call */
 } Reading;
 
-static CallSpan span_of(Arena *arena, Arena *scratch, const Record *call)
+static TracedCall traced_call(Arena *arena, Arena *scratch, const Record *call)
 {
     Json body = record_body(call);
     int64_t time_ms = record_time_ms(call);
-    return (CallSpan){
+    return (TracedCall){
         .seq = call->seq,
         .tool = arena_copy(arena, call->tool),
         .call = arena_copy(arena, call->call),
@@ -36,36 +36,36 @@ static void take_record(void *context, const Record *record, Arena *scratch)
 {
     Reading *reading = context;
     Arena *arena = reading->arena;
-    CallSpans *spans = reading->spans;
+    TracedCalls *calls = reading->calls;
     const MapEntry *position = map_find(&reading->positions, record->call);
-    CallSpan *span = position ? &spans->list.items[position->number] : NULL;
+    TracedCall *traced = position ? &calls->list.items[position->number] : NULL;
     if (record_is(record, KIND_CALL)) {
-        map_put(&reading->positions, record->call)->number = (int64_t)spans->list.count;
-        *LIST_PUSH(arena, &spans->list) = span_of(arena, scratch, record);
-        spans->closed &= !str_is(record->source, "hook");
-    } else if (record_is(record, KIND_RESULT) && span) {
-        span->result = arena_copy(arena, record->status);
-        if (record_time_ms(record) > span->end_ms)
-            span->end_ms = record_time_ms(record);
-    } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "match") && span) {
-        span->agent = arena_copy(arena, record->agent);
+        map_put(&reading->positions, record->call)->number = (int64_t)calls->list.count;
+        *LIST_PUSH(arena, &calls->list) = traced_call(arena, scratch, record);
+        calls->closed &= !str_is(record->source, "hook");
+    } else if (record_is(record, KIND_RESULT) && traced) {
+        traced->result = arena_copy(arena, record->status);
+        if (record_time_ms(record) > traced->end_ms)
+            traced->end_ms = record_time_ms(record);
+    } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "match") && traced) {
+        traced->agent = arena_copy(arena, record->agent);
     } else if (record_is(record, KIND_AGENT) && record->call.len) {
         Str *spawner = ARENA_NEW(arena, Str);
         *spawner = arena_copy(arena, record->call);
-        map_put(&spans->spawners, record->agent)->value = spawner;
+        map_put(&calls->spawners, record->agent)->value = spawner;
     } else if (record_is(record, KIND_SESSION) && str_in(record->event, "start end")) {
-        spans->closed = str_is(record->event, "end");
+        calls->closed = str_is(record->event, "end");
     }
 }
 
-bool spans_read(Arena *arena, const StoredSession *session, CallSpans *spans, Error *error)
+bool traced_calls_read(Arena *arena, const StoredSession *session, TracedCalls *calls, Error *error)
 {
-    *spans = (CallSpans){.spawners = map_new(arena)};
-    return view_records_warning(session, take_record, &(Reading){arena, spans, map_new(arena)},
+    *calls = (TracedCalls){.spawners = map_new(arena)};
+    return view_records_warning(session, take_record, &(Reading){arena, calls, map_new(arena)},
                                 error);
 }
 
-bool span_is_blocked(const CallSpan *span)
+bool traced_call_is_blocked(const TracedCall *traced)
 {
-    return outcome_is(span->outcome, OUTCOME_STOPPED);
+    return outcome_is(traced->outcome, OUTCOME_STOPPED);
 }

@@ -1,4 +1,4 @@
-#include "observer/calls/whereabouts.h"
+#include "observer/calls/origin.h"
 
 #include "base/json/json_write.h"
 #include "base/system/places.h"
@@ -37,7 +37,7 @@ static void write_ci(Buf *body)
     json_close_object(body);
 }
 
-void whereabouts_write(const Event *event, const Repo *repo, Buf *body)
+void origin_write(const Event *event, const Repo *repo, Buf *body)
 {
     json_put_str(body, "user", user_name(body->arena));
     json_put_str(body, "machine", machine_name(body->arena));
@@ -54,7 +54,7 @@ void whereabouts_write(const Event *event, const Repo *repo, Buf *body)
     json_put_some(body, "model", event->model);
 }
 
-void whereabouts_write_head(const Repo *repo, Buf *body)
+void origin_write_head(const Repo *repo, Buf *body)
 {
     json_put_some(body, "branch", repo_branch(body->arena, repo));
     json_put_some(body, "head", repo_head(body->arena, repo));

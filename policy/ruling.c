@@ -1,4 +1,4 @@
-#include "policy/verdict.h"
+#include "policy/ruling.h"
 
 #include "base/json/json_write.h"
 #include "base/text/text.h"
@@ -28,45 +28,45 @@ Str layer_name(Layer layer)
     return str_from(names[layer]);
 }
 
-void verdict_add(Arena *arena, Verdict *verdict, Finding finding)
+void ruling_add(Arena *arena, Ruling *ruling, Finding finding)
 {
-    if (finding.action > verdict->decision)
-        verdict->decision = finding.action;
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        Finding *earlier = &verdict->findings.items[i];
+    if (finding.action > ruling->decision)
+        ruling->decision = finding.action;
+    for (size_t i = 0; i < ruling->findings.count; i++) {
+        Finding *earlier = &ruling->findings.items[i];
         if (str_eq(earlier->rule, finding.rule) && earlier->layer == finding.layer) {
             if (finding.action > earlier->action)
                 *earlier = finding;
             return;
         }
     }
-    *LIST_PUSH(arena, &verdict->findings) = finding;
+    *LIST_PUSH(arena, &ruling->findings) = finding;
 }
 
-const Finding *verdict_strictest(const Verdict *verdict, bool observing)
+const Finding *ruling_strictest(const Ruling *ruling, bool observing)
 {
     const Finding *strictest = NULL;
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = &verdict->findings.items[i];
+    for (size_t i = 0; i < ruling->findings.count; i++) {
+        const Finding *finding = &ruling->findings.items[i];
         if ((finding->always || !observing) && (!strictest || finding->action > strictest->action))
             strictest = finding;
     }
     return strictest;
 }
 
-void verdict_write_summary(const Verdict *verdict, Buf *out)
+void ruling_write_summary(const Ruling *ruling, Buf *out)
 {
-    json_put_str(out, "decision", decision_name(verdict->decision));
+    json_put_str(out, "decision", decision_name(ruling->decision));
     json_open_array(out, "rules");
     size_t written = 0;
     for (Decision action = DECISION_DENY; action > DECISION_PASS; action--)
-        for (size_t i = 0; i < verdict->findings.count; i++)
-            if (verdict->findings.items[i].action == action && written++ < MOST_RULES_IN_SUMMARY)
-                json_put_str(out, NULL, verdict->findings.items[i].rule);
+        for (size_t i = 0; i < ruling->findings.count; i++)
+            if (ruling->findings.items[i].action == action && written++ < MOST_RULES_IN_SUMMARY)
+                json_put_str(out, NULL, ruling->findings.items[i].rule);
     json_close_array(out);
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        if (verdict->findings.items[i].of)
-            json_put_int(out, "of", verdict->findings.items[i].of);
+    for (size_t i = 0; i < ruling->findings.count; i++)
+        if (ruling->findings.items[i].of)
+            json_put_int(out, "of", ruling->findings.items[i].of);
 }
 
 /* Cut at a space, so that no secret is left half there and past recognising. */
@@ -97,8 +97,8 @@ static void write_list(Buf *out, const char *key, const Finding *findings, size_
     json_close_array(out);
 }
 
-void verdict_write_findings(const Verdict *verdict, Buf *out)
+void ruling_write_findings(const Ruling *ruling, Buf *out)
 {
-    write_list(out, "findings", verdict->findings.items, verdict->findings.count);
-    write_list(out, "excepted", verdict->excepted.items, verdict->excepted.count);
+    write_list(out, "findings", ruling->findings.items, ruling->findings.count);
+    write_list(out, "excepted", ruling->excepted.items, ruling->excepted.count);
 }

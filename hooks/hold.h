@@ -1,13 +1,13 @@
 /* A call that needs a person: approved already, asked about now, or queued. */
-#ifndef HOOKS_REVIEW_H
-#define HOOKS_REVIEW_H
+#ifndef HOOKS_HOLD_H
+#define HOOKS_HOLD_H
 
 #include "hooks/gate.h"
 
 /* Sets the gate's outcome and the reply, and adds the ticket or the approval to the record.
  * Returns the ticket if it is a new one, else the empty string. */
-Str review_settle(Gate *gate, const Finding *finding, Draft *call);
+Str hold_settle(Gate *gate, const Finding *finding, Draft *call);
 /* Starts the policy's `notify` command, once the ticket is on the disk. */
-void review_notify(const Gate *gate, const Finding *finding, Str ticket);
+void hold_notify(const Gate *gate, const Finding *finding, Str ticket);
 
 #endif
