@@ -36,10 +36,7 @@ else
 LINK = $(CC) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 PIE := -pie
 endif
-# hooks/startup*.c says why these are replaced.
-STARTUP_WRAPS := _dl_get_origin OPENSSL_ia32_cpuid
-STATIC_LINKAGE := -static-pie $(foreach name,$(STARTUP_WRAPS),-Wl,--wrap=$(name),-u,__wrap_$(name))
-HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),$(STATIC_LINKAGE),$(PIE))
+HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),-static-pie,$(PIE))
 
 HOOKS := pre post stop subagent session
 HOOK_MAINS := $(wildcard $(HOOKS:%=hooks/%.c))
