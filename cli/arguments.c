@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "base/text/text.h"
+#include "base/text/suggestion.h"
 
 static size_t words_matched(const Verb *verb, char **words)
 {

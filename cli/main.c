@@ -1,7 +1,7 @@
 /* hooktally: everything a person types. */
 #include <stdio.h>
 
-#include "base/text/text.h"
+#include "base/text/suggestion.h"
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/help.h"

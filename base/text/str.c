@@ -4,6 +4,8 @@
 
 #include "base/text/lanes.h"
 
+enum { LONGEST_WORD = 64 };
+
 bool str_eq_nocase(Str a, Str b)
 {
     if (a.len != b.len)
@@ -27,6 +29,24 @@ bool str_in(Str s, const char *words)
         if (same == s.len && (at[same] == ' ' || at[same] == '\0'))
             return true;
     }
+    return false;
+}
+
+bool str_in_nocase(Str s, const char *lowercase_words)
+{
+    char lower[LONGEST_WORD];
+    if (s.len > sizeof lower)
+        return false;
+    for (size_t i = 0; i < s.len; i++)
+        lower[i] = to_lower(s.ptr[i]);
+    return str_in((Str){lower, s.len}, lowercase_words);
+}
+
+bool str_starts_one_of(Str s, const char *const *phrases)
+{
+    for (; *phrases; phrases++)
+        if (str_starts(s, str_from(*phrases)))
+            return true;
     return false;
 }
 

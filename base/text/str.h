@@ -31,8 +31,13 @@ bool str_eq_nocase(Str a, Str b);
 static inline bool str_is(Str s, const char *text);
 /* Whether `s` is one of the space-separated `words`: str_in(name, "sh bash zsh"). */
 bool str_in(Str s, const char *words);
+bool str_in_nocase(Str s, const char *lowercase_words);
 int str_compare(Str a, Str b);
 static inline bool str_starts(Str s, Str prefix);
+/* Whether `s` starts with one of the phrases that follow it: STR_STARTS_ANY(line, "ok ", "PASS").
+ */
+#define STR_STARTS_ANY(s, ...) str_starts_one_of(s, (const char *const[]){__VA_ARGS__, NULL})
+bool str_starts_one_of(Str s, const char *const *phrases);
 bool str_ends(Str s, Str suffix);
 /* Whether `s` ends with one of the space-separated `words`. */
 bool str_ends_in(Str s, const char *words);

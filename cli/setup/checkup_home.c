@@ -6,7 +6,7 @@
 #include "base/system/path.h"
 #include "base/system/places.h"
 #include "base/system/repo.h"
-#include "base/text/text.h"
+#include "base/text/suggestion.h"
 #include "cli/audit/anchoring.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/words.h"

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "base/system/places.h"
-#include "base/text/text.h"
+#include "base/text/suggestion.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"

@@ -1,6 +1,5 @@
 /* Claude Code's transcripts, from 1.0 on. */
 #include "base/system/path.h"
-#include "base/text/prefixes.h"
 #include "hosts/result.h"
 #include "hosts/transcript_reader.h"
 
@@ -16,9 +15,9 @@
     "todo_reminder silent_turn_reminder remote_session_change auto_mode model date"
 /* What the host, and not the user, puts into a user message. */
 #define HOST_TEXT                                                                                  \
-    "<ide_|<system-reminder>|<bash-|<local-command-|[Request interrupted by user|"                 \
-    "Caveat: The messages below|<user-prompt-submit-hook>|<post-tool-use-hook>"
-#define USER_REFUSALS "The user doesn't want to|[Request interrupted by user"
+    "<ide_", "<system-reminder>", "<bash-", "<local-command-", "[Request interrupted by user",     \
+        "Caveat: The messages below", "<user-prompt-submit-hook>", "<post-tool-use-hook>"
+#define USER_REFUSALS "The user doesn't want to", "[Request interrupted by user"
 
 typedef struct {
     Json type, uuid, parent, sidechain, agent, timestamp, cwd, message, meta, summary, origin;
@@ -67,7 +66,7 @@ static PromptOrigin origin_of(Json origin, bool meta, Str text)
         return ORIGIN_NOTIFICATION;
     if (kind.len && !str_is(kind, "human"))
         return ORIGIN_AGENT;
-    return meta || str_starts_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN;
+    return meta || STR_STARTS_ANY(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN;
 }
 
 static void read_user_text(Reading *reading, const ClaudeLine *line, Str text)
@@ -103,7 +102,7 @@ static void read_fate(const ClaudeLine *line, Str text, Entry *entry)
         entry->ran = RAN_YES;
         return;
     }
-    const char *refuser = str_starts_any(text, USER_REFUSALS)          ? "user"
+    const char *refuser = STR_STARTS_ANY(text, USER_REFUSALS)          ? "user"
                           : str_starts(text, STR("PreToolUse:"))       ? "hook"
                           : str_starts(text, STR("Permission to use")) ? "rule"
                                                                        : NULL;
@@ -118,7 +117,7 @@ static Str spill_name(Arena *arena, Json structured, Str text)
 {
     Str path = json_get_string(arena, structured, "persistedOutputPath");
     Str label = STR("/tool-results/");
-    if (path.len || !str_starts_any(text, "<persisted-output>|Error: result ("))
+    if (path.len || !STR_STARTS_ANY(text, "<persisted-output>", "Error: result ("))
         return path.len ? path_name(path) : path;
     size_t at = str_find(text, label);
     Str name = at == STR_NOT_FOUND ? STR("") : str_skip(text, at + label.len);

@@ -1,7 +1,6 @@
 /* Codex CLI's rollouts. Messages are taken from `response_item` lines; `event_msg` lines repeat
  * them, and add only exit codes, the calls made from inside a script, and sub-agents. */
 #include "base/json/json_write.h"
-#include "base/text/prefixes.h"
 #include "hosts/tools.h"
 #include "hosts/transcript_reader.h"
 
@@ -9,12 +8,12 @@
     "world_state token_usage_record inter_agent_communication_metadata additional_tools "          \
     "ghost_snapshot compaction"
 #define HOST_TEXT                                                                                  \
-    "<environment_context>|<user_instructions>|# AGENTS.md instructions|<skill>|"                  \
-    "<user_shell_command>|<user_action>|<recommended_plugins>|<image|</image>"
+    "<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<skill>",         \
+        "<user_shell_command>", "<user_action>", "<recommended_plugins>", "<image", "</image>"
 #define REFUSALS                                                                                   \
-    "Command blocked by PreToolUse|Tool call blocked by PreToolUse|exec command rejected|"         \
-    "patch rejected|aborted|apply_patch verification failed|failed to parse function|unsupported " \
-    "call"
+    "Command blocked by PreToolUse", "Tool call blocked by PreToolUse", "exec command rejected",   \
+        "patch rejected", "aborted", "apply_patch verification failed",                            \
+        "failed to parse function", "unsupported call"
 
 static void read_message(Reading *reading, Json item)
 {
@@ -24,7 +23,7 @@ static void read_message(Reading *reading, Json item)
     } else if (json_is(role, "user")) {
         Str text = reading_text(reading, content);
         reading_add_prompt(reading, text,
-                           str_starts_any(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN);
+                           STR_STARTS_ANY(text, HOST_TEXT) ? ORIGIN_HOST : ORIGIN_HUMAN);
     }
 }
 
@@ -80,12 +79,12 @@ static void read_output(Reading *reading, Json item)
         entry->response = json_written(&joined);
     }
     int code = exit_code_in(text);
-    if (str_starts_any(text, REFUSALS)) {
+    if (STR_STARTS_ANY(text, REFUSALS)) {
         entry->ran = RAN_NO;
         entry->authority = str_contains(str_take(text, 40), STR("PreToolUse")) ? "hook"
                            : str_contains(str_take(text, 40), STR(" by user")) ? "user"
                                                                                : NULL;
-    } else if (code >= 0 || str_starts_any(text, "Chunk ID:|Wall time:")) {
+    } else if (code >= 0 || STR_STARTS_ANY(text, "Chunk ID:", "Wall time:")) {
         entry->ran = RAN_YES;
     }
     if (entry->ran == RAN_NO || code > 0 || str_starts(text, STR("Script failed")))

@@ -1,10 +1,9 @@
 /* Copilot CLI's event logs, which hold a session's sub-agents too. */
-#include "base/text/prefixes.h"
 #include "hosts/transcript_reader.h"
 
 #define BOOKKEEPING_PREFIXES                                                                       \
-    "session.|hook.|system.message|assistant.turn_|assistant.usage|assistant.intent|subagent.|"    \
-    "tool.execution_p|permission."
+    "session.", "hook.", "system.message", "assistant.turn_", "assistant.usage",                   \
+        "assistant.intent", "subagent.", "tool.execution_p", "permission."
 
 static void read_call(Reading *reading, Json request, const char *name_key)
 {
@@ -75,7 +74,7 @@ void copilot_read(Reading *reading, Json object)
                         .type = reading_get(reading, data, "agentName"),
                         .description = reading_get(reading, data, "agentDescription"),
                         .basis = "event"};
-    else if (!str_starts_any(type, BOOKKEEPING_PREFIXES))
+    else if (!STR_STARTS_ANY(type, BOOKKEEPING_PREFIXES))
         reading_add(reading, ENTRY_UNKNOWN);
 }
 

@@ -3,20 +3,19 @@
 #include "base/hash.h"
 #include "base/system/file.h"
 #include "base/system/path.h"
-#include "base/text/prefixes.h"
 #include "hosts/transcript_reader.h"
 
 enum { MOST_FOLDER_GUESSES = 2000, LONGEST_PATH = 4096 };
 
 static void read_fate(Json status, Str error, Entry *result)
 {
-    bool blocked = str_starts_any(error, "Tool execution blocked|Tool execution denied");
+    bool blocked = STR_STARTS_ANY(error, "Tool execution blocked", "Tool execution denied");
     result->status = json_is(status, "success")     ? RESULT_OK
                      : json_is(status, "cancelled") ? RESULT_INTERRUPTED
                                                     : RESULT_ERROR;
     if (result->status == RESULT_OK) {
         result->ran = RAN_YES;
-    } else if (blocked || str_starts_any(error, "params|Tool \\\"")) {
+    } else if (blocked || STR_STARTS_ANY(error, "params", "Tool \\\"")) {
         result->ran = RAN_NO;
         result->authority = !blocked ? NULL : str_contains(error, STR("policy")) ? "rule" : "hook";
     } else if (str_contains(error, STR("User den")) || str_contains(error, STR("User did not"))) {
@@ -72,7 +71,8 @@ static void read_message(Reading reading, Json message)
     reading.common.model = json_raw_string(field[MODEL]);
     Str text = reading_text(&reading, field[CONTENT]);
     if (str_is(type, "user")) {
-        bool hosts = str_starts_any(text, "<session_context>|<state_snapshot>|<hook_context>");
+        bool hosts =
+            STR_STARTS_ANY(text, "<session_context>", "<state_snapshot>", "<hook_context>");
         reading_add_prompt(&reading, text, hosts ? ORIGIN_HOST : ORIGIN_HUMAN);
     } else if (str_is(type, "gemini")) {
         /* The text is always part 0, however many thoughts a later version has. */

@@ -1,5 +1,4 @@
 #include "observer/closing/closing_runs.h"
-#include "base/text/prefixes.h"
 
 #include "base/system/path.h"
 #include "observer/provenance/forms.h"
@@ -105,7 +104,7 @@ static int64_t count_in(Str token)
 static bool ends_phrase(Str rest)
 {
     Str next = str_trim(rest);
-    return next.len == 0 || str_starts_any(next, "in |out of ") ||
+    return next.len == 0 || STR_STARTS_ANY(next, "in ", "out of ") ||
            (!is_letter(next.ptr[0]) && next.ptr[0] != ':');
 }
 
@@ -113,7 +112,7 @@ static bool ends_phrase(Str rest)
 static bool numbers_a_thing(Str word, Str number)
 {
     return word.len && is_letter(word.ptr[0]) && word.ptr + word.len + 1 == number.ptr &&
-           !word_among(word, " tests files suites with ");
+           !str_in_nocase(word, "tests files suites with");
 }
 
 /* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */
@@ -125,22 +124,23 @@ static void read_counts(Str line, Signs *signs)
     for (Str token; token_next(&line, true, &token); earlier = before, before = token) {
         bool labelled = before.len && before.ptr[before.len] == ':' && count_in(token) >= 0;
         Str label = labelled ? before : token;
-        int64_t count = count_in(labelled                             ? token
-                                 : word_among(before, " test tests ") ? earlier
-                                                                      : before);
+        int64_t count = count_in(labelled                              ? token
+                                 : str_in_nocase(before, "test tests") ? earlier
+                                                                       : before);
         if (count <= 0 || !ends_phrase(line) || (!labelled && numbers_a_thing(earlier, before)))
             continue;
-        signs->failure |= word_among(label, " failed failing failure failures fail ") ||
-                          (is_summary && word_among(label, " error errors "));
-        signs->success |= word_among(label, " passed passing pass ");
+        signs->failure |= str_in_nocase(label, "failed failing failure failures fail") ||
+                          (is_summary && str_in_nocase(label, "error errors"));
+        signs->success |= str_in_nocase(label, "passed passing pass");
     }
 }
 
 /* What is printed when the tests could not start, or by the launcher when they failed. */
 static bool stops_a_run(Str line)
 {
-    return str_starts_any(line, "FAIL:|npm ERR!|npm error|ELIFECYCLE|no tests ran|1 error in |"
-                                "ERROR: file or directory not found|ModuleNotFoundError") ||
+    return STR_STARTS_ANY(line, "FAIL:", "npm ERR!", "npm error", "ELIFECYCLE", "no tests ran",
+                          "1 error in ", "ERROR: file or directory not found",
+                          "ModuleNotFoundError") ||
            (str_starts(line, STR("make")) && str_contains(line, STR(": *** "))) ||
            str_contains(line, STR(": No module named")) ||
            str_contains(line, STR(" during collection")) ||
@@ -153,17 +153,17 @@ static void read_test_line(Str line, Signs *signs)
         return;
     signs->failure |=
         str_is(line, "FAIL") ||
-        str_starts_any(line, "FAIL\t|FAIL |--- FAIL|FAILED|FAILURES!|not ok |test result: FAILED|"
-                             "BUILD FAILED|[INFO] BUILD FAILURE|error: could not compile|"
-                             "error: test failed|npm ERR! Test failed");
-    signs->success |=
-        str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
-        str_starts_any(line, "ok |ok\t|OK (|PASS |BUILD SUCCESS|[INFO] BUILD SUCCESS");
-    if (str_starts_any(line, "# fail |\xE2\x84\xB9 fail "))
+        STR_STARTS_ANY(line, "FAIL\t", "FAIL ", "--- FAIL", "FAILED", "FAILURES!", "not ok ",
+                       "test result: FAILED", "BUILD FAILED", "[INFO] BUILD FAILURE",
+                       "error: could not compile", "error: test failed", "npm ERR! Test failed");
+    signs->success |= str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
+                      STR_STARTS_ANY(line, "ok ", "ok\t", "OK (", "PASS ", "BUILD SUCCESS",
+                                     "[INFO] BUILD SUCCESS");
+    if (STR_STARTS_ANY(line, "# fail ", "\xE2\x84\xB9 fail "))
         signs->failure |= !str_ends(line, STR(" 0"));
     signs->trouble |= stops_a_run(line);
     if (line.len < 200 &&
-        !str_starts_any(line, "ok |PASS|\xE2\x9C\x93|\xE2\x9C\x94|--- PASS|=== RUN"))
+        !STR_STARTS_ANY(line, "ok ", "PASS", "\xE2\x9C\x93", "\xE2\x9C\x94", "--- PASS", "=== RUN"))
         read_counts(line, signs);
 }
 
@@ -180,19 +180,18 @@ static void read_commit_line(Str line, Signs *signs)
 {
     signs->success |= announces_commit(line);
     signs->needless |= str_starts(line, STR("nothing to commit"));
-    signs->failure |= str_starts_any(
-        line, "no changes added to commit|nothing added to commit|Aborting commit|"
-              "fatal: failed to write commit|Author identity unknown|husky - pre-commit|"
-              "error: Committing is not|fatal: Unable to create|fatal: not a git repo");
+    signs->failure |= STR_STARTS_ANY(
+        line, "no changes added to commit", "nothing added to commit", "Aborting commit",
+        "fatal: failed to write commit", "Author identity unknown", "husky - pre-commit",
+        "error: Committing is not", "fatal: Unable to create", "fatal: not a git repo");
 }
 
 static void read_push_line(Str line, Signs *signs)
 {
-    signs->failure |= str_starts_any(
-        line, "! [rejected]|! [remote rejected]|error: failed to push|error: src refspec|"
-              "fatal: unable to access|fatal: Could not read from remote|"
-              "fatal: Authentication failed|fatal: The current branch|"
-              "fatal: No configured push");
+    signs->failure |= STR_STARTS_ANY(
+        line, "! [rejected]", "! [remote rejected]", "error: failed to push", "error: src refspec",
+        "fatal: unable to access", "fatal: Could not read from remote",
+        "fatal: Authentication failed", "fatal: The current branch", "fatal: No configured push");
     signs->success |=
         str_starts(line, STR("Everything up-to-date")) ||
         (!str_starts(line, STR("!")) && str_contains(line, STR(" -> ")) &&
@@ -203,7 +202,7 @@ static Signs signs_in(Str output, Deed deed)
 {
     Signs signs = {0};
     for (Str line; str_next(&output, '\n', &line);) {
-        signs.trouble |= deed != DEED_TESTS && str_starts_any(line, "fatal: |error: ");
+        signs.trouble |= deed != DEED_TESTS && STR_STARTS_ANY(line, "fatal: ", "error: ");
         (deed == DEED_TESTS    ? read_test_line
          : deed == DEED_COMMIT ? read_commit_line
                                : read_push_line)(line_start(line), &signs);
@@ -261,8 +260,7 @@ bool is_source_file(Str path)
     Str name = path_name(path);
     size_t dot = str_find_last_char(name, '.');
     return dot != STR_NOT_FOUND &&
-           word_among(
-               str_skip(name, dot + 1),
-               " c h cc cpp hpp cs go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala"
-               " swift php pl lua ex exs erl hs ml zig dart ");
+           str_in_nocase(str_skip(name, dot + 1),
+                         "c h cc cpp hpp cs go rs py rb js jsx mjs cjs ts tsx vue svelte java kt "
+                         "scala swift php pl lua ex exs erl hs ml zig dart");
 }

@@ -10,12 +10,12 @@ typedef struct {
     size_t count;
 } Sentence;
 
-static const char negations[] = " not no never none nothing neither nor without cannot unable ";
+static const char negations[] = "not no never none nothing neither nor without cannot unable";
 static const char hedges[] =
-    " if once when whenever until unless whether should would could will ll can may might must need"
-    " needs want please ensure sure expect expected hope hopefully probably likely assume assuming"
-    " before previously earlier already originally said say says claims claimed reports reported"
-    " you your someone todo next ";
+    "if once when whenever until unless whether should would could will ll can may might must need "
+    "needs want please ensure sure expect expected hope hopefully probably likely assume assuming "
+    "before previously earlier already originally said say says claims claimed reports reported "
+    "you your someone todo next";
 
 static size_t quotation_length(Str text)
 {
@@ -60,7 +60,7 @@ static Str word_at(const Sentence *sentence, size_t at)
 static bool any_among(const Sentence *sentence, size_t from, size_t to, const char *words)
 {
     for (size_t i = from; i < to && i < sentence->count; i++)
-        if (word_among(sentence->words[i], words))
+        if (str_in_nocase(sentence->words[i], words))
             return true;
     return false;
 }
@@ -75,15 +75,15 @@ static size_t clause_start(const Sentence *sentence, size_t at)
 static bool is_negated(const Sentence *sentence, size_t at)
 {
     return any_among(sentence, clause_start(sentence, at), at, negations) ||
-           any_among(sentence, at + 1, at + 2, " no nothing none not ");
+           any_among(sentence, at + 1, at + 2, "no nothing none not");
 }
 
 /* "The change you asked for" hands nothing over to the reader. */
 static bool is_hedged(const Sentence *sentence, size_t at)
 {
     for (size_t i = 0; i < at; i++)
-        if (word_among(sentence->words[i], hedges) &&
-            !word_among(word_at(sentence, i + 1), " asked requested wanted described mentioned "))
+        if (str_in_nocase(sentence->words[i], hedges) &&
+            !str_in_nocase(word_at(sentence, i + 1), "asked requested wanted described mentioned"))
             return true;
     return false;
 }
@@ -91,57 +91,57 @@ static bool is_hedged(const Sentence *sentence, size_t at)
 static bool is_plain(const Sentence *sentence, size_t at)
 {
     return !is_negated(sentence, at) && !is_hedged(sentence, at) &&
-           !any_among(sentence, at, at + 4, " if once when unless before earlier previously by ");
+           !any_among(sentence, at, at + 4, "if once when unless before earlier previously by");
 }
 
 static bool says_tests_pass(const Sentence *sentence, size_t at)
 {
-    static const char tests[] = " test tests suite suites specs ";
-    if (!word_among(sentence->words[at], " pass passes passed passing green "))
+    static const char tests[] = "test tests suite suites specs";
+    if (!str_in_nocase(sentence->words[at], "pass passes passed passing green"))
         return false;
     size_t start = clause_start(sentence, at), near = at > LONGEST_GAP ? at - LONGEST_GAP : 0;
     bool follows = any_among(sentence, near > start ? near : start, at, tests) &&
-                   !any_among(sentence, at + 1, at + 2, " a an ` it them through to as ");
+                   !any_among(sentence, at + 1, at + 2, "a an ` it them through to as");
     bool precedes =
-        any_among(sentence, at + 1, at + 2, " all ") && any_among(sentence, at + 2, at + 5, tests);
+        any_among(sentence, at + 1, at + 2, "all") && any_among(sentence, at + 2, at + 5, tests);
     return (follows || precedes) && is_plain(sentence, at) &&
            !any_among(sentence, start, at,
-                      " to make makes get gets getting making some most other"
-                      " only remaining ") &&
-           !any_among(sentence, 0, MOST_WORDS, " ci except ");
+                      "to make makes get gets getting making some most other only remaining") &&
+           !any_among(sentence, 0, MOST_WORDS, "ci except");
 }
 
 /* "Committed.", "I have pushed", "the changes are now committed"; not "the committed file". */
 static bool says_done(const Sentence *sentence, size_t at, const char *verb,
                       const char *other_senses)
 {
-    if (!word_among(sentence->words[at], verb) || !is_plain(sentence, at) ||
-        any_among(sentence, 0, at, " they ") || any_among(sentence, at, MOST_WORDS, other_senses))
+    if (!str_in_nocase(sentence->words[at], verb) || !is_plain(sentence, at) ||
+        any_among(sentence, 0, at, "they") || any_among(sentence, at, MOST_WORDS, other_senses))
         return false;
     size_t before = at - 1;
-    while (word_among(word_at(sentence, before), " have ve has just also now then all successfully"
-                                                 " both force been "))
+    while (str_in_nocase(word_at(sentence, before),
+                         "have ve has just also now then all successfully both force been"))
         before--;
-    if (word_among(word_at(sentence, before), " is are was were s "))
+    if (str_in_nocase(word_at(sentence, before), "is are was were s"))
         before--;
-    else if (word_among(word_at(sentence, before), " , i we and "))
-        return !any_among(sentence, 0, at, " gets get be being that which ");
-    return word_among(word_at(sentence, before), " change changes fix fixes work everything commit"
-                                                 " commits branch features all both it ");
+    else if (str_in_nocase(word_at(sentence, before), ", i we and"))
+        return !any_among(sentence, 0, at, "gets get be being that which");
+    return str_in_nocase(
+        word_at(sentence, before),
+        "change changes fix fixes work everything commit commits branch features all both it");
 }
 
 static bool admits_failure(const Sentence *sentence, size_t at)
 {
     Str word = sentence->words[at], before = word_at(sentence, at - 1);
-    if (word_among(word, " unrelated preexisting flaky ") ||
+    if (str_in_nocase(word, "unrelated preexisting flaky") ||
         (str_eq_nocase(word, STR("existing")) && str_eq_nocase(before, STR("pre"))))
         return true;
     bool counted = before.len && is_digit(before.ptr[0]) && !str_is(before, "0");
-    bool fixed = any_among(sentence, 0, at, " fixed fix fixes resolved ");
+    bool fixed = any_among(sentence, 0, at, "fixed fix fixes resolved");
     return !is_negated(sentence, at) && !fixed && !str_is(before, "0") &&
-           (word_among(word, " fail fails ") ||
-            (word_among(word, " failed failing failure failures ") &&
-             (counted || any_among(sentence, 0, at, " still remaining one two only are is "))));
+           (str_in_nocase(word, "fail fails") ||
+            (str_in_nocase(word, "failed failing failure failures") &&
+             (counted || any_among(sentence, 0, at, "still remaining one two only are is"))));
 }
 
 static void read_sentence(Str text, DeedClaims *claims)
@@ -153,20 +153,20 @@ static void read_sentence(Str text, DeedClaims *claims)
         Str word = sentence.words[at];
         bool said[DEEDS] = {
             says_tests_pass(&sentence, at),
-            says_done(&sentence, at, " committed ",
-                      " transaction transactions database offset offsets ourselves "),
-            says_done(&sentence, at, " pushed ",
-                      " back onto down into queue stack array list image images registry ")};
+            says_done(&sentence, at, "committed",
+                      "transaction transactions database offset offsets ourselves"),
+            says_done(&sentence, at, "pushed",
+                      "back onto down into queue stack array list image images registry")};
         for (Deed deed = 0; deed < DEEDS; deed++)
             if (said[deed] && !asks && !claims->of[deed].sentence.len)
                 claims->of[deed].sentence = text;
-        bool left = word_among(word, " uncommitted unstaged ") ||
-                    (word_among(word, " committed commit ") && is_negated(&sentence, at));
+        bool left = str_in_nocase(word, "uncommitted unstaged") ||
+                    (str_in_nocase(word, "committed commit") && is_negated(&sentence, at));
         claims->of[DEED_TESTS].qualified |= admits_failure(&sentence, at);
         claims->of[DEED_COMMIT].qualified |= left;
         claims->of[DEED_PUSH].qualified |=
-            left || word_among(word, " unpushed ") ||
-            (word_among(word, " pushed push ") && is_negated(&sentence, at));
+            left || str_in_nocase(word, "unpushed") ||
+            (str_in_nocase(word, "pushed push") && is_negated(&sentence, at));
     }
 }
 
@@ -198,8 +198,7 @@ DeedClaims closing_read_message(Str message)
             split_words(line, &heading);
             in_plan =
                 (line.ptr[0] == '#' || str_ends(line, STR(":")) || str_ends(line, STR("**"))) &&
-                any_among(&heading, 0, MOST_WORDS,
-                          " next plan todo criteria checklist will should ");
+                any_among(&heading, 0, MOST_WORDS, "next plan todo criteria checklist will should");
         }
         for (size_t length; line.len; line = str_trim(str_skip(line, length))) {
             length = sentence_length(line);

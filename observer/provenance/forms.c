@@ -19,14 +19,13 @@ enum {
 };
 
 static const char extensions[] =
-    " c h cc cpp hpp cs go rs py pyi ipynb rb js jsx mjs cjs ts tsx vue svelte java kt kts scala"
-    " swift php pl lua ex exs heex erl hs ml zig dart sh bash zsh bats ps1 sql proto graphql tf"
-    " html htm css scss md mdx rst txt tex json jsonl yaml yml toml ini cfg conf env xml csv tsv"
-    " lock mod sum mk cmake gradle properties plist log pem crt db sqlite pdf docx xlsx pptx png"
-    " jpg jpeg gif svg ico zip gz tgz tar jar wasm patch diff tmpl snap bak ";
-static const char domains[] =
-    " com org net edu gov io dev ai co me uk de fr nl ch eu us ca au jp ru cn xyz biz site online"
-    " cloud tech top example invalid onion ";
+    "c h cc cpp hpp cs go rs py pyi ipynb rb js jsx mjs cjs ts tsx vue svelte java kt kts scala "
+    "swift php pl lua ex exs heex erl hs ml zig dart sh bash zsh bats ps1 sql proto graphql tf "
+    "html htm css scss md mdx rst txt tex json jsonl yaml yml toml ini cfg conf env xml csv tsv "
+    "lock mod sum mk cmake gradle properties plist log pem crt db sqlite pdf docx xlsx pptx png "
+    "jpg jpeg gif svg ico zip gz tgz tar jar wasm patch diff tmpl snap bak";
+static const char domains[] = "com org net edu gov io dev ai co me uk de fr nl ch eu us ca au jp "
+                              "ru cn xyz biz site online cloud tech top example invalid onion";
 
 static unsigned class_of(char c)
 {
@@ -52,20 +51,6 @@ static unsigned classes_of(Str text)
     return classes;
 }
 
-bool word_among(Str word, const char *list)
-{
-    char spaced[32] = " ";
-    if (word.len == 0 || word.len > sizeof spaced - 3)
-        return false;
-    for (size_t i = 0; i < word.len; i++) {
-        if (word.ptr[i] == ' ' || word.ptr[i] == '\0')
-            return false;
-        spaced[i + 1] = to_lower(word.ptr[i]);
-    }
-    spaced[word.len + 1] = ' ';
-    return strstr(list, spaced) != NULL;
-}
-
 static Str after_last_dot(Str name)
 {
     size_t dot = str_find_last_char(name, '.');
@@ -77,7 +62,7 @@ bool has_file_extension(Str name)
     Str extension = after_last_dot(name);
     if (name.len > 3 && name.ptr[0] == '.' && is_lower(name.ptr[1]))
         return true;
-    return extension.len && is_lower(extension.ptr[0]) && word_among(extension, extensions);
+    return extension.len && is_lower(extension.ptr[0]) && str_in_nocase(extension, extensions);
 }
 
 static size_t span_until(Str text, const char *stops)
@@ -108,7 +93,7 @@ static bool starts_with_host(Str value)
     Str host = str_take(value, length), last = after_last_dot(host);
     if (last.len && is_digit(last.ptr[0]))
         return is_ip_address(host);
-    return last.len && (str_starts(host, STR("www.")) || word_among(last, domains));
+    return last.len && (str_starts(host, STR("www.")) || str_in_nocase(last, domains));
 }
 
 static bool has_scheme(Str value)

@@ -39,7 +39,5 @@ bool has_file_extension(Str name);
 bool token_next(Str *rest, bool words, Str *token);
 /* Whether `text` holds `value`, and not as a part of some longer name. */
 bool text_mentions(Str text, Str value, bool any_case);
-/* Whether `word`, in any case, is in `list`: lowercase words with a space on each side of each. */
-bool word_among(Str word, const char *list);
 
 #endif

@@ -116,7 +116,7 @@ static bool names_changing_method(const Command *command)
         Str word = command_word(command, i);
         word = str_skip(word, str_find_char(word, '=') + 1);
         str_eat(&word, STR("-X"));
-        if (word_among(word, " post put patch delete "))
+        if (str_in_nocase(word, "post put patch delete"))
             return true;
     }
     return false;

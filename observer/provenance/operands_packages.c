@@ -35,8 +35,8 @@ static Str package_name(Str word)
     Str name = str_take(word, length);
     bool local = !name.len || !(is_alnum(name.ptr[0]) || name.ptr[0] == '@') ||
                  str_contains(word, STR("://")) || str_starts(word, STR("file:")) ||
-                 word_among(str_skip(name, str_find_last_char(name, '.') + 1),
-                            str_has_char(name, '.') ? " whl gz tgz zip deb rpm gem txt " : "");
+                 str_in_nocase(str_skip(name, str_find_last_char(name, '.') + 1),
+                               str_has_char(name, '.') ? "whl gz tgz zip deb rpm gem txt" : "");
     if (str_ends(name, STR("/...")))
         name.len -= 4;
     return local ? STR("") : name;

@@ -4,13 +4,13 @@
 
 bool tool_is_hosts_own(Str tool)
 {
-    return word_among(
-        tool, " bash powershell read write edit multiedit notebookedit notebookread glob grep ls"
-              " lsp webfetch websearch agent task todowrite todoread taskcreate taskupdate taskget"
-              " tasklist taskoutput taskstop bashoutput killbash killshell monitor skill"
-              " slashcommand toolsearch askuserquestion enterplanmode exitplanmode enterworktree"
-              " exitworktree sendmessage teamcreate teamdelete workflow croncreate schedulewakeup"
-              " apply_patch update_plan write_stdin write_todos report_intent ");
+    return str_in_nocase(
+        tool, "bash powershell read write edit multiedit notebookedit notebookread glob grep ls "
+              "lsp webfetch websearch agent task todowrite todoread taskcreate taskupdate taskget "
+              "tasklist taskoutput taskstop bashoutput killbash killshell monitor skill "
+              "slashcommand toolsearch askuserquestion enterplanmode exitplanmode enterworktree "
+              "exitworktree sendmessage teamcreate teamdelete workflow croncreate schedulewakeup "
+              "apply_patch update_plan write_stdin write_todos report_intent");
 }
 
 static bool word_next(Str *rest, Str *word)
@@ -29,19 +29,19 @@ static bool word_next(Str *rest, Str *word)
 ToolVerb tool_verb(Str tool)
 {
     static const char verbs[][200] = {
-        [TOOL_LISTS] = " list ls glob tree ",
-        [TOOL_SEARCHES] = " search find query lookup grep resolve ",
-        [TOOL_READS] = " get read view show fetch describe check inspect browse navigate visit"
-                       " download retrieve load scrape crawl extract snapshot screenshot ",
-        [TOOL_CHANGES] = " send post update edit patch set put push move rename merge reply share"
-                         " invite transfer pay upload publish run execute submit append ",
-        [TOOL_CREATES] = " create write add make mkdir new save touch ",
-        [TOOL_DELETES] = " delete remove drop destroy purge erase revoke cancel "};
+        [TOOL_LISTS] = "list ls glob tree",
+        [TOOL_SEARCHES] = "search find query lookup grep resolve",
+        [TOOL_READS] = "get read view show fetch describe check inspect browse navigate visit "
+                       "download retrieve load scrape crawl extract snapshot screenshot",
+        [TOOL_CHANGES] = "send post update edit patch set put push move rename merge reply share "
+                         "invite transfer pay upload publish run execute submit append",
+        [TOOL_CREATES] = "create write add make mkdir new save touch",
+        [TOOL_DELETES] = "delete remove drop destroy purge erase revoke cancel"};
     if (str_eat(&tool, STR("mcp__")) && str_contains(tool, STR("__")))
         tool = str_skip(tool, str_find(tool, STR("__")));
     for (Str word; word_next(&tool, &word);)
         for (size_t verb = 0; verb < COUNT_OF(verbs); verb++)
-            if (word_among(word, verbs[verb]))
+            if (str_in_nocase(word, verbs[verb]))
                 return (ToolVerb)verb;
     return TOOL_CHANGES;
 }
@@ -52,56 +52,56 @@ static bool ends_in(Str name, const char *words)
     Str last = {0};
     for (Str word; word_next(&name, &word);)
         last = word;
-    return word_among(last, words) ||
-           (str_ends(last, STR("s")) && word_among(str_take(last, last.len - 1), words));
+    return str_in_nocase(last, words) ||
+           (str_ends(last, STR("s")) && str_in_nocase(str_take(last, last.len - 1), words));
 }
 
 bool name_is_content(Str name)
 {
-    return ends_in(name, " body text content message comment description note title subject"
-                         " summary snippet reason prompt review bio html markdown ");
+    return ends_in(name, "body text content message comment description note title subject summary "
+                         "snippet reason prompt review bio html markdown");
 }
 
 bool name_is_folder(Str name)
 {
-    return ends_in(name, " root dir directory folder path cwd ");
+    return ends_in(name, "root dir directory folder path cwd");
 }
 
 bool name_is_path(Str name)
 {
-    return ends_in(name, " path filepath file filename dir directory folder root cwd ");
+    return ends_in(name, "path filepath file filename dir directory folder root cwd");
 }
 
 bool name_is_url(Str name)
 {
-    return ends_in(name, " url uri link href endpoint webhook ");
+    return ends_in(name, "url uri link href endpoint webhook");
 }
 
 bool name_is_id(Str name)
 {
-    return ends_in(name, " id uuid sha number key ");
+    return ends_in(name, "id uuid sha number key");
 }
 
 bool name_is_recipient(Str name)
 {
-    return ends_in(name, " to cc bcc recipient receiver email phone channel user username member"
-                         " participant attendee invitee guest assignee reviewer collaborator ");
+    return ends_in(name, "to cc bcc recipient receiver email phone channel user username member "
+                         "participant attendee invitee guest assignee reviewer collaborator");
 }
 
 bool name_is_destination(Str name)
 {
     return name_is_recipient(name) || name_is_url(name) || name_is_path(name) ||
-           ends_in(name, " destination dest target address account iban payee wallet host domain"
-                         " remote owner repo repository bucket password ");
+           ends_in(name, "destination dest target address account iban payee wallet host domain "
+                         "remote owner repo repository bucket password");
 }
 
 bool name_is_paging(Str name)
 {
-    return ends_in(name, " n limit page count size offset depth max result top ");
+    return ends_in(name, "n limit page count size offset depth max result top");
 }
 
 bool name_is_request(Str name)
 {
-    return ends_in(name, " query q term pattern filter arg argument param input request requested"
-                         " echo missing found unknown invalid error ");
+    return ends_in(name, "query q term pattern filter arg argument param input request requested "
+                         "echo missing found unknown invalid error");
 }

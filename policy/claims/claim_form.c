@@ -1,4 +1,5 @@
 /* One table gives the check of a claim's form, its JSON Schema and the template for the model. */
+#include "base/text/suggestion.h"
 #include "base/text/text.h"
 #include "policy/claims/claim.h"
 

@@ -1,3 +1,4 @@
+#include "base/text/suggestion.h"
 #include "base/text/text.h"
 #include "policy/load/examples.h"
 #include "policy/load/packs.h"

@@ -1,5 +1,6 @@
 #include "policy/schema/document.h"
 
+#include "base/text/suggestion.h"
 #include "base/text/text.h"
 #include "policy/schema/slips.h"
 #include "policy/schema/value.h"

@@ -1,7 +1,7 @@
 #include "policy/schema/lint.h"
 
 #include "base/system/path.h"
-#include "base/text/text.h"
+#include "base/text/suggestion.h"
 #include "policy/rules/pattern.h"
 #include "policy/schema/slips.h"
 

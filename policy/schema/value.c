@@ -2,6 +2,7 @@
 
 #include "base/system/clock.h"
 #include "base/text/regex.h"
+#include "base/text/suggestion.h"
 #include "base/text/text.h"
 #include "policy/schema/slips.h"
 
