@@ -1,58 +1,72 @@
 /* Facts about a command or a path that a pattern could not work out. Rules name them in `traits`
- * and `without`; a path has its command's traits too. docs/shell.md describes each. */
+ * and `without`; a path has its command's traits too.
+ *
+ * To add one, add its line: that gives TRAIT_NAME, the word for rules, and its entry in
+ * `hooktally policy schema`. Raise IMAGE_FORMAT if the bits of the others move. */
 #ifndef SHELL_TRAITS_H
 #define SHELL_TRAITS_H
 
+#include <limits.h>
+
 #include "base/text/str.h"
 
-typedef uint32_t Traits;
+typedef uint64_t Traits;
 
-/* In the order of TRAIT_NAMES. */
-enum {
-    /* Of commands. */
-    TRAIT_WRAPPER = 1 << 0,    /* runs other commands, which are listed after it */
-    TRAIT_ELEVATED = 1 << 1,   /* under sudo or its like */
-    TRAIT_REMOTE = 1 << 2,     /* on another machine; its paths are not this one's */
-    TRAIT_CONTAINER = 1 << 3,  /* in a container; likewise */
-    TRAIT_DRY_RUN = 1 << 4,    /* only rehearses, or prints help */
-    TRAIT_DOWNLOADED = 1 << 5, /* runs text that came from the network */
-    TRAIT_OPAQUE = 1 << 6,     /* runs text that was decoded, and so cannot be read here */
-    TRAIT_TOPIC = 1 << 7,      /* a push of which no target is a shared branch */
-    TRAIT_SWEEPING = 1 << 8,   /* a git command aimed at whole folders, not named files */
-    TRAIT_DISPOSABLE = 1 << 9, /* its repository, worktree or database is a scratch one */
-    TRAIT_CAPTURED = 1 << 10,  /* its output goes to a pipe, a file or a substitution */
-    /* Of paths. */
-    TRAIT_RECURSIVE = 1 << 11,
-    TRAIT_GLOB = 1 << 12,
-    TRAIT_FILTERED = 1 << 13,     /* only what a pattern or a test picks out of a folder */
-    TRAIT_ROOT = 1 << 14,         /* all of /, or of a folder directly in it */
-    TRAIT_HOME = 1 << 15,         /* all of the home folder */
-    TRAIT_PROJECT_ROOT = 1 << 16, /* all of the project */
-    TRAIT_GIT_DATA = 1 << 17,     /* a .git folder, or the history inside one */
-    TRAIT_SYSTEM = 1 << 18,       /* under /etc, /usr, /boot and their like */
-    TRAIT_DEVICE = 1 << 19,       /* a disk or partition */
-    TRAIT_CACHE = 1 << 20,        /* in a folder that tools fill again by themselves */
-    TRAIT_METADATA = 1 << 21,     /* only its mode, owner or times change */
-    TRAIT_APPEND = 1 << 22,
-    TRAIT_MOVED = 1 << 23,     /* it leaves this name, but its content lives on */
-    TRAIT_LINKED = 1 << 24,    /* a link to it is made */
-    TRAIT_CREATED = 1 << 25,   /* this command or session made it */
-    TRAIT_SOURCED = 1 << 26,   /* loaded or run, and not shown */
-    TRAIT_SENT = 1 << 27,      /* uploaded */
-    TRAIT_LISTED = 1 << 28,    /* only its name or size is looked at */
-    TRAIT_EMPTIED = 1 << 29,   /* its content is replaced by nothing */
-    TRAIT_REDIRECTED = 1 << 30 /* the shell opens it, not the program */
-};
-/* Of commands: a function that starts by forking itself. An enumeration cannot hold this bit. */
-#define TRAIT_FORKING ((Traits)1 << 31)
+/* clang-format off */
+#define COMMAND_TRAITS(X) \
+    X(WRAPPER, "wrapper", "The command runs other commands, which are listed after it.") \
+    X(ELEVATED, "elevated", "It runs under sudo or its like.") \
+    X(REMOTE, "remote", "It runs on another machine.") \
+    X(CONTAINER, "container", "It runs in a container.") \
+    X(DRY_RUN, "dry-run", "It only rehearses or prints help, and so has no paths.") \
+    X(DOWNLOADED, "downloaded", "It runs text that came from the network.") \
+    X(OPAQUE, "opaque", "It runs text that is decoded from something unknown.") \
+    X(TOPIC, "topic", "It is a push, and none of its targets is a shared branch.") \
+    X(SWEEPING, "sweeping", "It is a git command aimed at folders or patterns, not named files.") \
+    X(DISPOSABLE, "disposable", "Its clone, worktree or database is a scratch one.") \
+    X(CAPTURED, "captured", "Its output goes to a pipe, a file or a substitution.") \
+    X(FORKING, "forking", "It is a function whose first act is to fork itself.")
 
-#define TRAIT_NAMES                                                                                \
-    "wrapper elevated remote container dry-run downloaded opaque topic sweeping disposable "       \
-    "captured recursive glob filtered root home project-root git-data system device cache "        \
-    "metadata "                                                                                    \
-    "append moved linked created sourced sent listed emptied redirected forking"
+#define PATH_TRAITS(X) \
+    X(RECURSIVE, "recursive", "The path is touched with all that is below it.") \
+    X(GLOB, "glob", "It is a pattern.") \
+    X(FILTERED, "filtered", "A pattern or a test picks only some of a folder.") \
+    X(ROOT, "root", "It is all of /, or of a system folder directly in it.") \
+    X(HOME, "home", "It is all of the home folder.") \
+    X(PROJECT_ROOT, "project-root", "It is all of the project.") \
+    X(GIT_DATA, "git-data", "It is a .git folder, or the history inside one.") \
+    X(SYSTEM, "system", "It is under /etc, /usr/bin or their like.") \
+    X(DEVICE, "device", "It is a disk or a partition.") \
+    X(CACHE, "cache", "It is in a folder that tools fill again.") \
+    X(METADATA, "metadata", "Only its mode, owner or times change.") \
+    X(APPEND, "append", "It is only added to.") \
+    X(MOVED, "moved", "It leaves this name, but its content lives on.") \
+    X(LINKED, "linked", "It is either end of a new link.") \
+    X(CREATED, "created", "This call or session made it.") \
+    X(SOURCED, "sourced", "It is loaded or run, and not shown.") \
+    X(SENT, "sent", "It is sent over the network.") \
+    X(LISTED, "listed", "Only its name or size is looked at.") \
+    X(EMPTIED, "emptied", "Its content is replaced by nothing.") \
+    X(REDIRECTED, "redirected", "The shell opens it, with < or >.")
+/* clang-format on */
+
+#define ALL_TRAITS(X) COMMAND_TRAITS(X) PATH_TRAITS(X)
+
+#define TRAIT_AS_POSITION(id, name, meaning) TRAIT_POSITION_##id,
+enum { ALL_TRAITS(TRAIT_AS_POSITION) TRAIT_COUNT };
+_Static_assert(TRAIT_COUNT <= sizeof(Traits) * CHAR_BIT, "Traits has no bit left");
+
+/* An enumeration holds only an int. */
+#define TRAIT_AS_BIT(id, name, meaning)                                                            \
+    static const Traits TRAIT_##id = (Traits)1 << TRAIT_POSITION_##id;
+ALL_TRAITS(TRAIT_AS_BIT)
+
+/* The names in the order of their bits, each with a space after it. */
+#define TRAIT_AS_WORD(id, name, meaning) name " "
+#define TRAIT_NAMES ALL_TRAITS(TRAIT_AS_WORD)
 
 /* Those that only a path can have. */
-#define TRAITS_OF_PATHS (TRAIT_FORKING - (Traits)TRAIT_RECURSIVE)
+#define TRAIT_AS_TERM(id, name, meaning) | TRAIT_##id
+#define TRAITS_OF_PATHS (0 PATH_TRAITS(TRAIT_AS_TERM))
 
 #endif

@@ -22,12 +22,12 @@ static Slice add_text(Compiler *compiler, Str text)
 }
 
 /* A choice's bit is its position in the key's table. */
-static uint32_t mask_of(Json rule, const char *name)
+static uint64_t mask_of(Json rule, const char *name)
 {
-    uint32_t mask = 0;
+    uint64_t mask = 0;
     for (JsonCursor at = json_each(json_get(rule, name)); json_next(&at);) {
         const Key *key = key_find(STR("rules"), str_from(name));
-        mask |= UINT32_C(1) << (choice_position(key->choices, json_raw_string(at.value)) & 31);
+        mask |= UINT64_C(1) << choice_position(key->choices, json_raw_string(at.value));
     }
     return mask;
 }

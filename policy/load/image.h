@@ -12,7 +12,7 @@
 #include "shell/traits.h"
 
 /* Raise it when the same file would compile to other bytes. */
-enum { IMAGE_FORMAT = 4 };
+enum { IMAGE_FORMAT = 5 };
 
 /* What a rule can ask for literals in, cheapest first. */
 typedef enum {

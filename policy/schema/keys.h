@@ -11,6 +11,7 @@
 #define POLICY_SCHEMA_KEYS_H
 
 #include "base/text/str.h"
+#include "shell/traits.h"
 
 typedef enum {
     KEY_SECTION,  /* an object of the keys below it */
@@ -62,9 +63,10 @@ typedef struct {
     bool required;
     bool shorthand;      /* a section: a lone value or list stands for its first key */
     int64_t least, most; /* KEY_INTEGER; a `most` of 0 is no limit */
-    char choices[288];   /* separated by spaces; for KEY_TEXT, words that draw a warning */
-    char fallback[48];   /* the default as one would write it; policy_setting() does not give it */
-    char help[200];      /* one sentence */
+    /* Separated by spaces; for KEY_TEXT, words that draw a warning. The traits are the most. */
+    char choices[sizeof TRAIT_NAMES];
+    char fallback[48]; /* the default as one would write it; policy_setting() does not give it */
+    char help[200];    /* one sentence */
 } Key;
 
 extern const Key core_keys[], gate_keys[], provenance_keys[], claims_keys[], audit_keys[],
