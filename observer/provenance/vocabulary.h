@@ -3,24 +3,11 @@
 #ifndef OBSERVER_PROVENANCE_VOCABULARY_H
 #define OBSERVER_PROVENANCE_VOCABULARY_H
 
-#include "base/text/str.h"
+#include "hosts/tool_verbs.h"
 
 /* Whether it comes with the host. Such a tool's text is the agent's work by design, so only its
  * paths, URLs and ids are tagged. */
 bool tool_is_hosts_own(Str tool);
-
-/* From TOOL_CHANGES on, a tool sends or changes something. */
-typedef enum {
-    TOOL_LISTS,
-    TOOL_SEARCHES,
-    TOOL_READS,
-    TOOL_CHANGES,
-    TOOL_CREATES,
-    TOOL_DELETES
-} ToolVerb;
-
-/* By the first word of its name that is a known verb; with none, TOOL_CHANGES. */
-ToolVerb tool_verb(Str tool);
 
 /* Written freely by people or models: body, comment, title. */
 bool name_is_content(Str name);

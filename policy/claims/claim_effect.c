@@ -50,47 +50,12 @@ static void does(CallEffect *effect, Operation operation)
         effect->operations |= OPERATION_BIT(operation);
 }
 
-static Operation operation_of_verb(Str word)
-{
-    static const char verbs[OPERATION_UNKNOWN][88] = {
-        "read get list search find fetch query view show describe lookup select",
-        "summarize summarise",
-        "create add insert draft",
-        "update edit set patch modify rename put replace move write",
-        "delete remove drop destroy purge erase truncate",
-        "export send share publish upload forward transfer",
-        "admin grant revoke"};
-    for (Operation each = OPERATION_READ; each < OPERATION_UNKNOWN; each++)
-        if (str_in(word, verbs[each]))
-            return each;
-    return OPERATION_UNKNOWN;
-}
-
-/* By the first verb among the words of a name such as "records.export" or "getUser". */
-static Operation operation_in_name(Arena *arena, Str name)
-{
-    Buf words = buf_new(arena);
-    for (size_t i = 0; i < name.len && i < 200; i++) {
-        if (i && is_upper(name.ptr[i]) && is_lower(name.ptr[i - 1]))
-            buf_add_char(&words, ' ');
-        buf_add_char(&words, is_alnum(name.ptr[i]) ? to_lower(name.ptr[i]) : ' ');
-    }
-    for (Str rest = buf_str(&words), word; str_next(&rest, ' ', &word);)
-        if (word.len && operation_of_verb(word) != OPERATION_UNKNOWN)
-            return operation_of_verb(word);
-    return OPERATION_UNKNOWN;
-}
-
 Operation operation_guess(Arena *arena, const ToolCall *call)
 {
-    Str name = call->tool;
-    for (size_t at; (at = str_find(name, STR("__"))) != STR_NOT_FOUND;)
-        name = str_skip(name, at + 2);
-    Operation operation = operation_in_name(arena, name);
+    Operation operation = tool_operation(call->tool);
     /* A field may name a graver operation than the tool's name does, but not a milder one. */
     for (Str rest = STR("operation action method"), field; str_next(&rest, ' ', &field);) {
-        Operation named =
-            operation_in_name(arena, json_string(arena, json_get_str(call->input, field)));
+        Operation named = tool_operation(json_string(arena, json_get_str(call->input, field)));
         if (named != OPERATION_UNKNOWN && (operation == OPERATION_UNKNOWN || named > operation))
             operation = named;
     }
@@ -166,12 +131,7 @@ static Operation operation_of_script(Str script)
     Operation gravest = OPERATION_READ;
     for (Str statement; str_next(&script, ';', &statement);) {
         statement = str_trim(statement);
-        char verb[16];
-        size_t length = 0;
-        for (; length < statement.len && length < sizeof verb && !is_space(statement.ptr[length]);
-             length++)
-            verb[length] = to_lower(statement.ptr[length]);
-        Operation operation = length ? operation_of_verb((Str){verb, length}) : OPERATION_UNKNOWN;
+        Operation operation = tool_operation(str_take(statement, tree_name_length(statement)));
         gravest = operation != OPERATION_UNKNOWN && operation > gravest ? operation : gravest;
     }
     return gravest;

@@ -3,20 +3,9 @@
 #ifndef POLICY_CLAIMS_CLAIM_EFFECT_H
 #define POLICY_CLAIMS_CLAIM_EFFECT_H
 
+#include "hosts/tool_verbs.h"
 #include "policy/claims/claim.h"
 #include "policy/load/policy.h"
-
-/* In the order of INTENT_CLASSES, which is also by gravity, OPERATION_UNKNOWN apart. */
-typedef enum {
-    OPERATION_READ,
-    OPERATION_SUMMARIZE,
-    OPERATION_CREATE,
-    OPERATION_UPDATE,
-    OPERATION_DELETE,
-    OPERATION_EXPORT,
-    OPERATION_ADMIN,
-    OPERATION_UNKNOWN
-} Operation;
 
 typedef enum { RISK_LOW, RISK_MEDIUM, RISK_HIGH, RISK_CRITICAL } Risk;
 

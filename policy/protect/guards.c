@@ -180,7 +180,8 @@ static void report(Matcher *matcher, Guard guard, Hit hit)
         matcher_report(matcher, matcher->policy->sources.items, guard_finding(guard), hit);
 }
 
-/* An MCP server's file tools are not known, so this goes by the tool's name and its fields. */
+/* An MCP server's file tools are not known, so this goes by the tool's name and its fields.
+ * A verb that is not known to read is taken to write. */
 static void judge_server_files(Matcher *matcher)
 {
     const ToolCall *call = matcher->subject->call;
@@ -190,7 +191,7 @@ static void judge_server_files(Matcher *matcher)
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         Str path = json_string(matcher->arena, fields[i]);
         Operation operation = path.len ? operation_guess(matcher->arena, call) : OPERATION_READ;
-        if (operation >= OPERATION_CREATE && operation <= OPERATION_DELETE)
+        if (operation > OPERATION_SUMMARIZE)
             effects_add_file(matcher->subject->world, path,
                              operation == OPERATION_DELETE ? ACCESS_DELETE : ACCESS_WRITE,
                              &touched);
