@@ -10,6 +10,7 @@
 #include "ledger/redact/redact.h"
 #include "observer/calls/approvals.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/handover.h"
 #include "observer/calls/twins.h"
 #include "policy/retry.h"
 
@@ -177,6 +178,8 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     if (!gate_store_policy(run, error))
         return false;
     session_append(run->session, call);
+    if (run->reply.kind != REPLY_BLOCK)
+        handover_leave(run->home, run->arena, run->event.session, &identified);
     return hook_commit(run, SEAL_WHEN_DUE, error);
 }
 

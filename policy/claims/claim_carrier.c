@@ -1,25 +1,9 @@
 /* The three ways in which a claim arrives. */
 #include <stdlib.h>
 
+#include "base/json/json_member.h"
 #include "base/system/places.h"
 #include "policy/claims/claim.h"
-
-/* `object` with the member `name` replaced, or left out if `value` is missing. */
-static Json with_member(Arena *arena, Json object, const char *name, Json value)
-{
-    Buf out = buf_new(arena);
-    json_open_object(&out, NULL);
-    for (JsonCursor at = json_each(object); json_next(&at);) {
-        Json kept = json_is(at.key, name) ? value : at.value;
-        if (!json_exists(kept))
-            continue;
-        json_put_raw(&out, NULL, at.key);
-        buf_add_char(&out, ':');
-        json_put_raw(&out, NULL, kept);
-    }
-    json_close_object(&out);
-    return json_written(&out);
-}
 
 /* Only one line is a comment to the shell, so only one line is a claim. */
 static bool take_comment(Str *command, Str *claim)
@@ -42,7 +26,7 @@ CarriedClaim claim_detach(Arena *arena, ToolCall *call)
 {
     Json given = json_get(call->input, "_claim");
     if (json_exists(given)) {
-        call->input = with_member(arena, call->input, "_claim", (Json){0});
+        call->input = json_with(arena, call->input, "_claim", (Json){0});
         /* Models often send an undeclared object as a string. */
         return (CarriedClaim){"input", json_kind(given) == JSON_STRING ? json_string(arena, given)
                                                                        : json_source(given)};
@@ -52,7 +36,7 @@ CarriedClaim claim_detach(Arena *arena, ToolCall *call)
         return (CarriedClaim){0};
     Buf text = buf_new(arena);
     json_put_str(&text, NULL, command);
-    call->input = with_member(arena, call->input, "command", json_written(&text));
+    call->input = json_with(arena, call->input, "command", json_written(&text));
     return (CarriedClaim){"comment", claim};
 }
 

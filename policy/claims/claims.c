@@ -1,5 +1,6 @@
 #include "policy/claims/claims.h"
 
+#include "base/json/json_member.h"
 #include "base/text/text.h"
 #include "policy/claims/claim_checks.h"
 #include "policy/rules/rules.h"
@@ -149,15 +150,45 @@ Str claims_evidence(Arena *arena, const Policy *policy, const Intent *intent)
     return buf_str(&out);
 }
 
-/* A tool's type and scopes are its public description, without which no claim could be right. */
+/* A tool's entry in the registry is its public description, without which no claim could be right.
+ */
 static void describe_tool(Buf *out, const Policy *policy, Str tool)
 {
+    static const struct {
+        char key[16], words[28];
+    } facts[] = {{"resource_type", "This tool's resourceType is"},
+                 {"scopes", "Its requiredScopes are"},
+                 {"operation", "Its operation is"},
+                 {"risk", "Its riskTier is"}};
     Json entry = json_get_str(policy_setting(policy, "claims.tools"), tool);
-    Json type = json_get(entry, "resource_type"), scopes = json_get(entry, "scopes");
-    if (json_exists(type))
-        buf_format(out, " This tool's resourceType is %.*s.", STR_ARG(json_source(type)));
-    if (json_exists(scopes))
-        buf_format(out, " Its requiredScopes are %.*s.", STR_ARG(json_source(scopes)));
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        Json value = json_get(entry, facts[i].key);
+        if (json_exists(value))
+            buf_format(out, " %s %.*s.", facts[i].words, STR_ARG(json_source(value)));
+    }
+}
+
+static void add_facts(Buf *out, const Policy *policy, const Intent *intent, Str tool)
+{
+    buf_add(out, STR("Risk is low to read, medium to create or update, and high to delete, export "
+                     "or administer. "));
+    Str evidence = claims_evidence(out->arena, policy, intent);
+    buf_add(out, evidence.len ? evidence : STR("evidenceRefs may be []."));
+    describe_tool(out, policy, tool);
+}
+
+Json claims_tool_schema(Arena *arena, const Policy *policy, const Intent *intent, Str tool)
+{
+    Buf words = buf_new(arena), description = buf_new(arena), whole = buf_new(arena);
+    buf_format(&words,
+               "Says what this call does. A claim that does not match the call is denied. "
+               "selectedTool is \"%.*s\". ",
+               STR_ARG(tool));
+    add_facts(&words, policy, intent, tool);
+    json_quote(&description, buf_str(&words));
+    claim_write_schema(&whole);
+    Json schema = json_with(arena, json_written(&whole), "$schema", (Json){0});
+    return json_with(arena, schema, "description", json_written(&description));
 }
 
 Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent, Str tool)
@@ -172,12 +203,8 @@ Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent
                "as a first line `# claim: JSON` of a shell command, or for any tool by running "
                "`hooktally claim 'JSON'` on its own just before. "
                "A claim is used once, and one that does not match the call is denied. Every field "
-               "is required; pick one of a|b, and lists may be empty:\n%s\n"
-               "Risk is low to read, medium to create or update, and high to delete, export or "
-               "administer. ",
+               "is required; pick one of a|b, and lists may be empty:\n%s\n",
                tool.len ? "" : "a tool that matches ", STR_ARG(tools), claim_template(arena).ptr);
-    Str evidence = claims_evidence(arena, policy, intent);
-    buf_add(&out, evidence.len ? evidence : STR("evidenceRefs may be []."));
-    describe_tool(&out, policy, tool);
+    add_facts(&out, policy, intent, tool);
     return buf_str(&out);
 }

@@ -33,6 +33,8 @@ void claims_judge(const Policy *policy, const Subject *subject, const ClaimFacts
 
 /* Tells the model the format, the ways in and the current digests. `tool` may be empty. */
 Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent, Str tool);
+/* The JSON Schema of `_claim` in one tool's input. Its description holds the current digests. */
+Json claims_tool_schema(Arena *arena, const Policy *policy, const Intent *intent, Str tool);
 /* Only the digests; empty if the profile does not check them. */
 Str claims_evidence(Arena *arena, const Policy *policy, const Intent *intent);
 
