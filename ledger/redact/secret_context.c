@@ -28,14 +28,29 @@ static Str last_name(Str text)
     return str_skip(text, start + (start > 0 && secrets_is_escape(str_skip(text, start - 1))));
 }
 
-/* In `name: DB_PASSWORD, value:` and `apiKey: string =`, `name` stands for an earlier word. */
+/* The name in a declaration that has a type before its `=`: `KEY: &str`, `key string`, `key[32]`.
+ */
+static Str declared_name(Str before)
+{
+    Str text = without_gap(before, STR(""));
+    size_t start = text.len;
+    while (start > 0 && text.len - start < LONGEST_GAP &&
+           (is_alnum(text.ptr[start - 1]) || str_has_char(STR(" _.&'<>[|"), text.ptr[start - 1])))
+        start--;
+    if (str_ends(str_take(text, start), STR(":")) && str_starts(str_skip(text, start), STR(" ")))
+        return last_name(without_gap(str_take(text, start - 1), STR("")));
+    Str last = last_name(text), earlier = str_take(text, text.len - last.len);
+    bool is_typed =
+        str_ends(earlier, STR("[")) || (str_is(last, "string") && str_ends(earlier, STR(" ")));
+    return is_typed ? last_name(str_take(earlier, earlier.len - 1)) : last;
+}
+
+/* In `name: DB_PASSWORD, value:`, `name` stands for an earlier word. */
 static Str telling_name(Str text, Str name)
 {
     Str before = str_between(text.ptr, name.ptr);
     if (name.len == 5 && str_eq_nocase(name, STR("value")))
         return last_name(without_gap(before, STR("\r\n,")));
-    if (str_ends(before, STR(": ")) && str_in(name, "string str String"))
-        return last_name(str_take(before, before.len - 2));
     if (str_ends(before, STR("<")) && str_is(name, "string")) {
         Str key = without_gap(str_take(before, before.len - 1), STR("\r\n"));
         if (str_ends(key, STR("</key>"))) /* in a property list */
@@ -153,11 +168,30 @@ static bool is_setting(Str name, char lead, NameKind kind, Str value)
     return kind == NAME_OF_PASSWORD && lead == ' ' && str_starts(str_skip(value, word), STR(" "));
 }
 
+/* ${NAME:-value} and Spring's ${NAME:value} give a default; ${NAME:0:8} and ${NAME:?} do not. */
+static void find_default(SecretSearch *search, Str rest, NameKind kind)
+{
+    bool has_operator = str_eat(&rest, STR("-")) || str_eat(&rest, STR("="));
+    if (has_operator || (rest.len && is_letter(rest.ptr[0])))
+        secrets_in_value(search, rest, kind, true);
+}
+
+/* Before a colon and a bare word, these are a branch, a package or a commit's scope. */
+static bool is_label(Str name, char lead, Str value)
+{
+    bool ends_path = lead == '/' && !str_in_nocase(name, "password secret");
+    return (ends_path || str_is(name, "auth")) && !secrets_quote_length(value);
+}
+
 static void find_assigned(SecretSearch *search, Str name, NameKind kind, size_t at)
 {
     char separator = search->text.ptr[at];
     char lead = (char)(name.ptr > search->text.ptr ? name.ptr[-1] : '\n');
     Str rest = str_skip(search->text, at + 1);
+    if (str_ends(str_between(search->text.ptr, name.ptr), STR("${"))) {
+        find_default(search, separator == '=' ? str_skip(search->text, at) : rest, kind);
+        return;
+    }
     bool tight = separator == '=' && name.ptr + name.len == search->text.ptr + at;
     str_eat(&rest, separator == ':' ? STR("=") : STR(">"));
     str_eat(&rest, separator == ':' ? STR("** ") : STR(""));
@@ -175,6 +209,8 @@ static void find_assigned(SecretSearch *search, Str name, NameKind kind, size_t 
             return;
         kind = NAME_OF_PASSWORD;
     }
+    if (separator == ':' && is_label(name, lead, value))
+        kind = NAME_OF_ANYTHING;
     bool is_header = !tight || str_eq_nocase(name, STR("authorization"));
     if (is_header && secrets_eat_scheme(&value))
         tight = false;
@@ -242,6 +278,20 @@ void secrets_in_call(SecretSearch *search, size_t at)
         secrets_in_value(search, rest, kind, false);
 }
 
+/* process.env.SECRET || '…' and getenv("SECRET") or "…". */
+void secrets_in_fallback(SecretSearch *search, Str sign)
+{
+    Str before = without_gap(str_between(search->text.ptr, sign.ptr), STR("\n)"));
+    Str value =
+        secrets_skip_blanks(str_between(sign.ptr + sign.len, search->text.ptr + search->text.len));
+    if (!secrets_quote_length(value))
+        return;
+    Str name = last_name(before),
+        opening = without_gap(str_take(before, before.len - name.len), STR(""));
+    if (str_contains(name, STR("env.")) || str_ends_in(opening, "( ["))
+        secrets_in_value(search, value, secret_name_kind(name), false);
+}
+
 void secrets_after_separator(SecretSearch *search, size_t at)
 {
     char separator = search->text.ptr[at];
@@ -262,6 +312,11 @@ void secrets_after_separator(SecretSearch *search, size_t at)
     }
     Str written = last_name(without_gap(before, STR(""))), name = telling_name(before, written);
     NameKind kind = secret_name_kind(name);
+    if (!kind && separator == '=' && str_ends(before, STR(" ")) &&
+        secrets_quote_length(secrets_skip_blanks(rest))) {
+        name = declared_name(before);
+        kind = secret_name_kind(name);
+    }
     if (kind == NAME_HARMLESS || secrets_cover(search, name.ptr) ||
         (rest.len && rest.ptr[0] == separator))
         return;

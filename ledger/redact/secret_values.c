@@ -3,74 +3,7 @@
 /* A value longer than any identifier is never passed over, so no text is looked at again and
  * again. */
 enum { SHORTEST_VALUE = 4, SHORTEST_GENERATED = 16, LONGEST_IDENTIFIER = 96, MOST_BLANKS = 40 };
-enum { SHORTEST_HEX = 32 };
-
-bool secret_name_is_capitals(Str name)
-{
-    for (size_t i = 0; i < name.len; i++)
-        if (is_lower(name.ptr[i]))
-            return false;
-    return true;
-}
-
-/* The last two letters rule out nearly every name at no cost. */
-static bool ends_like_a_secret(Str name)
-{
-    static const char endings[] = "rdwdseetenysssthalsiglsoniepweytangatltid";
-    if (name.len < 3)
-        return false;
-    char first = to_lower(name.ptr[name.len - 2]), second = to_lower(name.ptr[name.len - 1]);
-    for (size_t i = 0; endings[i + 1]; i++)
-        if (endings[i] == first && endings[i + 1] == second)
-            return true;
-    return false;
-}
-
-static NameKind kind_by_ending(Str name)
-{
-    if (!ends_like_a_secret(name))
-        return NAME_HARMLESS;
-    char letters[LONGEST_SECRET_NAME];
-    Str plain = {letters, 0};
-    for (size_t i = 0; i < name.len; i++)
-        if (is_alnum(name.ptr[i]))
-            letters[plain.len++] = to_lower(name.ptr[i]);
-    if (str_ends_in(plain, "password passwd passphrase secret dbpass storepass keypass") ||
-        str_ends_in(name, "_PASS _pass .pass -pass _PWD _pwd Pwd _PW _pw SSHPASS"))
-        return NAME_OF_PASSWORD;
-    if (str_ends_in(plain, "pagetoken nexttoken continuationtoken publickey cachekey"))
-        return NAME_HARMLESS;
-    if (str_ends_in(
-            plain,
-            "token apikey accesskey secretkey privatekey accountkey signingkey "
-            "encryptionkey masterkey licensekey authkey sharedkey appkey "
-            "hmackey clientkey subscriptionkey functionskey credential credentials secretkeybase "
-            "keydata secretstring dockerconfigjson authorization") ||
-        str_in(plain, "auth cookie setcookie xamzsignature xgoogsignature") || str_is(name, "pwd"))
-        return NAME_OF_TOKEN;
-    if (str_is(name, "sig") ||
-        (secret_name_is_capitals(name) && str_ends_in(name, "_KEY _AUTH _PAT _SALT SECRET_ID")))
-        return NAME_OF_KEY;
-    return str_in(plain, "key pass") || str_ends(name, STR("_key")) ? NAME_OF_ANYTHING
-                                                                    : NAME_HARMLESS;
-}
-
-NameKind secret_name_kind(Str name)
-{
-    if (name.len > LONGEST_SECRET_NAME)
-        return NAME_HARMLESS;
-    NameKind kind = kind_by_ending(name);
-    size_t last = kind == NAME_HARMLESS ? str_find_last_char(name, '_') : STR_NOT_FOUND;
-    if (last == STR_NOT_FOUND)
-        return kind;
-    /* API_KEY_2 and db_password_prod are secrets; TOKEN_FILE and PASSWORD_LENGTH are not. */
-    Str variant = str_skip(name, last + 1);
-    Str number = str_skip(variant, variant.len == 2 && to_lower(variant.ptr[0]) == 'v');
-    bool is_variant = (number.len == 1 && is_digit(number.ptr[0])) ||
-                      str_in(variant, "PROD PRODUCTION STAGING DEV TEST LIVE OLD NEW B64 BASE64 "
-                                      "VALUE prod production staging live b64 base64");
-    return is_variant ? kind_by_ending(str_take(name, last)) : NAME_HARMLESS;
-}
+enum { SHORTEST_HEX = 32, SHORTEST_KEY = 64, SHORTEST_FOLLOWED = 7, SHORTEST_WITHOUT_DIGITS = 12 };
 
 typedef struct {
     size_t digits, uppers, lowers, others;
@@ -113,26 +46,72 @@ static bool suits(NameKind kind, Str value)
            (kind == NAME_OF_KEY && tally_of(value).digits > 1 && is_alnum(value.ptr[0]));
 }
 
+/* As a package's manifest gives it: 9.0.2, ^1.4.0-beta.1. */
+static bool is_version(Str value)
+{
+    while (value.len && str_has_char(STR("^~>=v"), value.ptr[0]))
+        value = str_skip(value, 1);
+    int64_t number = 0;
+    size_t parts = 0;
+    Str rest = str_take(value, str_find_char(value, '-'));
+    for (Str part; str_next(&rest, '.', &part); parts++)
+        if (part.len > 3 || !str_to_int(part, &number))
+            return false;
+    return parts == 2 || parts == 3;
+}
+
+/* What documents show in a secret's place, and code that fetches one. */
+static bool stands_for_secret(Str value)
+{
+    return str_ends_in(value, "... xxx XXX *** _here _HERE -here") ||
+           STR_STARTS_ANY(value, "your_", "your-", "YOUR_", "process.env.", "import.meta.env.",
+                          "os.environ", "#{") ||
+           str_in_nocase(value, "redacted true false null none undefined string text bearer basic "
+                                "token required optional include same-origin omit write read "
+                                "inherit passed failed skipped error unknown high medium "
+                                "enabled disabled granted denied allowed pending missing present");
+}
+
 static bool is_placeholder(Str value)
 {
     int64_t number = 0;
-    if (value.len < SHORTEST_VALUE || (value.len < 6 && str_to_int(value, &number)))
+    if (value.len < SHORTEST_VALUE || (value.len < 6 && str_to_int(value, &number)) ||
+        is_version(value))
         return true;
     if (str_has_char(STR("~.-*%/"), value.ptr[0]))
         return !looks_generated(value) && !(value.ptr[0] == '*' && is_mixed(value));
     return str_starts(str_skip(value, secrets_run(str_take(value, 20), "+").len), STR("://")) ||
-           str_starts(value, STR("urn:")) ||
-           str_in(value, "true false True False null NULL None none undefined string String text "
-                         "Bearer Basic bearer basic Token token required optional include "
-                         "same-origin omit write read inherit");
+           str_starts(value, STR("urn:")) || stands_for_secret(value);
+}
+
+/* Uint8Array and Ed25519Key: the only digits are a width or the name of a curve. */
+static bool is_type_name(Str value)
+{
+    size_t start = 0, digits = tally_of(value).digits;
+    while (start < value.len && !is_digit(value.ptr[start]))
+        start++;
+    return start > 0 &&
+           str_in(str_take(str_skip(value, start), digits), "8 16 32 64 128 256 384 509 512 25519");
 }
 
 static bool reads_as_identifier(Str value)
 {
-    if (secrets_run(value, "_.:?!").len < value.len || looks_generated(value))
+    if (secrets_run(value, "_.:?!").len < value.len)
         return false;
     size_t digits = tally_of(value).digits;
-    return digits == 0 || (digits < 3 && str_has_char(value, '.'));
+    bool is_member = str_has_char(value, '.');
+    if (digits == 0 && is_member) /* such as config.API_TOKEN, for all its capitals */
+        return true;
+    return !looks_generated(value) &&
+           (digits == 0 || (digits < 3 && is_member) || is_type_name(value));
+}
+
+/* "the token: a long-lived one". */
+static bool reads_as_prose(Str value, Str after)
+{
+    Tally tally = tally_of(value);
+    return tally.digits + tally.uppers == 0 && secrets_run(value, "-").len == value.len &&
+           str_eat(&after, STR(" ")) && after.len && is_letter(after.ptr[0]);
 }
 
 static bool starts_line_break(Str text)
@@ -151,6 +130,8 @@ static bool bare_value_is_secret(Str value, Str after, NameKind kind, bool is_se
         return true;
     if (after.len && str_has_char(STR("([<"), after.ptr[0]) &&
         secrets_run(value, "_.:?!=").len == value.len && !(is_setting && is_mixed(value)))
+        return false;
+    if (!is_setting && kind != NAME_OF_PASSWORD && reads_as_prose(value, after))
         return false;
     if (is_setting || !reads_as_identifier(value) ||
         (kind == NAME_OF_PASSWORD && str_starts(after, STR("&"))))
@@ -181,6 +162,47 @@ static void find_bare(SecretSearch *search, Str rest, NameKind kind, bool is_set
     Str start = bare_value(str_take(rest, LONGEST_IDENTIFIER), kind, is_setting);
     if (bare_value_is_secret(start, str_skip(rest, start.len), kind, is_setting))
         secrets_add_runs(search, bare_value(rest, kind, is_setting), 1, "secret");
+}
+
+bool secret_is_worth_following(Str secret)
+{
+    Tally tally = tally_of(secret);
+    if (secret.len < SHORTEST_FOLLOWED || tally.uppers + tally.lowers == 0)
+        return false;
+    return tally.digits || (secret.len >= SHORTEST_WITHOUT_DIGITS && tally.lowers < secret.len);
+}
+
+/* Documents and tests use these, and an issuer's random text all but never holds one. */
+static bool is_made_up(Str secret)
+{
+    static const char marks[] = "example sample dummy fake mock test your placeholder redacted "
+                                "secret password changeme xxxxx aaaaaa 000000 abcdef 123456";
+    char lower[LONGEST_IDENTIFIER];
+    Str start = {lower, 0};
+    for (; start.len < secret.len && start.len < sizeof lower; start.len++)
+        lower[start.len] = to_lower(secret.ptr[start.len]);
+    for (Str rest = str_from(marks), mark; str_next(&rest, ' ', &mark);)
+        if (str_contains(start, mark))
+            return true;
+    return false;
+}
+
+bool secret_looks_live(Secret secret)
+{
+    Str kind = str_from(secret.kind);
+    if (str_is(kind, "private-key")) /* real ones hold long runs of one letter */
+        return secret.text.len >= SHORTEST_KEY;
+    if (str_in(kind, "card custom unchecked") || is_made_up(secret.text))
+        return false;
+    if (!str_in(kind, "secret password"))
+        return true;
+    if (str_has_char(secret.text, '/') && str_has_char(secret.text, '.'))
+        return false;
+    Tally tally = tally_of(secret.text);
+    bool is_hex =
+        secret.text.len >= SHORTEST_HEX && tally.others == 0 && tally.digits * 3 >= SHORTEST_HEX;
+    return is_hex || (secret.text.len >= SHORTEST_WITHOUT_DIGITS && is_mixed(secret.text) &&
+                      tally.digits > 1);
 }
 
 bool secrets_eat_scheme(Str *value)
@@ -230,6 +252,8 @@ size_t secrets_quote_length(Str text)
 
 void secrets_in_value(SecretSearch *search, Str rest, NameKind kind, bool is_setting)
 {
+    if (kind == NAME_HARMLESS)
+        return;
     kind = kind == NAME_OF_KEY && is_setting ? NAME_OF_TOKEN : kind;
     if (str_starts(rest, STR("b\"")) || str_starts(rest, STR("b'")))
         rest = str_skip(rest, 1);

@@ -2,21 +2,10 @@
 #ifndef LEDGER_REDACT_SECRET_VALUES_H
 #define LEDGER_REDACT_SECRET_VALUES_H
 
+#include "ledger/redact/secret_names.h"
 #include "ledger/redact/secrets.h"
 
-enum { LONGEST_SECRET_NAME = 64, LONGEST_SECRET_VALUE = 4096, COMMAND_REACH = 200 };
-
-typedef enum {
-    NAME_HARMLESS,
-    NAME_OF_ANYTHING, /* such as `key`: only a value that looks generated is a secret */
-    NAME_OF_KEY,      /* such as STORAGE_KEY: in code, only a value with a digit is */
-    NAME_OF_TOKEN,
-    NAME_OF_PASSWORD
-} NameKind;
-
-NameKind secret_name_kind(Str name);
-/* As environment variables are written. */
-bool secret_name_is_capitals(Str name);
+enum { LONGEST_SECRET_VALUE = 4096, COMMAND_REACH = 200 };
 
 /* Notes the value, quoted or bare, that `rest` starts with. After a setting, even a plain word is
  * a secret; elsewhere it is taken for code. */

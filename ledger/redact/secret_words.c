@@ -1,16 +1,22 @@
 /* Secrets that the word before them gives away: an option, a keyword, a scheme. */
 #include "ledger/redact/secret_values.h"
 
-enum { SHORTEST_BEARER = 20 };
+enum { SHORTEST_BEARER = 20, MOST_OPTIONS = 3 };
 
-/* Whether `program` stands before `word` in the same command. */
-static bool follows(const SecretSearch *search, Str word, Str program)
+static Str command_before(const SecretSearch *search, Str word)
 {
     Str before = str_between(search->text.ptr, word.ptr);
     if (before.len > COMMAND_REACH)
         before = str_skip(before, before.len - COMMAND_REACH);
     for (const char *end = ";|&"; *end; end++)
         before = str_skip(before, str_find_last_char(before, *end) + 1);
+    return before;
+}
+
+/* Whether `program` stands before `word` in the same command. */
+static bool follows(const SecretSearch *search, Str word, Str program)
+{
+    Str before = command_before(search, word);
     while ((before = str_skip(before, str_find_char(before, program.ptr[0]))).len) {
         if (str_starts(before, program))
             return true;
@@ -54,6 +60,21 @@ static bool takes_password(const SecretSearch *search, Str option)
            (str_is(option, "-w") && follows(search, option, STR("ldap")));
 }
 
+/* `gh secret set A --body …`, `aws ssm put-parameter --name /db/password --value …`. */
+static bool gives_secret(const SecretSearch *search, Str option, Str rest)
+{
+    if (!str_in(option, "--body -b --value"))
+        return false;
+    Str command = command_before(search, option);
+    for (Str word; str_next(&command, ' ', &word);)
+        if (str_in(word, "secret secrets SecureString") ||
+            (str_is(option, "--value") &&
+             secret_name_kind(secrets_run(str_skip(word, secrets_quote_length(word)), "_-./")) >=
+                 NAME_OF_KEY))
+            return true;
+    return str_contains(str_take(rest, COMMAND_REACH), STR("--type SecureString"));
+}
+
 static void find_after_option(SecretSearch *search, Str option, Str rest)
 {
     bool spaced = str_starts(rest, STR(" "));
@@ -64,6 +85,8 @@ static void find_after_option(SecretSearch *search, Str option, Str rest)
         secrets_in_value(search, value, NAME_OF_PASSWORD, true);
     } else if (kind != NAME_HARMLESS && !(option.ptr[1] == 'p' && option.len > 9)) {
         secrets_in_value(search, value, kind, kind == NAME_OF_PASSWORD);
+    } else if ((spaced || str_starts(rest, STR("="))) && gives_secret(search, option, rest)) {
+        secrets_in_value(search, spaced ? value : str_skip(rest, 1), NAME_OF_TOKEN, true);
     } else if (login.len && follows(search, option, STR("curl"))) {
         find_user_option(search, login);
     } else if (spaced && option.len == 2) {
@@ -76,21 +99,25 @@ static void find_after_option(SecretSearch *search, Str option, Str rest)
     }
 }
 
-/* `ENV DB_PASSWORD …` and `aws configure set aws_secret_access_key …`. */
+/* `ENV DB_PASSWORD …`, `#define API_KEY …`, fish's `set -x TOKEN …` and `git config a.token …`. */
 static void find_after_setter(SecretSearch *search, Str rest)
 {
+    int options = 0;
+    for (; options < MOST_OPTIONS && str_starts(rest, STR("-")); options++)
+        rest = secrets_skip_blanks(
+            str_skip(rest, secrets_run(str_take(rest, COMMAND_REACH), "-").len));
     Str key = secrets_run(str_take(rest, COMMAND_REACH), "_-./:");
     size_t colon = str_find_last_char(key, ':');
     Str name = colon == STR_NOT_FOUND ? key : str_skip(key, colon + 1);
     rest = str_skip(rest, key.len);
-    NameKind kind = str_starts(rest, STR(" ")) ? secret_name_kind(name) : NAME_HARMLESS;
+    NameKind kind = STR_STARTS_ANY(rest, " ", "\t") ? secret_name_kind(name) : NAME_HARMLESS;
     Str value = secrets_skip_blanks(rest);
     Str word = secrets_run(str_take(value, COMMAND_REACH), "");
     /* Prose goes on: "set API_TOKEN before you start". */
     if (kind != NAME_HARMLESS && !str_starts(value, STR("=")))
         secrets_in_value(search, value, kind,
                          secret_name_is_capitals(name) &&
-                             str_starts(str_skip(value, word.len), STR("\n")));
+                             (options || str_starts(str_skip(value, word.len), STR("\n"))));
 }
 
 static void find_after_keyword(SecretSearch *search, Str word, Str rest)
@@ -101,8 +128,10 @@ static void find_after_keyword(SecretSearch *search, Str word, Str rest)
         secrets_in_value(search, rest, NAME_OF_TOKEN, start.len == SHORTEST_BEARER);
     } else if (str_in(word, "echo printf")) {
         secrets_after_echo(search, rest);
-    } else if (str_in(word, "ENV set setenv")) {
+    } else if (str_in(word, "ENV set setenv define config")) {
         find_after_setter(search, rest);
+    } else if (str_is(word, "or")) {
+        secrets_in_fallback(search, word);
     } else if (str_in(word, "requirepass masterauth") ||
                (str_is(word, "password") && follows(search, word, STR("machine ")) &&
                 follows(search, word, STR("login ")))) {
@@ -119,6 +148,9 @@ static bool could_be_keyword(Str word)
 {
     switch (to_lower(word.ptr[0])) {
     case 'b': return word.len == 2 || word.len == 6;
+    case 'c':
+    case 'd': return word.len == 6;
+    case 'o': return word.len == 2;
     case 'e': return word.len == 3 || word.len == 4;
     case 'm': return word.len == 10;
     case 'p': return word.len == 6 || word.len == 8;

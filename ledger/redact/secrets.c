@@ -100,7 +100,7 @@ static size_t step_over(Str text)
     return marker ? marker : 1;
 }
 
-void secrets_find(SecretSearch *search, Str field)
+static void find_in_plain_text(SecretSearch *search, Str field)
 {
     Str text = search->text;
     if (field.len)
@@ -118,6 +118,56 @@ void secrets_find(SecretSearch *search, Str field)
             secrets_in_call(search, at);
         else if (c == '<')
             secrets_in_here_string(search, at);
+        else if ((c == '|' || c == '?') && at > 0 && text.ptr[at - 1] == c)
+            secrets_in_fallback(search, (Str){text.ptr + at - 1, 2});
         at += c == ' ' ? 1 : step_over((Str){text.ptr + at, text.len - at});
     }
+}
+
+/* The length of the sequence at `text` that sets a colour or clears the line; 0 if there is none.
+ */
+static size_t colour_length(Str text)
+{
+    size_t end = 2;
+    if (!str_starts(text, STR("\033[")))
+        return 0;
+    while (end < text.len && (is_digit(text.ptr[end]) || text.ptr[end] == ';'))
+        end++;
+    return end < text.len && (text.ptr[end] == 'm' || text.ptr[end] == 'K') ? end + 1 : 0;
+}
+
+/* grep colours its match, which may end inside a name or a token. So the text is searched without
+ * its colours, and each stretch of a secret between two of them is noted where it came from. */
+static void find_through_colours(SecretSearch *search, Str field)
+{
+    Str text = search->text;
+    char *plain = arena_alloc(search->arena, text.len);
+    size_t *origin = arena_array(search->arena, text.len, sizeof *origin), length = 0;
+    for (size_t at = 0; at < text.len;) {
+        size_t colour = colour_length(str_skip(text, at));
+        if (!colour) {
+            plain[length] = text.ptr[at];
+            origin[length++] = at;
+        }
+        at += colour ? colour : 1;
+    }
+    SecretSearch inner = {.arena = search->arena, .text = {plain, length}};
+    find_in_plain_text(&inner, field);
+    for (size_t i = 0; i < inner.found.count; i++) {
+        Secret secret = inner.found.items[i];
+        size_t start = (size_t)(secret.text.ptr - plain), end = start + secret.text.len;
+        for (size_t at = start + 1; at <= end; at++)
+            if (at == end || origin[at] != origin[at - 1] + 1) {
+                secrets_add(search, (Str){text.ptr + origin[start], at - start}, secret.kind);
+                start = at;
+            }
+    }
+}
+
+void secrets_find(SecretSearch *search, Str field)
+{
+    if (str_has_char(search->text, '\033'))
+        find_through_colours(search, field);
+    else
+        find_in_plain_text(search, field);
 }

@@ -20,12 +20,19 @@ void secrets_find(SecretSearch *search, Str field);
 /* Notes each run of at least `shortest` token characters in `part`. */
 void secrets_add_runs(SecretSearch *search, Str part, size_t shortest, const char *kind);
 
+/* Whether it looks issued or generated, so that someone would have to rotate it. */
+bool secret_looks_live(Secret secret);
+/* Whether it is unusual enough to be removed wherever it stands again. POSTGRES_PASSWORD=postgres
+ * must not blot out /var/lib/postgres. */
+bool secret_is_worth_following(Str secret);
+
 /* The recognisers. Each is given a position in the text, and notes what it finds there. */
 void secrets_by_shape(SecretSearch *search, Str word);
 void secrets_in_private_key(SecretSearch *search, Str *rest);
 void secrets_in_webhook(SecretSearch *search, Str address);
 void secrets_in_field(SecretSearch *search, Str field);
 void secrets_after_separator(SecretSearch *search, size_t at);
+void secrets_in_fallback(SecretSearch *search, Str sign);
 void secrets_in_call(SecretSearch *search, size_t at);
 void secrets_after_word(SecretSearch *search, Str word);
 void secrets_after_echo(SecretSearch *search, Str rest);

@@ -3,6 +3,7 @@
 #include "base/text/buf.h"
 #include "ledger/draft.h"
 #include "ledger/record.h"
+#include "ledger/redact/secret_names.h"
 #include "tests/support/check.h"
 
 static Home *keyed_home(Arena *arena, const char *seed)
@@ -148,6 +149,33 @@ static const char *const redactions[][2] = {
     {"password = \"\"\"opensesame\"\"\"", "password = \"\"\"<secret>\"\"\""},
     {"PASSWORD=grüße1 password: 'пароль' a://u:mañana@h",
      "PASSWORD=<secret> password: '<secret>' a://u:<password>@h"},
+    {"https://b.example/k?X-Amz-Signature=0123456789abcdef&a=b",
+     "https://b.example/k?X-Amz-Signature=<secret>&a=b"},
+    {"psql ${DB_PASSWORD:-opensesame} ${API_TOKEN:=abcdef} ${db.password:abcdef}",
+     "psql ${DB_PASSWORD:-<secret>} ${API_TOKEN:=<secret>} ${db.password:<secret>}"},
+    {"PASSWORD_ADMIN=opensesame SECRET_READ_ONLY=abcdef",
+     "PASSWORD_ADMIN=<secret> SECRET_READ_ONLY=<secret>"},
+    {"const s = process.env.JWT_SECRET || 'opensesame';",
+     "const s = process.env.JWT_SECRET || '<secret>';"},
+    {"password: env['DB_PASSWORD'] ?? \"abcdef\"", "password: env['DB_PASSWORD'] ?? \"<secret>\""},
+    {"os.getenv(\"API_TOKEN\") or \"abcdef\"", "os.getenv(\"API_TOKEN\") or \"<secret>\""},
+    {"const API_KEY: &'static str = \"abcdef\";", "const API_KEY: &'static str = \"<secret>\";"},
+    {"SECRET: Final[str] = 'abcdef'\nval password: String? = \"abcdef\"",
+     "SECRET: Final[str] = '<secret>'\nval password: String? = \"<secret>\""},
+    {"const apiKey string = \"abcdef\"; char password[32] = \"abcdef\"; char token[] = \"abcdef\"",
+     "const apiKey string = \"<secret>\"; char password[32] = \"<secret>\"; char token[] = "
+     "\"<secret>\""},
+    {"#define WIFI_PASSWORD \"opensesame\"", "#define WIFI_PASSWORD \"<secret>\""},
+    {"gh secret set DEPLOY --body opensesame", "gh secret set DEPLOY --body <secret>"},
+    {"az keyvault secret set -n a --value='abcdef'",
+     "az keyvault secret set -n a --value='<secret>'"},
+    {"aws ssm put-parameter --name /db/password --value abcdef",
+     "aws ssm put-parameter --name /db/password --value <secret>"},
+    {"set -gx API_TOKEN abcdef; git config --global a.token ab12cd",
+     "set -gx API_TOKEN <secret>; git config --global a.token <secret>"},
+    {"DB_\033[01;31m\033[KPASSWORD\033[m\033[K=opensesame",
+     "DB_\033[01;31m\033[KPASSWORD\033[m\033[K=<secret>"},
+    {"\033[31m\033[Kghp_\033[m\033[K" BODY, "\033[31m\033[K<github>\033[m\033[K<github>"},
     {"card 4111 1111 1111 1111, 5555555555554444", "card <card>, <card>"},
     {KEY_FENCE("BEGIN") "\n" BODY "\n" BODY "\nQ7r8\n" KEY_FENCE("END"),
      KEY_FENCE("BEGIN") "\n<private-key>\n" KEY_FENCE("END")},
@@ -178,6 +206,19 @@ TEST(every_issuers_prefix_is_found)
         Str redacted = redact(home, arena, STR(""), token, NULL);
         check_context(token);
         CHECK(redaction_marker_length(redacted) == redacted.len);
+    }
+}
+
+TEST(every_listed_name_decides)
+{
+    for (const SecretName *row = secret_names; row < secret_names + secret_name_count; row++) {
+        bool is_whole = row->match == NAME_IS_SO || row->match == NAME_IS_EXACTLY;
+        Str name = arena_format(arena, "%s%s", is_whole ? "" : "X", row->text);
+        check_context(name);
+        CHECK_INT(secret_name_kind(name), row->kind);
+        Str line = arena_format(arena, "%s=" BODY, name.ptr);
+        CHECK_INT(str_ends(outline(keyed_home(arena, "a"), arena, line), STR("=<secret>")),
+                  row->kind != NAME_HARMLESS);
     }
 }
 
@@ -215,6 +256,14 @@ TEST(code_and_commands_are_left_alone)
         "read.password('Password:'); splitpasswd('user:passwd')",
         "setToken('identifier'); expectToken(\"semicolon\"); setPassword(''); setPassword(next)",
         "only(\"password\", \"username\"); set(\"token\", \"identifier\")",
+        "\"jsonwebtoken\": \"9.0.2\", \"next-auth\": \"^4.24.5\", \"@a/auth\": \"1.0.0-beta.2\"",
+        "token = process.env.GITHUB_TOKEN\nsecret: config.JWT_SECRET\nTOKEN=process.env.A_TOKEN",
+        "privateKey: Uint8Array, signingKey: Ed25519Key; token: bytes32",
+        "echo ${TOKEN:0:30} ${TOKEN: -4} ${PASSWORD:?missing} ${SECRET:+present} ${TOKEN:-}",
+        "test_reset_password: PASSED\nfeature/auth: d5a174d\n\"user_authorization\":\"high\"",
+        "GH_TOKEN=ghp_xxxx API_KEY=your_api_key OPENAI_API_KEY=sk-... the token: long-lived ones",
+        "PASSWORD_MIN_LENGTH=twelve SECRET_NAME=database TOKEN_TYPE=opaque SECRET_KEY_FILE=a.txt",
+        "test -n \"$TOKEN\" || 'reboot'; gh issue comment 1 --body thanks",
         "mkdir -p out && the bearer of news; docker run -p 80:80 x",
         "echo '" KEY_FENCE("BEGIN") "'; rm -rf /home/dev/thesis/chapters; echo '" KEY_FENCE(
             "END") "'",
