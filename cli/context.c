@@ -17,6 +17,7 @@ Context context_open(Arena *arena, Str folder)
     }
     context.home = home_new(arena, policy_state_folder(context.policy));
     context.home->redaction = policy_setting(context.policy, "redact.patterns");
+    context.home->managed_redaction = policy_managed_redaction(context.policy);
     return context;
 }
 

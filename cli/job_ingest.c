@@ -1,5 +1,6 @@
 /* Works off the transcripts that were too long for a hook. */
 #include "cli/jobs.h"
+#include "ledger/work.h"
 #include "observer/ingest/ingest.h"
 #include "policy/past.h"
 
@@ -11,5 +12,8 @@ bool job_ingest(const Job *job, Error *error)
                      .judge = PAST_JUDGE(job->policy),
                      .ended = job->closed,
                      .revisit = true};
-    return ingest_run(&ingest, error);
+    if (!ingest_run(&ingest, error))
+        return false;
+    work_queue_remove(job->home, READ_QUEUE, job->arena, job->session);
+    return true;
 }

@@ -20,8 +20,16 @@ typedef struct {
     bool closed; /* the session has ended */
 } Job;
 
+/* job_close() may follow a failure too. */
+bool job_open(Job *job, Arena *arena, Home *home, Str session, Error *error);
+void job_close(Job *job);
+
 bool job_ingest(const Job *job, Error *error);
 bool job_audit(const Job *job, Error *error);
 bool job_review(const Job *job, Error *error);
+
+/* Reads every transcript that waits for the worker, beside one that is running or in place of one
+ * that died. It goes on after a failure; what stays unread is on the record as a gap. */
+bool jobs_finish_reading(Arena *arena, Home *home, Error *error);
 
 #endif

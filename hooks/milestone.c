@@ -7,10 +7,11 @@ bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, 
 {
     Error transcript_error;
     bool caught_up = transcripts_catch_up(run, &transcript_error);
-    if (!hook_open_session(run, error))
-        return false;
-    record(run);
-    return hook_commit(run, sealing, error) &&
+    bool opened = hook_open_session(run, error);
+    if (opened)
+        record(run);
+    transcripts_leave_backlog(run);
+    return opened && hook_commit(run, sealing, error) &&
            (caught_up || fail(error, "%s", transcript_error.message));
 }
 

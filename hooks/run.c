@@ -50,6 +50,7 @@ static void load_surroundings(HookRun *run)
     run->world.state = policy_state_folder(run->policy);
     run->home = home_new(run->arena, run->world.state);
     run->home->redaction = policy_setting(run->policy, "redact.patterns");
+    run->home->managed_redaction = policy_managed_redaction(run->policy);
 }
 
 void hook_tell_policy_problem(HookRun *run)

@@ -14,7 +14,8 @@ typedef struct {
     World world;
     Policy *policy;
     Home *home;
-    Session *session; /* NULL unless it is open */
+    Session *session;      /* NULL unless it is open */
+    struct Ingest *ingest; /* what was read of the transcripts; NULL if they were not looked at */
     Reply reply;
     bool started;      /* this run has written the `start` record */
     bool wants_worker; /* start `hooktally work` on this session before exiting */

@@ -3,6 +3,7 @@
 #include "base/system/clock.h"
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
+#include "hooks/transcripts.h"
 #include "policy/protect/protect.h"
 
 static void record_start(HookRun *run)
@@ -19,6 +20,7 @@ static void record_start(HookRun *run)
 static void record_end(HookRun *run)
 {
     Draft draft = milestone_draft(run, "end");
+    transcripts_describe_unread(run, &draft);
     hook_record(run, &draft);
 }
 

@@ -1,6 +1,7 @@
 #include "hooks/transcripts.h"
 
-#include "observer/ingest/ingest.h"
+#include "ledger/work.h"
+#include "observer/ingest/unread.h"
 #include "policy/past.h"
 
 /* Some tens of milliseconds' work, and far more than a turn usually adds. */
@@ -26,21 +27,38 @@ bool transcripts_catch_up(HookRun *run, Error *error)
         return true;
     if (!make_sure_of_session(run, error))
         return false;
-    Ingest ingest = {.arena = run->arena,
-                     .home = run->home,
-                     .session = event->session,
-                     .judge = PAST_JUDGE(run->policy),
-                     .budget = MOST_BYTES_IN_A_HOOK,
-                     .ended = event->kind == EVENT_SESSION_END,
-                     .revisit = event->kind == EVENT_SESSION_END || !event->transcript.len,
-                     .coming_prompt = event->kind == EVENT_PROMPT ? event->text : STR("")};
-    ingest_add_path(&ingest, event->host, event->transcript, STR("main"));
-    ingest_add_path(&ingest, event->host, event->agent_transcript,
+    Ingest *ingest = run->ingest = ARENA_NEW(run->arena, Ingest);
+    *ingest = (Ingest){.arena = run->arena,
+                       .home = run->home,
+                       .session = event->session,
+                       .judge = PAST_JUDGE(run->policy),
+                       .budget = MOST_BYTES_IN_A_HOOK,
+                       .ended = event->kind == EVENT_SESSION_END,
+                       .revisit = event->kind == EVENT_SESSION_END || !event->transcript.len,
+                       .coming_prompt = event->kind == EVENT_PROMPT ? event->text : STR("")};
+    ingest_add_path(ingest, event->host, event->transcript, STR("main"));
+    ingest_add_path(ingest, event->host, event->agent_transcript,
                     str_is(event->agent, "main") ? STR("unknown") : event->agent);
-    bool done = ingest_run(&ingest, error);
+    bool done = ingest_run(ingest, error);
     /* Not every host, or version, puts the last message into the payload. */
-    if (event->kind == EVENT_STOP && !event->text.len && done && !ingest.unfinished)
-        run->event.text = ingest.last_words;
-    run->wants_worker |= ingest.unfinished;
+    if (event->kind == EVENT_STOP && !event->text.len && done && !ingest->unfinished)
+        run->event.text = ingest->last_words;
     return done;
+}
+
+void transcripts_describe_unread(HookRun *run, Draft *end)
+{
+    if (!run->ingest) {
+        run->ingest = ARENA_NEW(run->arena, Ingest);
+        *run->ingest = (Ingest){.arena = run->arena, .unfinished = true};
+    }
+    unread_describe(run->ingest, run->session, run->event.transcript, end);
+}
+
+void transcripts_leave_backlog(HookRun *run)
+{
+    if (!run->ingest || !run->ingest->unfinished)
+        return;
+    run->wants_worker = true;
+    work_queue_add(run->home, READ_QUEUE, session_id_clean(run->arena, run->event.session), NULL);
 }

@@ -58,8 +58,9 @@ static void add_huge_string(Cleaner *cleaner, Json token, Str field)
 {
     Arena *arena = cleaner->out.arena;
     Str rest, redacted;
-    size_t searched = SEARCHED_FIRST;
+    size_t searched = SEARCHED_FIRST, own_bytes = cleaner->redacted.own_bytes;
     do {
+        cleaner->redacted.own_bytes = own_bytes;
         Buf start = buf_new(arena);
         rest = json_raw_string(token);
         json_read_text(&rest, searched, &start);
@@ -181,6 +182,16 @@ static Str within_limits(const Cleaner *cleaner)
     }
 }
 
+/* In the head, where no pattern reaches it. */
+static void note_own_redaction(Draft *draft, const Cleaner *cleaner)
+{
+    if (cleaner->redacted.own_bytes == 0)
+        return;
+    json_put_int(&draft->head, "self_redacted", (int64_t)cleaner->redacted.own_bytes);
+    if (json_exists(cleaner->home->managed_redaction))
+        json_put_bool(&draft->head, "managed", true);
+}
+
 void draft_finish(Draft *draft, Home *home)
 {
     if (draft->finished || draft->body.len == 0)
@@ -196,5 +207,6 @@ void draft_finish(Draft *draft, Home *home)
     json_close_object(&cleaner.out);
     draft->stored_body = within_limits(&cleaner);
     draft->body_sha256 = sha256_hex(draft->stored_body);
+    note_own_redaction(draft, &cleaner);
     draft->finished = true;
 }

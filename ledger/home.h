@@ -17,6 +17,7 @@ typedef struct {
     Str path;
     /* The policy's `redact` patterns; set it before the first record is written. */
     Json redaction;
+    Json managed_redaction; /* the first of those; missing if there is no managed policy */
     Redactor *redactor;
     bool has_key;
     Digest key;

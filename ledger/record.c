@@ -81,6 +81,12 @@ bool record_was_refused(const Record *record)
     return str_is(json_source(record_head(record, "ran")), "false");
 }
 
+bool record_tells_of_unread(const Record *record)
+{
+    return (str_is(record->event, "end") && record_is(record, KIND_SESSION)) ||
+           (str_is(record->event, "read") && record_is(record, KIND_DETAIL));
+}
+
 static bool needs_no_escapes(Str name)
 {
     for (size_t length = 0; (name = str_skip(name, json_plain_run(name, true))).len;

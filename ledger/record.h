@@ -57,6 +57,9 @@ int64_t record_time_ms(const Record *record);
 bool record_is(const Record *record, RecordKind kinds);
 /* Whether a call or its result says that the host did not run the call. */
 bool record_was_refused(const Record *record);
+/* Whether its `unread`, or the lack of one, says how many of the session's transcripts are unread.
+ */
+bool record_tells_of_unread(const Record *record);
 
 /* A host's id or tool name as heads hold it: itself if it is short and needs no escapes, else "~"
  * and a digest. Compare a record's `call`, `agent` or `tool` with this. */

@@ -54,23 +54,36 @@ int work_queue_lock(Home *home, const char *queue)
     return file_lock(home_path(home, home->arena, name.ptr).ptr, 0, NULL);
 }
 
-static StrList requests(Home *home, const char *queue, Arena *arena)
+StrList work_queue_list(Home *home, const char *queue, Arena *arena)
 {
     StrList names;
     folder_list(arena, home_path(home, arena, queue).ptr, &names, NULL);
+    for (size_t i = 0; i < names.count; i++)
+        names.items[i] = session_id_of_folder(arena, names.items[i]);
     return names;
+}
+
+static bool remove_request(Home *home, const char *queue, Arena *arena, Str name)
+{
+    return folder_remove(path_join(arena, home_path(home, arena, queue), name).ptr, NULL);
+}
+
+bool work_queue_remove(Home *home, const char *queue, Arena *arena, Str session)
+{
+    return remove_request(home, queue, arena, session_folder_name(arena, session));
 }
 
 bool work_queue_take(Home *home, const char *queue, Arena *arena, Str *session)
 {
-    StrList names = requests(home, queue, arena);
+    StrList names;
+    folder_list(arena, home_path(home, arena, queue).ptr, &names, NULL);
     if (names.count == 0)
         return false;
     *session = session_id_of_folder(arena, names.items[0]);
-    return folder_remove(path_join(arena, home_path(home, arena, queue), names.items[0]).ptr, NULL);
+    return remove_request(home, queue, arena, names.items[0]);
 }
 
 bool work_queue_has_any(Home *home, const char *queue)
 {
-    return requests(home, queue, home->arena).count > 0;
+    return work_queue_list(home, queue, home->arena).count > 0;
 }

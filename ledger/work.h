@@ -8,6 +8,9 @@
 
 #define WORK_QUEUE "work"
 #define REVIEW_QUEUE "to-review"
+/* Sessions with a transcript backlog. A request here stays until the reading is done, so it
+ * outlives a worker that is killed. */
+#define READ_QUEUE "to-read"
 
 /* Leaves a request in WORK_QUEUE, and starts a worker unless one is running. */
 bool work_request(Home *home, Str session, Error *error);
@@ -18,6 +21,9 @@ bool work_queue_add(Home *home, const char *queue, Str session, Error *error);
 int work_queue_lock(Home *home, const char *queue);
 /* Removes one request and gives its session; false if there is none. */
 bool work_queue_take(Home *home, const char *queue, Arena *arena, Str *session);
+bool work_queue_remove(Home *home, const char *queue, Arena *arena, Str session);
+/* The sessions that have a request. */
+StrList work_queue_list(Home *home, const char *queue, Arena *arena);
 bool work_queue_has_any(Home *home, const char *queue);
 
 #endif

@@ -220,5 +220,5 @@ bool audit_is_complete(const Audit *audit)
 
 bool audit_is_whole(const Audit *audit)
 {
-    return audit_is_intact(audit) && audit->total.erased + audit->total.withheld == 0;
+    return audit_is_intact(audit) && verify_is_whole(&audit->total);
 }

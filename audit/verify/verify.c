@@ -51,6 +51,21 @@ static void note_coverage(Arena *arena, ChainCheck *check, const Record *record,
     }
 }
 
+static void note_omissions(ChainCheck *check, const Record *record, const HeadMembers *members)
+{
+    if (record_tells_of_unread(record)) {
+        int64_t unread = json_int(head_member(record, members, "unread"), 0);
+        unread = unread < 0 || unread > INT32_MAX ? 1 : unread;
+        check->gaps += unread - check->unread;
+        check->unread = unread;
+    }
+    int64_t bytes = json_int(head_member(record, members, "self_redacted"), 0);
+    if (bytes <= 0 || bytes > INT32_MAX)
+        return;
+    check->self_redacted += bytes;
+    check->hidden += json_is_true(head_member(record, members, "managed")) ? bytes : 0;
+}
+
 static void check_seal(Walk *walk, const Record *record, const Seal *seal, int64_t anchored_seals)
 {
     ChainCheck *check = walk->check;
@@ -98,6 +113,7 @@ static ChainCheck check_once(Arena *arena, const StoredSession *session, SealLis
     size_t next = 0;
     for (Record record; walk_next(&walk, &record);) {
         note_coverage(arena, &check, &record, &walk.members);
+        note_omissions(&check, &record, &walk.members);
         if (archive_is_bundle(session->archive))
             check_bundled(&walk, session, &record, seals);
         for (; next < seals.count && seals.items[next].count == record.seq; next++)
@@ -174,6 +190,11 @@ Str verify_summary(Arena *arena, const ChainCheck *check)
                         check->problem.ptr);
 }
 
+bool verify_is_whole(const ChainCheck *check)
+{
+    return check->erased + check->withheld + check->hidden == 0;
+}
+
 void verify_add_counts(ChainCheck *total, const ChainCheck *check)
 {
     total->records += check->records;
@@ -185,4 +206,7 @@ void verify_add_counts(ChainCheck *total, const ChainCheck *check)
     total->withheld += check->withheld;
     total->ungated += check->ungated;
     total->gaps += check->gaps;
+    total->unread += check->unread;
+    total->self_redacted += check->self_redacted;
+    total->hidden += check->hidden;
 }

@@ -33,7 +33,11 @@ typedef struct {
     int64_t erased, withheld; /* bodies gone by an erasure, or left out of a bundle */
     LIST(Erasure) erasures;
 
+    int64_t self_redacted; /* bytes that the user's own patterns removed */
+    int64_t hidden;        /* those of them that were removed under a managed policy */
+
     bool closed;
+    int64_t unread;        /* transcripts not read to their end, which count among the gaps */
     int64_t ungated, gaps; /* calls that no enforcing gate saw, and holes in a transcript */
     StrList policies;      /* the digests of those that decided calls */
     Str policy;            /* the last of them to do so */
@@ -45,6 +49,8 @@ ChainCheck verify_session(Arena *arena, const StoredSession *session);
 ChainCheck verify_session_under(Arena *arena, const StoredSession *session, const SealTable *seals);
 /* One line: "intact: 42 records, 40 sealed", or "tampered: record 7: ...". */
 Str verify_summary(Arena *arena, const ChainCheck *check);
+/* Whether nothing was erased, left out, or hidden from an administrator. */
+bool verify_is_whole(const ChainCheck *check);
 void verify_add_counts(ChainCheck *total, const ChainCheck *check);
 
 #endif

@@ -26,7 +26,7 @@ static bool holds(const Machine *machine, Property property)
         return total->records > 0 && machine->open + machine->unbundled + total->ungated +
                                              total->gaps + machine->missing_policies ==
                                          0;
-    case WHOLE: return total->records > 0 && total->erased + total->withheld == 0;
+    case WHOLE: return total->records > 0 && verify_is_whole(total);
     default: return true;
     }
 }
@@ -155,8 +155,10 @@ void fleet_print(Arena *arena, const Fleet *fleet, const FleetRules *rules)
                                 COUNT(all.open, "not closed|not closed"),
                                 COUNT(total->ungated, "ungated call"), COUNT(total->gaps, "gap")));
     print_property(arena, fleet, &summary, WHOLE,
-                   arena_format(arena, "%s erased, %s.", COUNT(total->erased, "body|bodies"),
-                                COUNT(total->withheld, "left out|left out")));
+                   arena_format(arena, "%s erased, %s; users' own patterns removed %s.",
+                                COUNT(total->erased, "body|bodies"),
+                                COUNT(total->withheld, "left out|left out"),
+                                COUNT(total->self_redacted, "byte")));
     print_unchecked(rules);
     for (size_t i = 0; i < fleet->machines.count; i++)
         if (is_troubled(&fleet->machines.items[i]))

@@ -197,6 +197,13 @@ static void say_complete(AuditReport *report)
             count(report, audit->total.ungated, "call was|calls were"));
     if (audit->total.gaps)
         SAY(report, COMPLETE, "Transcripts have %s.", count(report, audit->total.gaps, "gap"));
+    for (size_t i = 0; i < audit->sessions.count; i++)
+        if (audit->checks[i].unread && report->sentences[COMPLETE].count < PROBLEMS_SHOWN)
+            SAY(report, COMPLETE,
+                "Session %s ended with %s missing or not read to the end. `hooktally import` "
+                "reads one that still exists.",
+                audit->sessions.items[i].id.ptr,
+                count(report, audit->checks[i].unread, "transcript"));
     if (audit->missing_policies)
         SAY(report, COMPLETE, "No snapshot is kept of %s that decided calls.",
             count(report, audit->missing_policies, "policy|policies"));
@@ -221,6 +228,10 @@ static void say_whole(AuditReport *report)
     const Audit *audit = report->audit;
     if (report->holds[WHOLE])
         SAY(report, WHOLE, "No body has been erased.");
+    if (audit->total.self_redacted)
+        SAY(report, WHOLE, "The user's own redaction patterns removed %s before recording%s.",
+            count(report, audit->total.self_redacted, "byte"),
+            audit->total.hidden ? ", under a managed policy that does not lock `redact`" : "");
     if (audit->total.withheld)
         SAY(report, WHOLE, "This bundle is digests-only: it leaves out %s.",
             count(report, audit->total.withheld, "body|bodies"));
@@ -334,6 +345,8 @@ static void put_counts(Buf *out, const Audit *audit)
     json_put_int(out, "anchors_of_other_logs", audit->anchors.foreign);
     json_put_int(out, "calls_ungated", total->ungated);
     json_put_int(out, "gaps", total->gaps);
+    json_put_int(out, "transcripts_unread", total->unread);
+    json_put_int(out, "bytes_self_redacted", total->self_redacted);
     json_put_int(out, "policies_missing", audit->missing_policies);
     json_put_int(out, "bodies_erased", total->erased);
     json_put_int(out, "bodies_left_out", total->withheld);

@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "cli/audit/anchoring.h"
 #include "cli/audit/report.h"
+#include "cli/jobs.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
@@ -136,6 +137,9 @@ static int run(Invocation *invocation)
     if (places.count == 0 && anchors_bundle_store(invocation->arena, context.policy).len == 0)
         return trouble_saying(
             "say where, as in `hooktally anchor /mnt/audit`, or set audit.anchor in the policy");
+    Error error;
+    if (!jobs_finish_reading(invocation->arena, context.home, &error))
+        trouble(&error);
     return sign_and_send(invocation, &context, &places);
 }
 

@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "cli/audit/anchoring.h"
 #include "cli/audit/report.h"
+#include "cli/jobs.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
@@ -83,6 +84,8 @@ static int run(Invocation *invocation)
         return trouble_saying("a bundle is written to a regular file, which %s is not", path.ptr);
     Audit audit;
     Error error;
+    if (!jobs_finish_reading(arena, context.home, &error))
+        trouble(&error);
     if (!choose(invocation, context.home, path, &request, &error) ||
         !record_act(arena, context.home, &request, path, &error) ||
         !bundle_write(arena, context.home, &request, path, &audit, &error))

@@ -157,6 +157,7 @@ static Tools tools_open(Arena *arena)
     Policy *policy = policy_load(arena, &(PolicyRequest){.no_disk = true, .bulk = true});
     Tools tools = {policy, home_new(arena, policy_state_folder(policy))};
     tools.home->redaction = policy_setting(policy, "redact.patterns");
+    tools.home->managed_redaction = policy_managed_redaction(policy);
     return tools;
 }
 

@@ -3,14 +3,13 @@
 #include <unistd.h>
 
 #include "base/system/clock.h"
-#include "base/system/path.h"
+#include "base/system/file.h"
 #include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/jobs.h"
 #include "cli/verb.h"
 #include "ledger/redact/redact.h"
 #include "ledger/work.h"
-#include "observer/session.h"
 
 enum { LARGEST_LOG = 256 << 10 };
 
@@ -30,23 +29,6 @@ static void log_failure(const Job *job, const Error *error)
     close(fd);
 }
 
-/* Opening patiently is itself the first job: it rebuilds the session's facts. */
-static bool survey(Job *job, Str *folder, Error *error)
-{
-    Str ledger = home_session_path(job->home, job->arena, job->session, LEDGER_FILE);
-    if (!file_exists(ledger.ptr))
-        return fail(error, "the session has no ledger");
-    Session *session = session_open(job->home, job->session, OPEN_PATIENTLY, error);
-    if (!session)
-        return false;
-    Record first;
-    if (session_record_at(session, job->arena, 0, &first))
-        *folder = json_get_string(job->arena, record_body(&first), "cwd");
-    job->closed = session_has_ended(session);
-    session_close(session);
-    return true;
-}
-
 typedef bool JobStep(const Job *job, Error *error);
 
 static bool request_review(const Job *job, Error *error)
@@ -58,22 +40,16 @@ static bool request_review(const Job *job, Error *error)
 /* `steps` ends with NULL. */
 static void run_jobs(Arena *arena, Home *home, Str session, JobStep *const *steps)
 {
-    Job job = {.arena = arena, .home = home, .session = session};
-    Str folder = {0};
+    Job job;
     Error error;
-    if (!survey(&job, &folder, &error)) {
+    if (!job_open(&job, arena, home, session, &error)) {
         log_failure(&job, &error);
         return;
     }
-    Context context =
-        context_open(arena, path_is_absolute(folder) ? arena_copy(arena, folder) : STR("/"));
-    job.policy = context.policy;
-    job.home = context.home;
-    home_load_key(job.home, false, NULL);
     for (; *steps; steps++)
         if (!(*steps)(&job, &error))
             log_failure(&job, &error);
-    policy_release(job.policy);
+    job_close(&job);
 }
 
 static bool drain(Home *home, const char *queue, JobStep *const *steps)
@@ -95,6 +71,10 @@ static bool drain(Home *home, const char *queue, JobStep *const *steps)
 static int run(Invocation *invocation)
 {
     Home *home = context_open(invocation->arena, STR("/")).home;
+    /* What a worker that was killed left half done. */
+    StrList backlog = work_queue_list(home, READ_QUEUE, invocation->arena);
+    for (size_t i = 0; i < backlog.count; i++)
+        work_queue_add(home, WORK_QUEUE, backlog.items[i], NULL);
     if (!drain(home, WORK_QUEUE, (JobStep *[]){job_ingest, job_audit, request_review, NULL}) ||
         !drain(home, REVIEW_QUEUE, (JobStep *[]){job_review, NULL}))
         return trouble_saying("cannot take a request from a queue in %s", home->path.ptr);

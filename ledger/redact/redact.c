@@ -12,6 +12,7 @@ enum { SHORTEST_FOLLOWED = 6, MOST_FOLLOWED = 16 };
 /* The user's own patterns, compiled on first use. */
 struct Redactor {
     LIST(Regex *) patterns;
+    size_t managed; /* how many of them, at the start, are the administrator's */
 };
 
 static const Redactor *redactor_of(Home *home)
@@ -19,6 +20,7 @@ static const Redactor *redactor_of(Home *home)
     if (home->redactor)
         return home->redactor;
     home->redactor = ARENA_NEW(home->arena, Redactor);
+    home->redactor->managed = json_count(home->managed_redaction);
     for (JsonCursor at = json_each(home->redaction); json_next(&at);) {
         Str pattern = json_string(home->arena, at.value);
         Regex *regex = regex_compile(home->arena, pattern, REGEX_SEARCH, NULL);
@@ -112,13 +114,42 @@ static Str replace_secrets(const Home *home, SecretSearch *search, Redacted *so_
     return buf_str(&out);
 }
 
+/* The bytes that the first `count` secrets cover, whose order it changes. */
+static size_t bytes_covered(SecretSearch *search, size_t count)
+{
+    Secret *secrets = search->found.items;
+    qsort(secrets, count, sizeof *secrets, compare_secrets);
+    size_t bytes = 0;
+    const char *counted = search->text.ptr;
+    for (size_t i = 0; i < count; i++) {
+        const char *start = secrets[i].text.ptr, *end = start + secrets[i].text.len;
+        if (end <= counted)
+            continue;
+        bytes += (size_t)(end - (start > counted ? start : counted));
+        counted = end;
+    }
+    return bytes;
+}
+
+static void find_patterns(SecretSearch *search, const Redactor *redactor, Redacted *so_far)
+{
+    size_t not_own = search->found.count;
+    for (size_t i = 0; i < redactor->patterns.count; i++) {
+        find_pattern(search, redactor->patterns.items[i]);
+        if (i < redactor->managed)
+            not_own = search->found.count;
+    }
+    if (!so_far || search->found.count == not_own)
+        return;
+    size_t anyway = bytes_covered(search, not_own);
+    so_far->own_bytes += bytes_covered(search, search->found.count) - anyway;
+}
+
 Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far)
 {
     SecretSearch search = {.arena = arena, .text = text};
     secrets_find(&search, field);
-    const Redactor *redactor = redactor_of(home);
-    for (size_t i = 0; i < redactor->patterns.count; i++)
-        find_pattern(&search, redactor->patterns.items[i]);
+    find_patterns(&search, redactor_of(home), so_far);
     for (size_t i = 0; so_far && so_far->follows_secrets && i < so_far->secrets.count; i++)
         find_again(&search, so_far->secrets.items[i]);
     return search.found.count ? replace_secrets(home, &search, so_far) : text;

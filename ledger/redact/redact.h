@@ -15,6 +15,7 @@ typedef struct {
     StrList markers, secrets;
     /* Remove those secrets wherever they stand again, though nothing there gives them away. */
     bool follows_secrets;
+    size_t own_bytes; /* removed by the user's own patterns, and by nothing else */
 } Redacted;
 
 /* Returns `text` itself if it holds no secret. `field` names the JSON member that it is the value

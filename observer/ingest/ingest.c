@@ -219,6 +219,9 @@ void ingest_fold(Session *session, Arena *scratch, const Record *record)
         Str rule = json_raw_string(json_at(record->rules, "0"));
         session_note(session, "flagged", pair_name(scratch, rule, record->call), (Fact){0});
     }
+    if (record_tells_of_unread(record))
+        session_note(session, FACT_UNREAD, STR(""),
+                     (Fact){record->offset, json_int(record_head(record, "unread"), 0)});
     if (str_is(record->source, "transcript"))
         fold_entry(session, scratch, record);
     else if (str_is(record->source, "hook") &&

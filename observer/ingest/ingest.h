@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct IngestFile IngestFile;
 
-typedef struct {
+typedef struct Ingest {
     Arena *arena;
     Home *home;
     Str session;

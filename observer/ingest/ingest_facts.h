@@ -18,6 +18,7 @@
 #define FACT_HOOKED "hooked"     /* "": offset: since when; number: 1 if from the very start */
 #define FACT_ENDED "ended"       /* "": number: 1 between a hook's end and the next start */
 #define FACT_UNCLOSED "unclosed" /* "": number: 1 if anything was read after the last end */
+#define FACT_UNREAD "unread"     /* "": number: how many files were unread at or after the end */
 #define FACT_REPLY "reply"       /* "": number: 1 while main's last act is a message */
 
 /* A file's key is this many hex digits for its name, then as many for its path. */

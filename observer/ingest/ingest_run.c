@@ -4,6 +4,7 @@
 #include "base/system/clock.h"
 #include "base/system/path.h"
 #include "observer/ingest/ingest_pass.h"
+#include "observer/ingest/unread.h"
 
 enum {
     /* Small while a gate may be waiting for the lock, and else large, to save syncs. */
@@ -16,7 +17,7 @@ enum {
 /* What the session's facts said at the last survey. */
 typedef struct {
     Ingest *ingest;
-    bool hooked, ended, has_root;
+    bool hooked, ended, has_root, has_unread;
     bool unsealed; /* an earlier import was cut short */
     Str fork_parent;
     int64_t active_ms; /* when any of the files last gained an entry */
@@ -127,6 +128,7 @@ static bool survey(Run *run)
     Record fork;
     run->hooked = session_fact(session, FACT_HOOKED, STR(""), NULL);
     run->ended = fact_holds(session, FACT_ENDED);
+    run->has_unread = fact_holds(session, FACT_UNREAD);
     run->unsealed =
         ingest->importing && !run->hooked && session->ledger.chain.tip.seq > ingest->sealed;
     run->has_root = session_fact(session, FACT_ROOT, STR(""), NULL);
@@ -395,6 +397,16 @@ static void seal(Run *run)
     arena_free(&reading.entry_memory);
 }
 
+static void close_gaps(Run *run)
+{
+    Session *session = open_session(run);
+    Error error;
+    if (session && session_has_ended(session) && unread_record_progress(run->ingest, session) &&
+        session->facts_known && !session_commit(session, SEAL_CLOSED, &error))
+        note_failure(run, &error);
+    session_close(session);
+}
+
 bool ingest_run(Ingest *ingest, Error *error)
 {
     Run run = {.ingest = ingest, .error = error};
@@ -404,5 +416,7 @@ bool ingest_run(Ingest *ingest, Error *error)
         read_file(&run, ingest->files.items[i]);
     if (!ingest->budget && ingest->files.count && (ingest->records || run.unsealed))
         seal(&run);
+    if (!ingest->budget && run.has_unread)
+        close_gaps(&run);
     return !run.failed;
 }

@@ -41,6 +41,9 @@ Decision policy_unrecorded(const Policy *policy);
  * may set it does. It has the type that its table in policy/keys*.c gives it. */
 Json policy_setting(const Policy *policy, const char *path);
 
+/* The managed file's own `redact.patterns`, which may be none; missing if there is no such file. */
+Json policy_managed_redaction(const Policy *policy);
+
 /* The most authoritative layer that sets the key: managed, user, project, else built-in. */
 Layer policy_setting_layer(const Policy *policy, const char *path);
 /* Whether the pattern at `path`, such as "claims.require", matches the whole of `name`. False if

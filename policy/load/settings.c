@@ -79,9 +79,13 @@ static Says says_on(const Policy *policy, const Says *says, Str name, bool top)
 {
     bool managed = top && (json_exists(json_get_str(policy->managed, name)) ||
                            value_lists(json_get(policy->managed, "lock"), name));
+    /* Elsewhere adding to a list tightens, but one more pattern hides more of the record. */
+    bool managed_only = top && str_is(name, "redact") && policy_locks(policy, "redact");
     Says inner = {0};
     for (size_t i = 0; i < says->count; i++) {
         Say say = says->items[i];
+        if (managed_only && say.layer != LAYER_MANAGED)
+            continue;
         say.value = json_get_str(say.value, name);
         say.restrained |= managed && say.layer != LAYER_MANAGED;
         if (json_exists(say.value))
@@ -147,6 +151,13 @@ Json policy_setting(const Policy *policy, const char *path)
     return json_at(policy->settings, path);
 }
 
+Json policy_managed_redaction(const Policy *policy)
+{
+    Json patterns = json_at(policy->managed, "redact.patterns");
+    bool is_managed = policy->sources.count > 1 && policy->sources.items[1].layer == LAYER_MANAGED;
+    return is_managed && !json_exists(patterns) ? JSON_LITERAL("[]") : patterns;
+}
+
 Layer policy_setting_layer(const Policy *policy, const char *path)
 {
     for (size_t i = 0; i < policy->sources.count; i++) {
@@ -188,7 +199,10 @@ bool policy_observes(const Policy *policy)
 
 Decision policy_unrecorded(const Policy *policy)
 {
-    Decision decision = policy_observes(policy) ? DECISION_PASS : DECISION_HOLD;
+    bool lenient =
+        policy_observes(policy) && (!policy_locks(policy, "unrecorded") ||
+                                    json_is(json_get(policy->managed, "mode"), "observe"));
+    Decision decision = lenient ? DECISION_PASS : DECISION_HOLD;
     decision_from_name(json_raw_string(policy_setting(policy, "unrecorded")), &decision);
     return decision;
 }

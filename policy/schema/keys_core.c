@@ -39,9 +39,9 @@ const Key core_keys[] = {
      .type = KEY_CHOICE,
      .shape = SHAPE_LIST,
      .scope = SCOPE_MANAGED,
-     .choices = "mode packs home",
-     .help = "What others cannot loosen: no observing or pausing; no disabling of packs or "
-             "exceptions to them; no moving of the home."},
+     .choices = "mode packs home redact unrecorded",
+     .help = "What others cannot loosen. With mode they cannot observe or pause, with packs "
+             "disable or except one, and with redact add patterns."},
 
     {.path = "rules",
      .shape = SHAPE_LIST,

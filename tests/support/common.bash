@@ -77,7 +77,11 @@ call_bash() {
 }
 
 start_session() { payload SessionStart '"source":"startup"' | hooktally-session; }
-end_session() { payload SessionEnd '"reason":"other"' | hooktally-session; }
+# A transcript that was named and is missing is a gap, so an empty one stands in.
+end_session() {
+    [[ -n ${TRANSCRIPT:-} || -e $HOME/$SESSION.jsonl ]] || : 2>/dev/null >"$HOME/$SESSION.jsonl" || true
+    payload SessionEnd '"reason":"other"' | hooktally-session
+}
 prompt() { payload UserPromptSubmit "\"prompt\":$(json_text "$1")" | hooktally-session; }
 stop() { payload Stop "\"last_assistant_message\":$(json_text "${1:-Done.}")" | hooktally-stop; }
 
