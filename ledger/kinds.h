@@ -13,6 +13,7 @@
     ROW(KIND_PROMPT, "prompt") \
     ROW(KIND_CALL, "call") \
     ROW(KIND_RESULT, "result") \
+    ROW(KIND_CHANGE, "change") \
     ROW(KIND_MESSAGE, "message") \
     ROW(KIND_AGENT, "agent") \
     ROW(KIND_DETAIL, "detail") \
