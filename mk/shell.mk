@@ -15,3 +15,15 @@ eval-parser: $(BUILD)/tests/tools/shell-dump
 
 bench-shell: all
 	@python3 eval/shell_scaling.py $(BUILD)/bin/hooktally
+
+# The table of programs is compiled into the executables, so that no hook parses it.
+GENERATED += $(BUILD)/generated/programs.c
+
+$(BUILD)/embed-programs: $(patsubst %.c,$(BUILD)/obj/%.o,shell/programs/embed.c \
+	$(wildcard base/*.c base/*/*.c))
+	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
+
+$(BUILD)/generated/programs.c: shell/programs/table.yaml $(BUILD)/embed-programs
+	@mkdir -p $(@D)
+	@echo "  GEN $@"
+	@$(BUILD)/embed-programs $< >$@

@@ -41,6 +41,23 @@ void effects_add_file(World *world, Str path, Access access, Effects *effects)
         effect->written = path;
 }
 
+Reach effects_reach(const Effects *effects)
+{
+    if (effects->open || effects->unparsed.len > 0)
+        return REACH_ANYTHING;
+    Reach reach = REACH_NOTHING;
+    for (size_t i = 0; i < effects->paths.count; i++) {
+        const PathEffect *effect = &effects->paths.items[i];
+        if (effect->access == ACCESS_READ)
+            continue;
+        if (effects->guessed || effects->background || effect->glob ||
+            effect->place == PLACE_UNKNOWN)
+            return REACH_ANYTHING;
+        reach = REACH_NAMED;
+    }
+    return reach;
+}
+
 bool effect_reaches(const PathEffect *effect, Str path)
 {
     if (!effect->glob)

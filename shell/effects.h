@@ -4,6 +4,7 @@
 #ifndef SHELL_EFFECTS_H
 #define SHELL_EFFECTS_H
 
+#include "shell/programs/table.h"
 #include "shell/syntax/tree.h"
 #include "shell/traits.h"
 #include "shell/world.h"
@@ -59,7 +60,15 @@ typedef struct {
     StrList environment; /* NAME=VALUE, set for it or exported earlier in the call */
     StrList unset;       /* names taken out of its environment; "*" for all */
     Traits traits;
+    const ProgramRow *row; /* of its subcommand, if that has one */
+    unsigned roles;
+    bool confined; /* by its row and the words that we know, it changes only recorded paths */
 } Command;
+
+static inline bool command_is(const Command *command, ProgramRole role)
+{
+    return command->roles >> role & 1;
+}
 
 typedef struct {
     LIST(Command) commands; /* a wrapper, then what it runs */
@@ -67,7 +76,20 @@ typedef struct {
     /* Why some of the text could not be parsed; empty if all of it was. That text is still split
      * roughly into commands. */
     Str unparsed;
+    bool background; /* it starts something that may outlive the call */
+    bool open;       /* a command may change files that are not among the paths */
+    bool guessed;    /* a path may depend on a value, or on a command's success */
 } Effects;
+
+/* Which of this machine's files a call can change. It errs only towards REACH_ANYTHING, given that
+ * programs are the usual ones of their names and that the user's own settings for them are
+ * harmless. Effects with no commands and no paths, as those of an unknown tool, reach nothing. */
+typedef enum {
+    REACH_NOTHING,
+    REACH_NAMED, /* the paths that it writes or deletes, and all below them; none is a pattern */
+    REACH_ANYTHING
+} Reach;
+Reach effects_reach(const Effects *effects);
 
 /* Adds what `text` would do. Fails only past a limit of size or depth. */
 bool shell_analyse(World *world, Str text, Effects *effects, Error *error);

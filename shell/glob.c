@@ -1,6 +1,11 @@
 #include "shell/glob.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
+
 #include "base/system/path.h"
+
+enum { LONGEST = 1024 }; /* far above any file's name */
 
 bool glob_has_wildcard(Str text)
 {
@@ -8,44 +13,25 @@ bool glob_has_wildcard(Str text)
            (str_has_char(text, '[') && str_has_char(text, ']'));
 }
 
-/* How much of the start of `pattern` matches the one character `c`; 0 if it does not. */
-static size_t match_one(Str pattern, char c)
+static size_t extended_group_at(Str pattern)
 {
-    size_t close =
-        pattern.ptr[0] == '[' ? str_find_char(str_take(pattern, 256), ']') : STR_NOT_FOUND;
-    if (close == STR_NOT_FOUND)
-        return pattern.ptr[0] == '?' || path_eq(str_take(pattern, 1), (Str){&c, 1});
-    Str set = str_skip(str_take(pattern, close), 1);
-    bool negated = str_eat(&set, STR("!")) || str_eat(&set, STR("^")), found = false;
-    for (size_t i = 0; i < set.len; i++) {
-        bool range = i + 2 < set.len && set.ptr[i + 1] == '-';
-        found |= range ? c >= set.ptr[i] && c <= set.ptr[i + 2] : c == set.ptr[i];
-    }
-    return found != negated ? close + 1 : 0;
+    for (size_t i = 1; i < pattern.len; i++)
+        if (pattern.ptr[i] == '(' && str_has_char(STR("?*+@!"), pattern.ptr[i - 1]))
+            return i - 1;
+    return STR_NOT_FOUND;
 }
 
 bool glob_matches(Str pattern, Str text)
 {
-    Str after_star = {0}, resume = {0};
-    for (;;) {
-        if (pattern.len > 1 && pattern.ptr[1] == '(' && str_has_char(STR("?*+@!"), pattern.ptr[0]))
-            return true;
-        size_t used = 0;
-        if (str_eat(&pattern, STR("*"))) {
-            after_star = pattern;
-            resume = text;
-        } else if (text.len == 0) {
-            return pattern.len == 0;
-        } else if (pattern.len > 0 && (used = match_one(pattern, text.ptr[0])) > 0) {
-            pattern = str_skip(pattern, used);
-            text = str_skip(text, 1);
-        } else if (resume.len > 0) {
-            pattern = after_star;
-            text = resume = str_skip(resume, 1);
-        } else {
-            return false;
-        }
-    }
+    if (pattern.len > LONGEST || text.len > LONGEST)
+        return pattern.len > LONGEST;
+    char pattern_copy[LONGEST + 2], text_copy[LONGEST + 1];
+    Str plain = str_take(pattern, extended_group_at(pattern));
+    snprintf(pattern_copy, sizeof pattern_copy, "%.*s%s", STR_ARG(plain),
+             plain.len < pattern.len ? "*" : "");
+    snprintf(text_copy, sizeof text_copy, "%.*s", STR_ARG(text));
+    return fnmatch(pattern_copy, text_copy,
+                   FNM_NOESCAPE | (PATHS_IGNORE_CASE ? FNM_CASEFOLD : 0)) == 0;
 }
 
 static bool name_matches(Str pattern, Str name)

@@ -5,7 +5,8 @@
 #include "base/text/str.h"
 
 bool glob_has_wildcard(Str text);
-/* `*` matches a slash too. An extended group such as !(x) is taken to match anything. */
+/* `*` matches a slash too. An extended group such as !(x), or a pattern of over 1,024 bytes, is
+ * taken to match anything. */
 bool glob_matches(Str pattern, Str text);
 
 typedef enum {

@@ -2,7 +2,7 @@
 
 enum { DEEPEST_EXPRESSION = 24, LONGEST_JOINED = 4096 };
 
-static Thing read_expression(Code *code);
+static CodeValue read_expression(Code *code);
 
 static char peek(const Code *code, size_t ahead)
 {
@@ -45,38 +45,38 @@ static Str read_name(Code *code)
     return name;
 }
 
-static Thing variable_named(Code *code, Str name)
+static CodeValue variable_named(Code *code, Str name)
 {
     const MapEntry *entry = map_find(&code->variables, name);
-    return entry ? *(Thing *)entry->value : thing_lost(name);
+    return entry ? *(CodeValue *)entry->value : value_lost(name);
 }
 
 /* A long text keeps only its start, so that building one piece by piece takes linear time. */
-static Thing concatenated(Code *code, Thing first, Thing second)
+static CodeValue concatenated(Code *code, CodeValue first, CodeValue second)
 {
     if (first.text.text.len > LONGEST_JOINED)
-        return (Thing){.text = first.text};
+        return (CodeValue){.text = first.text};
     walk_spend(code->run->walk, (first.text.text.len + second.text.text.len) / 16);
-    return (Thing){.text = field_concat(code->run->arena, first.text, second.text),
-                   .followed = first.followed && second.followed};
+    return (CodeValue){.text = field_concat(code->run->arena, first.text, second.text),
+                       .followed = first.followed && second.followed};
 }
 
-static Thing read_inside(Code *code, Str text)
+static CodeValue read_inside(Code *code, Str text)
 {
     Str rest = code->rest;
     const char *start = code->start;
     code->rest = text;
     code->start = text.ptr;
-    Thing thing = read_expression(code);
+    CodeValue value = read_expression(code);
     code->rest = rest;
     code->start = start;
-    return thing;
+    return value;
 }
 
 /* Fills in each `opener`...} of a template; Perl and PHP need only a "$". */
-static Thing interpolate(Code *code, Str text, Str opener)
+static CodeValue interpolate(Code *code, Str text, Str opener)
 {
-    Thing result = thing_of(field_known(STR("")));
+    CodeValue result = value_of(field_known(STR("")));
     Buf out = buf_new(code->run->arena);
     for (size_t at;
          (at = str_find(text, opener)) != STR_NOT_FOUND && walk_spend(code->run->walk, 4);) {
@@ -85,7 +85,7 @@ static Thing interpolate(Code *code, Str text, Str opener)
         size_t length = str_is(opener, "$") ? 1 + tree_name_length(str_skip(text, 1)) : 0;
         bool braced = length == 0 || str_starts(str_skip(text, length), STR("{"));
         Str inside = str_take(text, braced ? str_find_char(text, '}') : length);
-        Thing value = read_inside(code, inside);
+        CodeValue value = read_inside(code, inside);
         walk_spend(code->run->walk, value.text.text.len);
         field_append(&result.text, &out, value.text);
         result.followed &= value.followed;
@@ -126,22 +126,22 @@ static bool at_next_string(Code *code)
     return follows;
 }
 
-static Thing read_string(Code *code, Str prefix)
+static CodeValue read_string(Code *code, Str prefix)
 {
     char quote = peek(code, 0);
     Str text = read_quoted(code);
     if (!str_has_char(prefix, 'r'))
         text = tree_unescape(code->run->arena, text);
-    Thing thing = thing_of(field_known(text));
+    CodeValue value = value_of(field_known(text));
     if (str_has_char(prefix, 'f'))
-        thing = interpolate(code, text, STR("{"));
+        value = interpolate(code, text, STR("{"));
     else if (quote == '`' && speaks(code, "javascript"))
-        thing = interpolate(code, text, STR("${"));
+        value = interpolate(code, text, STR("${"));
     else if (quote != '\'' && speaks(code, "ruby perl php"))
-        thing = interpolate(code, text, speaks(code, "ruby") ? STR("#{") : STR("$"));
+        value = interpolate(code, text, speaks(code, "ruby") ? STR("#{") : STR("$"));
     if (quote == '`' && (speaks(code, "ruby perl php") || str_is(prefix, "$")))
-        code_run_shell(code, thing);
-    return thing;
+        code_run_shell(code, value);
+    return value;
 }
 
 /* The first expression of each comma-separated item, up to `closer`. Keyword arguments that
@@ -161,20 +161,20 @@ static void read_items(Code *code, char closer, Call *call)
         bool folder = str_is(name, "cwd") && (keyword || str_eat(&after_name, STR(":")));
         if (folder && !keyword)
             code->rest = after_name;
-        Thing thing = read_expression(code);
-        while (thing.followed && speaks(code, "python") && at_next_string(code))
-            thing = concatenated(code, thing, read_expression(code));
+        CodeValue value = read_expression(code);
+        while (value.followed && speaks(code, "python") && at_next_string(code))
+            value = concatenated(code, value, read_expression(code));
         if (fresh && c != ',' && !keyword)
-            *LIST_PUSH(code->run->arena, &call->arguments) = thing;
+            *LIST_PUSH(code->run->arena, &call->arguments) = value;
         if (folder)
-            call->folder = thing;
+            call->folder = value;
         fresh = c == ',';
     }
     call->source = str_between(start, code->rest.ptr);
     advance(code, closer != '\n');
 }
 
-static Thing read_bracketed(Code *code)
+static CodeValue read_bracketed(Code *code)
 {
     char opener = peek(code, 0);
     Call inside = {0};
@@ -189,7 +189,7 @@ static Thing read_bracketed(Code *code)
     }
     if (opener == '(' && inside.arguments.count == 1)
         return inside.arguments.items[0];
-    Thing list = thing_lost(STR(""));
+    CodeValue list = value_lost(STR(""));
     list.followed = true;
     for (size_t i = 0; i < inside.arguments.count; i++) {
         fields_add(code->run->arena, &list.items, inside.arguments.items[i].text);
@@ -199,18 +199,19 @@ static Thing read_bracketed(Code *code)
 }
 
 /* Perl's q, qq, qw and qx, and Ruby's %q, %w and %x, with any bracket or sign around the text. */
-static Thing read_delimited(Code *code, char kind)
+static CodeValue read_delimited(Code *code, char kind)
 {
     size_t pair = str_find_char(STR("({["), peek(code, 0));
     char closer = pair == STR_NOT_FOUND ? peek(code, 0) : ")}]"[pair];
     advance(code, 1);
-    Thing thing = thing_of(field_known(str_take(code->rest, str_find_char(code->rest, closer))));
-    advance(code, thing.text.text.len + 1);
+    CodeValue value =
+        value_of(field_known(str_take(code->rest, str_find_char(code->rest, closer))));
+    advance(code, value.text.text.len + 1);
     if (kind == 'w')
-        thing.items = field_split(code->run->arena, thing.text, STR(" \n"));
+        value.items = field_split(code->run->arena, value.text, STR(" \n"));
     if (kind == 'x')
-        code_run_shell(code, thing);
-    return thing;
+        code_run_shell(code, value);
+    return value;
 }
 
 static bool is_quote(char c)
@@ -229,7 +230,7 @@ static bool at_bare_arguments(Code *code, Str name)
            (is_upper(peek(code, 1)) && speaks(code, "ruby"));
 }
 
-static Thing read_call(Code *code, Thing receiver, Str name)
+static CodeValue read_call(Code *code, CodeValue receiver, Str name)
 {
     Call call = {.receiver = receiver, .name = name};
     char closer = peek(code, 0) == '(' ? ')' : '\n';
@@ -238,9 +239,9 @@ static Thing read_call(Code *code, Thing receiver, Str name)
     return code_call(code, &call);
 }
 
-static void assign(Code *code, Str name, Thing value)
+static void assign(Code *code, Str name, CodeValue value)
 {
-    Thing *kept = ARENA_NEW(code->run->arena, Thing);
+    CodeValue *kept = ARENA_NEW(code->run->arena, CodeValue);
     *kept = value;
     map_put(&code->variables, name)->value = kept;
 }
@@ -261,7 +262,7 @@ static void read_binding(Code *code, Str name)
         skip_annotation(code);
     skip_blanks(code, false);
     if (str_eat(&code->rest, STR("+="))) {
-        Thing more = read_expression(code), start = variable_named(code, name);
+        CodeValue more = read_expression(code), start = variable_named(code, name);
         assign(code, name, start.items.count > 0 ? start : concatenated(code, start, more));
         return;
     }
@@ -272,7 +273,7 @@ static void read_binding(Code *code, Str name)
         return;
     }
     advance(code, assigns ? 1 : 2);
-    Thing value = read_expression(code);
+    CodeValue value = read_expression(code);
     /* Of `for root, folders, files in os.walk(x)`, it is the first name that holds x. */
     assign(code, !assigns && str_is(value.name, "walk") ? code->first_of_for : name, value);
     code->loops += !assigns;
@@ -284,11 +285,11 @@ static bool read_renaming(Code *code, Str name)
 {
     if (!str_eat(&code->rest, STR(" as ")))
         return false;
-    assign(code, read_name(code), thing_lost(name));
+    assign(code, read_name(code), value_lost(name));
     return true;
 }
 
-static Thing read_named(Code *code)
+static CodeValue read_named(Code *code)
 {
     Str name = read_name(code);
     if (is_quote(peek(code, 0)) && str_in(name, "r f b u rb br rf fr $"))
@@ -297,10 +298,10 @@ static Thing read_named(Code *code)
         return read_delimited(code, name.ptr[name.len - 1]);
     if (str_in(name, "s m y tr") && peek(code, 0) == '/' && speaks(code, "perl")) {
         read_quoted(code);
-        return thing_lost(STR(""));
+        return value_lost(STR(""));
     }
     if (read_renaming(code, name))
-        return thing_lost(name);
+        return value_lost(name);
     if (str_in(name, "await new")) {
         skip_blanks(code, false);
         return read_expression(code);
@@ -312,11 +313,11 @@ static Thing read_named(Code *code)
     }
     if (str_in(name, "def function sub")) {
         skip_blanks(code, false);
-        return thing_lost(read_name(code));
+        return value_lost(read_name(code));
     }
     if (peek(code, 0) == '(' || at_bare_arguments(code, name)) {
         Str original = variable_named(code, name).name;
-        return read_call(code, thing_lost(STR("")), original.len ? original : name);
+        return read_call(code, value_lost(STR("")), original.len ? original : name);
     }
     read_binding(code, name);
     return variable_named(code, name);
@@ -332,7 +333,7 @@ static bool at_pattern(const Code *code)
            (before == code->start || str_has_char(STR("(,=~:;!&|{\nf"), before[-1]));
 }
 
-static Thing read_primary(Code *code)
+static CodeValue read_primary(Code *code)
 {
     char c = peek(code, 0);
     if (is_quote(c))
@@ -340,7 +341,7 @@ static Thing read_primary(Code *code)
     if (c == '(' || c == '[')
         return read_bracketed(code);
     if (is_digit(c))
-        return thing_of(field_known(read_name(code)));
+        return value_of(field_known(read_name(code)));
     if (is_name_char(c) || c == '$' || c == '@')
         return read_named(code);
     if (c == '%' && speaks(code, "ruby") && str_has_char(STR("qwx"), peek(code, 1))) {
@@ -354,10 +355,10 @@ static Thing read_primary(Code *code)
         advance(code, c == '\\' ? 2 : 1);
     if (c == '.' && is_letter(peek(code, 0)) && !speaks(code, "perl php")) {
         Str name = read_name(code);
-        return peek(code, 0) == '(' ? read_call(code, thing_lost(STR(".")), name)
-                                    : thing_lost(name);
+        return peek(code, 0) == '(' ? read_call(code, value_lost(STR(".")), name)
+                                    : value_lost(name);
     }
-    return thing_lost(STR(""));
+    return value_lost(STR(""));
 }
 
 static bool eat_member_sign(Code *code)
@@ -371,57 +372,57 @@ static bool eat_member_sign(Code *code)
     return true;
 }
 
-static Thing read_term(Code *code)
+static CodeValue read_term(Code *code)
 {
     bool operand = is_name_char(peek(code, 0)) || str_has_char(STR("\"'`([$@"), peek(code, 0));
-    Thing thing = read_primary(code);
+    CodeValue value = read_primary(code);
     while (operand) {
         if (eat_member_sign(code)) {
             Str name = read_name(code);
             bool called = peek(code, 0) == '(' || at_bare_arguments(code, name);
-            thing = called ? read_call(code, thing, name)
-                           : code_member(code, thing, thing_of(field_known(name)));
-        } else if (peek(code, 0) == '[' || (peek(code, 0) == '{' && str_is(thing.name, "$ENV"))) {
+            value = called ? read_call(code, value, name)
+                           : code_member(code, value, value_of(field_known(name)));
+        } else if (peek(code, 0) == '[' || (peek(code, 0) == '{' && str_is(value.name, "$ENV"))) {
             Call index = {0};
             char closer = peek(code, 0) == '[' ? ']' : '}';
             advance(code, 1);
             read_items(code, closer, &index);
-            thing =
-                code_member(code, thing,
-                            index.arguments.count ? index.arguments.items[0] : thing_lost(STR("")));
+            value =
+                code_member(code, value,
+                            index.arguments.count ? index.arguments.items[0] : value_lost(STR("")));
         } else {
             break;
         }
     }
-    return thing;
+    return value;
 }
 
 /* Terms joined by "+", by Perl's "." or by pathlib's "/". Always consumes something. */
-static Thing read_expression(Code *code)
+static CodeValue read_expression(Code *code)
 {
     if (code->depth >= DEEPEST_EXPRESSION || !walk_spend(code->run->walk, 1)) {
         advance(code, 1);
-        return thing_lost(STR(""));
+        return value_lost(STR(""));
     }
     code->depth++;
     skip_blanks(code, false);
-    Thing thing = read_term(code);
-    for (skip_blanks(code, false); thing.followed; skip_blanks(code, false)) {
+    CodeValue value = read_term(code);
+    for (skip_blanks(code, false); value.followed; skip_blanks(code, false)) {
         char sign = peek(code, 0);
         if (sign != '+' && sign != '/' && sign != '%' && !(sign == '.' && speaks(code, "perl php")))
             break;
         advance(code, 1);
         skip_blanks(code, false);
-        Thing more = read_term(code);
-        if (!walk_spend(code->run->walk, (thing.text.text.len + more.text.text.len) / 8))
+        CodeValue more = read_term(code);
+        if (!walk_spend(code->run->walk, (value.text.text.len + more.text.text.len) / 8))
             break;
         if (sign == '%')
-            thing = code_format(code, thing, STR("%s"), more);
+            value = code_format(code, value, STR("%s"), more);
         else
-            thing = sign == '/' ? code_under(code, thing, more) : concatenated(code, thing, more);
+            value = sign == '/' ? code_under(code, value, more) : concatenated(code, value, more);
     }
     code->depth--;
-    return thing;
+    return value;
 }
 
 void run_code(Run *run, Str language, ShellField text, FieldList arguments)

@@ -14,7 +14,7 @@ typedef struct {
     FieldList items; /* if it is a list */
     Str name;        /* of the variable, module or member that it was last called by */
     bool followed;   /* false if we lost track of it, which is no reason to suspect it */
-} Thing;
+} CodeValue;
 
 typedef struct {
     Run *run;
@@ -31,25 +31,25 @@ typedef struct {
 } Code;
 
 typedef struct {
-    Thing receiver;
+    CodeValue receiver;
     Str name;
-    LIST(Thing) arguments;
-    Thing folder; /* its cwd= argument */
-    Str source;   /* of the arguments */
+    LIST(CodeValue) arguments;
+    CodeValue folder; /* its cwd= argument */
+    Str source;       /* of the arguments */
 } Call;
 
-static inline Thing thing_lost(Str name)
+static inline CodeValue value_lost(Str name)
 {
-    return (Thing){.text = field_unknown(STR("$VALUE")), .name = name};
+    return (CodeValue){.text = field_unknown(STR("$VALUE")), .name = name};
 }
-static inline Thing thing_of(ShellField text)
+static inline CodeValue value_of(ShellField text)
 {
-    return (Thing){.text = text, .followed = true};
+    return (CodeValue){.text = text, .followed = true};
 }
 
-static inline Thing call_argument(const Call *call, size_t position)
+static inline CodeValue call_argument(const Call *call, size_t position)
 {
-    return position < call->arguments.count ? call->arguments.items[position] : thing_lost(STR(""));
+    return position < call->arguments.count ? call->arguments.items[position] : value_lost(STR(""));
 }
 static inline bool call_is_of(const Call *call, const char *modules)
 {
@@ -57,18 +57,18 @@ static inline bool call_is_of(const Call *call, const char *modules)
 }
 
 /* code_calls.c: follows what the call does, and gives its value. */
-Thing code_call(Code *code, const Call *call);
-void code_run_shell(Code *code, Thing command);
+CodeValue code_call(Code *code, const Call *call);
+void code_run_shell(Code *code, CodeValue command);
 
 /* code_values.c */
-Thing code_value_of(Code *code, const Call *call);
+CodeValue code_result_of(Code *code, const Call *call);
 /* `path` with a leading tilde expanded. */
-Thing code_with_home(Code *code, Thing path);
+CodeValue code_with_home(Code *code, CodeValue path);
 /* receiver.name and receiver[key]. */
-Thing code_member(Code *code, Thing receiver, Thing key);
+CodeValue code_member(Code *code, CodeValue receiver, CodeValue key);
 /* `text` with each `marker` replaced by the next item of `values`, or by `values` itself. */
-Thing code_format(Code *code, Thing text, Str marker, Thing values);
+CodeValue code_format(Code *code, CodeValue text, Str marker, CodeValue values);
 /* The path `name` in `folder`. */
-Thing code_under(Code *code, Thing folder, Thing name);
+CodeValue code_under(Code *code, CodeValue folder, CodeValue name);
 
 #endif

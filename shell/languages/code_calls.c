@@ -8,7 +8,7 @@ static bool is_bare(const Call *call)
     return call->receiver.name.len == 0 && !call->receiver.followed;
 }
 
-void code_run_shell(Code *code, Thing command)
+void code_run_shell(Code *code, CodeValue command)
 {
     walk_spend(code->run->walk, command.items.count);
     size_t first = code->run->walk->effects->paths.count;
@@ -44,7 +44,7 @@ static bool runs_command(const Code *code, const Call *call)
 /* ("rm -rf x"), (["rm", "-rf", "x"]), ("rm", ["-rf", "x"]) or ("rm", "-rf", "x"). */
 static void follow_command(Code *code, const Call *call)
 {
-    Thing command = call_argument(call, 0), second = call_argument(call, 1);
+    CodeValue command = call_argument(call, 0), second = call_argument(call, 1);
     if (command.items.count == 0 && second.items.count > 0) {
         bool repeats_name = str_starts(call->name, STR("execv"));
         command.items =
@@ -68,31 +68,31 @@ static void follow_command(Code *code, const Call *call)
     scope_restore(code->run->walk, saved);
 }
 
-static void touch(Code *code, Thing path, char role, Traits traits)
+static void touch(Code *code, CodeValue path, WordKind kind, Traits traits)
 {
     FieldList each =
         path.items.count > 0 ? path.items : (FieldList){.items = &path.text, .count = 1};
     size_t first = code->run->walk->effects->paths.count;
     for (size_t i = 0; i < each.count; i++)
         if (!str_has_char(each.items[i].text, '\n'))
-            run_touch_as(code->run, each.items[i], role, traits);
+            run_touch_as(code->run, each.items[i], kind, traits);
     if (!path.followed)
         walk_forget_unknown_paths(code->run->walk, first);
 }
 
-static char role_of_mode(Str mode)
+static WordKind kind_of_mode(Str mode)
 {
     if (str_has_char(mode, 'a') || str_starts(mode, STR(">>")))
-        return 'a';
+        return ARG_APPENDED;
     return str_has_char(mode, 'w') || str_has_char(mode, '+') || str_has_char(mode, 'x') ||
                    str_has_char(mode, '>')
-               ? 'w'
-               : 'r';
+               ? ARG_WRITTEN
+               : ARG_READ;
 }
 
 static void follow_open(Code *code, const Call *call)
 {
-    Thing path = call_argument(call, 0), mode = call_argument(call, 1);
+    CodeValue path = call_argument(call, 0), mode = call_argument(call, 1);
     if (str_is(code->language, "perl")) {
         path = call_argument(call, call->arguments.count > 2 ? 2 : 1);
         while (path.text.text.len > 0 && str_has_char(STR("<>+ "), path.text.text.ptr[0]))
@@ -108,41 +108,41 @@ static void follow_open(Code *code, const Call *call)
                                            : STR("");
     touch(code, path,
           str_contains(call->source, STR("O_WRONLY")) || str_contains(call->source, STR("O_RDWR"))
-              ? 'w'
-              : role_of_mode(letters),
+              ? ARG_WRITTEN
+              : kind_of_mode(letters),
           0);
 }
 
-static char role_of_call(const Call *call)
+static WordKind kind_of_call(const Call *call)
 {
     Str name = call->name;
     bool of_files = call_is_of(call, FILE_MODULES);
     if (str_in(name, "unlink unlinkSync rmSync removeSync rm_f") ||
         (of_files && str_in(name, "remove rm delete")))
-        return 'k';
+        return ARG_DELETED;
     if (str_in(name, "write_text write_bytes writeFile writeFileSync writeTextFile "
                      "writeTextFileSync createWriteStream file_put_contents") ||
         (call_is_of(call, "File IO Bun") && str_is(name, "write")))
-        return 'w';
+        return ARG_WRITTEN;
     if (str_in(name, "appendFile appendFileSync"))
-        return 'a';
+        return ARG_APPENDED;
     if (str_in(name, "truncateSync") || (of_files && str_is(name, "truncate")))
-        return 'e';
+        return ARG_EMPTIED;
     if (str_in(name, "chmod chmodSync chown chownSync"))
-        return 'm';
+        return ARG_MODE;
     if (str_in(name, "read_text read_bytes readFile readFileSync readTextFile readTextFileSync "
                      "createReadStream file_get_contents readfile") ||
         (call_is_of(call, "File IO") && str_in(name, "read readlines binread")))
-        return 'r';
-    return '_';
+        return ARG_READ;
+    return ARG_VALUE;
 }
 
 static void follow_files(Code *code, const Call *call)
 {
     Str name = call->name;
     bool on_path = call->receiver.followed;
-    Thing first = on_path ? call->receiver : call_argument(call, 0),
-          second = call_argument(call, !on_path);
+    CodeValue first = on_path ? call->receiver : call_argument(call, 0),
+              second = call_argument(call, !on_path);
     bool of_files = call_is_of(call, FILE_MODULES) || is_bare(call);
     if (str_in(name, "rmtree rm_rf rm_r remove_tree remove_dir remove_entry remove_entry_secure "
                      "rimraf rimrafSync emptyDir emptyDirSync") ||
@@ -150,29 +150,29 @@ static void follow_files(Code *code, const Call *call)
         (str_in(name, "rm rmSync rmdir rmdirSync remove removeSync unlink") &&
          (str_contains(call->source, STR("recursive")) || call_is_of(call, "fse fs-extra")))) {
         /* R, which is read as Lua, expands a tilde by itself. */
-        touch(code, str_is(code->language, "lua") ? code_with_home(code, first) : first, 'k',
-              TRAIT_RECURSIVE);
+        touch(code, str_is(code->language, "lua") ? code_with_home(code, first) : first,
+              ARG_DELETED, TRAIT_RECURSIVE);
     } else if (str_in(name, "open fopen openSync")) {
         follow_open(code, call);
     } else if ((of_files && str_in(name, "rename renameSync replace move mv")) ||
                (on_path && str_is(name, "rename"))) {
-        touch(code, first, 'v', TRAIT_RECURSIVE);
-        touch(code, second, 'w', 0);
+        touch(code, first, ARG_MOVED, TRAIT_RECURSIVE);
+        touch(code, second, ARG_WRITTEN, 0);
     } else if (of_files &&
                str_in(name, "copy copy2 copyfile copytree copyFile copyFileSync cp cpSync cp_r")) {
-        touch(code, first, 'r', TRAIT_RECURSIVE);
-        touch(code, second, 'w', 0);
+        touch(code, first, ARG_READ, TRAIT_RECURSIVE);
+        touch(code, second, ARG_WRITTEN, 0);
     } else if (of_files && str_in(name, "symlink symlinkSync link linkSync ln_s ln_sf")) {
-        touch(code, first, 'r', TRAIT_LINKED);
-        touch(code, second, 'w', TRAIT_LINKED);
+        touch(code, first, ARG_READ, TRAIT_LINKED);
+        touch(code, second, ARG_WRITTEN, TRAIT_LINKED);
     } else {
-        touch(code, first, role_of_call(call), 0);
+        touch(code, first, kind_of_call(call), 0);
     }
 }
 
 static void follow_database(Code *code, const Call *call)
 {
-    Thing first = call_argument(call, 0);
+    CodeValue first = call_argument(call, 0);
     if (str_in(call->name, "connect create_engine MongoClient Redis"))
         code->connected =
             !str_contains(call->source, STR(":memory:")) && !str_is(first.text.text, "sqlite://") &&
@@ -203,14 +203,14 @@ static void follow_evaluation(Code *code, const Call *call)
         run_mark(code->run, TRAIT_OPAQUE);
 }
 
-Thing code_call(Code *code, const Call *call)
+CodeValue code_call(Code *code, const Call *call)
 {
     if (runs_command(code, call)) {
         follow_command(code, call);
     } else if (str_in(call->name, "map array_map") && call->arguments.count == 2) {
-        Thing function = call_argument(call, 0);
+        CodeValue function = call_argument(call, 0);
         Call each = {.name = function.followed ? function.text.text : function.name,
-                     .receiver = thing_lost(STR("os"))};
+                     .receiver = value_lost(STR("os"))};
         *LIST_PUSH(code->run->arena, &each.arguments) = call_argument(call, 1);
         follow_files(code, &each);
     } else if (str_is(call->name, "chdir")) {
@@ -221,5 +221,5 @@ Thing code_call(Code *code, const Call *call)
         follow_files(code, call);
         follow_database(code, call);
     }
-    return code_value_of(code, call);
+    return code_result_of(code, call);
 }

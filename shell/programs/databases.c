@@ -146,9 +146,9 @@ void run_add_statements(const Run *run, Str text)
         return;
     Masker masker = {.run = run,
                      .out = buf_new(run->arena),
-                     .hashes = row_has(run->row, "+mysql"),
-                     .slashes = row_has(run->row, "+javascript"),
-                     .lines = row_has(run->row, "+lines")};
+                     .hashes = row_has(run->row, MARK_MYSQL),
+                     .slashes = row_has(run->row, MARK_JAVASCRIPT),
+                     .lines = row_has(run->row, MARK_LINES)};
     masker.backslashes = masker.hashes || masker.slashes || masker.lines;
     buf_add(&masker.out, earlier);
     while (text.len > 0)
@@ -185,7 +185,7 @@ static bool is_scratch_database(Run *run)
         if (str_ends(environment->items[i], STR("_ENV=test")))
             return true;
     const RunOption *named = run_option(run, "--database --env");
-    if (row_has(run->row, "+file")) {
+    if (row_has(run->row, MARK_FILE_FIRST)) {
         ShellField file =
             run->operands.count > 0 ? run->operands.items[0] : field_known(STR(":memory:"));
         if (str_is(file.text, ":memory:") ||
@@ -194,7 +194,7 @@ static bool is_scratch_database(Run *run)
     }
     if (named)
         return names_scratch(last_segment(named->value.text));
-    return row_has(run->row, "+named") && run->operands.count > 0 &&
+    return row_has(run->row, MARK_DATABASE_FIRST) && run->operands.count > 0 &&
            !run->operands.items[0].unknown &&
            names_scratch(last_segment(run->operands.items[0].text));
 }
@@ -227,20 +227,20 @@ void run_database(Run *run)
 {
     for (size_t i = 0; i < run->options.count; i++) {
         const RunOption *option = &run->options.items[i];
-        if (option->role == 'x')
+        if (option->takes == ARG_CODE)
             run_add_statements(run, option->value.text);
-        else if (option->role == 'f')
+        else if (option->takes == ARG_SCRIPT)
             run_add_statements(run, run_script_text(run, option->value).text);
     }
-    if (row_has(run->row, "+lines"))
+    if (row_has(run->row, MARK_LINES))
         run_add_statements(run, field_join(run->arena, run->operands, STR(" ")).text);
-    for (size_t i = row_has(run->row, "+file");
-         row_has(run->row, "+statements") && i < run->operands.count; i++)
+    for (size_t i = row_has(run->row, MARK_FILE_FIRST);
+         row_has(run->row, MARK_STATEMENTS) && i < run->operands.count; i++)
         run_add_statements(run, run->operands.items[i].text);
-    if (row_has(run->row, "+file") && run->operands.count > 0 &&
+    if (row_has(run->row, MARK_FILE_FIRST) && run->operands.count > 0 &&
         !str_is(run->operands.items[0].text, ":memory:"))
-        run_touch_as(run, run->operands.items[0], 's', 0);
-    if (!row_has(run->row, "+no-input"))
+        run_touch_as(run, run->operands.items[0], ARG_LOADED, 0);
+    if (!row_has(run->row, MARK_NO_INPUT))
         run_add_statements(run, walk_stream_to_run(run->walk, run->input).text);
     if (is_scratch_database(run) && !drops_kept_database(run_command(run)->script))
         run_mark(run, TRAIT_DISPOSABLE);

@@ -39,7 +39,7 @@ static FieldList input_items(const Run *run, bool whole_lines)
 
 static void run_for_items(Run *run, FieldList words, Str marker, FieldList items)
 {
-    bool joins = row_has(run->row, "+joins");
+    bool joins = row_has(run->row, MARK_JOINS);
     for (size_t i = 0; i < items.count && i <= MOST_ITEMS_APART; i++) {
         ShellField item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR(UNKNOWN_INPUT));
         FieldList filled = run_fill_in(run, words, marker, item);
@@ -57,7 +57,7 @@ void run_each(Run *run)
         return;
     const RunOption *replace = run_option(run, "-I -J --replace");
     Str marker = replace && replace->value.text.len ? replace->value.text : STR("{}");
-    bool parallel = row_has(run->row, "+joins"), marked = false;
+    bool parallel = row_has(run->row, MARK_JOINS), marked = false;
     FieldList words = {0}, items = {0};
     for (size_t i = 0; i < run->operands.count && items.count == 0; i++) {
         if (parallel && str_is(run->operands.items[i].text, ":::"))

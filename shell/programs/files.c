@@ -1,30 +1,22 @@
 /* Programs that read, write or delete the files that they are given. */
 #include "shell/programs/run.h"
 
-/* The letter for each operand; the last one stands for all that follow. */
-static Str operand_roles(const Run *run)
+static WordKind operand_kind(const ProgramRow *row, size_t position)
 {
-    Str roles = row_value(run->row, "+operands:");
-    if (roles.len > 1 && roles.ptr[0] == '_' && run_option_with_role(run, "pP"))
-        roles = str_skip(roles, 1);
-    return roles;
-}
-
-static char role_at(Str roles, size_t position)
-{
-    return roles.len == 0 ? '_' : roles.ptr[position < roles.len ? position : roles.len - 1];
+    size_t last = row->operands[2] ? 2 : row->operands[1] ? 1 : 0;
+    return row->operands[position < last ? position : last];
 }
 
 /* Options that change what becomes of the files. */
-static char adjusted(const Run *run, char role)
+static WordKind adjusted(const Run *run, WordKind kind)
 {
-    if (role == 'r' && run_option(run, "--in-place"))
-        return 'w';
-    if (role == 'r' && run_option(run, "--names-only --silent"))
-        return 'l';
-    if (role == 'v' && run_option(run, "--keep --stdout"))
-        return 'r';
-    return role == 'w' && run_option(run, "--append") ? 'a' : role;
+    if (kind == ARG_READ && run_option(run, "--in-place"))
+        return ARG_WRITTEN;
+    if (kind == ARG_READ && run_option(run, "--names-only --silent"))
+        return ARG_LISTED;
+    if (kind == ARG_MOVED && run_option(run, "--keep --stdout"))
+        return ARG_READ;
+    return kind == ARG_WRITTEN && run_option(run, "--append") ? ARG_APPENDED : kind;
 }
 
 /* A filter's output is taken to be its input, though no longer known for sure. */
@@ -39,16 +31,16 @@ static void pass_through(Run *run, FieldList files)
             fields_add(run->arena, &texts, walk_read_file(run->walk, files.items[i]).text);
         run->output = (PipeFlow){.text = field_join(run->arena, texts, STR(""))};
     }
-    if (row_has(run->row, "+exact"))
+    if (row_has(run->row, MARK_UNCHANGED))
         return;
     run->output.text.unknown = true;
     run->output.text.sure = 0;
     FieldList names = run->output.names;
     run->output.names = (FieldList){0};
     for (size_t i = 0;
-         i < names.count && !row_has(run->row, "+rewrites") && walk_spend(run->walk, 4); i++) {
+         i < names.count && !row_has(run->row, MARK_REWRITES) && walk_spend(run->walk, 4); i++) {
         ShellField name = names.items[i];
-        bool narrows = row_has(run->row, "+selects") && !run_option(run, "--invert-match");
+        bool narrows = row_has(run->row, MARK_SELECTS) && !run_option(run, "--invert-match");
         if (narrows && str_ends(name.text, STR("/**")))
             name = field_under(run->arena, name, field_known(STR("?*")));
         else if (narrows && name.glob && (str_is(name.text, "*") || str_ends(name.text, STR("/*"))))
@@ -79,9 +71,10 @@ static void follow_dd(Run *run)
         else if (str_starts(operand.text, STR("of=")))
             target = field_skip(operand, 3);
     }
-    run_touch_as(run, source, 'r', 0);
+    run_touch_as(run, source, ARG_READ, 0);
     run_touch_as(run, target,
-                 str_in(source.text, "/dev/zero /dev/null /dev/urandom /dev/random") ? 'e' : 'w',
+                 str_in(source.text, "/dev/zero /dev/null /dev/urandom /dev/random") ? ARG_EMPTIED
+                                                                                     : ARG_WRITTEN,
                  0);
 }
 
@@ -89,19 +82,20 @@ static void follow_dd(Run *run)
 static void follow_patch(Run *run)
 {
     ShellField patch = run->operands.count > 0 ? run->operands.items[0] : run->input.text;
+    run->walk->effects->open |= patch.unknown || run->walk->effects->guessed;
     Str rest = walk_spend(run->walk, patch.text.len / 4) ? patch.text : STR(""), updated = {0};
     for (Str line; str_next(&rest, '\n', &line);) {
         line = str_trim(line);
-        char role = 'w';
+        WordKind kind = ARG_WRITTEN;
         if (str_eat(&line, STR("*** Delete File:")))
-            role = 'k';
+            kind = ARG_DELETED;
         else if (str_eat(&line, STR("*** Update File:")))
             updated = str_trim(line);
         else if (str_eat(&line, STR("*** Move to:")))
-            run_touch_as(run, field_known(updated), 'v', 0);
+            run_touch_as(run, field_known(updated), ARG_MOVED, 0);
         else if (!str_eat(&line, STR("*** Add File:")))
             continue;
-        run_touch_as(run, field_known(str_trim(line)), role, 0);
+        run_touch_as(run, field_known(str_trim(line)), kind, 0);
     }
 }
 
@@ -127,28 +121,30 @@ void run_files(Run *run)
         follow_patch(run);
     else if (str_in(run->program, "vi vim nvim ex"))
         run_follow_options(run, "-c --cmd", "! :!");
-    Str roles = operand_roles(run);
+    /* An option can stand for the first operand, as grep's -e does. */
+    size_t given = run->row->operands[0] == ARG_VALUE &&
+                   (run_option_taking(run, ARG_PATTERN) || run_option_taking(run, ARG_OPERAND));
+    /* BSD's sed -i '' has an empty word where GNU's has the script. */
+    size_t first = run->operands.count > 0 && run->operands.items[0].text.len == 0 &&
+                   run_option(run, "--in-place");
     Traits traits =
-        row_has(run->row, "+recursive") || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
+        row_has(run->row, MARK_RECURSIVE) || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
     FieldList inputs = {0};
-    char usual = '_', role = '_';
-    for (size_t i = 0; i < run->operands.count; i++) {
-        if (role_at(roles, i) != usual)
-            role = adjusted(run, usual = role_at(roles, i));
-        /* BSD's sed -i '' has an empty word where GNU's has the script. */
-        if (i == 0 && run->operands.items[0].text.len == 0 && run_option(run, "--in-place"))
-            roles = roles.ptr[0] == '_' ? STR("__r") : roles;
-        run_touch_as(run, run->operands.items[i], role, traits);
-        if (usual == 'r' || usual == 'l')
+    WordKind usual = ARG_FLAG, kind = ARG_FLAG;
+    for (size_t i = first; i < run->operands.count; i++) {
+        if (operand_kind(run->row, i - first + given) != usual)
+            kind = adjusted(run, usual = operand_kind(run->row, i - first + given));
+        run_touch_as(run, run->operands.items[i], kind, traits);
+        if (usual == ARG_READ || usual == ARG_LISTED)
             fields_add(run->arena, &inputs, run->operands.items[i]);
     }
     remember_writes(run);
     if (!run->walk->scope.captured)
         return;
-    if (row_has(run->row, "+lists") || run_option(run, "--names-only"))
+    if (row_has(run->row, MARK_PRINTS_NAMES) || run_option(run, "--names-only"))
         list_names(run, inputs);
-    else if (row_has(run->row, "+filter"))
+    else if (row_has(run->row, MARK_PASSES_ON))
         pass_through(run, inputs);
-    if (row_has(run->row, "+decodes"))
+    if (row_has(run->row, MARK_DECODES))
         run->output = stream_unknown(run->output.text.taint | TRAIT_OPAQUE);
 }

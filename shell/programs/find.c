@@ -110,7 +110,7 @@ static void read_expression(Run *run, Search *search, FieldList words)
             execute(run, search, until_terminator(rest));
             i += until_terminator(rest).count;
         } else if (str_in(word, "-fprint -fprint0 -fprintf -fls") && rest.count > 0) {
-            run_touch_as(run, rest.items[0], 'w', 0);
+            run_touch_as(run, rest.items[0], ARG_WRITTEN, 0);
         }
         negated = str_in(word, "! -not");
     }
@@ -119,7 +119,7 @@ static void read_expression(Run *run, Search *search, FieldList words)
 static void start_from(Run *run, Search *search)
 {
     for (size_t i = 0; i < search->starts.count; i++)
-        run_touch_as(run, search->starts.items[i], 'l', 0);
+        run_touch_as(run, search->starts.items[i], ARG_LISTED, 0);
     if (search->starts.count == 0)
         search->starts = fields_of(run->arena, field_known(STR(".")));
 }
@@ -142,7 +142,7 @@ static Search follow_find(Run *run)
 /* fd [OPTIONS] [PATTERN] [FOLDER...] [-x COMMAND...] */
 static Search follow_fd(Run *run)
 {
-    const RunOption *command = run_option_with_role(run, "X");
+    const RunOption *command = run_option_taking(run, ARG_LAST_CODE);
     size_t own = run->operands.count;
     while (command && own > 0 && run->operands.items[own - 1].word > command->value.word)
         own--;
@@ -164,7 +164,7 @@ static Search follow_fd(Run *run)
 
 void run_find(Run *run)
 {
-    Search search = row_has(run->row, "+raw") ? follow_find(run) : follow_fd(run);
+    Search search = row_has(run->row, MARK_NO_OPTIONS) ? follow_find(run) : follow_fd(run);
     if (run->walk->scope.captured)
         run->output.names = results(run, &search);
 }

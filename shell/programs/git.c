@@ -118,7 +118,8 @@ static void follow_remove(Run *run, Traits traits)
 {
     traits |= run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
     for (size_t i = 0; i < run->operands.count; i++)
-        run_touch_as(run, run->operands.items[i], run_option(run, "--cached") ? 'l' : 'k', traits);
+        run_touch_as(run, run->operands.items[i],
+                     run_option(run, "--cached") ? ARG_LISTED : ARG_DELETED, traits);
 }
 
 static void follow_worktree(Run *run)
@@ -190,7 +191,7 @@ static void follow_helpers(Run *run)
 static void follow_inner_commands(Run *run, Str subcommand)
 {
     FieldList operands = run->operands;
-    const RunOption *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_taking(run, ARG_SHELL);
     if (text)
         run_in_shell(run, text->value, (FieldList){0}, run->input);
     if (operands.count > 1 && str_in(subcommand, "submodule bisect") &&
@@ -260,7 +261,7 @@ void run_git(Run *run)
         walk_file(run->walk, run->operands.items[1])->created = true;
     for (size_t i = 0; i < run->operands.count; i++)
         if (i < 2 && run_option(run, "--no-index"))
-            run_touch_as(run, run->operands.items[i], 'r', 0);
+            run_touch_as(run, run->operands.items[i], ARG_READ, 0);
         else if (i >= run->before_dashes || str_is(subcommand, "add"))
             run_mark_path(run, run->operands.items[i]);
     follow_inner_commands(run, subcommand);

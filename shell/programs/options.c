@@ -1,4 +1,4 @@
-/* Options and operands, by the row's spec. */
+/* Options and operands, by the row. */
 #include "shell/programs/run.h"
 
 enum { MOST_SUBCOMMANDS = 3 };
@@ -7,55 +7,37 @@ typedef struct {
     Run *run;
     size_t next; /* word */
     Str path;    /* the program and the subcommands so far */
-    Str inherited[MOST_SUBCOMMANDS];
+    const ProgramRow *inherited[MOST_SUBCOMMANDS];
     size_t inherited_count;
 } Reader;
 
-/* Searches for the spelling itself, since most of a spec is other options. */
-static bool find_in_spec(Str spec, Str name, bool abbreviated, RunOption *option)
-{
-    for (size_t from = 0, at; (at = str_find(str_skip(spec, from), name)) != STR_NOT_FOUND;
-         from = at + 1) {
-        at += from;
-        size_t after = at + name.len;
-        if ((at > 0 && spec.ptr[at - 1] != ' ' && spec.ptr[at - 1] != ',') ||
-            (!abbreviated && after < spec.len && !str_has_char(STR(" ,="), spec.ptr[after])))
-            continue;
-        Str entry = str_skip(spec, at);
-        entry = str_take(entry, str_find_char(entry, ' '));
-        Str names = str_take(entry, str_find_char(entry, '='));
-        size_t comma = str_find_last_char(names, ',');
-        option->name = comma == STR_NOT_FOUND ? names : str_skip(names, comma + 1);
-        option->role = names.len == entry.len ? '\0' : entry.ptr[entry.len - 1];
-        return true;
-    }
-    return false;
-}
-
 static RunOption describe(const Reader *reader, Str name)
 {
-    RunOption option = {.name = name};
-    Row row = reader->run->row;
-    bool found = find_in_spec(row.spec, name, false, &option);
+    const ProgramRow *row = reader->run->row;
+    const ProgramOption *found = row_option(row, name, false);
     for (size_t i = reader->inherited_count; !found && i > 0; i--)
-        found = find_in_spec(reader->inherited[i - 1], name, false, &option);
-    if (!found && name.len > 2 && row_has(row, "+abbreviates"))
-        find_in_spec(row.spec, name, true, &option);
-    return option;
+        found = row_option(reader->inherited[i - 1], name, false);
+    if (!found && name.len > 2 && row_has(row, MARK_ABBREVIATES))
+        found = row_option(row, name, true);
+    if (!found)
+        return (RunOption){.name = name};
+    return (RunOption){
+        .name = str_from(row_text(found->name)), .takes = found->takes, .listed = true};
 }
 
-static bool needs_value(const RunOption *option)
+static bool may_have_value(const RunOption *option)
 {
-    return option->role && option->role != '?' && option->role != 'P';
+    return option->takes != ARG_FLAG && option->takes != ARG_OPERAND;
 }
 
 static void add_option(Reader *reader, RunOption option)
 {
     Run *run = reader->run;
-    if (needs_value(&option) && !option.has_value && reader->next < run->words.count) {
+    if (may_have_value(&option) && option.takes != ARG_ATTACHED && !option.has_value &&
+        reader->next < run->words.count) {
         option.value = run->words.items[reader->next++];
         option.has_value = true;
-        reader->next += option.role == '2';
+        reader->next += option.takes == ARG_TWO_VALUES;
     }
     walk_spend(run->walk, 2);
     *LIST_PUSH(run->arena, &run->options) = option;
@@ -66,7 +48,7 @@ static void read_long_option(Reader *reader, ShellField word)
     Run *run = reader->run;
     Str name = str_take(word.text, str_find_char(word.text, '='));
     size_t length = name.len;
-    if (length > 2 && name.ptr[1] != '-' && row_has(run->row, "+long"))
+    if (length > 2 && name.ptr[1] != '-' && row_has(run->row, MARK_SINGLE_DASH))
         name = field_concat(run->arena, field_known(STR("-")), field_known(name)).text;
     RunOption option = describe(reader, name);
     option.has_value = length < word.text.len;
@@ -81,7 +63,7 @@ static void read_cluster(Reader *reader, ShellField word)
                        ? str_take(word.text, 2)
                        : arena_copy(reader->run->arena, (Str){(char[]){'-', word.text.ptr[i]}, 2});
         RunOption option = describe(reader, name);
-        option.has_value = option.role && option.role != 'P' && i + 1 < word.text.len;
+        option.has_value = may_have_value(&option) && i + 1 < word.text.len;
         if (option.has_value) {
             option.value = field_skip(word, i + 1 + (word.text.ptr[i + 1] == '='));
             i = word.text.len;
@@ -94,20 +76,20 @@ static bool enter_subcommand(Reader *reader, ShellField word)
 {
     Run *run = reader->run;
     if (run->operands.count > 0 || run->subcommands.count == MOST_SUBCOMMANDS ||
-        !row_has(run->row, "+sub"))
+        !row_has(run->row, MARK_SUBCOMMANDS))
         return false;
-    Str path = field_join(run->arena,
-                          (FieldList){.items = (ShellField[]){field_known(reader->path), word},
-                                      .count = 2},
-                          STR(" "))
-                   .text;
-    Row row = programs_find(path);
-    bool separate = row_has(run->row, "+separate");
-    if (row.kind.len == 0 && !separate)
+    Str program = field_concat(run->arena, field_known(reader->path), field_known(STR(" "))).text;
+    Str path = field_concat(run->arena, field_known(program), word).text;
+    const ProgramRow *row = row_find(path);
+    bool apart = row_has(run->row, MARK_OPTIONS_APART);
+    if (row == &no_row && apart)
+        row = row_find(field_concat(run->arena, field_known(program), field_known(STR("*"))).text);
+    if (row == &no_row)
         return false;
-    if (!separate)
-        reader->inherited[reader->inherited_count++] = run->row.spec;
-    run->row = row.kind.len ? row : (Row){.kind = run->row.kind};
+    if (!apart)
+        reader->inherited[reader->inherited_count++] = run->row;
+    run->row = row;
+    run_command(run)->roles |= row->roles;
     reader->path = path;
     fields_add(run->arena, &run->subcommands, word);
     return true;
@@ -116,22 +98,20 @@ static bool enter_subcommand(Reader *reader, ShellField word)
 /* A wrapper's options end where the command that it runs begins. */
 static bool options_end(const Run *run)
 {
-    int64_t own = 0;
-    str_to_int(row_value(run->row, "+own:"), &own);
-    return row_has(run->row, "+stop") && run->operands.count > (size_t)own;
+    return row_has(run->row, MARK_OPTIONS_FIRST) && run->operands.count > run->row->own;
 }
 
 static bool is_option(const Run *run, Str word)
 {
     return word.len > 1 &&
-           (word.ptr[0] == '-' || (word.ptr[0] == '+' && row_has(run->row, "+plus")));
+           (word.ptr[0] == '-' || (word.ptr[0] == '+' && row_has(run->row, MARK_PLUS_OPTIONS)));
 }
 
 void run_read_words(Run *run)
 {
-    Str alias = row_value(run->row, "+as:");
+    Str alias = str_from(row_text(run->row->as));
     Reader reader = {.run = run, .next = 1, .path = alias.len ? alias : run->program};
-    bool ended = row_has(run->row, "+raw");
+    bool ended = row_has(run->row, MARK_NO_OPTIONS);
     run->before_dashes = STR_NOT_FOUND;
     while (reader.next < run->words.count) {
         ShellField word = run->words.items[reader.next++];
@@ -142,13 +122,14 @@ void run_read_words(Run *run)
             if (ended || !enter_subcommand(&reader, word))
                 fields_add(run->arena, &run->operands, word);
             ended = ended || options_end(run);
-        } else if (word.text.ptr[1] == '-' || run->row.kind.len == 0 ||
-                   row_has(run->row, "+long")) {
+        } else if (word.text.ptr[1] == '-' || run->row->kind == PROGRAM_UNKNOWN ||
+                   row_has(run->row, MARK_SINGLE_DASH)) {
             read_long_option(&reader, word);
         } else {
             read_cluster(&reader, word);
         }
-        ended |= run->options.count > 0 && run->options.items[run->options.count - 1].role == 'X';
+        ended |= run->options.count > 0 &&
+                 run->options.items[run->options.count - 1].takes == ARG_LAST_CODE;
     }
 }
 
@@ -194,10 +175,10 @@ const RunOption *run_option(const Run *run, const char *names)
     return NULL;
 }
 
-const RunOption *run_option_with_role(const Run *run, const char *roles)
+const RunOption *run_option_taking(const Run *run, WordKind kind)
 {
     for (size_t i = run->options.count; i > 0; i--)
-        if (str_has_char(str_from(roles), run->options.items[i - 1].role))
+        if (run->options.items[i - 1].takes == kind)
             return &run->options.items[i - 1];
     return NULL;
 }

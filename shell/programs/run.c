@@ -31,19 +31,19 @@ void run_touch(const Run *run, ShellField path, Access access, Traits traits)
         walk_touch(run->walk, run->command, path, access, traits | own);
 }
 
-void run_touch_as(const Run *run, ShellField path, char role, Traits traits)
+void run_touch_as(const Run *run, ShellField path, WordKind kind, Traits traits)
 {
-    switch (role) {
-    case 'r': run_touch(run, path, ACCESS_READ, traits); break;
-    case 'l': run_touch(run, path, ACCESS_READ, traits | TRAIT_LISTED); break;
-    case 's': run_touch(run, path, ACCESS_READ, traits | TRAIT_SOURCED); break;
-    case 'u': run_touch(run, path, ACCESS_READ, traits | TRAIT_SENT); break;
-    case 'w': run_touch(run, path, ACCESS_WRITE, traits); break;
-    case 'a': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_APPEND); break;
-    case 'e': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_EMPTIED); break;
-    case 'm': run_touch(run, path, ACCESS_WRITE, traits | TRAIT_METADATA); break;
-    case 'k': run_touch(run, path, ACCESS_DELETE, traits); break;
-    case 'v': run_touch(run, path, ACCESS_DELETE, traits | TRAIT_MOVED); break;
+    switch (kind) {
+    case ARG_READ: run_touch(run, path, ACCESS_READ, traits); break;
+    case ARG_LISTED: run_touch(run, path, ACCESS_READ, traits | TRAIT_LISTED); break;
+    case ARG_LOADED: run_touch(run, path, ACCESS_READ, traits | TRAIT_SOURCED); break;
+    case ARG_UPLOADED: run_touch(run, path, ACCESS_READ, traits | TRAIT_SENT); break;
+    case ARG_WRITTEN: run_touch(run, path, ACCESS_WRITE, traits); break;
+    case ARG_APPENDED: run_touch(run, path, ACCESS_WRITE, traits | TRAIT_APPEND); break;
+    case ARG_EMPTIED: run_touch(run, path, ACCESS_WRITE, traits | TRAIT_EMPTIED); break;
+    case ARG_MODE: run_touch(run, path, ACCESS_WRITE, traits | TRAIT_METADATA); break;
+    case ARG_DELETED: run_touch(run, path, ACCESS_DELETE, traits); break;
+    case ARG_MOVED: run_touch(run, path, ACCESS_DELETE, traits | TRAIT_MOVED); break;
     default: break;
     }
 }
@@ -115,45 +115,51 @@ static void record(Run *run)
 static bool only_rehearses(const Run *run)
 {
     const RunOption *option = run_option(run, "--dry-run --dryrun --what-if --help -help");
-    if (option && str_in(run->row.kind, "files copy") && run->operands.count > 0)
-        return str_contains(run->row.spec, option->name);
+    if (option && (run->row->kind == PROGRAM_FILES || run->row->kind == PROGRAM_COPY) &&
+        run->operands.count > 0)
+        return option->listed;
     if (option)
         return !option->has_value || !str_in(option->value.text, "false none no 0");
     FieldList first = run->subcommands.count > 0 ? run->subcommands : run->operands;
-    return first.count > 0 && str_is(first.items[0].text, "help") && row_has(run->row, "+help");
+    return first.count > 0 && str_is(first.items[0].text, "help") && row_has(run->row, MARK_HELP);
 }
 
 static void apply_options(Run *run)
 {
     for (size_t i = 0; i < run->options.count; i++) {
         const RunOption *option = &run->options.items[i];
-        if (option->role == 'd' && option->has_value) {
+        if (option->takes == ARG_FOLDER && option->has_value) {
             run_mark_path(run, option->value);
             scope_change_folder(run->walk, option->value);
             run_command(run)->cwd = known_cwd(run->walk);
         }
     }
     for (size_t i = 0; i < run->options.count; i++)
-        run_touch_as(run, run->options.items[i].value, run->options.items[i].role, 0);
+        run_touch_as(run, run->options.items[i].value, run->options.items[i].takes, 0);
 }
 
 static void dispatch(Run *run)
 {
-    static const struct {
-        char kind[12];
-        void (*follow)(Run *);
-    } kinds[] = {
-        {"files", run_files},      {"builtin", run_builtin}, {"text", run_text},
-        {"git", run_git},          {"wrapper", run_wrapper}, {"container", run_container},
-        {"each", run_each},        {"shell", run_shell},     {"interpreter", run_interpreter},
-        {"package", run_package},  {"make", run_make},       {"copy", run_copy},
-        {"archive", run_archive},  {"find", run_find},       {"fetch", run_fetch},
-        {"database", run_database}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (str_is(run->row.kind, kinds[i].kind))
-            kinds[i].follow(run);
-    if (run->row.kind.len == 0)
-        run_stranger(run);
+    switch ((ProgramKind)run->row->kind) {
+    case PROGRAM_PLAIN: break;
+    case PROGRAM_UNKNOWN: run_unknown(run); break;
+    case PROGRAM_ARCHIVE: run_archive(run); break;
+    case PROGRAM_BUILTIN: run_builtin(run); break;
+    case PROGRAM_CONTAINER: run_container(run); break;
+    case PROGRAM_COPY: run_copy(run); break;
+    case PROGRAM_DATABASE: run_database(run); break;
+    case PROGRAM_EACH: run_each(run); break;
+    case PROGRAM_FETCH: run_fetch(run); break;
+    case PROGRAM_FILES: run_files(run); break;
+    case PROGRAM_FIND: run_find(run); break;
+    case PROGRAM_GIT: run_git(run); break;
+    case PROGRAM_INTERPRETER: run_interpreter(run); break;
+    case PROGRAM_MAKE: run_make(run); break;
+    case PROGRAM_PACKAGE: run_package(run); break;
+    case PROGRAM_SHELL: run_shell(run); break;
+    case PROGRAM_TEXT: run_text(run); break;
+    case PROGRAM_WRAPPER: run_wrapper(run); break;
+    }
 }
 
 /* Whether the first thing that `node` does is to call `name` in a process of its own. A function
@@ -186,6 +192,7 @@ static bool call_definition(Run *run)
     Node *body = entry->value;
     FieldList arguments = walk->scope.arguments;
     entry->value = NULL;
+    walk->effects->open = true; /* it may be defined in a branch that does not run */
     walk->scope.arguments = run->words;
     run_mark(run, TRAIT_WRAPPER);
     if (table == &walk->functions && forks_first(body, name, false))
@@ -213,8 +220,10 @@ PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input)
                .output = stream_unknown(input.text.taint),
                .program = program_name(walk->arena, words.items[0])};
     record(&run);
-    run.row = program_row(run.program);
+    run.row = row_of_program(run.program);
+    run_command(&run)->roles = run.row->roles;
     run_read_words(&run);
+    run_command(&run)->row = run.row;
     run_command(&run)->canonical = run_canonical(&run);
     if (call_definition(&run))
         return run.output;
@@ -225,7 +234,8 @@ PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input)
     ShellField cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
     apply_options(&run);
     dispatch(&run);
-    if (run_option_with_role(&run, "d")) {
+    run_note_reach(&run);
+    if (run_option_taking(&run, ARG_FOLDER)) {
         walk->scope.cwd = cwd;
         walk->scope.previous_cwd = previous;
     }

@@ -1,6 +1,6 @@
 /* One simple command, read as its program would read it.
  *
- * programs.c holds a row for each program that we know: its kind, and how it takes its arguments.
+ * table.yaml holds a row for each program that we know: its kind, and how it takes its arguments.
  * run.c reads the words by that row and hands a Run to the kind's function, which records the
  * paths that it touches, follows what it runs, and says what it prints. */
 #ifndef SHELL_PROGRAMS_RUN_H
@@ -9,20 +9,9 @@
 #include "shell/walk/walk.h"
 
 typedef struct {
-    Str kind; /* empty if the program is not known */
-    Str spec;
-} Row;
-
-/* `name` is a program, or a program and its subcommands with spaces between. */
-Row programs_find(Str name);
-/* Whether the row has a mark such as "+stop". */
-bool row_has(Row row, const char *mark);
-/* What follows a prefix such as "+operands:". */
-Str row_value(Row row, const char *prefix);
-
-typedef struct {
-    Str name;  /* with its dashes; the last spelling in the row, if it is there */
-    char role; /* what follows "=" in the row; '\0' for none */
+    Str name; /* with its dashes; the last spelling in the row, if it is there */
+    WordKind takes;
+    bool listed; /* in the row */
     bool has_value;
     ShellField value;
 } RunOption;
@@ -32,7 +21,7 @@ typedef struct {
     Arena *arena;
     int command; /* its position among the effects' commands */
     Str program;
-    Row row;
+    const ProgramRow *row;
     FieldList words;
     LIST(RunOption) options;
     FieldList subcommands;
@@ -46,7 +35,7 @@ void run_read_words(Run *run);
 Str run_canonical(const Run *run);
 /* The last option that has one of the space-separated names; NULL if there is none. */
 const RunOption *run_option(const Run *run, const char *names);
-const RunOption *run_option_with_role(const Run *run, const char *roles);
+const RunOption *run_option_taking(const Run *run, WordKind kind);
 
 /* run.c */
 /* Valid until the next command is recorded. */
@@ -56,8 +45,8 @@ bool run_rehearses(const Run *run);
 void run_mark_path(const Run *run, ShellField path);
 /* Records a path, unless the command only rehearses. */
 void run_touch(const Run *run, ShellField path, Access access, Traits traits);
-/* The same by a letter of programs.c, such as 'r' or 'w'. */
-void run_touch_as(const Run *run, ShellField path, char role, Traits traits);
+/* The same by the table's word for it, such as ARG_READ. Other kinds are no paths. */
+void run_touch_as(const Run *run, ShellField path, WordKind kind, Traits traits);
 void run_print(Run *run, ShellField text);
 /* Prints the path at which a program is found, of which only the name is known. */
 void run_print_found(Run *run, ShellField program);
@@ -68,12 +57,13 @@ PipeFlow run_nested(const Run *run, FieldList words, PipeFlow input);
 /* Notes where text that it executes comes from. */
 void run_note_source(const Run *run, ShellField text);
 
-/* strangers.c */
+/* unknown.c */
 /* /usr/bin/rm, rm.exe, zsh's =rm and npx's rimraf@5 all name a program by its plain name. */
 Str program_name(Arena *arena, ShellField word);
-/* python3.12 has the row of python, and mkfs.ext4 that of mkfs. */
-Row program_row(Str program);
-void run_stranger(Run *run);
+void run_unknown(Run *run);
+
+/* reach.c: called once the command has been followed. */
+void run_note_reach(const Run *run);
 
 /* shells.c */
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */

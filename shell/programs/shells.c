@@ -56,7 +56,7 @@ ShellField run_script_text(const Run *run, ShellField path)
         return walk_stream_to_run(run->walk, run->input);
     if (str_starts(path.text, STR("https://")) || str_starts(path.text, STR("http://")))
         return stream_unknown(TRAIT_DOWNLOADED).text;
-    run_touch_as(run, path, 's', 0);
+    run_touch_as(run, path, ARG_LOADED, 0);
     return run_read_script(run, path);
 }
 
@@ -70,9 +70,9 @@ static Str language_of(Str script)
         Str name = path_name(str_trim(word));
         while (name.len > 0 && !is_letter(name.ptr[name.len - 1]))
             name.len--;
-        Str language = row_value(programs_find(name), "+language:");
-        if (language.len > 0)
-            return language;
+        const ProgramRow *row = row_find(name);
+        if (row->kind == PROGRAM_INTERPRETER)
+            return str_from(row_text(row->language));
     }
     return STR("");
 }
@@ -94,7 +94,7 @@ void run_script_file(Run *run)
 void run_shell(Run *run)
 {
     FieldList operands = run->operands;
-    const RunOption *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_taking(run, ARG_SHELL);
     if (run_rehearses(run))
         return;
     if (text) {
@@ -115,7 +115,7 @@ static ShellField inline_code(const Run *run)
 {
     FieldList pieces = {0};
     for (size_t i = 0; i < run->options.count; i++)
-        if (to_lower(run->options.items[i].role) == 'x')
+        if (run->options.items[i].takes == ARG_CODE || run->options.items[i].takes == ARG_LAST_CODE)
             fields_add(run->arena, &pieces, run->options.items[i].value);
     return field_join(run->arena, pieces, STR("\n"));
 }
@@ -124,11 +124,11 @@ static ShellField inline_code(const Run *run)
 static void touch_data_files(Run *run, FieldList files)
 {
     bool in_place = run_option(run, "--in-place") != NULL;
-    if (!in_place && !run_option(run, "--loop") && !row_has(run->row, "+code-first"))
+    if (!in_place && !run_option(run, "--loop") && !row_has(run->row, MARK_CODE_FIRST))
         return;
     for (size_t i = 0; i < files.count; i++)
         if (tree_assignment_length(files.items[i].text) == 0)
-            run_touch_as(run, files.items[i], in_place ? 'w' : 'r', 0);
+            run_touch_as(run, files.items[i], in_place ? ARG_WRITTEN : ARG_READ, 0);
 }
 
 /* `python -m tools.wipe` runs tools/wipe.py, if there is one. */
@@ -147,25 +147,25 @@ static void follow_module(Run *run, Str language, ShellField module)
 
 void run_interpreter(Run *run)
 {
-    Str language = row_value(run->row, "+language:");
+    Str language = str_from(row_text(run->row->language));
     const RunOption *module = run_option(run, "--module");
     FieldList operands = run->operands;
     if (module) {
         follow_module(run, language, module->value);
-    } else if (run_option_with_role(run, "xX")) {
+    } else if (run_option_taking(run, ARG_CODE) || run_option_taking(run, ARG_LAST_CODE)) {
         touch_data_files(run, operands);
         run_code(run, language, inline_code(run),
                  fields_prepend(run->arena, run->words.items[0], operands));
-    } else if (row_has(run->row, "+code-first")) {
+    } else if (row_has(run->row, MARK_CODE_FIRST)) {
         bool has_code = operands.count > 0 && !run_option(run, "--file");
         touch_data_files(run, fields_skip(operands, has_code));
         if (has_code)
             run_code(run, language, operands.items[0], (FieldList){0});
     } else if (operands.count == 0 || (run->before_dashes == 0 && str_is(language, "php"))) {
         run_code(run, language, walk_stream_to_run(run->walk, run->input), (FieldList){0});
-    } else if (row_has(programs_find(path_name(operands.items[0].text)), "+script")) {
+    } else if (row_has(row_find(path_name(operands.items[0].text)), MARK_LAUNCHED)) {
         run_nested(run, operands, run->input);
-    } else if (row_has(run->row, "+tasks") && !str_has_char(operands.items[0].text, '.') &&
+    } else if (row_has(run->row, MARK_TASKS) && !str_has_char(operands.items[0].text, '.') &&
                !is_input(operands.items[0])) {
         run_package(run);
     } else if (!run_rehearses(run)) {

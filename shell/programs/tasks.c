@@ -12,7 +12,7 @@ static PipeFlow run_task(Run *run, Json scripts, const char *prefix, Str name)
 
 void run_package(Run *run)
 {
-    FieldList names = row_has(run->row, "+itself") ? run->subcommands : run->operands;
+    FieldList names = row_has(run->row, MARK_ITSELF) ? run->subcommands : run->operands;
     if (names.count == 0)
         return;
     Json package;

@@ -125,7 +125,7 @@ void run_text(Run *run)
 {
     Str name = run->program;
     if (str_is(name, "base64") && run->operands.count > 0)
-        run_touch_as(run, run->operands.items[0], 'r', 0);
+        run_touch_as(run, run->operands.items[0], ARG_READ, 0);
     if (str_is(name, "mktemp"))
         make_temporary(run);
     else if (!run->walk->scope.captured && !run_option(run, "-v"))

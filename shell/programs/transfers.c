@@ -6,7 +6,7 @@
 static size_t remote_prefix(const Run *run, ShellField path)
 {
     size_t colon = str_find_char(path.text, ':');
-    return row_has(run->row, "+network") && colon < str_find_char(path.text, '/') ? colon + 1 : 0;
+    return row_has(run->row, MARK_NETWORK) && colon < str_find_char(path.text, '/') ? colon + 1 : 0;
 }
 
 /* rsync --delete removes from the target whatever the source lacks. */
@@ -40,6 +40,7 @@ static bool is_folder(Run *run, ShellField target, size_t sources)
 static void make_link(Run *run, ShellField source, ShellField link)
 {
     ShellWalk *walk = run->walk;
+    walk->effects->guessed = true;
     if (run_option(run, "--symbolic") && !path_is_absolute(source.text) && !source.unknown) {
         run_mark_path(run, source);
         ShellField folder = walk_absolute(walk, link);
@@ -75,7 +76,8 @@ static void carry(Run *run, const Transfer *transfer, ShellField source, ShellFi
         mirror_onto(run, target);
     if (transfer->leaves)
         return;
-    run_touch_as(run, target, str_in(source.text, "/dev/null /dev/zero") ? 'e' : 'w',
+    run_touch_as(run, target,
+                 str_in(source.text, "/dev/null /dev/zero") ? ARG_EMPTIED : ARG_WRITTEN,
                  transfer->traits);
     PipeFlow content = walk_read_file(run->walk, source);
     if (content.text.text.len > 0 || content.text.taint)
@@ -87,8 +89,8 @@ void run_copy(Run *run)
     const RunOption *folder = run_option(run, "--target-directory");
     FieldList sources = run->operands;
     Transfer transfer = {
-        .moves = row_has(run->row, "+moves") || run_option(run, "--remove-source-files"),
-        .links = row_has(run->row, "+links") || run_option(run, "--symbolic --link"),
+        .moves = row_has(run->row, MARK_MOVES) || run_option(run, "--remove-source-files"),
+        .links = row_has(run->row, MARK_LINKS) || run_option(run, "--symbolic --link"),
         .mirrors = run_option(run, "--delete") != NULL};
     if (run_option(run, "--directory") || sources.count == 0 ||
         (sources.count == 1 && !folder && !transfer.links))
@@ -102,7 +104,7 @@ void run_copy(Run *run)
         run->output = stream_unknown(TRAIT_DOWNLOADED);
     transfer.discards = str_is(target.text, "/dev/null");
     transfer.traits = transfer.moves || run_option(run, "--recursive") ? TRAIT_RECURSIVE : 0;
-    bool syncs = row_has(run->row, "+syncs");
+    bool syncs = row_has(run->row, MARK_SYNCS);
     bool into = transfer.mirrors || is_folder(run, target, sources.count);
     for (size_t i = 0; i < sources.count; i++) {
         ShellField source = sources.items[i], name = source;
@@ -132,24 +134,24 @@ void run_archive(Run *run)
     }
     bool packs =
         run_option(run, "--create") || str_has_char(letters, 'c') || str_has_char(letters, 'r');
-    run_touch_as(run, archive, packs ? 'w' : 'r', 0);
+    run_touch_as(run, archive, packs ? ARG_WRITTEN : ARG_READ, 0);
     const RunOption *filter = run_option(run, "--to-command");
     if (filter)
         run_in_shell(run, filter->value, (FieldList){0}, stream_unknown(0));
     run_follow_options(run, "--checkpoint-action", "exec=");
     ShellField base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
-        run_touch_as(run, base, 'a', 0);
-    char role = !run_option(run, "--remove-files")  ? 'r'
-                : str_is(archive.text, "/dev/null") ? 'k'
-                                                    : 'v';
+        run_touch_as(run, base, ARG_APPENDED, 0);
+    WordKind kind = !run_option(run, "--remove-files")  ? ARG_READ
+                    : str_is(archive.text, "/dev/null") ? ARG_DELETED
+                                                        : ARG_MOVED;
     for (size_t i = 0; packs && i < members.count; i++) {
         ShellField member = members.items[i];
         run_touch_as(run,
                      folder && !path_is_absolute(member.text)
                          ? field_under(run->arena, base, member)
                          : member,
-                     role, TRAIT_RECURSIVE);
+                     kind, TRAIT_RECURSIVE);
     }
 }
 
@@ -157,7 +159,7 @@ static void save_download(Run *run, ShellField path)
 {
     if (str_in(path.text, "- /dev/stdout"))
         return;
-    run_touch_as(run, path, 'w', 0);
+    run_touch_as(run, path, ARG_WRITTEN, 0);
     walk_write_file(run->walk, path, stream_unknown(TRAIT_DOWNLOADED), false);
 }
 
@@ -169,7 +171,7 @@ static void send_file(Run *run, ShellField value)
         run_touch_as(
             run,
             field_take(field_skip(value, at + 1), str_find_char(str_skip(value.text, at + 1), ';')),
-            'u', 0);
+            ARG_UPLOADED, 0);
 }
 
 void run_fetch(Run *run)
@@ -184,11 +186,11 @@ void run_fetch(Run *run)
     }
     const RunOption *folder = run_option(run, "--output-dir");
     bool by_name = run_option(run, "--remote-name") ||
-                   (row_has(run->row, "+saves") && !run_option(run, "--output"));
+                   (row_has(run->row, MARK_SAVES) && !run_option(run, "--output"));
     for (size_t i = 0; i < run->operands.count; i++) {
         ShellField url = run->operands.items[i];
         if (str_starts(url.text, STR("file://")))
-            run_touch_as(run, field_skip(url, sizeof "file://" - 1), 'r', 0);
+            run_touch_as(run, field_skip(url, sizeof "file://" - 1), ARG_READ, 0);
         ShellField name = field_known(path_name(str_take(url.text, str_find_char(url.text, '?'))));
         if (by_name)
             save_download(run, folder ? field_under(run->arena, folder->value, name) : name);

@@ -5,19 +5,17 @@
 /* What is left of the operands once the wrapper has had its own. */
 static FieldList wrapped_words(const Run *run)
 {
-    if (row_has(run->row, "+dashes") && run->before_dashes != STR_NOT_FOUND)
+    if (row_has(run->row, MARK_AFTER_DASHES) && run->before_dashes != STR_NOT_FOUND)
         return fields_skip(run->operands, run->before_dashes);
-    if (row_has(run->row, "+dashes") && !row_has(run->row, "+stop"))
+    if (row_has(run->row, MARK_AFTER_DASHES) && !row_has(run->row, MARK_OPTIONS_FIRST))
         return (FieldList){0};
-    if (row_has(run->row, "+itself"))
+    if (row_has(run->row, MARK_ITSELF))
         return fields_prepend(run->arena, run->subcommands.items[0], run->operands);
-    if (row_has(run->row, "+then")) {
-        const RunOption *first = run_option_with_role(run, "X");
+    if (row_has(run->row, MARK_AFTER_OPTION)) {
+        const RunOption *first = run_option_taking(run, ARG_LAST_CODE);
         return first ? fields_skip(run->words, (size_t)first->value.word - 1) : (FieldList){0};
     }
-    int64_t own = 0;
-    str_to_int(row_value(run->row, "+own:"), &own);
-    return fields_skip(run->operands, (size_t)own);
+    return fields_skip(run->operands, run->row->own);
 }
 
 static FieldList take_environment(Run *run, FieldList words)
@@ -31,7 +29,7 @@ static FieldList take_environment(Run *run, FieldList words)
         else if (str_is(option->name, "--env") && str_has_char(option->value.text, '='))
             scope_export(run->walk, option->value);
     }
-    for (; words.count > 0 && row_has(run->row, "+assigns"); words = fields_skip(words, 1)) {
+    for (; words.count > 0 && row_has(run->row, MARK_ASSIGNS); words = fields_skip(words, 1)) {
         if (str_is(words.items[0].text, "-"))
             scope_unset(run->walk, STR("*"));
         else if (tree_assignment_length(words.items[0].text) > 0)
@@ -45,23 +43,23 @@ static FieldList take_environment(Run *run, FieldList words)
 static void follow_wrapped(Run *run, FieldList words)
 {
     words = take_environment(run, words);
-    const RunOption *text = run_option_with_role(run, "c");
+    const RunOption *text = run_option_taking(run, ARG_SHELL);
     if (text && str_is(text->name, "--split-string"))
         words = fields_prepend(run->arena, text->value, words);
     else if (text)
         words = fields_of(run->arena, text->value);
-    if (row_has(run->row, "+keys") && words.count > 1 &&
+    if (row_has(run->row, MARK_TYPES_KEYS) && words.count > 1 &&
         str_in(words.items[words.count - 1].text, "Enter C-m"))
         words.count--;
-    else if (row_has(run->row, "+keys"))
+    else if (row_has(run->row, MARK_TYPES_KEYS))
         return;
-    bool one_text = words.count == 1 && row_has(run->row, "+text");
-    if (words.count > 0 && (text || one_text || row_has(run->row, "+joins")))
+    bool one_text = words.count == 1 && row_has(run->row, MARK_ONE_TEXT);
+    if (words.count > 0 && (text || one_text || row_has(run->row, MARK_JOINS)))
         run->output =
             run_in_shell(run, field_join(run->arena, words, STR(" ")), (FieldList){0}, run->input);
     else if (words.count > 0)
         run->output = run_nested(run, words, run->input);
-    else if (row_has(run->row, "+login") || run_option(run, "--login"))
+    else if (row_has(run->row, MARK_LOGIN) || run_option(run, "--login"))
         run->output = run_in_shell(run, walk_stream_to_run(run->walk, run->input), (FieldList){0},
                                    stream_unknown(0));
 }
@@ -78,8 +76,8 @@ static void enter_machine(ShellWalk *walk, Traits where, Str folder)
 /* `yarn rimraf` runs a program of the project, but `yarn rm` is yarn's own. */
 static bool names_own_command(const Run *run, FieldList words)
 {
-    return row_has(run->row, "+binaries") &&
-           (words.count == 0 || !row_has(programs_find(words.items[0].text), "+script"));
+    return row_has(run->row, MARK_RUNS_BINARIES) &&
+           (words.count == 0 || !row_has(row_find(words.items[0].text), MARK_LAUNCHED));
 }
 
 void run_wrapper(Run *run)
@@ -94,14 +92,14 @@ void run_wrapper(Run *run)
         run_package(run);
         return;
     }
-    if (row_has(run->row, "+same-shell")) {
+    if (row_has(run->row, MARK_SAME_SHELL)) {
         follow_wrapped(run, words);
         return;
     }
     ShellScope saved = scope_save(walk);
-    if (row_has(run->row, "+elevated"))
+    if (row_has(run->row, MARK_ELEVATED))
         walk->scope.traits |= TRAIT_ELEVATED;
-    if (row_has(run->row, "+remote")) {
+    if (row_has(run->row, MARK_REMOTE)) {
         run_follow_options(run, "-o", "ProxyCommand= LocalCommand=");
         enter_machine(walk, TRAIT_REMOTE, walk->world->user_home);
     }
@@ -146,7 +144,7 @@ void run_container(Run *run)
             add_mount(run, &run->options.items[i], &mounts);
     enter_machine(walk, TRAIT_CONTAINER, walk->world->repo.worktree);
     walk->scope.mounts = mounts;
-    walk->scope.throwaway = row_has(run->row, "+new");
+    walk->scope.throwaway = row_has(run->row, MARK_NEW_CONTAINER);
     const RunOption *folder = run_option(run, "--workdir"),
                     *entry = run_option(run, "--entrypoint");
     if (folder)
@@ -154,7 +152,7 @@ void run_container(Run *run)
     FieldList words = wrapped_words(run);
     /* An image such as hashicorp/terraform starts the program that it is named after. */
     if (!entry && walk->scope.throwaway && words.count > 0 &&
-        programs_find(words.items[0].text).kind.len == 0) {
+        row_find(words.items[0].text)->kind == PROGRAM_UNKNOWN) {
         Str image = path_name(run->operands.items[0].text);
         image = str_take(image, str_find_char(image, ':'));
         words = fields_prepend(run->arena,

@@ -256,6 +256,7 @@ static void expand(Expansion expansion, const WordNode *word)
         *value = expand_part(walk, part);
         walk->depth--;
         expansion.literal = false;
+        walk->effects->guessed = true;
         if (!value->array && value->values.count > choices)
             choices = value->values.count;
     }

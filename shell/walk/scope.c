@@ -48,8 +48,16 @@ void scope_put(ShellWalk *walk, Str name, Variable *variable)
     entry->value = variable;
 }
 
+/* Whether the variable can make a harmless program run, or write, something else. */
+static bool steers_programs(Str name)
+{
+    return is_upper(name.ptr[0]) ? !str_in(name, "LANG LC_ALL TZ NO_COLOR TERM COLUMNS")
+                                 : str_in(name, "path cdpath");
+}
+
 Variable *scope_set(ShellWalk *walk, Str name, FieldList values)
 {
+    walk->effects->open |= name.len > 0 && steers_programs(name);
     const Variable *before = scope_get(walk, name);
     Variable *variable = ARENA_NEW(walk->arena, Variable);
     *variable = (Variable){.values = values,

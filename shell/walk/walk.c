@@ -65,7 +65,7 @@ static PipeFlow walk_apart(ShellWalk *walk, const Node *node, PipeFlow input, bo
 static PipeFlow walk_maybe(ShellWalk *walk, const Node *node, PipeFlow input)
 {
     bool uncertain = walk->scope.uncertain;
-    walk->scope.uncertain = true;
+    walk->scope.uncertain = walk->effects->guessed = true;
     PipeFlow output = walk_node(walk, node, input);
     walk->scope.uncertain = uncertain;
     return output;
@@ -74,10 +74,13 @@ static PipeFlow walk_maybe(ShellWalk *walk, const Node *node, PipeFlow input)
 static PipeFlow walk_list(ShellWalk *walk, const Node *list, PipeFlow input)
 {
     Gathered all = {0};
-    ShellField cwd = walk->scope.cwd;
+    ShellField cwd = walk->scope.cwd, start = cwd;
     for (const Node *node = list->children; node; node = node->next) {
         bool just_moved = cwd.text.ptr != walk->scope.cwd.text.ptr;
         cwd = walk->scope.cwd;
+        /* Only after "&&" is a `cd` known to have worked. */
+        walk->effects->guessed |= node->joint != JOINT_AND && !str_eq(cwd.text, start.text);
+        walk->effects->background |= node->background;
         if (node->background) {
             gather(walk, &all, walk_apart(walk, node, input, false));
         } else if (node->joint == JOINT_OR) {
@@ -149,6 +152,7 @@ static void open_file(ShellWalk *walk, const Redirect *redirect, ShellField path
     bool touched = walk_touch(walk, (int)walk->effects->commands.count, path,
                               reads ? ACCESS_READ : ACCESS_WRITE,
                               TRAIT_REDIRECTED | (append ? TRAIT_APPEND : 0));
+    walk->effects->open |= !reads && !touched && !path.literal;
     if (redirect->standard && reads)
         plumbing->input = walk_read_file(walk, path);
     else if (redirect->standard)
@@ -265,6 +269,7 @@ PipeFlow walk_node(ShellWalk *walk, const Node *node, PipeFlow input)
     bool captured = walk->scope.captured, nests = is_level(node);
     if (nests && !walk_descend(walk))
         return stream_unknown(0);
+    walk->effects->guessed |= node->kind == NODE_FOR || node->kind == NODE_WHILE;
     walk->scope.captured |= plumbing.sink.path.text.len > 0;
     PipeFlow output = node->kind == NODE_SIMPLE ? walk_simple(walk, node, words, plumbing.input)
                                                 : walk_compound(walk, node, plumbing.input);

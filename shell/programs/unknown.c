@@ -3,7 +3,8 @@
 #include "shell/glob.h"
 #include "shell/programs/run.h"
 
-/* Where one of these stands among a stranger's words, the stranger is most likely a wrapper. */
+/* Where one of these stands among an unknown program's words, that program is most likely a
+ * wrapper. */
 #define OFTEN_WRAPPED                                                                              \
     "rm git sudo sh bash find dd shred rsync chmod chown psql mysql dropdb redis-cli docker "      \
     "kubectl helm terraform aws gcloud az"
@@ -27,18 +28,6 @@ Str program_name(Arena *arena, ShellField word)
         str_in(arena_lowercase(arena, name), OFTEN_WRAPPED))
         return arena_lowercase(arena, name);
     return name;
-}
-
-Row program_row(Str program)
-{
-    Row row = programs_find(program);
-    Str family = program;
-    while (family.len > 0 &&
-           (is_digit(family.ptr[family.len - 1]) || family.ptr[family.len - 1] == '.'))
-        family.len--;
-    if (str_starts(program, STR("mkfs.")) || str_starts(program, STR("newfs_")))
-        family = STR("mkfs");
-    return row.kind.len == 0 && family.len < program.len ? programs_find(family) : row;
 }
 
 static bool looks_like_path(Str text)
@@ -75,7 +64,7 @@ static FieldList wrapped_command(const Run *run)
 
 /* It is taken to read the user's files that it is handed, and only to use those that follow an
  * option, such as --key. */
-void run_stranger(Run *run)
+void run_unknown(Run *run)
 {
     const World *world = run->walk->world;
     run_note_source(run, run->words.items[0]);
@@ -93,6 +82,6 @@ void run_stranger(Run *run)
         run_mark_path(run, word);
         if (path_within(word.text, world->user_home) &&
             !path_within(word.text, world->repo.worktree))
-            run_touch_as(run, word, is_option(run->words.items[i - 1]) ? 's' : 'r', 0);
+            run_touch_as(run, word, is_option(run->words.items[i - 1]) ? ARG_LOADED : ARG_READ, 0);
     }
 }
