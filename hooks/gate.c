@@ -222,11 +222,11 @@ static bool answer_twin(const Gate *gate, const Draft *call)
 bool gate_call(HookRun *run, Error *error)
 {
     Gate gate = {.run = run, .facts.now_ms = clock_now_ms()};
-    gate.mode = gate_mode(run, gate.facts.now_ms);
-    hook_tell_policy_problem(run);
     Draft call = hook_draft(run, KIND_CALL, run->event.skill ? "skill" : NULL);
     call.tool = run->event.call.tool;
     bool opened = hook_open_session(run, error);
+    gate.mode = gate_mode(run, gate.facts.now_ms);
+    hook_tell_policy_problem(run);
     if (opened) {
         gate.input_digest = call_input_digest(run->arena, run->home, &run->event.call);
         if (answer_twin(&gate, &call))

@@ -1,6 +1,7 @@
 /* The half of hooks/run.h that writes to the session's ledger. */
-#include "hooks/run.h"
+#include "hooks/project.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/folders.h"
 #include "observer/calls/origin.h"
 #include "observer/calls/twins.h"
 
@@ -29,6 +30,7 @@ static void record_opening(HookRun *run, const char *event)
     draft.agent = STR("main");
     origin_write(&run->event, &run->world.repo, &draft.body);
     origin_write_head(&run->world.repo, &draft.body);
+    folders_write(&run->world.folders, &draft.body);
     if (run->event.kind == EVENT_SESSION_START)
         json_put_some(&draft.body, "cause", run->event.cause);
     json_put_some(&draft.body, "transcript", run->event.transcript);
@@ -48,6 +50,7 @@ bool hook_open_session(HookRun *run, Error *error)
     if (!run->session)
         return false;
     run->wants_worker = run->wants_worker || !run->session->facts_known;
+    project_recall(run);
     calls_inform_world(run->session, &run->world);
     if (session_is_empty(run->session) && run->event.kind == EVENT_SESSION_START)
         hook_record_start(run);

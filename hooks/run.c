@@ -5,6 +5,7 @@
 
 #include "base/text/text.h"
 #include "hooks/guard.h"
+#include "hooks/project.h"
 #include "ledger/work.h"
 
 enum { GATE_DEADLINE_SECONDS = 10, DEADLINE_SECONDS = 20, LONGEST_COMPLAINT = 800 };
@@ -40,19 +41,6 @@ static bool read_event(HookRun *run, Hook hook, char **argv, Error *error)
     return fail_errno(error, "cannot read the payload");
 }
 
-static void load_surroundings(HookRun *run)
-{
-    run->world = world_live(run->arena, run->event.cwd, run->event.project_folder);
-    PolicyRequest request = {.cwd = run->world.cwd,
-                             .worktree = run->world.repo.worktree,
-                             .outside_repo = run->world.repo.git_dir.len == 0};
-    run->policy = policy_load(run->arena, &request);
-    run->world.state = policy_state_folder(run->policy);
-    run->home = home_new(run->arena, run->world.state);
-    run->home->redaction = policy_setting(run->policy, "redact.patterns");
-    run->home->managed_redaction = policy_managed_redaction(run->policy);
-}
-
 void hook_tell_policy_problem(HookRun *run)
 {
     Str problem = policy_problem(run->policy);
@@ -78,7 +66,7 @@ static RenderedReply failure_reply(HookRun *run, Hook hook, const Error *error)
 
 static bool handle_event(HookRun *run, HookHandler *handle, Error *error)
 {
-    load_surroundings(run);
+    project_assume(run);
     bool handled = handle(run, error);
     session_close(run->session);
     if (run->wants_worker) /* if it cannot start now, a later hook asks again */

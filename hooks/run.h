@@ -30,7 +30,8 @@ int hook_main(Hook hook, int argc, char **argv, HookHandler *handle);
 /* Lets the reply tell the user about a policy file that does not load. */
 void hook_tell_policy_problem(HookRun *run);
 
-/* Takes the session's lock. A new session gets its opening record. */
+/* Takes the session's lock. A new session gets its opening record. The World and the policy may
+ * change here, to those of the project that the session remembers. */
 bool hook_open_session(HookRun *run, Error *error);
 /* A draft with the event's host and agent. */
 Draft hook_draft(const HookRun *run, RecordKind kind, const char *event);

@@ -9,11 +9,12 @@
 
 #include "observer/session.h"
 
-enum { FOLDS_VERSION = 2 };
+enum { FOLDS_VERSION = 3 };
 
 typedef void Fold(Session *session, Arena *scratch, const Record *record);
 
 Fold calls_fold;     /* calls, their results, and the files that they wrote */
+Fold folders_fold;   /* where the session works */
 Fold approvals_fold; /* tickets, approvals and denials */
 Fold twins_fold;     /* events that a host may deliver twice */
 Fold ingest_fold;    /* transcript positions, entries and agents */

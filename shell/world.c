@@ -5,6 +5,7 @@
 #include "base/system/file.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
+#include "shell/project.h"
 
 static World world_new(Arena *arena, Str cwd)
 {
@@ -19,25 +20,25 @@ static Str folded(Arena *arena, Str folder)
     return path_is_absolute(folder) ? path_resolve(arena, STR("/"), folder) : STR("");
 }
 
-static Repo plain_folder(const World *world, Str project_hint)
+World world_in_session(Arena *arena, Str cwd, const SessionFolders *folders)
 {
-    Str folder = path_is_absolute(project_hint) ? folded(world->arena, project_hint) : world->cwd;
-    return (Repo){.worktree = folder, .project = folder};
+    World world = world_new(arena, cwd);
+    world.live = true;
+    world.user_home = place_user_home(arena);
+    world.temp = folded(arena, environment("TMPDIR"));
+    world.state = place_state(arena);
+    world.folders = *folders;
+    project_locate(&world);
+    return world;
 }
 
 World world_live(Arena *arena, Str cwd, Str project_hint)
 {
     if (!path_is_absolute(cwd))
         cwd = path_resolve(arena, path_current(arena), cwd);
-    World world = world_new(arena, cwd);
-    world.live = true;
-    world.user_home = place_user_home(arena);
-    world.temp = folded(arena, environment("TMPDIR"));
-    world.state = place_state(arena);
-    world.repo = repo_find(arena, world.cwd);
-    if (world.repo.worktree.len == 0)
-        world.repo = plain_folder(&world, project_hint);
-    return world;
+    SessionFolders folders =
+        project_folders(arena, folded(arena, path_is_absolute(project_hint) ? project_hint : cwd));
+    return world_in_session(arena, cwd, &folders);
 }
 
 static Str home_around(Str folder)
@@ -51,7 +52,8 @@ static Str home_around(Str folder)
 
 static void infer_folders(World *world, Str project_hint)
 {
-    world->repo = plain_folder(world, project_hint);
+    Str start = path_is_absolute(project_hint) ? folded(world->arena, project_hint) : world->cwd;
+    world->folders.start = world->repo.worktree = world->repo.project = start;
     Str home = home_around(world->repo.project);
     home = home.len ? home : home_around(world->cwd);
     world->user_home = home.len ? arena_copy(world->arena, home) : STR("/root");
@@ -74,6 +76,11 @@ World world_stored(Arena *arena, Str cwd, Str project_hint, Json stored)
     world.state = stored_or(arena, json_get(stored, "state"), world.state);
     world.repo.worktree = stored_or(arena, json_get(stored, "worktree"), world.repo.worktree);
     world.repo.project = stored_or(arena, json_get(stored, "project"), world.repo.worktree);
+    world.folders.start = stored_or(arena, json_get(stored, "start"), world.cwd);
+    world.folders.real_start = stored_or(arena, json_get(stored, "real_start"), STR(""));
+    world.folders.real_home = stored_or(arena, json_get(stored, "real_home"), STR(""));
+    for (JsonCursor at = json_each(json_get(stored, "roots")); json_next(&at);)
+        str_list_add(arena, &world.roots, stored_or(arena, at.value, STR("")));
     for (JsonCursor at = json_each(json_get(stored, "answers")); json_next(&at);) {
         Str *answer = ARENA_NEW(arena, Str);
         *answer = stored_or(arena, at.value, STR(""));
@@ -91,6 +98,12 @@ void world_write(const World *world, Buf *out)
     json_put_str(out, "worktree", world->repo.worktree);
     if (!str_eq(world->repo.project, world->repo.worktree))
         json_put_str(out, "project", world->repo.project);
+    if (!str_eq(world->folders.start, world->cwd))
+        json_put_str(out, "start", world->folders.start);
+    json_put_some(out, "real_start", world->folders.real_start);
+    json_put_some(out, "real_home", world->folders.real_home);
+    if (world->roots.count > 0)
+        json_put_list(out, "roots", &world->roots);
     if (world->answers.entries.count > 0) {
         json_open_object(out, "answers");
         for (size_t i = 0; i < world->answers.entries.count; i++) {
@@ -102,25 +115,46 @@ void world_write(const World *world, Buf *out)
     json_close_object(out);
 }
 
-/* Answers from memory, or else, in a live World, from `look` if there is one. An empty answer is
- * not kept. */
-static Str ask(World *world, Str question, Str path, Str (*look)(World *, Str))
+Str world_home_for(const World *world, Str path)
 {
-    if (!world->live && world->answers.entries.count == 0)
-        return STR("");
+    Str real = world->folders.real_home;
+    return real.len && path_within(path, real) ? real : world->user_home;
+}
+
+bool world_holds_home(const World *world, Str folder)
+{
+    Str real = world->folders.real_home;
+    return path_within(world->user_home, folder) || (real.len && path_within(real, folder));
+}
+
+static Str answer_key(const World *world, Str question, Str path)
+{
     Buf key = buf_new(world->arena);
     buf_add(&key, question);
     buf_add_char(&key, ' ');
     buf_add(&key, path);
-    const MapEntry *known = map_find(&world->answers, buf_str(&key));
-    if (known)
-        return *(Str *)known->value;
-    Str answer =
-        world->live && look ? look(world, str_skip(buf_str(&key), question.len + 1)) : STR("");
+    return buf_str(&key);
+}
+
+Str world_answer(const World *world, Str question, Str path)
+{
+    const MapEntry *known = world->answers.entries.count
+                                ? map_find(&world->answers, answer_key(world, question, path))
+                                : NULL;
+    return known ? *(Str *)known->value : STR("");
+}
+
+Str world_ask(World *world, Str question, Str path, Str (*look)(World *, Str))
+{
+    Str answer = world_answer(world, question, path);
+    if (answer.len > 0 || !world->live)
+        return answer;
+    Str key = answer_key(world, question, path);
+    answer = look(world, str_skip(key, question.len + 1));
     if (answer.len > 0) {
         Str *kept = ARENA_NEW(world->arena, Str);
         *kept = answer;
-        map_put(&world->answers, buf_str(&key))->value = kept;
+        map_put(&world->answers, key)->value = kept;
     }
     return answer;
 }
@@ -136,7 +170,7 @@ static Str look_at_entry(World *world, Str path)
 
 EntryKind world_entry(World *world, Str path)
 {
-    Str kind = ask(world, STR("entry"), path, look_at_entry);
+    Str kind = world_ask(world, STR("entry"), path, look_at_entry);
     return kind.len == 0 ? ENTRY_ABSENT : str_is(kind, "folder") ? ENTRY_FOLDER : ENTRY_FILE;
 }
 
@@ -164,7 +198,7 @@ static Str look_for_links(World *world, Str path)
 
 Str world_real(World *world, Str path)
 {
-    Str real = ask(world, STR("real"), path, look_for_links);
+    Str real = world_ask(world, STR("real"), path, look_for_links);
     return real.len ? real : path_resolve(world->arena, STR("/"), path);
 }
 
@@ -177,7 +211,7 @@ static Str look_for_branch(World *world, Str folder)
 
 Str world_branch(World *world, Str folder)
 {
-    return ask(world, STR("branch"), folder, look_for_branch);
+    return world_ask(world, STR("branch"), folder, look_for_branch);
 }
 
 static Str look_for_worktree(World *world, Str path)
@@ -193,7 +227,7 @@ static Str look_for_worktree(World *world, Str path)
 
 Str world_worktree(World *world, Str path)
 {
-    return ask(world, STR("worktree"), path, look_for_worktree);
+    return world_ask(world, STR("worktree"), path, look_for_worktree);
 }
 
 static Str look_at_variable(World *world, Str name)
@@ -208,7 +242,7 @@ Str world_variable(World *world, Str name)
                 "HOOKTALLY_POLICY XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME "
                 "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GITHUB_WORKSPACE CI_PROJECT_DIR"))
         return STR("");
-    return ask(world, STR("variable"), name, look_at_variable);
+    return world_ask(world, STR("variable"), name, look_at_variable);
 }
 
 static Str look_for_gate(World *world, Str unused)
@@ -219,7 +253,7 @@ static Str look_for_gate(World *world, Str unused)
 
 Str world_gate_folder(World *world)
 {
-    return ask(world, STR("folder"), STR("gate"), look_for_gate);
+    return world_ask(world, STR("folder"), STR("gate"), look_for_gate);
 }
 
 static Str session_says(World *world, SessionQuestion question, Str path)
@@ -241,8 +275,8 @@ static Str look_for_making(World *world, Str path)
 bool world_session_knows(World *world, SessionQuestion question, Str path)
 {
     if (question == SESSION_WROTE_FILE)
-        return ask(world, STR("wrote"), path, look_for_writing).len > 0;
-    return ask(world, STR("made"), path, look_for_making).len > 0;
+        return world_ask(world, STR("wrote"), path, look_for_writing).len > 0;
+    return world_ask(world, STR("made"), path, look_for_making).len > 0;
 }
 
 static Str look_into_script(World *world, Str path)
@@ -256,7 +290,7 @@ static Str look_into_script(World *world, Str path)
 
 Str world_script(World *world, Str path)
 {
-    return ask(world, STR("script"), path, look_into_script);
+    return world_ask(world, STR("script"), path, look_into_script);
 }
 
 static Str say_yes(World *world, Str path)
@@ -267,10 +301,10 @@ static Str say_yes(World *world, Str path)
 
 void world_affirm(World *world, Str question, Str path)
 {
-    ask(world, question, path, say_yes);
+    world_ask(world, question, path, say_yes);
 }
 
 bool world_affirms(World *world, Str question, Str path)
 {
-    return ask(world, question, path, NULL).len > 0;
+    return world_answer(world, question, path).len > 0;
 }

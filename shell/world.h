@@ -13,6 +13,13 @@
 /* What only the session's ledger knows. */
 typedef enum { SESSION_WROTE_FILE, SESSION_MADE_WORKTREE } SessionQuestion;
 
+/* Where a session works; see shell/project.h. */
+typedef struct {
+    Str start;
+    Str real_start, real_home; /* with links followed; empty where that changes nothing */
+    StrList added;             /* by the user, as with /add-dir */
+} SessionFolders;
+
 typedef struct {
     Arena *arena;
     Str cwd;
@@ -20,7 +27,13 @@ typedef struct {
     Str temp;  /* $TMPDIR, if set */
     Str state; /* hooktally's home */
     Str gate;  /* the folder of the hooks that decide; if empty, that of this process */
-    Repo repo; /* outside a repository, `worktree` and `project` are the folder worked in */
+    SessionFolders folders;
+    /* The checkout of the project that holds `cwd`, or else the one in which the session started.
+     * Outside a repository, `worktree` and `project` are the folder in which it started. */
+    Repo repo;
+    StrList roots;   /* the project's other folders */
+    StrList project; /* project_roots(), once it has been needed */
+    bool away;       /* `cwd` is in none of the project's folders */
     bool live;
     Map answers;
     Map real_folders; /* what a live World has looked up, stored or not */
@@ -31,13 +44,25 @@ typedef struct {
     void *session;
 } World;
 
-/* `project_hint` is the folder the session started in, for use outside a repository; or empty. */
+/* `project_hint` is the folder the session started in; if it is empty, `cwd` is taken for that. */
 World world_live(Arena *arena, Str cwd, Str project_hint);
+World world_in_session(Arena *arena, Str cwd, const SessionFolders *folders);
 /* From what world_write() stored. For an imported call `stored` is missing, and the rest is
  * inferred from the two folders. */
 World world_stored(Arena *arena, Str cwd, Str project_hint, Json stored);
 /* Adds the member `world`. Call it last, once every question has been asked. */
 void world_write(const World *world, Buf *out);
+
+/* The name of the home folder under which `path` lies: its real one, or else `user_home`. */
+Str world_home_for(const World *world, Str path);
+/* Whether `folder` is the home folder or holds it, under either name. */
+bool world_holds_home(const World *world, Str folder);
+
+/* A question of the caller's own. A live World gets the answer from `look`, and
+ * keeps it unless it is empty; `look` is given `path` NUL-terminated. */
+Str world_ask(World *world, Str question, Str path, Str (*look)(World *, Str));
+/* The answer that was given before; empty if there was none. */
+Str world_answer(const World *world, Str question, Str path);
 
 /* The questions. Paths are absolute. With no answer, each gives the empty string or false. */
 typedef enum { ENTRY_ABSENT, ENTRY_FILE, ENTRY_FOLDER } EntryKind;

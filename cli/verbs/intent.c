@@ -9,7 +9,7 @@
 #include "cli/views/view.h"
 #include "ledger/seals.h"
 #include "policy/claims/claims.h"
-#include "policy/load/store.h"
+#include "policy/load/grants.h"
 #include "policy/schema/value.h"
 
 #define NAME_CLASSES "name what is allowed, from: " INTENT_CLASSES
@@ -83,7 +83,7 @@ static bool store(const Request *request, Json terms, Error *error)
     json_put_raw(&act.body, "intent", terms);
     if (!seals_record_act(request->context.home, &act, error))
         return false;
-    return json_exists(terms) ? policy_store_grant(arena, path, json_source(terms), error)
+    return json_exists(terms) ? grant_write(arena, path, json_source(terms), error)
                               : folder_remove(path.ptr, error);
 }
 

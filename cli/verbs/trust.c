@@ -8,7 +8,7 @@
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "ledger/seals.h"
-#include "policy/load/store.h"
+#include "policy/load/grants.h"
 
 static bool record(Arena *arena, Home *home, const PolicyFile *source, bool revoking, Error *error)
 {
@@ -29,8 +29,7 @@ static bool grant(const Invocation *invocation, Home *home, const PolicyFile *so
     Str question = arena_format(arena, "Let %s loosen your policy, as it reads now?",
                                 arena_cstr(arena, text_visible(arena, source->file)));
     return terminal_confirm(invocation, question, error) &&
-           record(arena, home, source, false, error) &&
-           policy_store_grant(arena, marker, STR(""), error);
+           record(arena, home, source, false, error) && grant_write(arena, marker, STR(""), error);
 }
 
 static bool change_trust(const Invocation *invocation, Home *home, const PolicyFile *source,
@@ -40,7 +39,7 @@ static bool change_trust(const Invocation *invocation, Home *home, const PolicyF
     bool revoking = option_given(invocation, "revoke");
     if (!source->image || (source->problem.len && !revoking))
         return fail(error, "%s does not load, so nothing was changed", source->file.ptr);
-    Str marker = policy_store_trust_marker(arena, home->path, source->file, source->image->content);
+    Str marker = grant_trust_marker(arena, home->path, source->file, source->image->content);
     bool changes = source->trusted == revoking;
     if (changes &&
         !(revoking ? folder_remove(marker.ptr, error) && record(arena, home, source, true, error)

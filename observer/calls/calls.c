@@ -1,6 +1,7 @@
 #include "observer/calls/calls.h"
 
 #include "base/json/json_digest.h"
+#include "base/system/path.h"
 #include "observer/folds.h"
 
 #define MADE_ID_PREFIX "ht-"
@@ -22,8 +23,10 @@ static bool edits_in_place(const Effects *effects, const PathEffect *effect)
            str_in(effects->commands.items[effect->command].program, "sed gsed perl ruby patch");
 }
 
-/* Editing a file, adding to it or changing its mode does not make it the session's own. */
-static void write_amended(const ToolCall *call, const Effects *effects, Buf *body)
+/* Editing a file, adding to it or changing its mode does not make it the session's own, and
+ * nor does naming a repository that was there already, as a clone that fails does. */
+static void write_amended(const ToolCall *call, const World *world, const Effects *effects,
+                          Buf *body)
 {
     bool edits = str_in(call->tool, "Edit MultiEdit NotebookEdit");
     StrList amended = {0};
@@ -31,7 +34,9 @@ static void write_amended(const ToolCall *call, const Effects *effects, Buf *bod
         const PathEffect *effect = &effects->paths.items[i];
         bool in_place = edits || edits_in_place(effects, effect) ||
                         effect->traits & (TRAIT_APPEND | TRAIT_METADATA | TRAIT_DRY_RUN);
-        if (effect->access & ACCESS_WRITE && in_place && effect->place == PLACE_ELSEWHERE)
+        if (effect->access & ACCESS_WRITE &&
+            ((in_place && effect->place == PLACE_ELSEWHERE) ||
+             path_eq(world_answer(world, STR("repository"), effect->path), effect->path)))
             str_list_add(body->arena, &amended, effect->path);
     }
     if (amended.count)
@@ -49,7 +54,7 @@ void call_describe(Draft *draft, const ToolCall *call, Str input_digest, const W
         json_put_some(&draft->body, "host_tool", call->host_tool);
     json_put_some(&draft->body, "cwd", world->cwd);
     effects_write_paths(effects, &draft->body);
-    write_amended(call, effects, &draft->body);
+    write_amended(call, world, effects, &draft->body);
     world_write(world, &draft->body);
 }
 

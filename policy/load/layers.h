@@ -37,7 +37,16 @@ bool exception_names(Str wanted, Str rule);
 /* Every source's settings as one object. */
 Json settings_merge(const Policy *policy);
 
-/* The project files that apply in the request's folder, outermost first. */
-StrList project_files_find(Arena *arena, const PolicyRequest *request);
+typedef struct {
+    Str path;
+    bool foreign; /* of a folder outside the session's project, so it may only tighten */
+    uint64_t device, inode;
+} ProjectFile;
+
+typedef LIST(ProjectFile) ProjectFiles;
+
+/* The project files that apply: those of the session's start, then those of the request's folder,
+ * each outermost first. */
+ProjectFiles project_files_find(Arena *arena, const PolicyRequest *request);
 
 #endif

@@ -6,11 +6,12 @@
 #include "base/system/file.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
+#include "policy/load/cache.h"
 #include "policy/load/compile.h"
+#include "policy/load/grants.h"
 #include "policy/load/layers.h"
 #include "policy/load/mask.h"
 #include "policy/load/packs.h"
-#include "policy/load/store.h"
 
 typedef struct {
     Policy *policy;
@@ -38,7 +39,7 @@ static Str footing(const PolicyFile *source)
 }
 
 /* A user could forge what is in their own home, so it holds nothing of the managed file's. */
-static Str store_for(const Policy *policy, const PolicyFile *source)
+static Str cache_for(const Policy *policy, const PolicyFile *source)
 {
     return source->layer == LAYER_MANAGED ? place_managed() : policy->state;
 }
@@ -51,7 +52,7 @@ static Digest digest_so_far(Hasher hasher)
 static void drop_image(PolicyFile *source)
 {
     if (source->mapped)
-        policy_store_unmap_image(source->image);
+        policy_cache_unmap_image(source->image);
     source->image = NULL;
     source->mapped = false;
 }
@@ -100,7 +101,7 @@ static bool load_text(Loader *loader, PolicyFile *source, Str text, uint64_t sta
         drop_image(source);
         source->image = image;
         if (keep)
-            policy_store_remember(arena, store_for(loader->policy, source), source);
+            policy_cache_remember(arena, cache_for(loader->policy, source), source);
     }
     loader->hasher = origin.hasher;
     return true;
@@ -110,8 +111,8 @@ static bool load_text(Loader *loader, PolicyFile *source, Str text, uint64_t sta
 static bool load_current(Loader *loader, PolicyFile *source, bool keep, Error *error)
 {
     Arena *arena = loader->policy->arena;
-    uint64_t stamp = keep && !loader->bulk ? policy_store_stamp(source->file) : 0;
-    source->image = policy_store_map_image(arena, store_for(loader->policy, source), source->file);
+    uint64_t stamp = keep && !loader->bulk ? policy_cache_stamp(source->file) : 0;
+    source->image = policy_cache_map_image(arena, cache_for(loader->policy, source), source->file);
     source->mapped = source->image != NULL;
     if (stamp && cached_in_place(loader, source) && stamp == source->image->origin.stamp) {
         loader->hasher = source->image->origin.hasher;
@@ -127,7 +128,7 @@ static void fall_back(Loader *loader, PolicyFile *source, const Error *error)
     Policy *policy = loader->policy;
     Str text;
     bool stands_in =
-        policy_store_last_good(policy->arena, store_for(policy, source), source->file, &text) &&
+        policy_cache_last_good(policy->arena, cache_for(policy, source), source->file, &text) &&
         load_text(loader, source, text, 0, false, NULL);
     if (!stands_in) {
         drop_image(source);
@@ -146,8 +147,8 @@ static bool is_trusted(const Policy *policy, const PolicyFile *source)
     if (source->layer != LAYER_PROJECT)
         return true;
     return source->image && policy->state.len &&
-           file_exists(policy_store_trust_marker(policy->arena, policy->state, source->file,
-                                                 source->image->content)
+           file_exists(grant_trust_marker(policy->arena, policy->state, source->file,
+                                          source->image->content)
                            .ptr);
 }
 
@@ -159,7 +160,7 @@ static bool is_absent(Str file)
            (lstat(file.ptr, &status) != 0 && (errno == ENOENT || errno == ENOTDIR));
 }
 
-static const PolicyFile *load_file(Loader *loader, Layer layer, Str file, bool keep)
+static const PolicyFile *load_file(Loader *loader, Layer layer, Str file, bool keep, bool foreign)
 {
     Policy *policy = loader->policy;
     PolicyFile *source = LIST_PUSH(policy->arena, &policy->sources);
@@ -167,7 +168,7 @@ static const PolicyFile *load_file(Loader *loader, Layer layer, Str file, bool k
     Error error;
     if (!load_current(loader, source, keep, &error))
         fall_back(loader, source, &error);
-    source->trusted = is_trusted(policy, source);
+    source->trusted = !foreign && is_trusted(policy, source);
     hasher_add(&loader->hasher, footing(source));
     return source;
 }
@@ -187,7 +188,7 @@ static void load_managed(Loader *loader, bool keep)
     Policy *policy = loader->policy;
     Str file = path_join(policy->arena, place_managed(), STR("policy.yaml"));
     const Image *image =
-        is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, keep)->image;
+        is_absent(file) ? NULL : load_file(loader, LAYER_MANAGED, file, keep, false)->image;
     if (image)
         policy->managed = image_json(image, image->settings);
 }
@@ -202,14 +203,15 @@ Policy *policy_load(Arena *arena, const PolicyRequest *request)
     load_managed(&loader, !request->read_only || request->keep_managed);
     policy->state = choose_state(policy);
 
-    bool on_trial = request->user_file.len > 0;
-    Str user_file = on_trial ? arena_copy(arena, request->user_file) : place_user_policy(arena);
-    if (on_trial || !is_absent(user_file))
-        load_file(&loader, LAYER_USER, user_file, !on_trial && !request->read_only);
-    StrList files = project_files_find(arena, request);
+    bool is_draft = request->user_file.len > 0;
+    Str user_file = is_draft ? arena_copy(arena, request->user_file) : place_user_policy(arena);
+    if (is_draft || !is_absent(user_file))
+        load_file(&loader, LAYER_USER, user_file, !is_draft && !request->read_only, false);
+    ProjectFiles files = project_files_find(arena, request);
     for (size_t i = 0; i < files.count; i++)
-        if (!path_eq(files.items[i], user_file))
-            load_file(&loader, LAYER_PROJECT, files.items[i], !request->read_only);
+        if (!path_eq(files.items[i].path, user_file))
+            load_file(&loader, LAYER_PROJECT, files.items[i].path, !request->read_only,
+                      files.items[i].foreign);
 
     policy->digest = digest_hex(hasher_finish(&loader.hasher));
     policy->settings = settings_merge(policy);
@@ -257,7 +259,7 @@ static Str text_in_force(Arena *arena, const Policy *policy, const PolicyFile *s
     Str text = source->text;
     if (!text.ptr && !(file_read(arena, source->file.ptr, POLICY_FILE_LIMIT, &text, NULL) &&
                        digest_eq(sha256(text), source->image->content)))
-        policy_store_last_good(arena, store_for(policy, source), source->file, &text);
+        policy_cache_last_good(arena, cache_for(policy, source), source->file, &text);
     return text;
 }
 

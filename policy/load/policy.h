@@ -4,12 +4,15 @@
 
 #include "base/json/json.h"
 #include "policy/ruling.h"
+#include "shell/world.h"
 
 typedef struct Policy Policy;
 
 typedef struct {
-    Str cwd;           /* where the search for a project file starts; empty for none */
-    Str worktree;      /* where that search ends; may be empty */
+    Str cwd;      /* where the search for a project file starts; empty for none */
+    Str worktree; /* where that search ends; may be empty */
+    Str start;    /* where the session started, if the search from `cwd` does not pass there */
+    bool away;    /* `cwd` is outside the session's project, so files found from it only tighten */
     bool outside_repo; /* it is known that no folder on the way has a .git */
     Str user_file;     /* stands in for the user's file, as in `replay --policy`; may be empty */
     bool no_disk;      /* a past call's folder means nothing today: no project file */
@@ -18,6 +21,8 @@ typedef struct {
     bool keep_managed; /* all the same, write the managed file's if this user may */
 } PolicyRequest;
 
+/* The request for a call in this live World. */
+PolicyRequest policy_request_in(const World *world);
 /* Never fails: a file that does not load is reported by policy_problem(), and its last good
  * version stands in, or else every call goes to review. */
 Policy *policy_load(Arena *arena, const PolicyRequest *request);

@@ -29,7 +29,7 @@ static bool covers(Matcher *matcher, const Json *keys, Str rule, Hit hit)
         !matcher_test(matcher, keys[TOOL], REGEX_WHOLE, matcher->subject->call->tool))
         return false;
     if (json_exists(keys[CWD]) &&
-        !matcher_test_path(matcher, keys[CWD], matcher_cwd(matcher, hit), true))
+        !matcher_test_folder(matcher, keys[CWD], matcher_cwd(matcher, hit)))
         return false;
     if (json_exists(keys[COMMAND]) &&
         !(hit.command && matcher_test(matcher, keys[COMMAND], REGEX_SEARCH, hit.command->text)))

@@ -14,7 +14,7 @@ static Str with_slash(Arena *arena, Str path)
 /* The path with ~ for the home folder; empty if it is elsewhere. */
 static Str from_home(const Matcher *matcher, Str path)
 {
-    Str home = matcher->subject->world->user_home;
+    Str home = world_home_for(matcher->subject->world, path);
     if (home.len < 2 || !path_within(path, home))
         return STR("");
     Buf out = buf_new(matcher->arena);
@@ -157,6 +157,13 @@ bool matcher_test_input(Matcher *matcher, const ToolCall *call, Json pattern, St
         test_field(matcher, text, call->input, STR("new_string")))
         return true;
     return test_field(matcher, text, call->input, name);
+}
+
+bool matcher_test_folder(Matcher *matcher, Json pattern, Str folder)
+{
+    return matcher_test_path(matcher, pattern, folder, true) ||
+           (folder.len &&
+            matcher_test_path(matcher, pattern, world_real(matcher->subject->world, folder), true));
 }
 
 Str matcher_cwd(const Matcher *matcher, Hit hit)

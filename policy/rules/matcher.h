@@ -35,6 +35,8 @@ const Texts *matcher_texts(Matcher *matcher, Field field);
 bool matcher_test(Matcher *matcher, Json pattern, unsigned options, Str text);
 /* A folder is also tried with a final slash, if the pattern ends in one. */
 bool matcher_test_path(Matcher *matcher, Json pattern, Str path, bool folder);
+/* A working folder, as it is spelled or with links followed. */
+bool matcher_test_folder(Matcher *matcher, Json pattern, Str folder);
 /* `name` is a field of the tool's input. */
 bool matcher_test_input(Matcher *matcher, const ToolCall *call, Json pattern, Str name);
 /* Empty if it is not known. */

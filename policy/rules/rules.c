@@ -160,7 +160,7 @@ static bool fire(Matcher *matcher, const Rule *rule, Hit hit)
 {
     Str cwd = matcher_cwd(matcher, hit);
     if (json_exists(rule->keys[CWD]) && cwd.len &&
-        !matcher_test_path(matcher, rule->keys[CWD], cwd, true))
+        !matcher_test_folder(matcher, rule->keys[CWD], cwd))
         return false;
     const PolicyFile *source = rule->source;
     Finding finding = {.rule = json_raw_string(rule->keys[ID]),

@@ -1,6 +1,7 @@
 /* Where a path leads, and what it is to the user. */
 #include "base/system/path.h"
 #include "shell/glob.h"
+#include "shell/project.h"
 #include "shell/walk/walk.h"
 
 #define TEMP_FOLDERS "/tmp /var/tmp /private/tmp /private/var/tmp /dev/shm"
@@ -104,33 +105,6 @@ static Str whole_folder(Str path, bool glob)
     return path;
 }
 
-/* A project that is the home folder, or holds it, is no project: its files are the user's own. */
-static Str project_root(const World *world, Str root)
-{
-    if (!path_within(world->user_home, root))
-        return root;
-    return path_within(world->user_home, world->cwd) || !path_within(world->cwd, root) ? STR("")
-                                                                                       : world->cwd;
-}
-
-static bool within_real(ShellWalk *walk, Str path, Str folder)
-{
-    return folder.len > 0 &&
-           (path_within(path, folder) || path_within(path, world_real(walk->world, folder)));
-}
-
-/* The checkout of the project that holds `path`, the innermost if they nest. */
-static Str checkout_around(ShellWalk *walk, Str path)
-{
-    Str roots[] = {walk->world->repo.worktree, walk->world->repo.project};
-    for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        Str root = project_root(walk->world, roots[i]);
-        if (within_real(walk, path, root))
-            return path_within(path, root) ? root : world_real(walk->world, root);
-    }
-    return STR("");
-}
-
 static bool covers(ShellWalk *walk, Str whole, bool glob, Str folder)
 {
     if (folder.len == 0)
@@ -160,7 +134,7 @@ static Str temp_folder_around(ShellWalk *walk, Str path)
 /* A home that sits in a temporary folder is a home all the same. */
 static bool in_temp(ShellWalk *walk, Str path)
 {
-    Str temp = temp_folder_around(walk, path), home = walk->world->user_home;
+    Str temp = temp_folder_around(walk, path), home = world_home_for(walk->world, path);
     return temp.len > 0 && !(strictly_within(home, temp) && path_within(path, home));
 }
 
@@ -185,8 +159,9 @@ static bool is_cache(const World *world, Str path, bool foreign)
     for (Str name; str_next(&rest, '/', &name);)
         if (str_in(name, CACHE_NAMES))
             return true;
-    if (strictly_within(path, world->user_home))
-        return within_any(str_skip(path, world->user_home.len + 1), STR(HOME_CACHE_FOLDERS));
+    Str home = world_home_for(world, path);
+    if (strictly_within(path, home))
+        return within_any(str_skip(path, home.len + 1), STR(HOME_CACHE_FOLDERS));
     return within_any(path, STR(CACHE_FOLDERS));
 }
 
@@ -218,10 +193,10 @@ static Traits breadth_traits(ShellWalk *walk, Str whole, bool glob, Str checkout
         traits |= TRAIT_ROOT;
     if (covers(walk, whole, glob, world->user_home))
         traits |= TRAIT_HOME;
-    if (checkout.len > 0 || covers(walk, whole, glob, project_root(world, world->repo.worktree)) ||
-        covers(walk, whole, glob, project_root(world, world->repo.project)))
-        traits |= TRAIT_PROJECT_ROOT;
-    return traits;
+    for (size_t i = 0; i < world->project.count; i++)
+        if (covers(walk, whole, glob, world->project.items[i]))
+            return traits | TRAIT_PROJECT_ROOT;
+    return traits | (checkout.len > 0 ? TRAIT_PROJECT_ROOT : 0);
 }
 
 static bool was_created(ShellWalk *walk, const PathEffect *effect, Str whole)
@@ -236,10 +211,26 @@ static bool was_created(ShellWalk *walk, const PathEffect *effect, Str whole)
     return walk->scope.machine == 0 && world_session_knows(walk->world, question, whole);
 }
 
+/* In a plain folder, each repository inside is a project, unless this session put it there. */
+static Str narrow_to_repository(ShellWalk *walk, PathEffect *effect, Str whole, Str root)
+{
+    World *world = walk->world;
+    Str inner = project_repository_around(world, whole);
+    if (inner.len > 0)
+        return world_session_knows(world, SESSION_WROTE_FILE, inner) ? root : inner;
+    if (effect->access & ACCESS_DELETE && effect->recursive && strictly_within(whole, root) &&
+        project_repository_below(world, whole))
+        effect->traits |=
+            is_git_data(whole, effect->glob, STR("")) ? TRAIT_GIT_DATA : TRAIT_PROJECT_ROOT;
+    return root;
+}
+
 static void classify(ShellWalk *walk, PathEffect *effect)
 {
     Str path = effect->path, whole = whole_folder(path, effect->glob);
-    Str checkout = checkout_around(walk, path);
+    Str checkout = project_around(walk->world, path);
+    if (checkout.len > 0 && effect->access != ACCESS_READ)
+        checkout = narrow_to_repository(walk, effect, whole, checkout);
     bool temporary = checkout.len == 0 && in_temp(walk, whole);
     if (checkout.len == 0 && !temporary)
         checkout = world_worktree(walk->world, path);
@@ -267,7 +258,7 @@ static Place place_of_unknown(ShellWalk *walk, ShellField path)
     if (!path_is_absolute(known) || str_contains(str_skip(path.text, path.sure), STR("/..")))
         return PLACE_UNKNOWN;
     Str folder = str_take(known, str_find_last_char(known, '/'));
-    Str checkout = checkout_around(walk, folder);
+    Str checkout = project_around(walk->world, folder);
     if (checkout.len > 0)
         return known.len > checkout.len + 1 ? PLACE_PROJECT : PLACE_UNKNOWN;
     return in_temp(walk, folder) ? PLACE_TEMP : PLACE_ELSEWHERE;
@@ -290,7 +281,7 @@ static bool through_mount(ShellWalk *walk, ShellField *path)
 /* Rules name folders such as ~/.ssh, which a pattern such as ~/.ss? would slip past. */
 static Str with_likely_folder(ShellWalk *walk, Str pattern)
 {
-    Str home = walk->world->user_home, rest = str_skip(pattern, home.len + 1), first,
+    Str home = world_home_for(walk->world, pattern), rest = str_skip(pattern, home.len + 1), first,
         folders = STR(KEY_FOLDERS);
     if (!strictly_within(pattern, home) || !str_next(&rest, '/', &first) ||
         !str_starts(first, STR(".")) || !glob_has_wildcard(first))
@@ -342,7 +333,7 @@ PathEffect walk_locate(ShellWalk *walk, ShellField path, Access access, Traits t
     if (is_cache(walk->world, effect.path, effect.traits & (TRAIT_REMOTE | TRAIT_CONTAINER)))
         effect.traits |= TRAIT_CACHE;
     else if (within_any(effect.path, STR(SYSTEM_FOLDERS)) &&
-             !path_within(effect.path, walk->world->user_home))
+             !path_within(effect.path, world_home_for(walk->world, effect.path)))
         effect.traits |= TRAIT_SYSTEM;
     return effect;
 }

@@ -1,4 +1,4 @@
-#include "policy/load/store.h"
+#include "policy/load/cache.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,7 +6,6 @@
 #include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/system/path.h"
-#include "base/system/repo.h"
 #include "policy/load/compile.h"
 #include "policy/load/layers.h"
 
@@ -36,7 +35,7 @@ static Str last_good_path(Arena *arena, Str folder, Str file)
     return entry_path(arena, folder, STR("/last-good/"), sha256(file));
 }
 
-const Image *policy_store_map_image(Arena *arena, Str folder, Str file)
+const Image *policy_cache_map_image(Arena *arena, Str folder, Str file)
 {
     struct stat status;
     int fd =
@@ -54,24 +53,18 @@ const Image *policy_store_map_image(Arena *arena, Str folder, Str file)
     return image;
 }
 
-void policy_store_unmap_image(const Image *image)
+void policy_cache_unmap_image(const Image *image)
 {
     munmap((void *)image, image->size);
 }
 
-static bool keep(Arena *arena, Str path, Str content, bool shared, Durability durability,
-                 Error *error)
+static bool keep(Arena *arena, Str path, Str content, bool shared, Durability durability)
 {
-    return folder_make(arena_cstr(arena, path_parent(path)), shared ? 0755 : 0700, error) &&
-           file_replace(path.ptr, content, shared ? 0644 : 0600, durability, error);
+    return folder_make(arena_cstr(arena, path_parent(path)), shared ? 0755 : 0700, NULL) &&
+           file_replace(path.ptr, content, shared ? 0644 : 0600, durability, NULL);
 }
 
-bool policy_store_grant(Arena *arena, Str path, Str content, Error *error)
-{
-    return keep(arena, path, content, false, SYNC_DATA, error);
-}
-
-void policy_store_remember(Arena *arena, Str folder, const PolicyFile *source)
+void policy_cache_remember(Arena *arena, Str folder, const PolicyFile *source)
 {
     struct stat status;
     bool shared = source->layer == LAYER_MANAGED;
@@ -80,19 +73,18 @@ void policy_store_remember(Arena *arena, Str folder, const PolicyFile *source)
         (shared && (stat(source->file.ptr, &status) != 0 || !(status.st_mode & S_IROTH))))
         return;
     /* In this order, since a cache hit is taken to mean that the last good version is kept. */
-    if (keep(arena, last_good_path(arena, folder, source->file), source->text, shared, SYNC_DATA,
-             NULL))
+    if (keep(arena, last_good_path(arena, folder, source->file), source->text, shared, SYNC_DATA))
         keep(arena, image_path(arena, folder, source->file),
-             (Str){(const char *)source->image, source->image->size}, shared, SYNC_NONE, NULL);
+             (Str){(const char *)source->image, source->image->size}, shared, SYNC_NONE);
 }
 
-bool policy_store_last_good(Arena *arena, Str folder, Str file, Str *text)
+bool policy_cache_last_good(Arena *arena, Str folder, Str file, Str *text)
 {
     return folder.len &&
            file_read(arena, last_good_path(arena, folder, file).ptr, POLICY_FILE_LIMIT, text, NULL);
 }
 
-uint64_t policy_store_stamp(Str file)
+uint64_t policy_cache_stamp(Str file)
 {
     struct stat status;
     /* Opened, since a network file system may answer stat() from memory. */
@@ -104,13 +96,4 @@ uint64_t policy_store_stamp(Str file)
                        status.st_ctime, file_modified_ms(&status)};
     bool settled = clock_now_ms() / SECOND_MS > status.st_ctime + SETTLING_SECONDS;
     return settled ? str_hash((Str){(const char *)facts, sizeof facts}) | 1 : 0;
-}
-
-Str policy_store_trust_marker(Arena *arena, Str folder, Str file, Digest content)
-{
-    Str inside = path_real(arena, path_parent(file));
-    Repo repo = repo_find(arena, inside);
-    Str parts[] = {path_real(arena, repo.project.len ? repo.project : STR("/")), STR("\0"),
-                   str_skip(inside, repo.worktree.len), STR("\0"), digest_bytes(&content)};
-    return entry_path(arena, folder, STR("/trusted/"), sha256_parts(parts, COUNT_OF(parts)));
 }
