@@ -5,14 +5,20 @@
 # make eval       every figure on accuracy in docs/
 #
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR mean what they usually do. STATIC=0 links the
-# hooks dynamically, which makes each call slower by about two milliseconds.
+# hooks dynamically, which makes each call slower by about two milliseconds. With a CC for another
+# processor, CC_FOR_BUILD compiles the programs that the build itself runs.
 
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-PKG_CONFIG ?= pkg-config
-SYSTEM := $(shell uname -s)
-STATIC ?= $(if $(filter Linux,$(SYSTEM)),1,0)
+CC_FOR_BUILD ?= cc
+TARGET := $(shell $(CC) -dumpmachine)
+processor = $(firstword $(subst -, ,$(1)))
+IS_CROSS := $(filter-out $(call processor,$(shell $(CC_FOR_BUILD) -dumpmachine || echo $(TARGET))),\
+	$(call processor,$(TARGET)))
+IS_APPLE := $(findstring darwin,$(TARGET))$(findstring macos,$(TARGET))
+PKG_CONFIG ?= $(or $(if $(IS_CROSS),$(shell command -v $(TARGET)-pkg-config)),pkg-config)
+STATIC ?= $(if $(findstring linux,$(TARGET)),1,0)
 VERSION := $(shell sed -n 's/.*HOOKTALLY_VERSION "\(.*\)"/\1/p' base/version.h)
 
 HOOK_PACKAGES := libpcre2-8 yaml-0.1 libcrypto
@@ -30,13 +36,12 @@ SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(HARDENING) \
 	-ffunction-sections -fdata-sections $(CFLAGS)
 
-ifeq ($(SYSTEM),Darwin)
+ifneq ($(IS_APPLE),)
 LINK = $(CC) $(CFLAGS) -Wl,-dead_strip $(LDFLAGS)
 else
 LINK = $(CC) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 PIE := -pie
 endif
-HOOK_LINKAGE := $(if $(filter 1,$(STATIC)),-static-pie,$(PIE))
 
 HOOKS := pre post stop subagent session
 HOOK_MAINS := $(wildcard $(HOOKS:%=hooks/%.c))
@@ -50,7 +55,7 @@ EXECUTABLES := $(BUILD)/bin/hooktally $(HOOK_MAINS:hooks/%.c=$(BUILD)/bin/hookta
 # C files that the build writes. A file in mk/ adds its own.
 GENERATED := $(BUILD)/generated/verbs.c
 
-.PHONY: all bench eval clean source-flags FORCE
+.PHONY: all bench eval clean source-flags objects generated FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(EXECUTABLES)
@@ -66,7 +71,7 @@ remember = @mkdir -p $(@D); printf '%s\n' $(1) >$@.new; \
 settle = cp $@.linked $@.new && mv $@.new $@ && rm $@.linked
 
 $(BUILD)/flags: FORCE
-	$(call remember,'$(COMPILE) $(LINK) $(HOOK_LINKAGE)')
+	$(call remember,'$(COMPILE) $(LINK) $(STATIC)')
 
 $(BUILD)/sources: FORCE
 	$(call remember,$(LIBRARY_SOURCES))
@@ -80,7 +85,22 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@echo "  CC  $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
+# The programs that write C files run here, so a cross build takes those files from a native one.
+# They hold structures as bytes, which all 64-bit little-endian processors lay out alike.
+NATIVE := $(BUILD)$(if $(IS_CROSS),/native)
+ifneq ($(IS_CROSS),)
+$(GENERATED:$(BUILD)/%=$(NATIVE)/%): generated ;
+generated:
+	@$(COMPILE) -dM -E - </dev/null | grep -cE '__LP64__ 1|__BYTE_ORDER__ .*LITTLE' | grep -q 2 || \
+		{ echo 'A cross build needs a 64-bit little-endian target. Build on the target.' >&2; exit 1; }
+	@env -u PKG_CONFIG_LIBDIR -u PKG_CONFIG_SYSROOT_DIR $(MAKE) --no-print-directory BUILD=$(NATIVE) \
+		CC='$(CC_FOR_BUILD)' CFLAGS=-O0 CPPFLAGS= LDFLAGS= PKG_CONFIG=pkg-config generated
+else
+generated: $(GENERATED)
+endif
+
+$(BUILD)/generated/%.o: $(NATIVE)/generated/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
 # Each executable takes from the archive only what it calls, which keeps libcurl out of the hooks.
@@ -93,19 +113,36 @@ $(BUILD)/bin/hooktally: $(BUILD)/obj/cli/main.o $(LIBRARY)
 	@echo "  LD  $@"
 	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
 
+# How the hooks are linked: statically if that was asked for and the libraries allow it.
+$(BUILD)/linkage: $(BUILD)/flags
+	@echo '$(PIE)' >$@
+ifeq ($(STATIC),1)
+	@if echo 'int main(void) { return 0; }' | \
+		$(LINK) -static-pie -x c - -x none $(HOOK_LIBS) -o $@.trial 2>/dev/null; then \
+		echo -static-pie >$@; rm $@.trial; \
+	else echo 'note: static libraries are missing (libc, $(HOOK_PACKAGES)), so the hooks are' \
+		'linked dynamically, which makes each call about 2 ms slower.' >&2; fi
+endif
+
 # The layout only makes a start faster, so a linker that cannot read it goes without. Packed
 # relocations save reading 30 KiB, and glibc applies them from 2.36 on.
-link_hook = $(LINK) $(HOOK_LINKAGE) $< $(LIBRARY) $(HOOK_LIBS) -o $@.linked
-GLIBC_MINOR = $(shell echo __GLIBC_MINOR__ | $(CC) -E -P -include features.h - | tail -n 1)
+link_hook = $(LINK) $$(cat $(BUILD)/linkage) $< $(LIBRARY) $(HOOK_LIBS) -o $@.linked
+GLIBC_MINOR = $(shell echo __GLIBC_MINOR__ | $(CC) -E -P -include features.h - 2>&1 | tail -n 1)
 READS_PACKED = $(shell [ '$(GLIBC_MINOR)' -ge 36 ] 2>/dev/null && echo yes)
 PACKED := -Wl,-z,pack-relative-relocs
 LAYOUT = -Wl,-T,hooks/layout.ld $(if $(READS_PACKED),$(PACKED))
 
-$(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY) hooks/layout.ld
+$(BUILD)/bin/hooktally-%: $(BUILD)/obj/hooks/%.o $(LIBRARY) $(BUILD)/linkage hooks/layout.ld
 	@mkdir -p $(@D)
 	@echo "  LD  $@"
-	@$(if $(filter 1,$(STATIC)),$(link_hook) $(LAYOUT) 2>/dev/null ||) $(link_hook)
+	@if ! grep -q static $(BUILD)/linkage; then $(link_hook); \
+	elif ! $(link_hook) $(LAYOUT) 2>/dev/null; then $(link_hook) && \
+		echo 'note: this linker cannot read hooks/layout.ld, so $(@F) starts a little slower.' >&2; fi
 	@$(settle)
+
+# Compiles every C file and links nothing, for a target whose libraries are not at hand.
+objects: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(PARTS:%=%/*.c) $(PARTS:%=%/*/*.c) \
+	tests/*/*.c eval/*.c))
 
 # One at a time, so that no measurement disturbs another, and on past one that lacks its data.
 bench: TARGETS = bench-hooks $(filter-out bench-hooks,$(BENCHES))
