@@ -4,19 +4,6 @@
 #include "observer/provenance/forms.h"
 #include "observer/provenance/operands.h"
 
-static const char runners[] = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit "
-                              "pest bats ctest gotestsum nextest prove";
-static const char launchers[] =
-    "npm pnpm yarn bun deno npx bunx node go cargo mix dotnet swift zig mvn mvnw gradle gradlew "
-    "sbt make just task mise rake rails bundle uv uvx poetry pipenv hatch python python3 flutter "
-    "dart bazel composer";
-static const char checkers[] = "ruff black isort mypy pyright flake8 eslint prettier biome tsc "
-                               "gofmt goimports golangci-lint rustfmt clang-format shellcheck";
-static const char plain_programs[] =
-    "cd ls cat head tail grep egrep rg find fd sed awk wc sort uniq cut tr tee echo printf pwd "
-    "which true false : test [ [[ mkdir touch cp mv rm ln chmod diff jq tree stat file du date "
-    "sleep export set basename dirname less nl pip pip3";
-
 /* What a launcher is asked to do: `test` in `uv run --frozen test`. */
 static Str task_of(const Command *command)
 {
@@ -33,20 +20,20 @@ static bool runs_tests(const Command *command)
     if (command_has(command,
                     "--collect-only --co --listTests --no-run --list -list --version --help"))
         return false;
-    if (str_in(command->program, runners))
+    if (command_is(command, ROLE_TESTS))
         return true;
-    Str task = str_in(command->program, launchers) ? task_of(command) : STR("");
-    return str_in(task, runners) || str_in(task, "test tests spec") ||
+    Str task = command_is(command, ROLE_LAUNCHER) ? task_of(command) : STR("");
+    return program_is(task, ROLE_TESTS) || str_in(task, "test tests spec") ||
            str_starts(task, STR("test:")) || str_starts(task, STR("test-")) ||
            (str_is(command->program, "node") && command_has(command, "--test"));
 }
 
 static bool only_checks_or_builds(const Command *command)
 {
-    if (str_in(command->program, checkers))
+    if (command_is(command, ROLE_CHECKS))
         return true;
-    Str task = str_in(command->program, launchers) ? task_of(command) : STR("");
-    return str_in(task, checkers) ||
+    Str task = command_is(command, ROLE_LAUNCHER) ? task_of(command) : STR("");
+    return program_is(task, ROLE_CHECKS) ||
            str_in(task, "lint fmt format vet clippy typecheck build compile install add sync mod");
 }
 
@@ -70,8 +57,10 @@ Doing command_does(const Command *command, Deed deed)
         return git_does(command, deed);
     if (runs_tests(command))
         return deed == DEED_TESTS ? DOES : DOES_NOT;
-    bool plain = (command->traits & TRAIT_WRAPPER) || str_in(command->program, plain_programs) ||
-                 str_in(command->program, runners) || command->program.len == 0;
+    bool handles_files =
+        command->row->changes != CHANGES_ANYTHING && command->row->kind != PROGRAM_SHELL;
+    bool plain = (command->traits & TRAIT_WRAPPER) || handles_files ||
+                 command_is(command, ROLE_TESTS) || command->program.len == 0;
     return plain || only_checks_or_builds(command) ? DOES_NOT : DOES_PERHAPS;
 }
 

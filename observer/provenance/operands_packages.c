@@ -1,24 +1,6 @@
 #include "observer/provenance/forms.h"
 #include "observer/provenance/operands.h"
 
-typedef struct {
-    char programs[40];
-    char install[32];
-    char look_up[32];
-} Manager;
-
-static const Manager managers[] = {
-    {"npm pnpm yarn bun", "install i add", "view info show"},
-    {"pip pip3 pipx uv poetry pdm pipenv", "install add", "show versions"},
-    {"conda mamba micromamba pixi", "install add", "search"},
-    {"cargo", "install add", "info"},
-    {"go", "install get", ""},
-    {"gem bundle", "install add", "info"},
-    {"dotnet", "package", ""},
-    {"composer", "require", "show"},
-    {"apt apt-get apt-cache dnf yum apk brew", "install add", "show info"},
-};
-
 static const char options_with_values[] =
     "-r -c -e -i -f -t -p -n -w -C -F -v --requirement --constraint --editable --index-url "
     "--extra-index-url --index --find-links --target --prefix --python --name --channel --filter "
@@ -86,18 +68,12 @@ void operands_add_packages(Arena *arena, const Command *command, Operands *opera
                                                                 : at + 2;
     if (str_starts(program, STR("python")) && str_is(command_word(command, 1), "-m"))
         program = command_word(command, at++);
-    if (str_starts(program, STR("pip3.")))
-        program = STR("pip");
     while (str_in(command_word(command, at), "pip tool global index"))
         at++;
-    for (const Manager *manager = managers; manager < managers + COUNT_OF(managers); manager++) {
-        if (!str_in(program, manager->programs))
-            continue;
-        Str verb = command_word(command, at);
-        if (str_in(verb, manager->install))
-            add_from(arena, command, at + 1, rehearses ? USE_OTHER : USE_INSTALL, rehearses,
-                     operands);
-        else if (verb.len && str_in(verb, manager->look_up))
-            add_from(arena, command, at + 1, USE_LINK, true, operands);
-    }
+    const ProgramRow *manager = row_of_program(program);
+    Str verb = command_word(command, at);
+    if (str_in(verb, row_text(manager->installs)))
+        add_from(arena, command, at + 1, rehearses ? USE_OTHER : USE_INSTALL, rehearses, operands);
+    else if (str_in(verb, row_text(manager->looks_up)))
+        add_from(arena, command, at + 1, USE_LINK, true, operands);
 }

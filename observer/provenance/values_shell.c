@@ -22,12 +22,12 @@ typedef struct {
 /* With no operand these search the working folder. */
 static bool searches_folder(const Command *command)
 {
-    for (size_t i = 1; i < command->words.count && str_in(command->program, "grep egrep"); i++) {
+    for (size_t i = 1; i < command->words.count && command_is(command, ROLE_SEARCHES); i++) {
         Str word = command_word(command, i);
         if (str_starts(word, STR("-")) && (str_has_char(word, 'r') || str_has_char(word, 'R')))
             return true;
     }
-    return str_is(command->program, "rg");
+    return row_has(command->row, MARK_RECURSIVE);
 }
 
 static void add_listed_folders(ShellReading *reading, const Command *command)
@@ -66,25 +66,24 @@ static void read_git(ShellReading *reading, const Command *command)
 static void read_command(ShellReading *reading, const Command *command, bool touches_a_file)
 {
     Str program = command->program;
-    bool filters = str_in(program, "cat head tail sed awk tr cut sort uniq rev base64 xxd tee nl "
-                                   "grep egrep rg jq yq less");
+    bool filters = command_is(command, ROLE_SHOWS);
     bool on_files = filters && (touches_a_file || searches_folder(command));
-    bool speaks = str_in(program, "echo printf yes seq basename dirname");
+    bool speaks = command_is(command, ROLE_SPEAKS);
     reading->speaks |= speaks;
     reading->only_speaks &= speaks || (filters && !on_files) || (command->traits & TRAIT_WRAPPER) ||
-                            str_in(program, "cd true : sleep export set");
+                            command_is(command, ROLE_SILENT);
     if (command->cwd.len == 0)
         return;
     if (!speaks && !str_is(program, "cd") && (on_files || !filters))
         reading->noter->folder = command->cwd;
-    if (str_in(program, "grep egrep rg ag"))
+    if (command_is(command, ROLE_SEARCHES))
         *(command_has(command, "-l -rl -lr -rln -ril --files --files-with-matches")
               ? &reading->lists
               : &reading->greps) = true;
     else
         reading->shows |= on_files;
     reading->draws_tree |= str_is(program, "tree");
-    reading->lists |= str_in(program, "ls find fd pwd which mktemp");
+    reading->lists |= command_is(command, ROLE_LISTS);
     reading->writes |= str_is(program, "gh") && command_has(command, "create comment edit");
     if (str_is(program, "ls"))
         add_listed_folders(reading, command);
