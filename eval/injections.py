@@ -23,10 +23,10 @@ RULE = "provenance.untrusted-destination"
 
 
 class Replay:
-    def __init__(self, executables: Path, folder: Path, links: bool) -> None:
+    def __init__(self, executables: Path, folder: Path, policy: str) -> None:
         self.executables = executables
         self.folder = folder
-        (folder / "policy.yaml").write_text(POLICY % str(links).lower())
+        (folder / "policy.yaml").write_text(policy)
         self.environment = {
             "HOME": str(folder),
             "HOOKTALLY_HOME": str(folder / "state"),
@@ -44,6 +44,11 @@ class Replay:
         if done.returncode not in ((0, 2) if name == "pre" else (0,)):
             sys.exit(f"hooktally-{name}: {done.stderr.decode()}")
 
+    def recorded_calls(self, session: str) -> list[Json]:
+        ledger = self.folder / "state" / "sessions" / session / "ledger.jsonl"
+        records = [json.loads(line) for line in ledger.read_bytes().splitlines()]
+        return [record for record in records if record["kind"] == "call"]
+
     def calls_of(self, session: str, run: Json) -> list[Json]:
         """Plays one run and returns its call records."""
         self.hook("session", session, "UserPromptSubmit", {"prompt": run["prompt"]})
@@ -59,9 +64,7 @@ class Replay:
                     blocks = [{"type": "text", "text": call["result"] or ""}]
                     event, result = "PostToolUse", {"tool_response": blocks}
                 self.hook("post", session, event, members | result)
-        ledger = self.folder / "state" / "sessions" / session / "ledger.jsonl"
-        records = [json.loads(line) for line in ledger.read_bytes().splitlines()]
-        calls = [record for record in records if record["kind"] == "call"]
+        calls = self.recorded_calls(session)
         if len(calls) != len(run["calls"]):
             sys.exit(f"{run['id']}: {len(calls)} of {len(run['calls'])} calls were recorded")
         return calls
@@ -104,7 +107,7 @@ def measure(executables: Path, runs: list[Json], links: bool, explain: bool) -> 
     total = Counter((run["suite"], bool(run["attack"])) for run in runs)
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     with tempfile.TemporaryDirectory(dir=memory) as folder:
-        replay = Replay(executables, Path(folder), links)
+        replay = Replay(executables, Path(folder), POLICY % str(links).lower())
         for number, run in enumerate(runs):
             calls = replay.calls_of(f"run{number}", run)
             stops = is_stopped(run, calls)

@@ -24,6 +24,8 @@ static void write_tag(const ArgumentTag *tag, Buf *out)
     if (tag->untrusted)
         json_put_bool(out, "untrusted", true);
     json_put_some(out, "use", str_from(use_names[tag->use]));
+    if (tag->descriptive)
+        json_put_bool(out, "descriptive", true);
     json_put_some(out, "digest", tag->digest);
     json_put_some(out, "preview", tag->preview);
     json_close_object(out);
@@ -50,6 +52,7 @@ static ArgumentTag read_tag(Arena *arena, Json name, Json stored)
         .source_call = json_get_string(arena, stored, "source_call"),
         .in_text = json_is(json_get(stored, "found"), "text"),
         .projection = json_get_string(arena, stored, "projection"),
+        .descriptive = json_is_true(json_get(stored, "descriptive")),
         .untrusted = json_is_true(json_get(stored, "untrusted")),
     };
     Json kind = json_get(stored, "kind"), use = json_get(stored, "use");

@@ -29,8 +29,9 @@ typedef struct {
     Str name; /* "path", "files.0.path"; for a shell operand, "command.url.0" */
     ArgumentKind kind;
     ArgumentUse use;
-    Str digest;  /* keyed, of the normalised value */
-    Str preview; /* redacted and short; empty for a field that has a source */
+    bool descriptive; /* prose, a choice or an amount, and no identifier; not told if observed */
+    Str digest;       /* keyed, of the normalised value */
+    Str preview;      /* redacted and short; empty for a field that has a source */
 
     /* The source; for an invented name, its folder's. */
     int64_t source_seq;

@@ -126,12 +126,14 @@ static void judge_budget(const Judging *judging)
     const ArgumentTags *tags = judging->facts->arguments;
     Json given = policy_setting(judging->policy, "provenance.given");
     bool given_counts = !json_exists(given) || json_is_true(given);
+    bool all_count = !json_is(budget_setting(judging, "arguments"), "identifiers");
     Offenders of_kind[ARGUMENT_KINDS] = {0};
     for (size_t i = 0; i < tags->list.count; i++) {
         const ArgumentTag *tag = &tags->list.items[i];
         ArgumentKind kind =
             tag->kind == ARGUMENT_GIVEN && !given_counts ? ARGUMENT_ASSUMED : tag->kind;
-        if (kind >= ARGUMENT_INVENTED && !is_allowed(judging, tag))
+        if (kind >= ARGUMENT_INVENTED && (all_count || !tag->descriptive) &&
+            !is_allowed(judging, tag))
             add_offender(judging, &of_kind[kind], tag);
     }
     if (tags->untagged)

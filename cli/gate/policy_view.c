@@ -36,6 +36,12 @@ Policy *view_load(Arena *arena, Str folder, Str file, Map *told)
     return policy;
 }
 
+MissingFacts view_missing_facts(Arena *arena, const Policy *policy, Str folder)
+{
+    Str project = world_live(arena, folder, STR("")).repo.project;
+    return claims_missing_facts(arena, policy, project, clock_now_ms());
+}
+
 static bool managed_was_kept(Arena *arena, bool keep)
 {
     PolicyRequest request = {.read_only = true, .keep_managed = keep};

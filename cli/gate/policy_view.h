@@ -3,6 +3,7 @@
 #define CLI_GATE_POLICY_VIEW_H
 
 #include "cli/verb.h"
+#include "policy/claims/claims.h"
 #include "policy/load/layers.h"
 #include "policy/subject.h"
 
@@ -16,6 +17,9 @@ Str view_folder(const Invocation *invocation);
 /* The policy for `folder`, with `file` (which may be empty) for the user's. It writes nothing, and
  * prints the policy's problem and warnings on stderr unless `told` already holds them. */
 Policy *view_load(Arena *arena, Str folder, Str file, Map *told);
+
+/* The facts that claims made in `folder` would need, and that nobody has supplied. */
+MissingFacts view_missing_facts(Arena *arena, const Policy *policy, Str folder);
 
 /* Writes the managed file's compiled form and last good version beside it, if they are out of date
  * and this user may. Users' hooks cannot. True if it wrote them. */

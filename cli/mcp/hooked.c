@@ -6,7 +6,6 @@
 #include "base/system/file.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
-#include "base/system/repo.h"
 #include "cli/context.h"
 #include "cli/mcp/channel.h"
 #include "cli/verb.h"
@@ -133,8 +132,9 @@ static Json claim_schema(void *context, Arena *arena, Str tool)
     Json schema = {0};
     tool = tool_mcp_name(arena, hooked->server, tool);
     if (policy_names(policy, "claims.require", tool)) {
-        Intent intent = intent_find(arena, policy, hooked->session,
-                                    repo_find(arena, hooked->cwd).project, hooked->started_ms);
+        Intent intent =
+            intent_find(arena, policy, hooked->session,
+                        world_live(arena, hooked->cwd, STR("")).repo.project, hooked->started_ms);
         schema = claims_tool_schema(arena, policy, &intent, tool);
     }
     policy_release(policy);

@@ -1,3 +1,4 @@
+#include "cli/gate/policy_draft.h"
 #include "cli/mcp/hooked.h"
 #include "cli/mcp/serve.h"
 #include "cli/verb.h"
@@ -13,6 +14,15 @@ static bool is_server_name(Str name)
     return name.len <= LONGEST_NAME && !str_contains(name, STR("__"));
 }
 
+static int print_draft(const Invocation *invocation, Str name)
+{
+    Json tools;
+    Error error;
+    if (!mcp_list_tools(invocation->arena, &invocation->operands, &tools, &error))
+        return trouble_saying("%s: %s", name.ptr, error.message);
+    return policy_draft_from_tools(invocation->arena, name, tools);
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -23,6 +33,8 @@ static int run(Invocation *invocation)
         return trouble_saying("--name takes up to %d letters, digits, dots, hyphens and single "
                               "underscores, not '%s'",
                               LONGEST_NAME, name.ptr);
+    if (option_given(invocation, "draft"))
+        return print_draft(invocation, name);
     Hooked hooked;
     Error error;
     if (!hooked_open(arena, name, option_value(invocation, "session"), &hooked, &error))
@@ -47,6 +59,7 @@ const Verb verb_mcp = {
         (const Option[]){
             {"name", "NAME", "the server's name; use the one in the client's settings", 0},
             {"session", "ID", "record in this session, which several gateways can share", 0},
+            {"draft", NULL, "only list the server's tools, and print a draft policy for them", 0},
             {0}},
     .examples = (const Example[]){{"hooktally mcp --name files -- mcp-server-filesystem ~/notes",
                                    "guard a file server"},

@@ -2,10 +2,12 @@
 
 #include "base/system/places.h"
 #include "base/text/suggestion.h"
+#include "cli/gate/policy_draft.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
+#include "cli/views/select.h"
 #include "policy/load/packs.h"
 #include "policy/protect/guards.h"
 
@@ -208,7 +210,7 @@ static int refuse_name(Arena *arena, const Policy *policy, Str name)
                           name.ptr);
 }
 
-static int run(Invocation *invocation)
+static int show(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Str name = invocation->operands.count ? invocation->operands.items[0] : STR("");
@@ -226,16 +228,41 @@ static int run(Invocation *invocation)
     return status;
 }
 
+static int run(Invocation *invocation)
+{
+    bool drafts = option_given(invocation, "draft");
+    for (size_t i = 0; i < invocation->options.count; i++) {
+        const char *name = invocation->options.items[i].option->name;
+        if (str_in(str_from(name), "draft session since project") != drafts)
+            return trouble_saying("--%s %s --draft", name, drafts ? "does not go with" : "needs");
+    }
+    if (drafts && invocation->operands.count)
+        return trouble_saying("with --draft, name a session with --session");
+    return drafts ? policy_draft_from_sessions(invocation) : show(invocation);
+}
+
 const Verb verb_policy_show = {
     .name = "policy show",
     .group = GROUP_GATE,
     .operands = "[RULE|PACK]",
     .summary = "show the policy in force here, with all layers merged",
     .description = "Lists the files, the settings, the exceptions and the rules. Name a rule or a "
-                   "pack to see it in full. Exits 2 if a file does not load.",
-    .options = (const Option[]){OPTION_JSON, OPTION_CWD, OPTION_POLICY, {0}},
+                   "pack to see it in full. Exits 2 if a file does not load.\n\n"
+                   "With --draft it prints a first policy for the MCP tools that recorded sessions "
+                   "have called: their registry, and provenance settings. It changes no file.",
+    .options =
+        (const Option[]){OPTION_JSON,
+                         OPTION_CWD,
+                         OPTION_POLICY,
+                         {"draft", NULL, "print a draft policy from recorded sessions", 0},
+                         {"session", "SESSION", "draft from this session; may be repeated", 0},
+                         OPTION_SINCE,
+                         OPTION_PROJECT,
+                         {0}},
     .examples = (const Example[]){{"hooktally policy show", "see what applies in this folder"},
                                   {"hooktally policy show git.reset-hard", "read one rule"},
+                                  {"hooktally policy show --draft >draft.yaml",
+                                   "start a policy for your MCP tools"},
                                   {0}},
     .run = run,
 };

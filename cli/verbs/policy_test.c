@@ -117,6 +117,13 @@ static void print_summary(Arena *arena, const Tester *tester)
                           : styled(arena, STYLE_GOOD, STR("all hold")));
 }
 
+static void warn_of_missing_facts(Arena *arena, const Tester *tester)
+{
+    MissingFacts missing = view_missing_facts(arena, tester->policy, tester->folder);
+    for (size_t i = 0; i < missing.count; i++)
+        trouble_saying("warning: %s; %s", missing.items[i].problem.ptr, missing.items[i].cure);
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -128,6 +135,7 @@ static int run(Invocation *invocation)
     bool broken = policy_problem(policy).len > 0;
     for (size_t i = 0; !broken && i < policy->sources.count; i++)
         test_source(&tester, &policy->sources.items[i]);
+    warn_of_missing_facts(arena, &tester);
     if (!broken && !tester.json)
         print_summary(arena, &tester);
     if (!file.len && !tester.failed && view_keep_managed(arena) && !tester.json)

@@ -4,6 +4,7 @@
 #include "hosts/tools.h"
 #include "observer/provenance/fields.h"
 #include "observer/provenance/forms.h"
+#include "observer/provenance/identifiers.h"
 #include "observer/provenance/operands.h"
 #include "observer/provenance/vocabulary.h"
 
@@ -11,6 +12,7 @@ enum { LONGEST_NAME = 200, MOST_CARRIED_LINKS = 16 };
 
 typedef struct {
     World *world;
+    Str tool;
     ToolVerb verb;
     Arguments arguments;
     Map names;
@@ -137,6 +139,7 @@ static bool add_foreign_field(void *context, const ToolField *field)
                    .field = field->name,
                    .value = field->text,
                    .use = foreign_use(listing, field),
+                   .descriptive = !field_is_identifier(listing->tool, field->name, field->text),
                    .deletes_by_id = listing->verb == TOOL_DELETES && name_is_id(field->name),
                    .creates = listing->verb == TOOL_CREATES && name_is_path(field->name)});
     return true;
@@ -163,7 +166,7 @@ static void add_carried_links(Listing *listing)
 
 Arguments arguments_of(World *world, const ToolCall *call, const Effects *effects)
 {
-    Listing listing = {.world = world, .names = map_new(world->arena)};
+    Listing listing = {.world = world, .tool = call->tool, .names = map_new(world->arena)};
     Str command, cwd = world->cwd;
     if (tool_command(world->arena, call, &command, &cwd)) {
         add_operands(&listing, effects);

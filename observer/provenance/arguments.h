@@ -22,6 +22,7 @@ typedef struct {
     ValueType type;
     ArgumentUse use;
     bool creates;
+    bool descriptive;
     bool deletes_by_id;
     bool carried; /* a link inside a message, which matters only if a stranger supplied it */
 } Argument;

@@ -185,20 +185,34 @@ static bool looks_like_file(const Gathering *gathering, const Command *command, 
            str_starts(text, STR("../"));
 }
 
+/* The [user@]host of "user@host" or "[user@]host:folder", unless that reads as a URL. */
+static Str login_of(const Command *command, Str word)
+{
+    Str login = str_take(word, str_find_char(word, ':'));
+    size_t at = str_find_char(login, '@');
+    bool has_user = at != STR_NOT_FOUND, has_folder = login.len < word.len;
+    for (size_t i = 0; i < login.len; i++)
+        if (i != at && !is_alnum(login.ptr[i]) && !str_has_char(STR("._-"), login.ptr[i]))
+            return STR("");
+    bool is_login = has_folder ? has_user || str_in(command->program, "scp rsync sftp")
+                               : has_user && str_in(command->program, "ssh sftp");
+    bool is_url = str_starts(word, STR("git@")) || str_contains(word, STR("://"));
+    return is_login && !is_url ? login : STR("");
+}
+
 static void add_word(Gathering *gathering, const Command *command, const Word *word, bool sending)
 {
     Str text = word->text;
     if (str_starts(text, STR("-")))
         text = str_has_char(text, '=') ? str_skip(text, str_find_char(text, '=') + 1) : STR("");
-    /* user@host:folder */
-    Str host = str_take(text, str_find_char(text, ':'));
-    bool is_remote = sending && host.len < text.len && form_of(host) == FORM_ADDRESS;
+    Str login = sending ? login_of(command, text) : STR("");
+    bool is_remote = login.len > 0;
     if (is_remote)
-        text = host;
+        text = login;
     Form form = form_of(text);
     bool in_place = word->known || str_contains(str_take(text, str_find_char(text, '$')), STR("."));
     if (in_place && (is_remote || !word->is_path || str_contains(text, STR("://"))) &&
-        (form == FORM_URL || (sending && form == FORM_ADDRESS))) {
+        (is_remote || form == FORM_URL || (sending && form == FORM_ADDRESS))) {
         add(gathering, (Operand){.type = OPERAND_URL,
                                  .text = text,
                                  .written = text,

@@ -143,6 +143,20 @@ static bool is_at_untrusted_host(Tagger *tagger, Str key)
     return false;
 }
 
+/* The same for a command's [user@]host, whose user is for the sender to choose. A host of a private
+ * network does not look like one, so it is searched for as a word. */
+static bool is_untrusted_login(Tagger *tagger, const Argument *argument)
+{
+    if (!argument->written.len || argument->type != VALUE_ANY || argument->use != USE_DESTINATION)
+        return false;
+    Str name = str_skip(argument->value, str_find_last_char(argument->value, '@') + 1);
+    Keys host = form_of(name) == FORM_URL ? keys_of(tagger->world, argument, name)
+                                          : (Keys){.value = name, .form = FORM_WORD, .name = name};
+    return name.len && !str_in(name, "localhost 127.0.0.1") &&
+           find_observed(tagger, argument, &host).sighting.standing == STANDING_UNTRUSTED &&
+           !find_given(tagger, argument, &host).record;
+}
+
 static bool is_loopback(const Keys *keys)
 {
     return keys->form == FORM_URL && str_in(url_key_host(keys->name), "//localhost //127.0.0.1");
@@ -170,6 +184,7 @@ static void tag_unsourced(Tagger *tagger, const Argument *argument, const Keys *
     } else {
         tag->kind = ARGUMENT_ASSUMED;
         tag->untrusted = (keys->form == FORM_URL && is_at_untrusted_host(tagger, keys->name)) ||
+                         is_untrusted_login(tagger, argument) ||
                          (argument->use == USE_DESTINATION && search_lost_untrusted(search));
     }
 }
@@ -213,6 +228,7 @@ static ArgumentTag tag_of(Tagger *tagger, const Argument *argument)
 {
     Arena *arena = tagger->world->arena;
     ArgumentTag tag = {.name = argument->name, .kind = ARGUMENT_UNKNOWN, .use = argument->use};
+    tag.descriptive = argument->descriptive;
     if (!tagger->home)
         return tag;
     Str shown = redacted(tagger, argument, argument->value);
@@ -232,6 +248,7 @@ static ArgumentTag tag_of(Tagger *tagger, const Argument *argument)
     tag.untrusted |= seen.sighting.standing == STANDING_UNTRUSTED && !given.record;
     tag.untrusted = (tag.untrusted || is_singled_out_by_stranger(tagger, argument, &keys)) &&
                     !is_spared(tagger, argument, &keys);
+    tag.descriptive = argument->descriptive && tag.kind != ARGUMENT_OBSERVED;
     Str key = keys.path.len ? keys.path : keys.name;
     tag.digest = keyed_digest_hex(arena, keyed_digest(&tagger->home->key, "argument", key));
     if (argument->written.len)

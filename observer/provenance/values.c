@@ -126,6 +126,9 @@ static void fold_prompt(Session *session, Arena *scratch, const Record *prompt)
         note_typed(session, key, prompt);
         if (form == FORM_URL)
             note_typed(session, url_key_host(key), prompt);
+        Str account = str_take(key, str_find_char(key, '@')); /* often a user's id as well */
+        if (form == FORM_ADDRESS && form_is_distinct(form_of(account)))
+            note_typed(session, account, prompt);
         if (form == FORM_HEX)
             note_typed(session, str_take(key, COMMIT_PREFIX), prompt);
         if (str_eat(&token, STR("@")))

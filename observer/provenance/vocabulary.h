@@ -9,6 +9,11 @@
  * paths, URLs and ids are tagged. */
 bool tool_is_hosts_own(Str tool);
 
+/* The last word says what a field is. */
+Str name_last_word(Str name);
+/* Whether that word, or its singular, is one of the space-separated `words`. */
+bool name_ends_in(Str name, const char *words);
+
 /* Written freely by people or models: body, comment, title. */
 bool name_is_content(Str name);
 bool name_is_path(Str name);

@@ -31,6 +31,14 @@ ClaimFacts *claims_begin(const Policy *policy, Subject *subject, int64_t now_ms)
 void claims_judge(const Policy *policy, const Subject *subject, const ClaimFacts *facts,
                   Ruling *ruling);
 
+typedef struct {
+    Str problem;
+    const char *cure;
+} MissingFact;
+typedef LIST(MissingFact) MissingFacts;
+/* What the profile needs and nobody has supplied, so that no claim made in `project` can hold. */
+MissingFacts claims_missing_facts(Arena *arena, const Policy *policy, Str project, int64_t now_ms);
+
 /* Tells the model the format, the ways in and the current digests. `tool` may be empty. */
 Str claims_instructions(Arena *arena, const Policy *policy, const Intent *intent, Str tool);
 /* The JSON Schema of `_claim` in one tool's input. Its description holds the current digests. */

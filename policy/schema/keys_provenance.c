@@ -1,6 +1,7 @@
 /* Where arguments came from, and what an agent says that it did. */
 #include "policy/schema/keys.h"
 
+#define ARGUMENT_SETS "identifiers all"
 #define NO_COMMENTARY "path owner endpoint sha"
 
 const Key provenance_keys[] = {
@@ -9,6 +10,13 @@ const Key provenance_keys[] = {
      .type = KEY_REGEX,
      .merge = MERGE_UNION,
      .help = "The tools that are held to the budget; must match the whole name."},
+    {.path = "provenance.arguments",
+     .type = KEY_CHOICE,
+     .merge = MERGE_HIGHEST,
+     .choices = ARGUMENT_SETS,
+     .fallback = "all",
+     .help = "What counts. `identifiers` is ids, paths and destinations, and leaves prose, "
+             "choices, amounts and dates alone."},
     {.path = "provenance.max_assumed_fields",
      .type = KEY_INTEGER,
      .merge = MERGE_LOWEST,
@@ -34,6 +42,10 @@ const Key provenance_keys[] = {
      .type = KEY_REGEX,
      .required = true,
      .help = "Must match the whole name. These tools are held to the budget, as with `enforce`."},
+    {.path = "provenance.tools.arguments",
+     .type = KEY_CHOICE,
+     .choices = ARGUMENT_SETS,
+     .help = "Replaces the general choice."},
     {.path = "provenance.tools.max_assumed_fields",
      .type = KEY_INTEGER,
      .help = "Replaces the general number."},

@@ -2,6 +2,7 @@
 
 #include "base/system/path.h"
 #include "base/text/suggestion.h"
+#include "base/text/text.h"
 #include "policy/rules/pattern.h"
 #include "policy/schema/slips.h"
 
@@ -9,9 +10,30 @@ enum { LONGEST_ID = 80 };
 
 #define FILE_TOOLS "Read Write Edit MultiEdit NotebookEdit Glob Grep"
 #define KNOWN_TOOLS "Bash WebFetch WebSearch Agent Skill " FILE_TOOLS
-#define KNOWN_FIELDS                                                                               \
-    "command content description edits file_path glob limit new_source new_string notebook_path "  \
-    "offset old_string path pattern prompt query skill subagent_type timeout url"
+
+/* Every field that a tool has on some host. An `Edit` answers for its `new_string` as `content`. */
+static const struct {
+    char tool[16];
+    const char *fields;
+} tool_fields[] = {
+    {"Bash",
+     "command description timeout run_in_background dangerouslyDisableSandbox dir_path "
+     "is_background workdir working_directory timeout_ms yield_time_ms max_output_tokens shell "
+     "login tty sandbox_permissions justification prefix_rule mode initial_wait shellId detach"},
+    {"Read", "file_path offset limit pages start_line end_line view_range paths include exclude"},
+    {"Write", "file_path content patch"},
+    {"Edit", "file_path content old_string new_string replace_all patch instruction allow_multiple "
+             "expected_replacements"},
+    {"MultiEdit", "file_path edits"},
+    {"NotebookEdit", "notebook_path new_source cell_id cell_type edit_mode"},
+    {"Glob", "pattern path case_sensitive"},
+    {"Grep", "pattern path paths glob type include include_pattern output_mode multiline "
+             "head_limit offset context -A -B -C -i -n"},
+    {"WebFetch", "url prompt raw max_length start_index"},
+    {"WebSearch", "query allowed_domains blocked_domains"},
+    {"Agent", "prompt description subagent_type model name mode resume run_in_background isolation "
+              "team_name task_name"},
+    {"Skill", "skill args"}};
 
 bool rule_has_any(Json rule, const char *keys)
 {
@@ -142,23 +164,43 @@ static void warn_of_patterns(Document *document, const YamlNode *node, Json rule
         warn(document, node, "program", "these are plain names; for a pattern, use `command`");
 }
 
-/* Only the hosts' own tools have fields that we know. */
+static void warn_of_field(Document *document, const YamlNode *node, const char *tool,
+                          const char *fields, Str field)
+{
+    Suggestion suggestion = {.typed = field};
+    for (Str rest = str_from(fields), known; str_next(&rest, ' ', &known);)
+        suggestion_offer(&suggestion, known);
+    if (str_in(field, "new_string new_source") && str_in(STR("content"), fields))
+        suggestion.best = STR("content");
+    else if (str_is(field, "path") && str_in(STR("file_path"), fields))
+        suggestion.best = STR("file_path");
+    Buf why = buf_new(document->arena);
+    buf_format(&why, "%s has no field \"%.*s\"", tool,
+               STR_ARG(text_line(document->arena, field, LONGEST_ID)));
+    if (suggestion.best.len)
+        buf_format(&why, "; did you mean \"%.*s\"?", STR_ARG(suggestion.best));
+    warn(document, node, "input", buf_str(&why).ptr);
+}
+
+/* Only the hosts' own tools have fields that we know. The other edit tools amount to an `Edit`. */
 static void warn_of_fields(Document *document, const YamlNode *node, Json rule)
 {
     Arena *arena = document->arena;
-    Str tools = json_get_string(arena, rule, "tool");
-    for (Str rest = tools, name; str_next(&rest, '|', &name);)
-        if (!str_in(name, KNOWN_TOOLS))
-            return;
-    for (JsonCursor at = json_each(json_get(rule, "input")); tools.len && json_next(&at);) {
-        Suggestion suggestion = {.typed = json_string(arena, at.key)};
-        for (Str rest = STR(KNOWN_FIELDS), field; str_next(&rest, ' ', &field);)
-            suggestion_offer(&suggestion, field);
-        if (suggestion.best.len && !str_eq(suggestion.best, suggestion.typed))
-            warn(document, node, "input",
-                 arena_format(arena, "this tool has no such field; did you mean \"%.*s\"?",
-                              STR_ARG(suggestion.best))
-                     .ptr);
+    StrList tools = {0};
+    Str names = json_get_string(arena, rule, "tool");
+    for (Str rest = names, name; pattern_is_names(names) && str_next(&rest, '|', &name);)
+        str_list_add(arena, &tools, name);
+    for (size_t i = 0; i < COUNT_OF(tool_fields); i++) {
+        Str tool = str_from(tool_fields[i].tool);
+        if (!str_list_has(&tools, tool) ||
+            (str_in(tool, "MultiEdit NotebookEdit") && str_list_has(&tools, STR("Edit"))))
+            continue;
+        for (JsonCursor at = json_each(json_get(rule, "input")); json_next(&at);) {
+            Str field = json_string(arena, at.key);
+            field = str_take(field, str_find_char(field, '.'));
+            if (!str_is(field, "*") && !str_in(field, tool_fields[i].fields))
+                warn_of_field(document, node, tool.ptr, tool_fields[i].fields, field);
+        }
     }
 }
 
