@@ -1,8 +1,9 @@
 #include "cli/context.h"
 
+#include "base/system/owner.h"
 #include "base/system/path.h"
-#include "base/system/places.h"
 #include "base/system/repo.h"
+#include "cli/actor.h"
 #include "cli/verb.h"
 
 Context context_open(Arena *arena, Str folder)
@@ -16,6 +17,7 @@ Context context_open(Arena *arena, Str folder)
         warned = true;
     }
     context.home = home_new(arena, policy_state_folder(context.policy));
+    owner_hand_back_at_exit(context.home->path);
     context.home->redaction = policy_setting(context.policy, "redact.patterns");
     context.home->managed_redaction = policy_managed_redaction(context.policy);
     return context;
@@ -25,6 +27,6 @@ Draft context_draft(Arena *arena, RecordKind kind, const char *event)
 {
     Draft draft = draft_new(arena, kind, "cli");
     draft.event = event;
-    json_put_str(&draft.body, "by", user_name(arena));
+    buf_add(&draft.body, actor_describe(arena));
     return draft;
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* As they apply in `folder`, or in the working directory if that is empty. It writes nothing, and
  * reports a policy that does not load on stderr, once a run. */
 Context context_open(Arena *arena, Str folder);
-/* A record of something that the person at the keyboard did; its body starts with `by`. */
+/* A record of something that was done with a verb; its body starts with who did it. */
 Draft context_draft(Arena *arena, RecordKind kind, const char *event);
 
 #endif

@@ -25,10 +25,12 @@ static bool prune(const Job *job, Error *error)
     /* The reviewer has still to read this session. */
     limits.spared = job->session;
     limits.unattended = true;
-    EraseAct act = {"prune", STR("policy"), limits_words(job->arena, limits)};
+    EraseAct act = {"prune", STR("\"by\":\"policy\""), limits_words(job->arena, limits)};
     Pruning pruning;
     bool done = pruning_plan(job->arena, job->home, limits, &pruning, error) &&
-                erase_apply(job->home, &pruning.plans, act, error);
+                pruning_apply(job->home, &pruning, act, error);
+    if (done && pruning.out_of_reach)
+        return fail(error, "%s", limits_out_of_reach(job->arena, limits).ptr);
     return done && (pruning.refused.count == 0 || fail(error, "%s", pruning.refused.items[0].ptr));
 }
 

@@ -40,6 +40,8 @@ bool job_open(Job *job, Arena *arena, Home *home, Str session, Error *error)
 
 void job_close(Job *job)
 {
+    if (job->closed)
+        ledger_drop_cache(job->home, job->arena, job->session);
     policy_release(job->policy);
 }
 

@@ -1,6 +1,7 @@
 /* hooktally: everything a person types. */
 #include <stdio.h>
 
+#include "base/system/file.h"
 #include "base/text/suggestion.h"
 #include "base/version.h"
 #include "cli/arguments.h"
@@ -70,6 +71,7 @@ static int run(Arena *arena, char **words)
 
 int main(int argc, char **argv)
 {
+    fd_occupy_standard_streams();
     Arena arena = {0};
     int status = run(&arena, argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -1,7 +1,5 @@
 #include "hooks/guard.h"
 
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -18,16 +16,6 @@ static void give_up(int signal_number)
             ? STR("hooktally: ran out of time; try a smaller call, or run `hooktally doctor`\n")
             : STR("hooktally: stopped by a signal; try again, or run `hooktally doctor`\n"));
     _exit(failure_status);
-}
-
-/* Else the ledger could be opened as one of them, and have a message written into it. */
-static void occupy_standard_streams(void)
-{
-    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
-    poll(streams, COUNT_OF(streams), 0);
-    for (size_t i = 0; i < COUNT_OF(streams); i++)
-        if (streams[i].revents & POLLNVAL)
-            open("/dev/null", O_RDONLY);
 }
 
 void guard_process(int status, unsigned deadline_seconds)
@@ -51,5 +39,5 @@ void guard_process(int status, unsigned deadline_seconds)
     /* An inherited mask would take the deadline away. */
     sigprocmask(SIG_SETMASK, &action.sa_mask, NULL);
     alarm(deadline_seconds);
-    occupy_standard_streams();
+    fd_occupy_standard_streams();
 }

@@ -31,6 +31,7 @@ bool chain_open(Chain *chain, Arena *arena, Home *home, Str path, Str session, E
     *chain = (Chain){.home = home, .arena = arena, .path = path, .session = session, .fd = -1};
     bool ready = home_load_key(home, true, error) && open_file(chain, O_RDWR | O_CREAT, error) &&
                  (chain->size > 0 || folder_sync_parent(path.ptr, error)) &&
+                 repair_look_for_hole(chain, error) &&
                  (chain->size == chain->file_size || repair_tail(chain, error));
     if (!ready)
         chain_close(chain);

@@ -13,6 +13,7 @@ typedef struct {
     int64_t seq; /* 0 for an empty chain */
     DigestHex hash;
     int64_t offset;
+    bool ends_batch; /* it is of a sort that is written together with others */
 } ChainTip;
 
 typedef struct {

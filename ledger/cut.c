@@ -1,12 +1,14 @@
 #include "ledger/cut.h"
 
 #include "base/text/text.h"
+#include "ledger/record.h"
 
-enum { SMALL_LIMIT = 1024, LARGE_MEMBER = 16 << 10, MOST_NOTES = 200, LONGEST_FIELD = 100 };
+enum { SHORTEST_STRING_LIMIT = 1024, MOST_NOTES = 200, LONGEST_FIELD = 100 };
 
 typedef struct {
     Buf out, notes;
-    size_t limit, note_count;
+    CutLimits limits;
+    size_t note_count;
     const char *body;
     const PartialStrings *partial;
     size_t partial_noted;
@@ -38,43 +40,59 @@ static bool note_partial(Cutter *cutter, Json key, Json value)
     return is_one;
 }
 
-/* `text` is what `value` holds, or its source. */
-static void add_cut(Cutter *cutter, Json key, Json value, Str text, size_t limit)
+/* `text` is what a string holds, or the digits of an endless number. */
+static void add_cut(Cutter *cutter, Json key, Json token, Str text)
 {
-    json_quote(&cutter->out, utf8_take(text, limit));
-    if (!note_partial(cutter, key, value) && text.len > limit)
+    json_quote(&cutter->out, utf8_take(text, cutter->limits.string));
+    if (!note_partial(cutter, key, token) && text.len > cutter->limits.string)
         add_note(cutter, key, text.len, sha256_hex(text));
 }
 
-static void add_value(Cutter *cutter, Json key, Json value)
+/* A value that is too long ends after one of its items, at whatever depth, and stays valid JSON. */
+static void add_member(Cutter *cutter, Json name, Json value)
 {
-    Json previous = {0};
+    Buf *out = &cutter->out, closers = buf_new(out->arena);
+    size_t start = out->len;
+    Json key = name, previous = {0};
     Str rest = json_source(value);
     for (Json token; json_next_token(&rest, &token); previous = token) {
-        if (token.ptr[0] == ':')
+        char first = token.ptr[0];
+        if (first == ',' && out->len - start > cutter->limits.member)
+            break;
+        if (first == ':')
             key = previous;
-        if (token.len > cutter->limit && json_kind(token) == JSON_STRING)
-            add_cut(cutter, key, token, json_string(cutter->out.arena, token), cutter->limit);
+        else if (first == '{' || first == '[')
+            buf_add_char(&closers, first == '{' ? '}' : ']');
+        else if (first == '}' || first == ']')
+            closers.len--;
+        if (token.len > cutter->limits.string && first == '"')
+            add_cut(cutter, key, token, json_string(out->arena, token));
+        else if (token.len > cutter->limits.string)
+            add_cut(cutter, key, token, json_source(token));
         else
-            buf_add(&cutter->out, json_source(token));
+            buf_add(out, json_source(token));
     }
+    if (closers.len == 0)
+        return;
+    while (closers.len)
+        buf_add_char(out, closers.ptr[--closers.len]);
+    note_partial(cutter, name, value);
+    if (cutter->note_count >= MOST_NOTES) /* this note is not one to leave out */
+        cutter->note_count = MOST_NOTES - 1;
+    add_note(cutter, name, value.len, sha256_hex(json_source(value)));
 }
 
-Buf body_cut(Arena *arena, Json body, const PartialStrings *partial, size_t limit)
+Buf body_cut(Arena *arena, Json body, const PartialStrings *partial, CutLimits limits)
 {
     Cutter cutter = {.out = buf_new(arena),
                      .notes = buf_new(arena),
-                     .limit = limit,
+                     .limits = limits,
                      .body = body.ptr,
                      .partial = partial};
     json_open_object(&cutter.out, NULL);
     for (JsonCursor at = json_each(body); json_next(&at);) {
         json_put_key(&cutter.out, json_string(arena, at.key));
-        if (limit < SMALL_LIMIT && at.value.len > LARGE_MEMBER &&
-            json_kind(at.value) != JSON_STRING)
-            add_cut(&cutter, at.key, at.value, json_source(at.value), LARGE_MEMBER);
-        else
-            add_value(&cutter, at.key, at.value);
+        add_member(&cutter, at.key, at.value);
     }
     if (cutter.note_count) {
         json_open_array(&cutter.out, "cut");
@@ -83,4 +101,12 @@ Buf body_cut(Arena *arena, Json body, const PartialStrings *partial, size_t limi
     }
     json_close_object(&cutter.out);
     return cutter.out;
+}
+
+CutLimits cut_tighter(CutLimits limits)
+{
+    if (limits.string > SHORTEST_STRING_LIMIT)
+        return (CutLimits){limits.string / 4, limits.member};
+    size_t member = limits.member < RECORD_BODY_LIMIT ? limits.member : RECORD_BODY_LIMIT;
+    return (CutLimits){limits.string, member / 4 * 3};
 }

@@ -14,9 +14,15 @@ typedef struct {
 
 typedef LIST(PartialString) PartialStrings; /* in order */
 
-/* A copy of the object with every string cut to `limit` bytes, and a member `cut` that gives the
- * full length and digest of each. Under a small limit, a member that is large through its sheer
- * number of values is first turned into a string, so a small enough limit shrinks any body. */
-Buf body_cut(Arena *arena, Json body, const PartialStrings *partial, size_t limit);
+typedef struct {
+    size_t string; /* the bytes of any one string */
+    size_t member; /* past this many bytes, a member of the body gets no more items */
+} CutLimits;
+
+/* A copy of the object within the limits, with a member `cut` that gives the full length and digest
+ * of all that was shortened. */
+Buf body_cut(Arena *arena, Json body, const PartialStrings *partial, CutLimits limits);
+/* The limits to try next, if the body is still too long: first for strings, then for members. */
+CutLimits cut_tighter(CutLimits limits);
 
 #endif

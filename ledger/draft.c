@@ -170,14 +170,14 @@ static Str within_limits(const Cleaner *cleaner)
 {
     Buf whole = cleaner->out;
     const StrList *markers = &cleaner->redacted.markers;
-    for (size_t limit = RECORD_STRING_LIMIT;; limit /= 4) {
-        Buf body = whole.len > limit
-                       ? body_cut(whole.arena, json_written(&whole), &cleaner->partial, limit)
+    for (CutLimits limits = {RECORD_STRING_LIMIT, SIZE_MAX};; limits = cut_tighter(limits)) {
+        Buf body = whole.len > limits.string
+                       ? body_cut(whole.arena, json_written(&whole), &cleaner->partial, limits)
                        : whole;
         bool untouched = body.ptr == whole.ptr;
         if (markers->count)
             list_markers(&body, markers);
-        if (body.len <= RECORD_BODY_LIMIT || untouched)
+        if (body.len <= RECORD_BODY_LIMIT || untouched || limits.member == 0)
             return buf_str(&body);
     }
 }

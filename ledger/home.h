@@ -19,6 +19,7 @@ typedef struct {
     Json redaction;
     Json managed_redaction; /* the first of those; missing if there is no managed policy */
     Redactor *redactor;
+    bool reserve_in_use; /* see ledger/reserve.h */
     bool has_key;
     Digest key;
 } Home;

@@ -4,6 +4,7 @@
 
 #include "base/system/clock.h"
 #include "base/system/path.h"
+#include "ledger/reserve.h"
 #include "ledger/seals.h"
 
 enum { RECORDS_PER_SEAL = 256, MINUTES_PER_SEAL = 5 };
@@ -56,12 +57,29 @@ bool ledger_commit(Ledger *ledger, Sealing sealing, Error *error)
         ledger->sealed =
             seals_add(chain->home, chain->session, chain->committed, sealing == SEAL_CLOSED, error);
         chain->modified_ms = clock_now_ms();
+        ledger->ended = sealing == SEAL_CLOSED;
+        reserve_at_least(chain->home, reserve_needed(chain->size, chain->committed.seq));
     }
     return ledger->sealed || !required;
 }
 
 void ledger_close(Ledger *ledger)
 {
+    const Chain *chain = &ledger->chain;
+    if (ledger->ended && ledger->lock >= 0)
+        folder_remove(
+            home_session_path(chain->home, chain->arena, chain->session, CACHE_FOLDER).ptr, NULL);
     chain_close(&ledger->chain);
     fd_close(&ledger->lock);
+}
+
+void ledger_drop_cache(Home *home, Arena *arena, Str id)
+{
+    const char *cache = home_session_path(home, arena, id, CACHE_FOLDER).ptr;
+    if (!file_exists(cache))
+        return;
+    int lock = file_lock(home_session_path(home, arena, id, "lock").ptr, LOCK_WAIT_MS, NULL);
+    if (lock >= 0)
+        folder_remove(cache, NULL);
+    fd_close(&lock);
 }

@@ -8,6 +8,7 @@
 #include "ledger/chain.h"
 
 #define LEDGER_FILE "ledger.jsonl"
+#define CACHE_FOLDER "cache" /* in the home, and in each session's folder */
 
 typedef enum {
     SEAL_WHEN_DUE, /* at the first record, and every 256 records or 5 minutes */
@@ -20,6 +21,7 @@ typedef struct {
     Chain chain;
     int lock;
     bool sealed; /* the last commit added a seal */
+    bool ended;  /* the session is over, so its cache goes when the ledger is closed */
 } Ledger;
 
 /* Creates the session if it is new. `id` has been through session_id_clean(). */
@@ -29,5 +31,7 @@ bool ledger_open(Ledger *ledger, Arena *arena, Home *home, Str id, int64_t wait_
 bool ledger_commit(Ledger *ledger, Sealing sealing, Error *error);
 /* Drops whatever was not committed. */
 void ledger_close(Ledger *ledger);
+/* Deletes the cache of a session that is not open here, under its lock. */
+void ledger_drop_cache(Home *home, Arena *arena, Str id);
 
 #endif

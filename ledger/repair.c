@@ -1,7 +1,14 @@
 #include "ledger/repair.h"
 
+#include <unistd.h>
+
+#include "base/system/clock.h"
 #include "base/text/text.h"
+#include "ledger/seals.h"
 #include "ledger/tail.h"
+
+/* How far back a hole is looked for: over an import's largest write, and over a hook's. */
+enum { LONGEST_WRITE = 16 << 20, LONGEST_HOOK_WRITE = 1 << 20 };
 
 static void add_repair(Chain *chain, const char *event, Str bytes, Str cause)
 {
@@ -14,6 +21,26 @@ static void add_repair(Chain *chain, const char *event, Str bytes, Str cause)
     }
     json_put_some(&draft.body, "cause", cause);
     chain_add(chain, &draft);
+}
+
+bool repair_look_for_hole(Chain *chain, Error *error)
+{
+    bool interrupted = chain->size != chain->file_size || chain->modified_ms < clock_boot_ms();
+    /* Clocks and files' times can be wrong, so a batch is checked even without a restart. */
+    if (!chain->session.len || !(interrupted || chain->committed.ends_batch))
+        return true;
+    int64_t reach = interrupted ? LONGEST_WRITE : LONGEST_HOOK_WRITE, hole, end = 0;
+    ChainTip before = {0};
+    if (!tail_find_hole(chain->fd, chain->size > reach ? chain->size - reach : 0, chain->size,
+                        &hole) ||
+        (hole >= 0 && !tail_find(chain->fd, hole, &before, &end)))
+        return fail_errno(error, "cannot read %s", chain->path.ptr);
+    /* What was sealed was on the disk, so damage there is for `verify` to report. */
+    if (hole >= 0 && before.seq >= seals_count_for(chain->home, chain->session)) {
+        chain->tip = chain->committed = before;
+        chain->size = end;
+    }
+    return true;
 }
 
 static bool is_next_record(const Chain *chain, Str line, Record *record)
@@ -36,11 +63,17 @@ static bool end_line(Chain *chain, Record *record, Error *error)
     return true;
 }
 
-static bool keep_aside(const Chain *chain, Str damage, Error *error)
+/* The repair record may be shorter than the damage, and a crash must not leave old lines behind it.
+ * So all but one byte, which stays as a trace, is cut off first. */
+static bool move_aside(Chain *chain, Str damage, Error *error)
 {
     Str path = arena_format(chain->arena, "%s" DAMAGE_FILE_SUFFIX "%.16s", chain->path.ptr,
                             sha256_hex(damage).text);
-    return file_replace(path.ptr, damage, 0600, SYNC_DATA, error);
+    if (!file_replace(path.ptr, damage, 0600, SYNC_DATA, error))
+        return false;
+    chain->file_size = chain->size + 1;
+    return (ftruncate(chain->fd, chain->file_size) == 0 && fd_sync(chain->fd, SYNC_DATA)) ||
+           fail_errno(error, "cannot write %s", chain->path.ptr);
 }
 
 bool repair_tail(Chain *chain, Error *error)
@@ -53,7 +86,7 @@ bool repair_tail(Chain *chain, Error *error)
     Record record;
     if (is_next_record(chain, damage, &record))
         return end_line(chain, &record, error);
-    if (length > RECORD_STRING_LIMIT / 2 && !keep_aside(chain, damage, error))
+    if (length > RECORD_STRING_LIMIT / 2 && !move_aside(chain, damage, error))
         return false;
     add_repair(chain, "torn", damage, STR(""));
     return true;

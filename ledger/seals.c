@@ -1,5 +1,7 @@
 #include "ledger/seals.h"
 
+#include "ledger/reader.h"
+
 bool seals_record_act(Home *home, Draft *act, Error *error)
 {
     int lock = home_lock(home, error);
@@ -29,4 +31,20 @@ bool seals_add(Home *home, Str session, ChainTip tip, bool closed, Error *error)
     bool sealed = seals_record_act(home, &seal, error);
     arena_free(&arena);
     return sealed;
+}
+
+int64_t seals_count_for(const Home *home, Str session)
+{
+    DigestHex digest = sha256_hex(session);
+    RecordReader reader;
+    int64_t most = 0;
+    if (!reader_open(&reader, home_path(home, home->arena, SEALS_FILE).ptr, 0, LINES_TO_END, NULL))
+        return 0;
+    for (Record seal; reader_next(&reader, &seal);) {
+        int64_t count = json_int(record_head(&seal, "count"), 0);
+        if (count > most && json_is(record_head(&seal, "session_sha256"), digest.text))
+            most = count;
+    }
+    reader_close(&reader);
+    return most;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { CHUNK = RECORD_HEAD_LIMIT + 128, FIRST_CHUNK = 3072 };
+enum { CHUNK = RECORD_HEAD_LIMIT + 128, FIRST_CHUNK = 3072, SCANNED_AT_ONCE = 32 << 10 };
 
 typedef struct {
     int64_t start;
@@ -40,7 +40,11 @@ static bool read_line_before(int fd, int64_t end, LastLine *line)
 
 ChainTip tip_of(const Record *record)
 {
-    ChainTip tip = {.seq = record->seq, .offset = record->offset};
+    ChainTip tip = {.seq = record->seq,
+                    .offset = record->offset,
+                    .ends_batch = str_is(record->source, "transcript") ||
+                                  record_is(record, KIND_FLAG) ||
+                                  str_in(record->event, "stop end")};
     memcpy(tip.hash.text, record->hash.ptr, DIGEST_HEX_LENGTH);
     return tip;
 }
@@ -59,6 +63,25 @@ bool tail_find(int fd, int64_t file_size, ChainTip *tip, int64_t *end)
             *tip = tip_of(&record);
             break;
         }
+    }
+    return true;
+}
+
+bool tail_find_hole(int fd, int64_t from, int64_t file_size, int64_t *hole)
+{
+    char chunk[SCANNED_AT_ONCE];
+    *hole = -1;
+    for (from -= from % SMALLEST_BLOCK; from < file_size; from += SCANNED_AT_ONCE) {
+        size_t count =
+            file_size - from < SCANNED_AT_ONCE ? (size_t)(file_size - from) : sizeof chunk;
+        if (!fd_read_at(fd, chunk, count, from))
+            return false;
+        /* No record holds a zero byte, and a lost block ends in one. */
+        for (size_t last = SMALLEST_BLOCK - 1; last < count; last += SMALLEST_BLOCK)
+            if (chunk[last] == '\0') {
+                *hole = from + (int64_t)last;
+                return true;
+            }
     }
     return true;
 }

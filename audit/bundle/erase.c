@@ -7,6 +7,7 @@
 
 #include "base/system/clock.h"
 #include "ledger/ledger.h"
+#include "ledger/reserve.h"
 
 /* So many pairs of ten-digit numbers still fit in a head. */
 enum { RANGES_PER_RECORD = 128, ERASE_WAIT_MS = 60000 };
@@ -38,12 +39,22 @@ static bool commit(Eraser *eraser, Sealing sealing, Error *error)
                                     : chain_commit(&eraser->ledger.chain, SYNC_FULL, error);
 }
 
+static bool remove_cache(Eraser *eraser, Error *error)
+{
+    return eraser->plan.session.len == 0 ||
+           folder_remove(
+               home_session_path(eraser->home, &eraser->arena, eraser->plan.session, CACHE_FOLDER)
+                   .ptr,
+               error);
+}
+
 /* Turns a torn tail into a repair record, which can be erased like any other, and then plans again
  * if the chain is no longer the one that was planned for. */
 static bool settle(Eraser *eraser, Error *error)
 {
     const Chain *chain = &eraser->ledger.chain;
-    bool settled = take_chain(eraser, error) && commit(eraser, SEAL_LATER, error);
+    bool settled = take_chain(eraser, error) && remove_cache(eraser, error) &&
+                   commit(eraser, SEAL_LATER, error);
     eraser->copy.end = chain->size;
     int64_t records = chain->committed.seq;
     ledger_close(&eraser->ledger);
@@ -77,7 +88,10 @@ static bool start_copy(Eraser *eraser, Error *error)
     copy->to = open(eraser->copy_path.ptr, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (copy->to < 0)
         return fail_errno(error, "cannot write %s", eraser->copy_path.ptr);
-    copy->from = file_open_regular(eraser->plan.path.ptr, NULL, error);
+    struct stat status;
+    copy->from = file_open_regular(eraser->plan.path.ptr, &status, error);
+    if (copy->from >= 0 && geteuid() == 0 && fchown(copy->to, status.st_uid, status.st_gid) != 0)
+        return fail_errno(error, "cannot give %s to the ledger's owner", eraser->copy_path.ptr);
     copy->drop = eraser->plan.ranges.items;
     copy->drop_count = eraser->plan.ranges.count;
     return copy->from >= 0 && copy_part(eraser, error);
@@ -98,18 +112,10 @@ static void add_erase_records(Eraser *eraser)
             json_close_array(&draft.head);
         }
         json_close_array(&draft.head);
-        json_put_str(&draft.body, "by", eraser->act.by);
+        buf_add(&draft.body, eraser->act.actor);
         json_put_some(&draft.body, "reason", eraser->act.reason);
         chain_add(&eraser->ledger.chain, &draft);
     }
-}
-
-static bool remove_cache(Eraser *eraser, Error *error)
-{
-    return eraser->plan.session.len == 0 ||
-           folder_remove(
-               home_session_path(eraser->home, &eraser->arena, eraser->plan.session, "cache").ptr,
-               error);
 }
 
 static bool finish_under_lock(Eraser *eraser, Error *error)
@@ -158,7 +164,7 @@ static bool apply(Home *home, const ErasePlan *plan, EraseAct act, Error *error)
 /* A hook may refill the folder while it is being emptied. */
 static bool remove_home_cache(Home *home, Error *error)
 {
-    const char *cache = home_path(home, home->arena, "cache").ptr;
+    const char *cache = home_path(home, home->arena, CACHE_FOLDER).ptr;
     return folder_remove(cache, error) || error->code == ENOTEMPTY;
 }
 
@@ -167,15 +173,36 @@ int erase_lock(const Home *home, Arena *arena, Error *error)
     return file_lock(home_path(home, arena, "erase.lock").ptr, ERASE_WAIT_MS, error);
 }
 
+/* On a full disk, each chain that is done makes room for one that did not fit before. */
+static bool apply_all(Home *home, const ErasePlanList *plans, EraseAct act, Error *error)
+{
+    bool *done = arena_array(home->arena, plans->count, sizeof *done);
+    for (size_t left = plans->count, before; left;) {
+        before = left;
+        for (size_t i = 0; i < plans->count; i++) {
+            if (done[i])
+                continue;
+            done[i] = apply(home, &plans->items[i], act, error);
+            if (!done[i] && error->code != ENOSPC && error->code != EDQUOT)
+                return false;
+            left -= done[i];
+        }
+        if (left == before)
+            return fail_within(error, "there is no room for a copy of what stays in the ledger; "
+                                      "prune a smaller session first, or free some space");
+    }
+    return true;
+}
+
 bool erase_apply(Home *home, const ErasePlanList *plans, EraseAct act, Error *error)
 {
     if (plans->count == 0)
         return true;
+    int64_t reserved = reserve_release(home);
     int lock = erase_lock(home, home->arena, error);
     /* Before as well, since after a crash no body may be left to prompt another erasure. */
-    bool done = lock >= 0 && remove_home_cache(home, error);
-    for (size_t i = 0; done && i < plans->count; i++)
-        done = apply(home, &plans->items[i], act, error);
+    bool done = lock >= 0 && remove_home_cache(home, error) && apply_all(home, plans, act, error);
+    reserve_restore(home, reserved);
     fd_close(&lock);
     return done && remove_home_cache(home, error);
 }

@@ -43,11 +43,12 @@ bool erase_plan_is_empty(const ErasePlan *plan);
 
 typedef struct {
     const char *event; /* "record", "session", "value" or "prune" */
-    Str by, reason;
+    Str actor;         /* members of a body that say who did it, starting with `by` */
+    Str reason;
 } EraseAct;
 /* Keeps erasures out until the descriptor is closed; -1 on failure. Take it before a session's. */
 int erase_lock(const Home *home, Arena *arena, Error *error);
-/* Also removes the sessions' caches and the home's. */
+/* Also removes the sessions' caches and the home's. It works in the home's reserve of space. */
 bool erase_apply(Home *home, const ErasePlanList *plans, EraseAct act, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/system/file.h"
 #include "base/text/buf.h"
+#include "ledger/tail.h"
 
 bool check_fault(Arena *arena, ChainCheck *check, int64_t record, const char *fault,
                  const char *format, ...)
@@ -62,7 +63,7 @@ static bool is_other_version(Str line)
 }
 
 /* A power cut can leave zeros in place of some blocks of the last write, with whole lines after
- * them. A block is at least 512 bytes, but the write may start late in one. */
+ * them. The write may start as late as a block's last byte. */
 static bool has_unwritten_block(const Line *line)
 {
     const char *zero = line->text.len ? memchr(line->text.ptr, '\0', line->text.len) : NULL;
@@ -71,7 +72,8 @@ static bool has_unwritten_block(const Line *line)
     size_t end = (size_t)(zero - line->text.ptr);
     while (end < line->text.len && line->text.ptr[end] == '\0')
         end++;
-    return zero[1] == '\0' && (line->offset + (int64_t)end) % 512 == 0;
+    return (zero[1] == '\0' || zero == line->text.ptr) &&
+           (line->offset + (int64_t)end) % SMALLEST_BLOCK == 0;
 }
 
 static bool check_place(Walk *walk, const Record *record)

@@ -157,6 +157,15 @@ bool fd_sync(int fd, Durability durability)
 #endif
 }
 
+void fd_occupy_standard_streams(void)
+{
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(streams, COUNT_OF(streams), 0);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i].revents & POLLNVAL)
+            open("/dev/null", O_RDONLY);
+}
+
 void fd_close(int *fd)
 {
     int cause = errno;

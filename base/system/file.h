@@ -38,6 +38,9 @@ bool fd_read_at(int fd, void *out, size_t count, int64_t offset);
 bool fd_write(int fd, Str bytes);
 bool fd_write_at(int fd, Str bytes, int64_t offset);
 bool fd_sync(int fd, Durability durability);
+/* Puts /dev/null, read-only, in place of a standard stream that is closed. Else a file of ours
+ * could be opened as that stream, and have messages written into it. */
+void fd_occupy_standard_streams(void);
 /* Closes *fd unless it is -1, and sets it to -1. */
 void fd_close(int *fd);
 
@@ -52,6 +55,8 @@ bool folder_sync_parent(const char *path, Error *error);
 /* The names inside, sorted and NUL-terminated, without "." and "..". */
 bool folder_list(Arena *arena, const char *path, StrList *names, Error *error);
 bool folder_exists(const char *path);
+/* The sizes of the files directly inside, added up. */
+int64_t folder_bytes(const char *path);
 /* Removes a file or a whole tree without following links. Absence is success. */
 bool folder_remove(const char *path, Error *error);
 

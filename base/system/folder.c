@@ -66,6 +66,20 @@ bool folder_exists(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+int64_t folder_bytes(const char *path)
+{
+    Arena arena = {0};
+    StrList names;
+    struct stat status;
+    int64_t bytes = 0;
+    folder_list(&arena, path, &names, NULL);
+    for (size_t i = 0; i < names.count; i++)
+        if (lstat(path_join(&arena, str_from(path), names.items[i]).ptr, &status) == 0)
+            bytes += status.st_size;
+    arena_free(&arena);
+    return bytes;
+}
+
 static bool remove_contents(const char *path, Error *error)
 {
     Arena arena = {0};

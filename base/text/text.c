@@ -34,6 +34,38 @@ Str text_visible(Arena *arena, Str s)
     return buf_str(&out);
 }
 
+static void add_json_escape(Buf *out, uint32_t code)
+{
+    if (code > 0xFFFF)
+        buf_format(out, "\\u%04x\\u%04x", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
+    else
+        buf_format(out, "\\u%04x", code);
+}
+
+Str text_visible_json(Arena *arena, Str json)
+{
+    Buf out = buf_new(arena);
+    size_t copied = 0;
+    for (size_t at = 0, length; at < json.len; at += length) {
+        length = 1;
+        unsigned char byte = (unsigned char)json.ptr[at];
+        if ((byte >= ' ' && byte < 0x7F) || byte == '\n')
+            continue;
+        uint32_t code = 0;
+        size_t valid = utf8_decode(str_skip(json, at), &code);
+        length = valid ? valid : 1;
+        if (valid && !is_hidden(code))
+            continue;
+        buf_add(&out, str_between(json.ptr + copied, json.ptr + at));
+        add_json_escape(&out, valid ? code : 0xFFFD);
+        copied = at + length;
+    }
+    if (copied == 0)
+        return json;
+    buf_add(&out, str_skip(json, copied));
+    return buf_str(&out);
+}
+
 Str text_line(Arena *arena, Str s, size_t limit)
 {
     Buf out = buf_new(arena);

@@ -13,6 +13,8 @@ Str text_visible(Arena *arena, Str s);
 /* The same on one line: runs of white space become one space, and text past `limit` characters
  * becomes an ellipsis. */
 Str text_line(Arena *arena, Str s, size_t limit);
+/* JSON with the same meaning, in which those characters are \u escapes. */
+Str text_visible_json(Arena *arena, Str json);
 /* `s` as one word of a POSIX shell command. */
 Str text_shell_quote(Arena *arena, Str s);
 

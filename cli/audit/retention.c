@@ -5,11 +5,13 @@
 #include "base/system/clock.h"
 #include "cli/audit/anchoring.h"
 #include "cli/terminal/words.h"
-#include "ledger/chain.h"
+#include "ledger/ledger.h"
+#include "ledger/reader.h"
 
 typedef struct {
     const StoredSession *session;
     int64_t active_ms;
+    bool pruned, may_be_running, spared;
 } Candidate;
 typedef LIST(Candidate) CandidateList;
 
@@ -26,7 +28,8 @@ bool retention_allows(const Policy *policy, const char *verb, Error *error)
 Limits retention_limits(const Policy *policy)
 {
     return (Limits){.max_age_ms = json_int(policy_setting(policy, "retention.max_age"), -1),
-                    .max_bytes = json_int(policy_setting(policy, "retention.max_size"), -1)};
+                    .max_bytes = json_int(policy_setting(policy, "retention.max_size"), -1),
+                    .from_policy = true};
 }
 
 Str limits_words(Arena *arena, Limits limits)
@@ -40,36 +43,40 @@ Str limits_words(Arena *arena, Limits limits)
     return buf_str(&words);
 }
 
+Str limits_out_of_reach(Arena *arena, Limits limits)
+{
+    return arena_format(arena,
+                        "heads alone, which always stay, exceed retention.max_size (%s), so no "
+                        "body is dropped for its sake",
+                        words_size(arena, limits.max_bytes).ptr);
+}
+
 /* The last record tells when a session was active, which for an import is long before its file was
  * written, and whether it has been pruned since. */
-static bool is_candidate(Arena *scratch, const Home *home, Limits limits, Candidate *candidate)
+static void read_last_record(Arena *scratch, Candidate *candidate)
 {
     const StoredSession *session = candidate->session;
     Chain chain;
-    Record last;
-    candidate->active_ms = session->modified_ms;
-    if (str_eq(session->id, limits.spared) ||
-        file_exists(outbox_path(scratch, home, session->id).ptr))
-        return false;
+    Record last, first;
     if (!chain_open_to_read(&chain, scratch, session->path, NULL))
-        return true;
-    bool has_last = chain_record_at(&chain, scratch, chain.committed.offset, &last);
-    Record before;
-    /* After a crash the erase record can be there with the bodies still before it. */
-    bool pruned = has_last && record_is(&last, KIND_ERASE) && str_in(last.event, "prune session") &&
-                  chain_record_at(&chain, scratch, 0, &before) && before.body.len == 0 &&
-                  !file_exists(arena_format(scratch, "%s.new", session->path.ptr).ptr);
+        return;
+    if (chain_record_at(&chain, scratch, chain.committed.offset, &last)) {
+        /* After a crash the erase record can be there with the bodies still before it. */
+        candidate->pruned = record_is(&last, KIND_ERASE) && str_in(last.event, "prune session") &&
+                            chain_record_at(&chain, scratch, 0, &first) && first.body.len == 0 &&
+                            !file_exists(arena_format(scratch, "%s.new", session->path.ptr).ptr);
+        int64_t last_ms = record_time_ms(&last);
+        if (last_ms > 0 && last_ms < candidate->active_ms)
+            candidate->active_ms = last_ms;
+        candidate->may_be_running = str_is(last.source, "hook") && !str_is(last.event, "end") &&
+                                    clock_now_ms() - candidate->active_ms < HOUR_MS;
+    }
     chain_close(&chain);
-    if (!has_last)
-        return true;
-    int64_t last_ms = record_time_ms(&last);
-    if (last_ms > 0 && last_ms < candidate->active_ms)
-        candidate->active_ms = last_ms;
-    bool may_be_running =
-        str_is(last.source, "hook") && !str_is(last.event, "end") &&
-        clock_now_ms() - candidate->active_ms < HOUR_MS &&
-        (limits.max_age_ms < 0 || clock_now_ms() - candidate->active_ms < limits.max_age_ms);
-    return !pruned && !(limits.unattended && may_be_running);
+}
+
+static bool is_too_old(const Candidate *candidate, Limits limits)
+{
+    return limits.max_age_ms >= 0 && clock_now_ms() - candidate->active_ms >= limits.max_age_ms;
 }
 
 static int compare_oldest_first(const void *first, const void *second)
@@ -86,14 +93,71 @@ static CandidateList find_candidates(Arena *arena, const Home *home, Limits limi
     CandidateList candidates = {0};
     Arena scratch = {0};
     for (size_t i = 0; i < sessions->count; i++, arena_reset(&scratch)) {
-        Candidate candidate = {&sessions->items[i], 0};
-        if (is_candidate(&scratch, home, limits, &candidate))
-            *LIST_PUSH(arena, &candidates) = candidate;
+        const StoredSession *session = &sessions->items[i];
+        Candidate *candidate = LIST_PUSH(arena, &candidates);
+        *candidate = (Candidate){.session = session, .active_ms = session->modified_ms};
+        read_last_record(&scratch, candidate);
+        candidate->spared =
+            str_eq(session->id, limits.spared) ||
+            file_exists(outbox_path(&scratch, home, session->id).ptr) ||
+            (limits.unattended && candidate->may_be_running && !is_too_old(candidate, limits));
     }
     arena_free(&scratch);
     if (candidates.count > 1)
         qsort(candidates.items, candidates.count, sizeof(Candidate), compare_oldest_first);
     return candidates;
+}
+
+/* Caches go before any body does, since they can be made again. */
+static void count_bytes(Arena *arena, const Home *home, CandidateList candidates, Pruning *pruning)
+{
+    for (size_t i = 0; i < candidates.count; i++) {
+        const StoredSession *session = candidates.items[i].session;
+        int64_t cache = folder_bytes(home_session_path(home, arena, session->id, CACHE_FOLDER).ptr);
+        pruning->bytes_after += session->size;
+        if (candidates.items[i].may_be_running) {
+            pruning->bytes_after += cache;
+        } else if (cache) {
+            pruning->cache_bytes += cache;
+            str_list_add(arena, &pruning->idle, session->id);
+        }
+    }
+}
+
+static bool heads_exceed(CandidateList candidates, int64_t limit)
+{
+    int64_t heads = 0;
+    for (size_t i = 0; i < candidates.count; i++)
+        heads += candidates.items[i].pruned ? candidates.items[i].session->size : 0;
+    for (size_t i = 0; i < candidates.count && heads <= limit; i++) {
+        RecordReader reader;
+        if (candidates.items[i].pruned ||
+            !reader_open(&reader, candidates.items[i].session->path.ptr, 0, LINES_TO_END, NULL))
+            continue;
+        for (Record record; reader_next(&reader, &record);)
+            heads += (int64_t)(record.line.len - record.body.len);
+        reader_close(&reader);
+    }
+    return heads > limit;
+}
+
+static void add_plan(Arena *arena, const StoredSession *session, Pruning *pruning)
+{
+    ErasePlan plan;
+    Error cause;
+    if (!erase_plan(arena, session->archive, session, (EraseChoice){0}, &plan, &cause)) {
+        str_list_add(arena, &pruning->refused, arena_copy(arena, str_from(cause.message)));
+    } else if (!erase_plan_is_empty(&plan)) {
+        *LIST_PUSH(arena, &pruning->plans) = plan;
+        pruning->bodies += plan.bodies;
+        pruning->bytes += plan.bytes;
+        pruning->bytes_after -= plan.bytes;
+    }
+}
+
+static bool is_too_large(const Pruning *pruning, Limits limits)
+{
+    return limits.max_bytes >= 0 && pruning->bytes_after > limits.max_bytes;
 }
 
 bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Error *error)
@@ -102,28 +166,25 @@ bool pruning_plan(Arena *arena, Home *home, Limits limits, Pruning *pruning, Err
     Source source;
     if (!source_open_home(arena, home->path, &source, error))
         return false;
-    for (size_t i = 0; i < source.sessions.count; i++)
-        pruning->bytes_after += source.sessions.items[i].size;
     CandidateList candidates = find_candidates(arena, home, limits, &source.sessions);
+    count_bytes(arena, home, candidates, pruning);
+    pruning->out_of_reach = limits.from_policy && is_too_large(pruning, limits) &&
+                            heads_exceed(candidates, limits.max_bytes);
     for (size_t i = 0; i < candidates.count; i++) {
         const Candidate *candidate = &candidates.items[i];
-        bool old =
-            limits.max_age_ms >= 0 && clock_now_ms() - candidate->active_ms >= limits.max_age_ms;
-        if (!old && (limits.max_bytes < 0 || pruning->bytes_after <= limits.max_bytes))
-            break;
-        ErasePlan plan;
-        Error cause;
-        if (!erase_plan(arena, source.archives.items[0], candidate->session, (EraseChoice){0},
-                        &plan, &cause)) {
-            str_list_add(arena, &pruning->refused, arena_copy(arena, str_from(cause.message)));
-        } else if (!erase_plan_is_empty(&plan)) {
-            *LIST_PUSH(arena, &pruning->plans) = plan;
-            pruning->bodies += plan.bodies;
-            pruning->bytes += plan.bytes;
-            pruning->bytes_after -= plan.bytes;
-        }
+        bool due = is_too_old(candidate, limits) ||
+                   (is_too_large(pruning, limits) && !pruning->out_of_reach);
+        if (due && !candidate->pruned && !candidate->spared)
+            add_plan(arena, candidate->session, pruning);
     }
     return true;
+}
+
+bool pruning_apply(Home *home, const Pruning *pruning, EraseAct act, Error *error)
+{
+    for (size_t i = 0; i < pruning->idle.count; i++)
+        ledger_drop_cache(home, home->arena, pruning->idle.items[i]);
+    return erase_apply(home, &pruning->plans, act, error);
 }
 
 void retention_put_plans(Buf *out, const ErasePlanList *plans, bool dry_run)

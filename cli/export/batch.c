@@ -14,7 +14,7 @@
 enum { BATCH_BYTES = 1 << 20, TRIES = 5, MESSAGE_SHOWN = 200, DEFAULT_TIMEOUT_MS = 10000 };
 
 static const struct {
-    char name[8], variable[8], resources[16], scopes[16], items[16], rejected[24], noun[16];
+    const char *name, *variable, *resources, *scopes, *items, *rejected, *noun;
 } streams[] = {
     [STREAM_FLAT] = {.name = "flat"},
     [STREAM_LOGS] = {"logs", "LOGS", "resourceLogs", "scopeLogs", "logRecords",
@@ -203,7 +203,7 @@ static bool write_lines(ExportBatch *batch, Error *error)
     struct stat status;
     bool must_last =
         batch->cursor->path.len && !fstat(batch->fd, &status) && S_ISREG(status.st_mode);
-    return (fd_write(batch->fd, buf_str(&batch->text)) &&
+    return (fd_write(batch->fd, text_visible_json(&batch->memory, buf_str(&batch->text))) &&
             (!must_last || fd_sync(batch->fd, SYNC_DATA))) ||
            fail_errno(error, "cannot write the export");
 }

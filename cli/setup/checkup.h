@@ -1,9 +1,12 @@
-/* The checks behind `doctor`. None changes a setting, a policy or a ledger. */
+/* The checks behind `doctor`. None changes a setting, a policy or another session's ledger. */
 #ifndef CLI_SETUP_CHECKUP_H
 #define CLI_SETUP_CHECKUP_H
 
 #include "cli/setup/setup.h"
 #include "ledger/home.h"
+#include "policy/load/policy.h"
+
+#define CANARY_SESSION "doctor"
 
 enum { RECENT_DAYS = 7 };
 
@@ -37,6 +40,8 @@ void checkup_hosts(Checkup *checkup, HostSet named);
 void checkup_canary(Checkup *checkup, Json handler, const char *cure);
 /* Reviews at a session's end that failed lately, and that no later verdict made good. */
 void checkup_reviews(Checkup *checkup, const Home *home);
+/* Room on the disk, who owns the files, and whether the policy's size limit can be met. */
+void checkup_storage(Checkup *checkup, Home *home, const Policy *policy);
 /* The policy, the disk, the anchor, those reviews, and transcripts that no hook saw. */
 void checkup_home(Checkup *checkup);
 

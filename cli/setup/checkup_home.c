@@ -1,20 +1,19 @@
-#include <sys/statvfs.h>
-#include <unistd.h>
-
 #include "base/system/clock.h"
 #include "base/system/file.h"
+#include "base/system/owner.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
 #include "base/system/repo.h"
 #include "base/text/suggestion.h"
 #include "cli/audit/anchoring.h"
+#include "cli/context.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/words.h"
 #include "hosts/transcript.h"
-#include "ledger/home.h"
+#include "observer/session.h"
 #include "policy/load/examples.h"
 
-enum { LOW_SPACE = 256 << 20, LOW_SPACE_DAYS = 30, HISTORY_DEPTH = 4 };
+enum { HISTORY_DEPTH = 4 };
 
 /* Letters only, in lower case, so that ".Hook_Tally.yml" is one slip from "hooktallyyaml". */
 static Str letters_of(Arena *arena, Str name)
@@ -114,69 +113,6 @@ static void check_policy(Checkup *checkup, const Policy *policy)
     check_unread_policies(checkup);
 }
 
-/* The size of the ledgers written to lately, over the days since the first of them was. */
-static int64_t daily_growth(Checkup *checkup, const Home *home, int64_t *total)
-{
-    Arena *arena = checkup->arena;
-    Str sessions = home_path(home, arena, "sessions");
-    StrList names = {0};
-    int64_t recent = 0, days = 1;
-    folder_list(arena, sessions.ptr, &names, NULL);
-    for (size_t i = 0; i < names.count; i++) {
-        struct stat status;
-        if (stat(arena_format(arena, "%s/%s/ledger.jsonl", sessions.ptr, names.items[i].ptr).ptr,
-                 &status) != 0)
-            continue;
-        int64_t day = (clock_now_ms() - file_modified_ms(&status)) / DAY_MS + 1;
-        *total += status.st_size;
-        recent += day <= RECENT_DAYS ? status.st_size : 0;
-        days = day > days ? day : days;
-    }
-    return recent / (days < RECENT_DAYS ? days : RECENT_DAYS);
-}
-
-/* A home that does not exist yet will be made in the nearest folder that does. */
-static bool probe_disk(Arena *arena, Str folder, int64_t *free_bytes, Error *error)
-{
-    struct stat status;
-    if (!folder.len)
-        return fail(error, "neither HOME nor HOOKTALLY_HOME is set");
-    while (folder.len > 1 && lstat(arena_cstr(arena, folder), &status) != 0)
-        folder = path_parent(folder);
-    Str probe = path_join(arena, folder, STR(".hooktally-probe"));
-    struct statvfs disk;
-    if (!file_replace(probe.ptr, STR("probe\n"), 0600, SYNC_DATA, error))
-        return false;
-    unlink(probe.ptr);
-    if (statvfs(arena_cstr(arena, folder), &disk) != 0)
-        return fail_errno(error, "cannot measure %.*s", STR_ARG(folder));
-    *free_bytes = (int64_t)disk.f_bavail * (int64_t)disk.f_frsize;
-    return true;
-}
-
-static void check_disk(Checkup *checkup, const Home *home)
-{
-    Arena *arena = checkup->arena;
-    int64_t free_bytes, total = 0;
-    Error error;
-    if (!probe_disk(arena, home->path, &free_bytes, &error)) {
-        checkup_note(checkup, "disk", HEALTH_FAIL,
-                     "free some space, or set HOOKTALLY_HOME to a folder that you can write", "%s",
-                     error.message);
-        return;
-    }
-    int64_t growth = daily_growth(checkup, home, &total);
-    bool low = free_bytes < LOW_SPACE || free_bytes < growth * LOW_SPACE_DAYS;
-    Diagnosis *disk =
-        checkup_note(checkup, "disk", low ? HEALTH_WARN : HEALTH_OK,
-                     low ? "free some space, or run `hooktally prune`" : NULL,
-                     "%s is writable with %s free; ledgers hold %s and grow by about %s a day",
-                     setup_shown(arena, home->path), words_size(arena, free_bytes).ptr,
-                     words_size(arena, total).ptr, words_size(arena, growth).ptr);
-    disk->measure = "bytes_per_day";
-    disk->amount = growth;
-}
-
 static void check_anchors(Checkup *checkup, Home *home, const Policy *policy)
 {
     AnchorStatusList anchors = anchors_status(checkup->arena, home, policy);
@@ -257,6 +193,27 @@ static void check_transcripts(Checkup *checkup, const Home *home)
                      "every session of the last %d days has a ledger", RECENT_DAYS);
 }
 
+/* Where the managed policy fixes the home, the canary's calls are recorded in the real one. */
+static void close_canary_session(Checkup *checkup, Home *home)
+{
+    Str id = STR(CANARY_SESSION);
+    Session *session =
+        session_has_begun(home, id) ? session_open(home, id, OPEN_PATIENTLY, NULL) : NULL;
+    Record last;
+    Error error;
+    if (session &&
+        session_record_at(session, checkup->arena, session->ledger.chain.tip.offset, &last) &&
+        !(session_has_ended(session) && !str_is(last.source, "hook"))) {
+        Draft end = context_draft(checkup->arena, KIND_SESSION, "end");
+        end.agent = STR("main");
+        session_append(session, &end);
+        if (!session_commit(session, SEAL_CLOSED, &error))
+            checkup_note(checkup, "canary", HEALTH_WARN, "run `hooktally doctor` again",
+                         "its session is still open: %s", error.message);
+    }
+    session_close(session);
+}
+
 void checkup_home(Checkup *checkup)
 {
     Arena *arena = checkup->arena;
@@ -265,8 +222,10 @@ void checkup_home(Checkup *checkup)
         arena, &(PolicyRequest){
                    .cwd = here, .worktree = repo_find(arena, here).worktree, .read_only = true});
     Home *home = home_new(arena, policy_state_folder(policy));
+    owner_hand_back_at_exit(home->path);
+    close_canary_session(checkup, home);
     check_policy(checkup, policy);
-    check_disk(checkup, home);
+    checkup_storage(checkup, home, policy);
     check_anchors(checkup, home, policy);
     if (str_in(json_raw_string(policy_setting(policy, "review.at_end")), "flagged always"))
         checkup_reviews(checkup, home);

@@ -64,8 +64,8 @@ size_t terminal_width(void)
 /* Only the basic colours, which each theme keeps readable. Empty if nothing is to be sent. */
 static const char *style_start(Style style)
 {
-    static const char codes[][8] = {"",         "\x1b[1m",  "\x1b[2m",  "\x1b[36m",
-                                    "\x1b[32m", "\x1b[33m", "\x1b[35m", "\x1b[31m"};
+    static const char *const codes[] = {"",         "\x1b[1m",  "\x1b[2m",  "\x1b[36m",
+                                        "\x1b[32m", "\x1b[33m", "\x1b[35m", "\x1b[31m"};
     return screen()->colour ? codes[style] : "";
 }
 
@@ -118,7 +118,7 @@ void print_wrapped(int indent, Style style, Str text)
 void print_json_line(Str json)
 {
     Arena scratch = {0};
-    Str line = screen()->is_terminal ? text_visible(&scratch, json) : json;
+    Str line = text_visible_json(&scratch, json);
     fwrite(line.ptr, 1, line.len, stdout);
     putchar('\n');
     arena_free(&scratch);

@@ -5,8 +5,8 @@
 
 #include "base/system/file.h"
 #include "base/system/lines.h"
-#include "base/system/places.h"
 #include "base/text/text.h"
+#include "cli/actor.h"
 #include "cli/audit/copies.h"
 #include "cli/audit/report.h"
 #include "cli/audit/retention.h"
@@ -161,7 +161,7 @@ static bool apply(Erasing *erasing, Error *error)
     EraseAct act = {choice->value.len       ? "value"
                     : choice->records.count ? "record"
                                             : "session",
-                    user_name(erasing->arena), option_value(invocation, "reason")};
+                    actor_describe(erasing->arena), option_value(invocation, "reason")};
     Str question = arena_format(erasing->arena, "Erase %s, for good?", describe(erasing).ptr);
     /* A failure that the worker logged may quote a body. */
     return terminal_confirm(invocation, question, error) &&

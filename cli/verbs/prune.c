@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "base/system/places.h"
+#include "cli/actor.h"
 #include "cli/audit/retention.h"
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
@@ -41,15 +41,23 @@ static void print_result(Invocation *invocation, const Pruning *pruning, Limits 
         json_open_object(&out, NULL);
         retention_put_plans(&out, &pruning->plans, dry);
         json_put_int(&out, "bytes", pruning->bytes);
+        json_put_int(&out, "cache_bytes", pruning->cache_bytes);
+        json_put_bool(&out, "limit_out_of_reach", pruning->out_of_reach);
         json_close_object(&out);
         print_json_line(buf_str(&out));
         return;
     }
     if (pruning->plans.count)
         printf("%s %s.\n", dry ? "Would drop" : "Dropped", describe(arena, pruning).ptr);
-    else
+    else if (!pruning->cache_bytes)
         puts("Nothing to prune.");
-    if (limits.max_bytes >= 0 && pruning->bytes_after > limits.max_bytes)
+    if (pruning->cache_bytes)
+        printf("%s %s of idle sessions' caches.\n", dry ? "Would delete" : "Deleted",
+               words_size(arena, pruning->cache_bytes).ptr);
+    if (pruning->out_of_reach)
+        printf("The %s. Give --max-size to drop them all the same.\n",
+               limits_out_of_reach(arena, limits).ptr);
+    else if (limits.max_bytes >= 0 && pruning->bytes_after > limits.max_bytes)
         printf("The ledgers %s hold %s: heads always stay, and so does a session whose bundle is "
                "still to be sent.\n",
                dry ? "would still" : "still", words_size(arena, pruning->bytes_after).ptr);
@@ -60,13 +68,14 @@ static bool prune(Invocation *invocation, Home *home, Limits limits, Pruning *pr
     Arena *arena = invocation->arena;
     if (!pruning_plan(arena, home, limits, pruning, error))
         return false;
-    if (pruning->plans.count == 0 || option_given(invocation, "dry-run"))
+    if (option_given(invocation, "dry-run"))
         return true;
     Str reason = option_value(invocation, "reason");
-    EraseAct act = {"prune", user_name(arena), reason.len ? reason : limits_words(arena, limits)};
+    EraseAct act = {"prune", actor_describe(arena),
+                    reason.len ? reason : limits_words(arena, limits)};
     Str question = arena_format(arena, "Drop %s, for good?", describe(arena, pruning).ptr);
-    return terminal_confirm(invocation, question, error) &&
-           erase_apply(home, &pruning->plans, act, error);
+    return (pruning->plans.count == 0 || terminal_confirm(invocation, question, error)) &&
+           pruning_apply(home, pruning, act, error);
 }
 
 static int run(Invocation *invocation)
@@ -92,8 +101,10 @@ const Verb verb_prune = {
     .description =
         "Drops what people and agents wrote from whole sessions, the longest idle first, and "
         "records that it did. The heads stay, so every chain still verifies and still shows each "
-        "call's tool and decision. With no limit given it uses the policy's `retention`, which "
-        "also applies by itself as sessions end.",
+        "call's tool and decision. Idle sessions' caches go too. It works on a full disk.\n\n"
+        "With no limit given it uses the policy's `retention`, which also applies by itself as "
+        "sessions end. Once heads alone exceed retention.max_size, that limit drops nothing, and "
+        "`doctor` warns.",
     .options =
         (const Option[]){{"older-than", "DURATION", "sessions idle for this long, such as 90d", 0},
                          {"max-size", "SIZE", "until the ledgers fit in this, such as 2GB", 0},

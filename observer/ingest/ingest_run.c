@@ -18,6 +18,7 @@ enum {
 typedef struct {
     Ingest *ingest;
     bool hooked, ended, has_root, has_unread;
+    bool closed;   /* by a hook or by an import */
     bool unsealed; /* an earlier import was cut short */
     Str fork_parent;
     int64_t active_ms; /* when any of the files last gained an entry */
@@ -128,6 +129,7 @@ static bool survey(Run *run)
     Record fork;
     run->hooked = session_fact(session, FACT_HOOKED, STR(""), NULL);
     run->ended = fact_holds(session, FACT_ENDED);
+    run->closed = session_has_ended(session);
     run->has_unread = fact_holds(session, FACT_UNREAD);
     run->unsealed =
         ingest->importing && !run->hooked && session->ledger.chain.tip.seq > ingest->sealed;
@@ -418,5 +420,8 @@ bool ingest_run(Ingest *ingest, Error *error)
         seal(&run);
     if (!ingest->budget && run.has_unread)
         close_gaps(&run);
+    if (ingest->importing && run.closed)
+        ledger_drop_cache(ingest->home, ingest->arena,
+                          session_id_clean(ingest->arena, ingest->session));
     return !run.failed;
 }
