@@ -217,7 +217,7 @@ static bool runs_untrusted_program(const Policy *policy, Str command)
         while (length < command.len && is_word_character(command.ptr[length]))
             length++;
         Str word = str_take(command, length);
-        bool listed = str_in(word, "curl wget gh");
+        bool listed = row_find(word)->roles >> ROLE_FETCHES & 1;
         for (JsonCursor at = json_each(more); !listed && json_next(&at);)
             listed = json_is_str(at.value, word);
         command = str_skip(command, length);

@@ -73,8 +73,8 @@ static bool is_pattern(Str path)
 
 static bool may_create(const Effects *effects, const PathEffect *effect)
 {
-    bool makes = effect->command >= 0 &&
-                 str_in(effects->commands.items[effect->command].program, "touch mkdir");
+    bool makes =
+        effect->command >= 0 && command_is(&effects->commands.items[effect->command], ROLE_CREATES);
     return effect->access == ACCESS_WRITE &&
            (makes || !(effect->traits & (TRAIT_METADATA | TRAIT_EMPTIED)));
 }
@@ -151,8 +151,7 @@ static bool sends(const Command *command)
     if (str_in(program, "aws gsutil rclone"))
         return command_has(command, "cp mv sync copy") &&
                form_of(command_word(command, command->words.count - 1)) == FORM_URL;
-    return str_in(program, "scp sftp rsync ssh nc ncat netcat socat mail mailx sendmail mutt") ||
-           command_has(command, "publish upload");
+    return command_is(command, ROLE_SENDS) || command_has(command, "publish upload");
 }
 
 static void add_commits(Gathering *gathering, Str word, bool digits_do)
@@ -174,8 +173,7 @@ static bool looks_like_file(const Gathering *gathering, const Command *command, 
     Str text = word->text;
     if (!word->literal || !command->cwd.len || map_find(&gathering->spellings, text) ||
         (!word->is_path && form_of(text) != FORM_PATH) ||
-        (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) ||
-        str_in(command->program, "grep egrep rg sed awk jq yq tr find fd curl wget gh perl"))
+        (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) || command_is(command, ROLE_PATTERNS))
         return false;
     for (size_t i = 0; i < text.len; i++)
         if (str_has_char(STR("*?{}()|\\=:$<>,"), text.ptr[i]))
@@ -249,7 +247,7 @@ static void add_command(Gathering *gathering, const Command *command)
     for (size_t i = 0; i < packages.count; i++)
         add(gathering, packages.items[i]);
     bool wraps = command->traits & TRAIT_WRAPPER;
-    if (packages.count || str_in(command->program, "echo printf") ||
+    if (packages.count || command_is(command, ROLE_SPEAKS) ||
         (wraps && !str_is(command->program, "ssh")))
         return;
     if (str_is(command->program, "gh"))

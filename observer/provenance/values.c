@@ -20,6 +20,11 @@ static Fact extent_of(const Record *record)
     return (Fact){record->offset, (int64_t)record->line.len};
 }
 
+static bool may_save_download(const Command *command)
+{
+    return command_is(command, ROLE_FETCHES) || str_in(command->program, "jq tee");
+}
+
 /* The empty name says that there is one, which spares other sessions the look. */
 static void fold_downloads(Session *session, const PastCall *past, const Record *result)
 {
@@ -27,7 +32,7 @@ static void fold_downloads(Session *session, const PastCall *past, const Record 
         const PathEffect *effect = &past->effects.paths.items[i];
         if (!(effect->access & ACCESS_WRITE) || effect->command < 0 ||
             path_within(effect->path, STR("/dev")) ||
-            !str_in(past->effects.commands.items[effect->command].program, "curl wget gh jq tee"))
+            !may_save_download(&past->effects.commands.items[effect->command]))
             continue;
         session_note(session, DOWNLOADED, path_effect_name(effect), extent_of(result));
         session_note(session, DOWNLOADED, STR(""), extent_of(result));

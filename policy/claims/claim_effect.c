@@ -13,12 +13,6 @@
     "callback_url callbackUrl to_email toEmail to_address toAddress toRecipients recipient_email " \
     "recipientEmail destination_url destinationUrl"
 #define HOST_READERS "Read Glob Grep LS NotebookRead WebFetch WebSearch ToolSearch"
-#define READING_PROGRAMS                                                                           \
-    ": [ [[ basename cat cd cmp column cut date df diff dirname du echo egrep false fgrep file "   \
-    "find grep head id jq less ls md5sum nl printf ps pwd readlink realpath rg sha256sum sleep "   \
-    "sort stat tail test tr tree true uname uniq wc which whoami"
-#define FILE_PROGRAMS "chmod cp ln mkdir mv rm rmdir tee touch truncate unlink"
-#define READING_GIT "blame describe diff grep log ls-files rev-parse shortlog show status"
 
 Operation operation_named(Str name)
 {
@@ -148,9 +142,7 @@ static void read_command(Arena *arena, CallEffect *effect, const Command *comman
         does(effect, OPERATION_EXPORT);
     if (command->script.len)
         does(effect, operation_of_script(command->script));
-    bool understood = str_in(command->program, READING_PROGRAMS " " FILE_PROGRAMS) ||
-                      (subcommand.len && str_in(subcommand, READING_GIT));
-    if (understood && !(command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)))
+    if (command->confined && !(command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)))
         return;
     effect->open |= !(command->traits & TRAIT_WRAPPER);
     for (size_t i = 1; i < command->words.count && !(command->traits & TRAIT_WRAPPER); i++) {
