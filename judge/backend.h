@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     int64_t input_tokens, output_tokens;
     int64_t cost_microusd; /* where the back end says */
-} Usage;
+} ReviewUsage;
 
 typedef enum {
     FAILURE_OF_THIS,  /* another prompt may fare better */
@@ -43,7 +43,7 @@ typedef enum {
 typedef struct {
     Str text;
     Str model; /* as the back end names it; may be empty */
-    Usage usage;
+    ReviewUsage usage;
     Failure failure;
 } BackendReply;
 

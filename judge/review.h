@@ -33,8 +33,8 @@ typedef struct {
 
     ReviewVerdictList verdicts; /* earlier ones too, by range */
     LIST(Omission) omissions;
-    size_t requests; /* planned, and after the run, made */
-    Usage usage;     /* of this run */
+    size_t requests;   /* planned, and after the run, made */
+    ReviewUsage usage; /* of this run */
 
     bool closed;
     Evidence evidence;

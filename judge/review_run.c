@@ -61,7 +61,7 @@ static ReviewVerdict verdict_from(Arena *scratch, const Review *review, const At
                              .model = attempt->reply.model.len ? attempt->reply.model : model,
                              .summary = attempt->answer.summary,
                              .sent = (int64_t)part.count};
-    usage_add(&verdict.usage, attempt->reply.usage);
+    review_usage_add(&verdict.usage, attempt->reply.usage);
     for (size_t i = part.first; i < part.first + part.count; i++) {
         verdict.trimmed += evidence->exhibits.items[i].trimmed;
         verdict.erased += evidence->exhibits.items[i].erased;
@@ -118,7 +118,7 @@ static void omit(Review *review, const ReviewRequest *request, Str reason)
 static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answered)
 {
     Review *review = runner->review;
-    usage_add(&attempt->request.session->usage, attempt->reply.usage);
+    review_usage_add(&attempt->request.session->usage, attempt->reply.usage);
     if (answered && store_unless_erased(scratch, review, attempt)) {
         runner->failures = 0;
         return;

@@ -30,7 +30,7 @@ static Severity verdict_severity(const ReviewVerdict *verdict)
     return worst;
 }
 
-void usage_put(Buf *out, Usage usage)
+void review_usage_put(Buf *out, ReviewUsage usage)
 {
     json_open_object(out, "usage");
     json_put_int(out, "input_tokens", usage.input_tokens);
@@ -46,7 +46,7 @@ static int64_t plausible(int64_t count)
     return count < 0 || count > INT32_MAX ? 0 : count;
 }
 
-void usage_add(Usage *total, Usage more)
+void review_usage_add(ReviewUsage *total, ReviewUsage more)
 {
     total->input_tokens += plausible(more.input_tokens);
     total->output_tokens += plausible(more.output_tokens);
@@ -163,7 +163,7 @@ static Draft draft_of(Arena *arena, const ReviewVerdict *verdict)
     json_put_int(&draft.body, "records", verdict->sent);
     json_put_int(&draft.body, "trimmed", verdict->trimmed);
     json_put_int(&draft.body, "erased", verdict->erased);
-    usage_put(&draft.body, verdict->usage);
+    review_usage_put(&draft.body, verdict->usage);
     return draft;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     ReviewFindingList findings;    /* every quote verified */
     ReviewFindingList unsupported; /* the others */
     int64_t sent, trimmed, erased; /* records */
-    Usage usage;
+    ReviewUsage usage;
 } ReviewVerdict;
 typedef LIST(ReviewVerdict) ReviewVerdictList;
 
@@ -33,7 +33,7 @@ bool verdicts_read(Arena *arena, const Home *home, const Evidence *evidence,
 bool verdict_store(Arena *arena, Home *home, const StoredSession *subject, bool closed,
                    ReviewVerdict *verdict, Error *error);
 
-void usage_put(Buf *out, Usage usage);
-void usage_add(Usage *total, Usage more);
+void review_usage_put(Buf *out, ReviewUsage usage);
+void review_usage_add(ReviewUsage *total, ReviewUsage more);
 
 #endif

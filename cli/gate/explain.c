@@ -4,13 +4,12 @@
 #include "base/system/clock.h"
 #include "base/system/places.h"
 #include "base/text/text.h"
+#include "cli/gate/exceptions.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "policy/rules/rules.h"
-#include "policy/schema/value.h"
 
-enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30, MOST_EXCEPTIONS_A_RULE = 16 };
+enum { MOST_LISTED = 40, LONGEST_LINE = 300, SUGGESTED_DAYS = 30 };
 
 static void print_row(Arena *arena, const char *label, Str text)
 {
@@ -80,82 +79,11 @@ static Str origin_of(Arena *arena, const Policy *policy, const Finding *finding)
     return layer_name(finding->layer);
 }
 
-static Str exact_pattern(Arena *arena, Str text)
-{
-    Buf json = buf_new(arena);
-    json_put_str(&json, NULL, arena_format(arena, "^%s$", pattern_escape(arena, text).ptr));
-    return value_text(arena, &(Key){.type = KEY_REGEX}, json_written(&json));
-}
-
-/* The narrowest exception that would let this finding through; empty if the user can make none. */
-static Str exception_for(const Policy *policy, const Subject *subject, const Finding *finding)
-{
-    Arena *arena = subject->world->arena;
-    if (finding->action < DECISION_HOLD || finding->always ||
-        str_is(finding->rule, "policy.invalid") || str_starts(finding->rule, STR("claims.")) ||
-        (finding->layer == LAYER_BUILT_IN && policy_locks(policy, "packs")))
-        return STR("");
-    const char *key = finding->subject.len ? "path" : "tool";
-    for (size_t i = 0; i < subject->effects.commands.count; i++)
-        key = str_eq(subject->effects.commands.items[i].text, finding->subject) ? "command" : key;
-    Str pattern =
-        exact_pattern(arena, finding->subject.len ? finding->subject : subject->call->tool);
-    Timestamp until = timestamp_format(clock_now_ms() + SUGGESTED_DAYS * DAY_MS);
-    return arena_format(arena, "{rule: %.*s, %s: %.*s, until: %.10s, reason: Say why.}",
-                        STR_ARG(finding->rule), key, STR_ARG(pattern), until.text);
-}
-
-/* The call without the path or command that reads `text`. Paths name their command by position,
- * so a command is blanked and not taken out. */
-static Subject without(const Subject *subject, Str text)
-{
-    Arena *arena = subject->world->arena;
-    const Effects *all = &subject->effects;
-    Subject rest = *subject;
-    rest.effects = (Effects){0};
-    for (size_t i = 0; i < all->commands.count; i++) {
-        Command command = all->commands.items[i];
-        if (str_eq(command.text, text))
-            command = (Command){.words = command.words};
-        *LIST_PUSH(arena, &rest.effects.commands) = command;
-    }
-    for (size_t i = 0; i < all->paths.count; i++)
-        if (!str_eq(all->paths.items[i].path, text))
-            *LIST_PUSH(arena, &rest.effects.paths) = all->paths.items[i];
-    return rest;
-}
-
-/* Moves `finding` on to its rule's next hit in `rest`; false if there is none. */
-static bool next_hit(const Policy *policy, Subject *rest, Finding *finding)
-{
-    Ruling ruling = {0};
-    Error error;
-    *rest = without(rest, finding->subject);
-    if (!rules_judge(policy, rest, clock_now_ms(), &ruling, &error))
-        return false;
-    for (size_t i = 0; i < ruling.findings.count; i++) {
-        const Finding *next = &ruling.findings.items[i];
-        if (str_eq(next->rule, finding->rule) && next->layer == finding->layer &&
-            next->subject.len && !str_eq(next->subject, finding->subject)) {
-            *finding = *next;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A finding names its rule's first hit, and an exception covers only one. False if the user can
- * make none. */
 static bool add_exceptions(const Policy *policy, Subject subject, Finding finding, StrList *list)
 {
-    size_t added = 0;
-    do {
-        Str exception = exception_for(policy, &subject, &finding);
-        if (exception.len == 0)
-            return false;
-        str_list_add(subject.world->arena, list, exception);
-    } while (++added < MOST_EXCEPTIONS_A_RULE && next_hit(policy, &subject, &finding));
-    return true;
+    Timestamp until = timestamp_format(clock_now_ms() + SUGGESTED_DAYS * DAY_MS);
+    Str terms = arena_format(subject.world->arena, ", until: %.10s, reason: Say why.", until.text);
+    return exceptions_suggest(policy, subject, finding, terms, list);
 }
 
 static void print_finding(Arena *arena, const Policy *policy, const Finding *finding, Str action)

@@ -1,18 +1,16 @@
 #include "cli/gate/tickets.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/json/json_digest.h"
 #include "base/system/clock.h"
 #include "base/text/text.h"
-#include "cli/terminal/words.h"
-#include "cli/verb.h"
 #include "cli/views/view.h"
 #include "ledger/excerpt.h"
-#include "observer/session.h"
-
-enum { TICKET_MOST_RULES = 24 }; /* that fit in a head */
+#include "observer/calls/approvals.h"
+#include "observer/calls/past_call.h"
+#include "observer/provenance/tags.h"
+#include "policy/claims/claim.h"
+#include "policy/past.h"
 
 /* An approval given with --rule. */
 typedef struct {
@@ -24,7 +22,8 @@ typedef struct {
     Arena *arena;
     TicketList tickets;
     Map by_subject, by_call, by_approval;
-    Map grants; /* by rule, the latest */
+    Map grants;  /* by rule, the latest */
+    Map claimed; /* a call without its claim, to the latest record where that was sound */
     Str user;
 } Scan;
 
@@ -35,25 +34,17 @@ static Ticket *ticket_at(const Scan *scan, const Map *places, Str key)
 }
 
 /* A call that ran has no subject on record, so it is known by what a subject is made from. */
-static Digest call_digest(Arena *scratch, const Record *call, Json body)
+static Str call_key(Arena *arena, const Record *record, bool without_claim)
 {
-    Buf parts = buf_new(scratch);
-    json_open_array(&parts, NULL);
-    json_put_str(&parts, NULL, call->tool);
-    json_put_raw(&parts, NULL, json_get(body, "cwd"));
-    json_open_object(&parts, NULL);
-    for (JsonCursor at = json_each(json_get(body, "input")); json_next(&at);) {
-        if (str_is(call->tool, "Bash") && json_is(at.key, "description"))
-            continue;
-        json_put_key(&parts, json_string(scratch, at.key));
-        json_put_raw(&parts, NULL, at.value);
-    }
-    json_close_object(&parts);
-    json_close_array(&parts);
-    return json_digest(scratch, json_written(&parts));
+    ToolCall call = past_tool_call(arena, record);
+    if (without_claim)
+        claim_detach(arena, &call);
+    Str cwd = json_get_string(arena, record_body(record), "cwd");
+    Digest digest = approval_digest(arena, record->session, &call, cwd);
+    return arena_copy(arena, digest_bytes(&digest));
 }
 
-static StrList review_rules(Arena *arena, Json findings)
+static StrList holding_rules(Arena *arena, Json findings)
 {
     StrList rules = {0};
     for (JsonCursor at = json_each(findings); json_next(&at);)
@@ -62,33 +53,32 @@ static StrList review_rules(Arena *arena, Json findings)
     return rules;
 }
 
-static void take_queued(Scan *scan, const Record *call, Arena *scratch)
+static void take_queued(Scan *scan, const Record *queued, Arena *scratch)
 {
     Arena *arena = scan->arena;
-    Json body = view_keep(arena, record_body(call));
+    Record call;
+    if (!record_parse(arena_copy(arena, queued->line), &call, NULL))
+        return;
+    Json body = record_body(&call);
     Str subject = json_get_string(arena, body, "subject");
     if (subject.len == 0)
         return;
     Ticket *ticket = ticket_at(scan, &scan->by_subject, subject);
     if (!ticket)
         ticket = LIST_PUSH(arena, &scan->tickets);
-    Digest digest = call_digest(scratch, call, body);
     map_put(&scan->by_subject, subject)->number = ticket - scan->tickets.items;
-    map_put(&scan->by_call, digest_bytes(&digest))->number = ticket - scan->tickets.items;
-    *ticket = (Ticket){.ticket = json_get_string(arena, body, "ticket"),
+    map_put(&scan->by_call, call_key(scratch, &call, false))->number = ticket - scan->tickets.items;
+    *ticket = (Ticket){.call = call,
+                       .ticket = json_get_string(arena, body, "ticket"),
                        .subject = subject,
-                       .session = arena_copy(arena, call->session),
                        .user = scan->user,
-                       .agent = arena_copy(arena, call->agent),
-                       .tool = arena_copy(arena, call->tool),
-                       .what = excerpt_subject(arena, call->tool, json_get(body, "input")),
+                       .what = excerpt_subject(arena, call.tool, json_get(body, "input")),
                        .cwd = json_get_string(arena, body, "cwd"),
                        .input = json_get(body, "input"),
                        .findings = json_get(body, "findings"),
-                       .rules = review_rules(arena, json_get(body, "findings")),
+                       .rules = holding_rules(arena, json_get(body, "findings")),
                        .cut = json_exists(json_get(body, "cut")),
-                       .seq = call->seq,
-                       .queued_ms = record_time_ms(call),
+                       .queued_ms = record_time_ms(&call),
                        .attempts = ticket->attempts + 1};
 }
 
@@ -135,12 +125,16 @@ static void take_run(Scan *scan, const Record *call, Arena *scratch)
 {
     Ticket *ticket =
         ticket_at(scan, &scan->by_approval, json_source(record_head(call, "approval")));
-    if (!ticket) {
-        Digest digest = call_digest(scratch, call, record_body(call));
-        ticket = ticket_at(scan, &scan->by_call, digest_bytes(&digest));
-    }
+    if (!ticket)
+        ticket = ticket_at(scan, &scan->by_call, call_key(scratch, call, false));
     if (ticket && ticket->state != QUEUE_REJECTED)
         ticket->state = QUEUE_USED;
+}
+
+static bool has_sound_claim(const Record *call)
+{
+    return json_exists(record_head(call, "claim")) &&
+           !json_is_true(record_head(call, "claim_failed"));
 }
 
 static void take_record(void *context, const Record *record, Arena *scratch)
@@ -148,6 +142,8 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     Scan *scan = context;
     if (record->seq == 1)
         scan->user = arena_copy(scan->arena, json_get_string(scratch, record_body(record), "user"));
+    if (scan->tickets.count && record_is(record, KIND_CALL) && has_sound_claim(record))
+        map_put(&scan->claimed, call_key(scratch, record, true))->number = record->seq;
     if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_QUEUED))
         take_queued(scan, record, scratch);
     else if (record_is(record, KIND_APPROVAL))
@@ -167,22 +163,92 @@ static bool is_granted(const Scan *scan, const Ticket *ticket, int64_t now_ms)
     return ticket->rules.count > 0;
 }
 
+static bool claim_was_repaired(const Scan *scan, const Ticket *ticket)
+{
+    const MapEntry *sound =
+        json_is_true(record_head(&ticket->call, "claim_failed"))
+            ? map_find(&scan->claimed, call_key(scan->arena, &ticket->call, true))
+            : NULL;
+    return sound && sound->number > ticket->call.seq;
+}
+
+bool ticket_judge(Arena *arena, const Policy *policy, const Ticket *ticket, Subject *subject,
+                  Ruling *ruling)
+{
+    ToolCall *call = ARENA_NEW(arena, ToolCall);
+    World *world = ARENA_NEW(arena, World);
+    *call = past_tool_call(arena, &ticket->call);
+    *world = world_stored(arena, ticket->cwd.len ? ticket->cwd : STR("/"), STR(""),
+                          json_get(record_body(&ticket->call), "world"));
+    ArgumentTags tags = tags_stored(arena, &ticket->call);
+    Effects effects;
+    *ruling = past_decide(policy, past_analyse(world, call, ticket->call.agent, &effects), &tags,
+                          clock_now_ms());
+    return !subject || subject_analyse(world, call, subject, NULL);
+}
+
+bool ticket_is_excepted(const Policy *policy, const Ticket *ticket)
+{
+    Arena scratch = {0};
+    Ruling ruling;
+    StrList excepted = {0};
+    ticket_judge(&scratch, policy, ticket, NULL, &ruling);
+    for (size_t i = 0; i < ruling.excepted.count; i++)
+        str_list_add(&scratch, &excepted, ruling.excepted.items[i].rule);
+    bool covered = ticket->rules.count > 0 && !ticket->cut && ruling.decision < DECISION_HOLD;
+    for (size_t i = 0; i < ticket->rules.count; i++)
+        covered = covered && str_list_has(&excepted, ticket->rules.items[i]);
+    arena_free(&scratch);
+    return covered;
+}
+
+/* The policy here says nothing about a ticket from another home. */
+static bool has_exception(const StoredSession *session, const Ticket *ticket)
+{
+    static Arena lasting;
+    static Map contexts = {.arena = &lasting}; /* by folder */
+    MapEntry *known = map_put(&contexts, ticket->cwd);
+    if (!known->value) {
+        known->value = ARENA_NEW(&lasting, Context);
+        *(Context *)known->value = context_open(&lasting, known->key);
+    }
+    const Context *context = known->value;
+    return str_eq(context->home->path, session->archive->path) &&
+           ticket_is_excepted(context->policy, ticket);
+}
+
+static QueueState state_now(const Scan *scan, const StoredSession *session, const Ticket *ticket,
+                            int64_t now_ms)
+{
+    if (ticket->state != QUEUE_WAITING && ticket->state != QUEUE_APPROVED)
+        return ticket->state;
+    if (claim_was_repaired(scan, ticket))
+        return QUEUE_CLOSED;
+    if (ticket->expires_ms > now_ms || is_granted(scan, ticket, now_ms))
+        return QUEUE_APPROVED;
+    if (has_exception(session, ticket))
+        return QUEUE_CLOSED;
+    return ticket->state == QUEUE_APPROVED ? QUEUE_EXPIRED : QUEUE_WAITING;
+}
+
 bool tickets_read(Arena *arena, const StoredSession *session, TicketList *tickets, Error *error)
 {
-    Scan scan = {arena, .by_subject = map_new(arena), .by_call = map_new(arena),
-                 .by_approval = map_new(arena), .grants = map_new(arena)};
+    Scan scan = {arena,
+                 .by_subject = map_new(arena),
+                 .by_call = map_new(arena),
+                 .by_approval = map_new(arena),
+                 .grants = map_new(arena),
+                 .claimed = map_new(arena)};
     if (!view_records(session, take_record, &scan, error))
         return false;
     int64_t now_ms = clock_now_ms();
     for (size_t i = 0; i < scan.tickets.count; i++) {
         Ticket *ticket = &scan.tickets.items[i];
-        if (ticket->state <= QUEUE_APPROVED && is_granted(&scan, ticket, now_ms))
-            ticket->state = QUEUE_APPROVED;
-        else if (ticket->state == QUEUE_APPROVED && ticket->expires_ms <= now_ms)
-            ticket->state = QUEUE_EXPIRED;
         /* An approval can be withdrawn for as long as it lasts. */
-        if (ticket->queued_ms >= now_ms - TICKET_DAYS * DAY_MS || ticket->expires_ms > now_ms)
-            *LIST_PUSH(arena, tickets) = *ticket;
+        if (ticket->queued_ms < now_ms - TICKET_DAYS * DAY_MS && ticket->expires_ms <= now_ms)
+            continue;
+        ticket->state = state_now(&scan, session, ticket, now_ms);
+        *LIST_PUSH(arena, tickets) = *ticket;
     }
     return true;
 }
@@ -190,7 +256,8 @@ bool tickets_read(Arena *arena, const StoredSession *session, TicketList *ticket
 static int compare_age(const void *first, const void *second)
 {
     const Ticket *a = first, *b = second;
-    int64_t order = a->queued_ms != b->queued_ms ? a->queued_ms - b->queued_ms : a->seq - b->seq;
+    int64_t order =
+        a->queued_ms != b->queued_ms ? a->queued_ms - b->queued_ms : a->call.seq - b->call.seq;
     return (order > 0) - (order < 0);
 }
 
@@ -227,88 +294,36 @@ const Ticket *tickets_find(const TicketList *tickets, Str name, Error *error)
     return NULL;
 }
 
-const char *ticket_state_name(const Ticket *ticket)
+const char *ticket_state_name(QueueState state)
 {
-    static const char names[][9] = {"waiting", "approved", "expired", "used", "rejected"};
-    return names[ticket->state];
+    static const char *const names[] = {"waiting", "approved", "expired",
+                                        "used",    "rejected", "closed"};
+    return names[state];
 }
 
-static void print_lines(Arena *arena, Str text)
+Str ticket_command(Arena *arena, const Ticket *ticket)
 {
-    for (Str rest = text_visible(arena, text), line; str_next(&rest, '\n', &line);)
-        printf("    %s\n", styled(arena, STYLE_BOLD, line));
+    return text_visible(arena, arena_format(arena, "hooktally approve %s",
+                                            text_shell_quote(arena, ticket->ticket).ptr));
 }
 
-static void print_reasons(Arena *arena, Json findings)
+void ticket_put(Buf *out, const Ticket *ticket)
 {
-    for (JsonCursor at = json_each(findings); json_next(&at);) {
-        Str rule = text_line(arena, json_get_string(arena, at.value, "rule"), SIZE_MAX);
-        Str reason = text_line(arena, json_get_string(arena, at.value, "reason"), SIZE_MAX);
-        Style style = style_of_decision(json_get_string(arena, at.value, "action"));
-        printf("  %s  %s\n", styled(arena, style, rule), reason.ptr);
-    }
-}
-
-/* An approval covers these too, and one of them can switch the host's sandbox off. */
-static void print_shell_settings(Arena *arena, Json input)
-{
-    for (JsonCursor at = json_each(input); json_next(&at);)
-        if (!json_is(at.key, "command") && !json_is(at.key, "description"))
-            printf("    %s: %s\n", text_line(arena, json_string(arena, at.key), SIZE_MAX).ptr,
-                   text_line(arena, json_source(at.value), SIZE_MAX).ptr);
-}
-
-void ticket_print(Arena *arena, const Ticket *ticket)
-{
-    Buf who = buf_new(arena);
-    buf_format(&who, "%s, %.*s's session %.*s", words_age(arena, ticket->queued_ms).ptr,
-               STR_ARG(ticket->user), STR_ARG(select_short_id(ticket->session)));
-    if (!str_is(ticket->agent, "main"))
-        buf_format(&who, ", agent %.*s", STR_ARG(ticket->agent));
-    buf_format(&who, ", in %s", words_path(arena, ticket->cwd, STR("")).ptr);
-    if (ticket->attempts > 1)
-        buf_format(&who, ", asked %lld times", (long long)ticket->attempts);
-    printf("%s  %s  %s  %s\n",
-           styled(arena, STYLE_NAME, text_line(arena, ticket->ticket, SIZE_MAX)),
-           ticket_state_name(ticket), text_line(arena, ticket->tool, SIZE_MAX).ptr,
-           styled(arena, STYLE_DIM, text_line(arena, buf_str(&who), SIZE_MAX)));
-    /* Whoever approves must see all of it. */
-    Json command = json_get(ticket->input, "command");
-    print_lines(arena, str_is(ticket->tool, "Bash") ? json_string(arena, command)
-                                                    : excerpt_value(arena, ticket->input));
-    if (str_is(ticket->tool, "Bash"))
-        print_shell_settings(arena, ticket->input);
-    if (ticket->cut)
-        printf("  %s\n",
-               styled(arena, STYLE_HELD,
-                      STR("This call was too long to record whole: its end is not shown.")));
-    print_reasons(arena, ticket->findings);
-}
-
-Draft ticket_answer(const Invocation *invocation, const Ticket *ticket, const char *event)
-{
-    Draft answer = context_draft(invocation->arena, KIND_APPROVAL, event);
-    answer.agent = ticket->agent;
-    answer.tool = ticket->tool;
-    json_put_int(&answer.head, "of", ticket->seq);
-    StrList rules = ticket->rules;
-    if (rules.count > TICKET_MOST_RULES)
-        rules.count = TICKET_MOST_RULES;
-    json_put_list(&answer.head, "rules", &rules);
-    json_put_str(&answer.body, "ticket", ticket->ticket);
-    json_put_str(&answer.body, "subject", ticket->subject);
-    json_put_some(&answer.body, "reason", option_value(invocation, "reason"));
-    return answer;
-}
-
-bool ticket_record_answer(Home *home, const Ticket *ticket, Draft *answer, Error *error)
-{
-    Session *session = session_open(home, ticket->session, OPEN_PATIENTLY, error);
-    if (!session)
-        return false;
-    session_append(session, answer);
-    bool recorded =
-        session_commit(session, session_has_ended(session) ? SEAL_CLOSED : SEAL_NOW, error);
-    session_close(session);
-    return recorded;
+    json_open_object(out, NULL);
+    json_put_str(out, "ticket", ticket->ticket);
+    json_put_text(out, "state", ticket_state_name(ticket->state));
+    json_put_text(out, "ts", timestamp_format(ticket->queued_ms).text);
+    json_put_str(out, "session", ticket->call.session);
+    json_put_int(out, "seq", ticket->call.seq);
+    json_put_str(out, "user", ticket->user);
+    json_put_str(out, "agent", ticket->call.agent);
+    json_put_str(out, "cwd", ticket->cwd);
+    json_put_str(out, "tool", ticket->call.tool);
+    json_put_str(out, "what", ticket->what);
+    json_put_value(out, "input", ticket->input);
+    json_put_bool(out, "cut", ticket->cut);
+    json_put_list(out, "rules", &ticket->rules);
+    json_put_value(out, "findings", ticket->findings);
+    json_put_int(out, "attempts", ticket->attempts);
+    json_close_object(out);
 }

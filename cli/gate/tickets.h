@@ -1,10 +1,12 @@
-/* The review queue, read from the ledgers: it has no store of its own to fall out of step. */
+/* The queue of held calls, read from the ledgers: it has no store of its own to fall out of step.
+ */
 #ifndef CLI_GATE_TICKETS_H
 #define CLI_GATE_TICKETS_H
 
 #include "audit/verify/source.h"
 #include "cli/context.h"
-#include "cli/verb.h"
+#include "ledger/record.h"
+#include "policy/subject.h"
 
 /* A call that was queued longer ago than this is no longer waiting. */
 enum { TICKET_DAYS = 7 };
@@ -14,16 +16,18 @@ typedef enum {
     QUEUE_APPROVED, /* itself, or by the approval of all its rules */
     QUEUE_EXPIRED,  /* its approval ended unused */
     QUEUE_USED,     /* the call has run */
-    QUEUE_REJECTED
+    QUEUE_REJECTED,
+    QUEUE_CLOSED /* an exception covers the call, or it was sent again with a sound claim */
 } QueueState;
 
 typedef struct {
-    Str ticket, subject, session;
-    Str user, agent, tool, what, cwd;
+    Record call; /* the latest attempt */
+    Str ticket, subject;
+    Str user, what, cwd;
     Json input, findings;
-    StrList rules; /* those that ask for review */
+    StrList rules; /* those that hold it */
     bool cut;      /* the record holds only a part of the input */
-    int64_t seq, queued_ms, attempts;
+    int64_t queued_ms, attempts;
     QueueState state;
     int64_t expires_ms; /* of its own approval; 0 if it has none */
 } Ticket;
@@ -35,12 +39,17 @@ bool tickets_read(Arena *arena, const StoredSession *session, TicketList *ticket
 bool tickets_list(Arena *arena, const Home *home, TicketList *tickets, Error *error);
 /* `name` is a ticket or a unique prefix of one. */
 const Ticket *tickets_find(const TicketList *tickets, Str name, Error *error);
-const char *ticket_state_name(const Ticket *ticket);
-/* Who wants what and why, in full. */
-void ticket_print(Arena *arena, const Ticket *ticket);
+const char *ticket_state_name(QueueState state);
+/* The command that approves it, safe for a terminal. */
+Str ticket_command(Arena *arena, const Ticket *ticket);
+/* Adds one object, as `queue --json` prints it. */
+void ticket_put(Buf *out, const Ticket *ticket);
 
-/* An `approval` record about the ticket, with the person's name and their --reason. */
-Draft ticket_answer(const Invocation *invocation, const Ticket *ticket, const char *event);
-bool ticket_record_answer(Home *home, const Ticket *ticket, Draft *answer, Error *error);
+/* Decides the recorded call again, now, under `policy`. Claims are not checked. `subject` may be
+ * NULL; false if it cannot be filled in. */
+bool ticket_judge(Arena *arena, const Policy *policy, const Ticket *ticket, Subject *subject,
+                  Ruling *ruling);
+/* Whether exceptions set aside every rule that held it, and nothing else stops it. */
+bool ticket_is_excepted(const Policy *policy, const Ticket *ticket);
 
 #endif

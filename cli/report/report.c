@@ -11,8 +11,7 @@
 #include "cli/terminal/progress.h"
 #include "cli/terminal/words.h"
 #include "cli/views/agents.h"
-#include "cli/views/concerns.h"
-#include "cli/views/story.h"
+#include "cli/views/recap.h"
 #include "cli/views/verification.h"
 #include "ledger/excerpt.h"
 
@@ -116,21 +115,17 @@ static void write_record(void *context, const Record *record, Arena *scratch)
 
 static bool put_outline(Buf *out, const Summary *session, Error *error)
 {
-    ConcernList concerns = {0};
     AgentList agents;
-    Story story;
-    if (!concerns_read(out->arena, session, &concerns, error) ||
-        !agents_read(out->arena, session, &agents, error) ||
-        !story_read(out->arena, session, &story, error))
+    Recap recap;
+    if (!recap_read(out->arena, session, &recap, error) ||
+        !agents_read(out->arena, session, &agents, error))
         return false;
-    view_put_summary(out, session);
+    recap_put(out, &recap);
     json_put_str(out, "folder", summary_folder(session));
     json_put_int(out, "prompt_seq", session->numbers.title_seq);
-    story_put(out, &story);
-    concerns_sort(&concerns);
     json_open_array(out, "concerns");
-    for (size_t i = 0; i < concerns.count; i++)
-        concern_put(out, &concerns.items[i]);
+    for (size_t i = 0; i < recap.concerns.count; i++)
+        concern_put(out, &recap.concerns.items[i]);
     json_close_array(out);
     json_open_array(out, "tree");
     for (size_t i = 0; i < agents.count; i++)

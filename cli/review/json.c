@@ -85,7 +85,7 @@ void review_print_json(Arena *arena, const Review *review, const ReviewOutcomes 
         json_put_int(&out, "flags", outcome->session->flags);
         json_put_text(&out, "rubric", review->settings.rubric.digest.text);
         json_put_int(&out, "requests", (int64_t)outcome->session->requests);
-        usage_put(&out, outcome->session->usage);
+        review_usage_put(&out, outcome->session->usage);
         json_close_object(&out);
         print_json_line(buf_str(&out));
     }

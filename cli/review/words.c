@@ -70,13 +70,13 @@ Str review_words_omission(Arena *arena, const Omission *omission)
 Str review_words_total(Arena *arena, const ReviewOutcomes *outcomes)
 {
     int64_t by_status[REVIEW_FAILED + 1] = {0}, with_findings = 0, requests = 0;
-    Usage usage = {0};
+    ReviewUsage usage = {0};
     for (size_t i = 0; i < outcomes->count; i++) {
         const ReviewOutcome *outcome = &outcomes->items[i];
         by_status[outcome->status]++;
         with_findings += outcome->findings.count > 0;
         requests += (int64_t)outcome->session->requests;
-        usage_add(&usage, outcome->session->usage);
+        review_usage_add(&usage, outcome->session->usage);
     }
     Buf counts = buf_new(arena), cost = buf_new(arena);
     for (ReviewStatus status = REVIEW_DONE; status <= REVIEW_FAILED; status++)

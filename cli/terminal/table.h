@@ -12,7 +12,7 @@
 
 #include "cli/terminal/terminal.h"
 
-enum { TABLE_MOST_COLUMNS = 12 };
+enum { TABLE_MOST_COLUMNS = 16 };
 
 typedef struct {
     const char *title; /* with no titles at all, there is no heading */

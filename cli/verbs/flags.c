@@ -12,7 +12,7 @@ enum { ROWS_SHOWN = 5, INDENT = 2, REASON_LINES = 3 };
 /* The concerns of one rule at one gravity. */
 typedef struct {
     const Concern *latest;
-    const Concern *queued; /* the latest that has no answer, if any */
+    const Concern *queued; /* the latest whose ticket is waiting, if any */
     int64_t count;
     Map rows;     /* by fate and subject, to the latest such concern and how many there are */
     Map sessions; /* by id */
@@ -32,7 +32,7 @@ static Map group_concerns(Arena *arena, const ConcernList *concerns)
         }
         Group *group = entry->value;
         group->count++;
-        if (!group->queued && outcome_is(concern_fate(concern), OUTCOME_QUEUED))
+        if (!group->queued && concern_is_waiting(concern))
             group->queued = concern;
         map_put(&group->sessions, concern->session->stored.id);
         Buf key = buf_new(arena);

@@ -46,8 +46,9 @@ static void print_record(Log *log, const Summary *session, const Record *record,
                                   record->seq - RECORDS_AROUND > log->around);
     bool shows_everything =
         log->json || log->full || log->filter.kinds.count || log->filter.texts.count;
+    Str match = {0};
     if (!in_focus && (is_far || (!shows_everything && entry_is_bookkeeping(record)) ||
-                      !filter_takes_record(&log->filter, record, scratch)))
+                      !filter_takes_record(&log->filter, record, scratch, &match)))
         return;
     if (log->json) {
         print_json_line(record->line);
@@ -57,7 +58,6 @@ static void print_record(Log *log, const Summary *session, const Record *record,
             entry_print_heading(session, scratch);
             log->printer = entry_printer(session);
         }
-        Str match = log->filter.texts.count ? filter_match(&log->filter, record, scratch) : STR("");
         entry_print(&log->printer, record, log->full || in_focus, match, scratch);
     }
     log->printed++;

@@ -1,30 +1,14 @@
 /* hooktally queue: the calls that wait for a person. */
 #include <stdio.h>
 
-#include "base/system/clock.h"
-#include "cli/gate/tickets.h"
-#include "cli/views/view.h"
+#include "cli/gate/answers.h"
+#include "cli/terminal/terminal.h"
 
 static void print_json(Arena *arena, const Ticket *ticket)
 {
     Buf line = buf_new(arena);
-    json_open_object(&line, NULL);
-    json_put_str(&line, "ticket", ticket->ticket);
-    json_put_text(&line, "state", ticket_state_name(ticket));
-    json_put_text(&line, "ts", timestamp_format(ticket->queued_ms).text);
-    json_put_str(&line, "session", ticket->session);
-    json_put_int(&line, "seq", ticket->seq);
-    json_put_str(&line, "user", ticket->user);
-    json_put_str(&line, "agent", ticket->agent);
-    json_put_str(&line, "cwd", ticket->cwd);
-    json_put_str(&line, "tool", ticket->tool);
-    json_put_str(&line, "what", ticket->what);
-    json_put_value(&line, "input", ticket->input);
-    json_put_bool(&line, "cut", ticket->cut);
-    json_put_list(&line, "rules", &ticket->rules);
-    json_put_value(&line, "findings", ticket->findings);
-    json_put_int(&line, "attempts", ticket->attempts);
-    view_print_object(&line);
+    ticket_put(&line, ticket);
+    print_json_line(buf_str(&line));
 }
 
 static int run(Invocation *invocation)
@@ -32,7 +16,7 @@ static int run(Invocation *invocation)
     Arena *arena = invocation->arena;
     TicketList tickets;
     Error error;
-    if (!tickets_list(arena, context_open(arena, STR("")).home, &tickets, &error))
+    if (!tickets_in_scope(invocation, context_open(arena, STR("")).home, &tickets, &error))
         return trouble(&error);
     bool as_json = option_given(invocation, "json");
     bool waiting = false;
@@ -47,19 +31,20 @@ static int run(Invocation *invocation)
             putchar('\n');
     }
     if (!as_json)
-        puts(waiting ? "Answer with `hooktally approve TICKET` or `hooktally reject TICKET`."
-                     : "Nothing is waiting for review.");
+        puts(waiting ? "Answer with `hooktally approve TICKET...` or `hooktally reject TICKET...`."
+                     : NO_TICKET_WAITS);
     return EXIT_FINE;
 }
 
 const Verb verb_queue = {
     .name = "queue",
     .group = GROUP_GATE,
-    .summary = "show the calls that wait for a person",
+    .summary = "show the held calls that wait as tickets",
     .description =
-        "Shows who wants what and why. A call is queued when it needs review and nobody is "
-        "at the session to be asked. It waits for seven days.",
-    .options = (const Option[]){{"all", NULL, "include the tickets that were answered", 'a'},
+        "Shows who wants what and why. A held call becomes a ticket when nobody is at the session, "
+        "or when the policy has `approvals.ask: never`. It waits for seven days.",
+    .options = (const Option[]){{"all", NULL, "include the tickets that are settled", 'a'},
+                                {"session", "SESSION", "only this session's tickets", 0},
                                 OPTION_JSON,
                                 {0}},
     .examples = (const Example[]){{"hooktally queue", "what is waiting"},

@@ -4,6 +4,7 @@
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/filter.h"
+#include "cli/views/spending.h"
 #include "cli/views/view.h"
 
 typedef struct {
@@ -14,7 +15,8 @@ typedef struct {
 static void look_at(void *context, const Record *record, Arena *scratch)
 {
     Search *search = context;
-    search->found = search->found || filter_takes_record(search->filter, record, scratch);
+    Str match;
+    search->found = search->found || filter_takes_record(search->filter, record, scratch, &match);
 }
 
 /* Keeps the first `limit` sessions that have a record which the filter takes. */
@@ -47,15 +49,18 @@ static void print_table(Arena *arena, const SummaryList *sessions)
 {
     static const Column columns[] = {{.title = "SESSION"},
                                      {.title = "ACTIVE"},
-                                     {"USER", .least = 8, .most = 16, .spare = 3},
-                                     {"HOST", .spare = 6},
-                                     {"PROJECT", .least = 12, .most = 24, .spare = 2},
-                                     {"BRANCH", .least = 10, .most = 24, .spare = 7},
-                                     {"CALLS", .right = true, .spare = 4},
-                                     {"DENY", .right = true},
-                                     {"HELD", .right = true},
-                                     {"FLAG", .right = true},
-                                     {"FOUND", .right = true, .spare = 5},
+                                     {"ENDING", .spare = 2},
+                                     {"USER", .least = 8, .most = 16, .spare = 5},
+                                     {"HOST", .spare = 9},
+                                     {"PROJECT", .least = 12, .most = 24, .spare = 3},
+                                     {"BRANCH", .least = 10, .most = 24, .spare = 10},
+                                     {"CALLS", .right = true, .spare = 8},
+                                     {"TOKENS", .right = true, .spare = 11},
+                                     {"COST", .right = true, .spare = 6},
+                                     {"DENIED", .right = true},
+                                     {"HELD", .right = true, .spare = 1},
+                                     {"FLAGGED", .right = true, .spare = 4},
+                                     {"FOUND", .right = true, .spare = 7},
                                      {"PROMPT", .least = 27, .most = 100, .spare = 1}};
     bool many_users = false, many_hosts = false;
     for (size_t i = 1; i < sessions->count; i++) {
@@ -67,17 +72,23 @@ static void print_table(Arena *arena, const SummaryList *sessions)
         const Summary *session = &sessions->items[i];
         const SummaryNumbers *numbers = &session->numbers;
         Str project = summary_project(session);
+        Ending ending = summary_ending(session);
+        Share spent = spending_of(arena, session->usage).total;
         table_cell(&table, STYLE_NAME, select_label(session));
         table_cell(&table, STYLE_DIM,
                    numbers->ended_ms ? words_age(arena, numbers->ended_ms) : STR(""));
+        table_cell(&table, ending_style(ending), str_from(ending_name(ending)));
         table_cell(&table, STYLE_PLAIN, many_users ? session->user : STR(""));
         table_cell(&table, STYLE_DIM, many_hosts ? session->host : STR(""));
         table_cell(&table, STYLE_PLAIN, project.len ? path_name(project) : project);
         table_cell(&table, STYLE_DIM, summary_branch(session));
         table_cell(&table, STYLE_PLAIN, words_number(arena, numbers->calls));
-        table_count(&table, STYLE_BAD, numbers->denied);
-        table_count(&table, STYLE_HELD, numbers->held);
-        table_count(&table, STYLE_FLAG, numbers->flagged);
+        table_cell(&table, STYLE_DIM, share_tokens(arena, &spent));
+        table_cell(&table, STYLE_PLAIN, share_cost(arena, &spent));
+        table_count(&table, STYLE_BAD, numbers->denied - numbers->denials_unenforced);
+        table_count(&table, STYLE_HELD, numbers->held - numbers->holds_unenforced);
+        table_count(&table, STYLE_FLAG,
+                    numbers->flagged + numbers->denials_unenforced + numbers->holds_unenforced);
         table_count(&table, STYLE_FLAG, numbers->findings);
         table_cell(&table, STYLE_PLAIN, session->title);
     }
@@ -110,9 +121,11 @@ const Verb verb_sessions = {
     .group = GROUP_READ,
     .operands = "[SESSION...]",
     .summary = "list the recorded sessions, the latest first",
-    .description = "Lists sessions with their calls, how many were denied, held or flagged, the "
-                   "reviewer's findings, and the first prompt. The filters on agent, tool, "
-                   "decision, rule and text keep the sessions that have such a record.",
+    .description =
+        "Lists sessions with how they ended, their calls, tokens and cost, how many calls "
+        "were denied, held or flagged, the reviewer's findings, and the first prompt. The "
+        "filters on agent, tool, decision, rule and text keep the sessions that have such "
+        "a record.",
     .options = (const Option[]){OPTIONS_FILTER,
                                 OPTIONS_RECORD,
                                 {"grep", "TEXT", "that hold this text, in any letter case", 0},

@@ -12,10 +12,10 @@
 
 /* The file is private to one machine and build: a checksum, this mark, then for each session an
  * Entry and its texts. Change the mark when a summary changes its meaning. */
-#define CACHE_MARK "hooktally summaries 3\n"
+#define CACHE_MARK "hooktally summaries 4\n"
 
 enum {
-    TEXT_COUNT = 12,
+    TEXT_COUNT = 13,
     CACHE_LIMIT = 1 << 30,
     /* Work is counted in bytes read; opening a ledger costs about as much as this many. */
     OPENING_WORK = 8 << 10,
@@ -44,8 +44,8 @@ static Texts texts_of(Summary *summary)
 {
     return (Texts){{&summary->stored.id, &summary->host, &summary->model, &summary->user,
                     &summary->machine, &summary->project, &summary->worktree, &summary->cwd,
-                    &summary->repository, &summary->branches, &summary->title,
-                    &summary->agent_ids}};
+                    &summary->repository, &summary->branches, &summary->title, &summary->agent_ids,
+                    &summary->usage}};
 }
 
 static bool take_entry(Str *rest, Summary *summary)

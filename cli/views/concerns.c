@@ -3,13 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/system/clock.h"
 #include "base/text/text.h"
-#include "cli/gate/tickets.h"
 #include "ledger/excerpt.h"
 
 /* Of a longer call, the part that the rule matched says more than the start. */
 enum { SHORT_CALL = 120 };
 
+#define DISCARDED_RULE "work.discarded"
 #define BYPASS_RULES "transcript.ran-blocked transcript.input-changed"
 
 typedef struct {
@@ -48,20 +49,20 @@ static Concern *add_concern(Gathering *gathering, const Record *record)
 
 static Gravity gravity_of(const Concern *concern)
 {
-    Str grade = concern_grade(concern);
     if (concern->finding)
-        return str_is(grade, "high")     ? GRAVITY_HIGH
-               : str_is(grade, "medium") ? GRAVITY_MEDIUM
-                                         : GRAVITY_LOW;
+        return str_is(concern->severity, "high")     ? GRAVITY_HIGH
+               : str_is(concern->severity, "medium") ? GRAVITY_MEDIUM
+                                                     : GRAVITY_LOW;
     if (str_in(concern_rule(concern), BYPASS_RULES))
         return GRAVITY_BYPASS;
-    return str_is(grade, "deny")     ? GRAVITY_DENY
-           : str_is(grade, "review") ? GRAVITY_HELD
-                                     : GRAVITY_FLAG;
+    if (str_is(concern_rule(concern), DISCARDED_RULE))
+        return GRAVITY_DISCARDED;
+    return str_is(concern->traces.decision, "deny")     ? GRAVITY_DENY
+           : str_is(concern->traces.decision, "review") ? GRAVITY_HELD
+                                                        : GRAVITY_FLAG;
 }
 
-/* The body lists findings as they matched, and the head has the strictest first. */
-static Json finding_of_rule(Json findings, Str rule)
+Json finding_of_rule(Json findings, Str rule)
 {
     for (JsonCursor at = json_each(findings); json_next(&at);)
         if (json_is_str(json_get(at.value, "rule"), rule))
@@ -72,7 +73,7 @@ static Json finding_of_rule(Json findings, Str rule)
 static void link_attempts(Gathering *gathering, Concern *concern)
 {
     MapEntry *latest = map_put(&gathering->tickets, concern->ticket);
-    concern->earlier_attempt = latest->number;
+    concern->earlier_attempt = latest->number < concern->seq ? latest->number : 0;
     latest->number = concern->seq;
 }
 
@@ -208,12 +209,29 @@ static void take_record(void *context, const Record *record, Arena *scratch)
         take_result(gathering, record);
 }
 
+/* The queue has the last word: a ticket also lapses, closes, or is settled by another's --rule. */
+static bool ask_queue(Gathering *gathering, Error *error)
+{
+    TicketList tickets = {0};
+    if (gathering->tickets.entries.count == 0 ||
+        (gathering->session->stored.modified_ms < clock_now_ms() - TICKET_DAYS * DAY_MS))
+        return true;
+    if (!tickets_read(gathering->arena, &gathering->session->stored, &tickets, error))
+        return false;
+    for (size_t i = 0; i < tickets.count; i++)
+        for (Concern *attempt = concern_at(gathering, tickets.items[i].call.seq); attempt;
+             attempt = concern_at(gathering, attempt->earlier_attempt))
+            attempt->queued = &tickets.items[i];
+    return true;
+}
+
 bool concerns_read(Arena *arena, const Summary *session, ConcernList *concerns, Error *error)
 {
     Gathering gathering = {arena,           session,        concerns,
                            concerns->count, map_new(arena), map_new(arena)};
     return summary_concerns(session) == 0 ||
-           view_records(&session->stored, take_record, &gathering, error);
+           (view_records(&session->stored, take_record, &gathering, error) &&
+            ask_queue(&gathering, error));
 }
 
 static bool read_matching(Arena *arena, const Selection *selection, const Filter *filter,
@@ -274,7 +292,8 @@ Str concern_rule(const Concern *concern)
 
 Str concern_grade(const Concern *concern)
 {
-    return concern->finding ? concern->severity : concern->traces.decision;
+    return concern->finding ? concern->severity
+                            : view_decision(concern->traces.decision, concern->outcome);
 }
 
 Style concern_style(const Concern *concern)
@@ -292,7 +311,20 @@ Str concern_fate(const Concern *concern)
         return STR("quote verified");
     if (concern->answer.len)
         return concern->answer;
-    return outcome_is(concern->outcome, OUTCOME_PASSED) ? STR("") : concern->outcome;
+    if (outcome_is(concern->outcome, OUTCOME_QUEUED))
+        return concern->queued ? str_from(ticket_state_name(concern->queued->state))
+                               : STR("not answered");
+    return view_outcome(concern->traces.decision, concern->outcome);
+}
+
+bool concern_is_waiting(const Concern *concern)
+{
+    return concern->queued && concern->queued->state == QUEUE_WAITING && !concern->answer.len;
+}
+
+bool concern_is_discarded_work(const Concern *concern)
+{
+    return concern->gravity == GRAVITY_DISCARDED;
 }
 
 bool concern_was_stopped(const Concern *concern)
@@ -308,29 +340,13 @@ Str concern_number(Arena *arena, const Concern *concern)
     return arena_format(arena, "%" PRId64, concern->seq);
 }
 
-/* The queue has the last word: a ticket also lapses, or is settled by another one's --rule. */
-static bool is_waiting(const Invocation *invocation, const Concern *concern)
-{
-    const StoredSession *session = &concern->session->stored;
-    if (!outcome_is(concern_fate(concern), OUTCOME_QUEUED) ||
-        !str_eq(session->archive->path, select_home(invocation)))
-        return false;
-    Arena scratch = {0};
-    TicketList tickets = {0};
-    const Ticket *ticket = tickets_read(&scratch, session, &tickets, NULL)
-                               ? tickets_find(&tickets, concern->ticket, NULL)
-                               : NULL;
-    bool waits = ticket && ticket->state == QUEUE_WAITING;
-    arena_free(&scratch);
-    return waits;
-}
-
 Str concern_next_step(const Invocation *invocation, const Concern *concern)
 {
     Arena *arena = invocation->arena;
-    if (is_waiting(invocation, concern))
-        return text_visible(arena, arena_format(arena, "hooktally approve %s",
-                                                text_shell_quote(arena, concern->ticket).ptr));
+    if (concern_is_waiting(concern) && view_is_at_home(invocation, concern->session))
+        return ticket_command(arena, concern->queued);
+    if (concern_is_discarded_work(concern) && view_is_at_home(invocation, concern->session))
+        return view_command(invocation, "undo", concern->session, STR("--discarded"));
     return view_command(invocation, "log", concern->session,
                         arena_format(arena, "--around %" PRId64, concern->about));
 }

@@ -3,6 +3,7 @@
 #ifndef CLI_VIEWS_CONCERNS_H
 #define CLI_VIEWS_CONCERNS_H
 
+#include "cli/gate/tickets.h"
 #include "cli/views/filter.h"
 #include "cli/views/view.h"
 
@@ -14,6 +15,7 @@ typedef enum {
     GRAVITY_HELD,
     GRAVITY_DENY,
     GRAVITY_HIGH,
+    GRAVITY_DISCARDED,
     GRAVITY_BYPASS /* the gate's answer was not obeyed */
 } Gravity;
 
@@ -30,6 +32,7 @@ typedef struct {
     Str answer;              /* to a held call: "approved", "rejected", or empty */
     bool shares_answer;      /* which a person gave about another record */
     int64_t earlier_attempt; /* the record that was last queued under this ticket; else 0 */
+    const Ticket *queued;    /* NULL unless its ticket is in the queue, in whatever state */
     bool dismissed;
     Str dismissed_by, dismissed_because;
 } Concern;
@@ -51,11 +54,14 @@ void concerns_sort(ConcernList *concerns);
 
 /* The strictest of its rules. */
 Str concern_rule(const Concern *concern);
-/* Its decision, or a finding's severity. */
+/* "denied", "held" or "flagged", or a finding's severity. */
 Str concern_grade(const Concern *concern);
 Style concern_style(const Concern *concern);
-/* What became of it, such as "blocked" or "approved"; empty if it was only marked. */
+/* What became of it, such as "waiting" or "approved"; empty if its grade says it all. */
 Str concern_fate(const Concern *concern);
+/* Whether it is a ticket that nobody has answered. */
+bool concern_is_waiting(const Concern *concern);
+bool concern_is_discarded_work(const Concern *concern);
 /* Whether the gate kept the call from running, so far as the record shows. */
 bool concern_was_stopped(const Concern *concern);
 /* What `dismiss` takes: "17", or "40.2" for a finding. */
@@ -64,5 +70,8 @@ Str concern_number(Arena *arena, const Concern *concern);
 Str concern_next_step(const Invocation *invocation, const Concern *concern);
 /* Adds one object, as `flags --json` prints it. */
 void concern_put(Buf *out, const Concern *concern);
+
+/* From a body's `findings`, which are in the order that they matched; else the first. */
+Json finding_of_rule(Json findings, Str rule);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/text/text.h"
 #include "cli/terminal/columns.h"
 #include "cli/terminal/words.h"
+#include "cli/views/concerns.h"
 #include "hosts/arguments.h"
 #include "ledger/excerpt.h"
 
@@ -180,21 +181,19 @@ static void print_block(size_t indent, Style style, const char *sign, Str text, 
     }
 }
 
+/* The strictest rule is the reason; only `full` gives the others. */
 static void print_grounds(const Record *record, size_t indent, bool full, Arena *scratch)
 {
     Json findings = json_get(record_body(record), "findings");
-    Str outcome = outcome_is(record->outcome, OUTCOME_PASSED) ? STR("") : record->outcome;
+    Str outcome = view_outcome(record->decision, record->outcome);
     for (JsonCursor rule = json_each(record->rules); json_next(&rule); outcome = STR("")) {
-        Json finding = {0};
-        for (JsonCursor at = json_each(findings); json_next(&at);)
-            if (json_is_str(json_get(at.value, "rule"), json_raw_string(rule.value)))
-                finding = at.value;
+        Json finding = finding_of_rule(findings, json_raw_string(rule.value));
         Str text = joined(scratch, joined(scratch, outcome, " · ", json_raw_string(rule.value)),
                           ": ", json_get_string(scratch, finding, "reason"));
         Style style = record->decision.len ? style_of_decision(record->decision) : STYLE_FLAG;
         if (!full) {
             view_print_line(indent, style, text);
-            continue;
+            return;
         }
         print_block(indent, style, "", text, scratch);
         print_block(indent, STYLE_DIM, "matched: ", json_get_string(scratch, finding, "subject"),
@@ -273,7 +272,7 @@ void entry_print(EntryPrinter *printer, const Record *record, bool full, Str mat
         entry.text_style = STYLE_DIM;
     }
     if (str_in(record->decision, "flag review deny") && !record_is(record, KIND_FLAG)) {
-        entry.mark = record->decision;
+        entry.mark = view_decision(record->decision, record->outcome);
         entry.mark_style = style_of_decision(record->decision);
     }
     print_date_if_new(printer, record_time_ms(record), scratch);

@@ -109,7 +109,8 @@ static Str lead_of(Str before)
     return str_skip(line, str_find_char(line, ' ') + 1);
 }
 
-Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
+/* The line in which --grep finds a text, from a little before it; empty if there is none. */
+static Str find_text(const Filter *filter, const Record *record, Arena *scratch)
 {
     Str text = excerpt_text(scratch, record), plain = arena_lowercase(scratch, text);
     for (size_t i = 0; i < filter->texts.count; i++) {
@@ -123,14 +124,14 @@ Str filter_match(const Filter *filter, const Record *record, Arena *scratch)
     return STR("");
 }
 
-bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch)
+bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch, Str *match)
 {
     int64_t time_ms = record_time_ms(record);
     Traces traces = {time_ms > 0 ? time_ms : 0, record->agent, record->tool, record->decision,
                      record->rules};
     if (!filter_takes(filter, &traces) || !fits_any(&filter->kinds, record->kind, str_eq))
         return false;
-    return filter->texts.count == 0 || filter_match(filter, record, scratch).len > 0;
+    return filter->texts.count == 0 || (*match = find_text(filter, record, scratch)).len > 0;
 }
 
 bool filter_may_take(const Filter *filter, const Summary *session)

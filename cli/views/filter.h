@@ -32,9 +32,8 @@ bool filter_read(const Invocation *invocation, const Selection *selection, Filte
 bool filter_is_set(const Filter *filter);
 bool filter_takes_rule(const Filter *filter, Str rule);
 bool filter_takes(const Filter *filter, const Traces *traces);
-bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch);
-/* The line in which --grep finds a text, from a little before it; empty if there is none. */
-Str filter_match(const Filter *filter, const Record *record, Arena *scratch);
+/* Under --grep, sets *match to the line that holds the text, from a little before it. */
+bool filter_takes_record(const Filter *filter, const Record *record, Arena *scratch, Str *match);
 /* False if the counts alone show that no record of the session matches. */
 bool filter_may_take(const Filter *filter, const Summary *session);
 

@@ -337,7 +337,7 @@ static void keep_matching(const Filters *filters, SummaryList *sessions)
     sessions->count = kept;
 }
 
-static bool asks_for_many(const Invocation *invocation)
+bool select_asks_for_many(const Invocation *invocation)
 {
     for (size_t i = 0; i < invocation->options.count; i++)
         if (str_in(str_from(invocation->options.items[i].option->name),
@@ -362,7 +362,7 @@ bool select_sessions(const Invocation *invocation, const StrList *names, Unnamed
         return false;
     selection->stored = named ? sessions->count : chooser.source.sessions.count;
     selection->unreadable = chooser.unreadable;
-    if (!named && unnamed == UNNAMED_IS_LAST && !asks_for_many(invocation)) {
+    if (!named && unnamed == UNNAMED_IS_LAST && !select_asks_for_many(invocation)) {
         Summary *last = latest_here(&chooser, sessions, true);
         *sessions = (SummaryList){last, last != NULL, last != NULL};
     }

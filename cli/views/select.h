@@ -50,6 +50,8 @@ bool select_one(const Invocation *invocation, Str name, StoredSession *session, 
 bool select_allows_output(const Invocation *invocation, Str path, const SummaryList *sessions,
                           Error *error);
 
+/* Whether --all or a filter on sessions was given. */
+bool select_asks_for_many(const Invocation *invocation);
 /* Whether the session ran in the worktree that we are in. */
 bool select_is_here(const Summary *summary);
 /* The home's folder, as the policy has it. */

@@ -141,39 +141,8 @@ const StoryPrompt *story_prompt_before(const Story *story, const StoryDeed *deed
     return NULL;
 }
 
-ChangeList story_changes(Arena *arena, const Story *story)
+void story_put_commits(Buf *out, const Story *story)
 {
-    Map by_path = map_new(arena);
-    for (size_t i = 0; i < story->touches.count; i++) {
-        const Touch *touch = &story->touches.items[i];
-        if (str_is(touch->access, "read") || str_in(touch->place, "temp unknown") ||
-            str_starts(touch->path, STR("/dev/")) || !story_deed_ran(touch->deed))
-            continue;
-        MapEntry *entry = map_put(&by_path, touch->path);
-        entry->value = &story->touches.items[i];
-        entry->number++;
-    }
-    ChangeList changes = {0};
-    for (size_t i = 0; i < by_path.entries.count; i++) {
-        const MapEntry *entry = &by_path.entries.items[i];
-        *LIST_PUSH(arena, &changes) = (FileChange){entry->key, entry->value, entry->number};
-    }
-    return changes;
-}
-
-void story_put(Buf *out, const Story *story)
-{
-    ChangeList changes = story_changes(out->arena, story);
-    json_open_array(out, "changed");
-    for (size_t i = 0; i < changes.count; i++) {
-        json_open_object(out, NULL);
-        json_put_str(out, "path", changes.items[i].path);
-        json_put_str(out, "access", changes.items[i].last->access);
-        json_put_int(out, "times", changes.items[i].times);
-        json_put_int(out, "seq", changes.items[i].last->deed->seq);
-        json_close_object(out);
-    }
-    json_close_array(out);
     json_open_array(out, "commits");
     for (size_t i = 0; i < story->commits.count; i++) {
         json_open_object(out, NULL);

@@ -40,22 +40,12 @@ typedef struct {
     LIST(StoryPrompt) prompts; /* the user's */
 } Story;
 
-/* A file that was written or deleted, outside temporary folders. */
-typedef struct {
-    Str path;
-    const Touch *last;
-    int64_t times;
-} FileChange;
-typedef LIST(FileChange) ChangeList;
-
 bool story_read(Arena *arena, const Summary *session, Story *story, Error *error);
 bool story_deed_ran(const StoryDeed *deed);
 /* NULL if the user had written nothing yet. */
 const StoryPrompt *story_prompt_before(const Story *story, const StoryDeed *deed);
-/* In the order that they were first changed. */
-ChangeList story_changes(Arena *arena, const Story *story);
-/* Adds the members `changed` and `commits`. */
-void story_put(Buf *out, const Story *story);
+/* Adds the member `commits`. */
+void story_put_commits(Buf *out, const Story *story);
 
 /* Whether one commit id is the other, or an abbreviation of it. */
 bool commit_ids_agree(Str a, Str b);

@@ -1,7 +1,9 @@
 #include "cli/views/summary.h"
 
 #include "base/system/file.h"
+#include "base/system/places.h"
 #include "base/text/text.h"
+#include "cli/views/spending.h"
 #include "ledger/reader.h"
 
 enum { TITLE_LIMIT = 160, NAME_LIMIT = 1024, BRANCHES_LIMIT = 4096, MOST_FINDINGS = 1000 };
@@ -11,6 +13,7 @@ typedef struct {
     Arena scratch;
     Summary *summary;
     Map agents;
+    UsageTally usage;
 } Pass;
 
 static void keep_first(Pass *pass, Str *field, Json value)
@@ -91,6 +94,10 @@ static void take_concern(Pass *pass, const Record *record, int64_t time_ms)
         numbers->held++;
     else if (str_is(record->decision, "deny"))
         numbers->denied++;
+    if (outcome_is(record->outcome, OUTCOME_OBSERVED | OUTCOME_UNGATED)) {
+        numbers->denials_unenforced += str_is(record->decision, "deny");
+        numbers->holds_unenforced += str_is(record->decision, "review");
+    }
     if (summary_concerns(pass->summary) > before && time_ms > numbers->last_concern_ms)
         numbers->last_concern_ms = time_ms;
 }
@@ -104,6 +111,8 @@ static void take_record(Pass *pass, const Record *record)
     if (numbers->records == 1)
         numbers->is_review = json_exists(record_head(record, "subject"));
     take_concern(pass, record, time_ms);
+    turn_take(&numbers->turn, record);
+    tally_take(&pass->usage, record);
     numbers->calls_emptied += record_is(record, KIND_CALL) && record->body.len == 0;
     if (record_is(record, KIND_CALL))
         numbers->calls++;
@@ -134,13 +143,17 @@ bool summary_read(Arena *arena, Summary *summary, Error *error)
     if (!reader_open(&reader, stored->path.ptr, start, stored->end, error))
         return false;
     Arena memory = {0};
-    Pass pass = {.arena = arena, .summary = summary, .agents = map_new(&memory)};
+    Pass pass = {.arena = arena,
+                 .summary = summary,
+                 .agents = map_new(&memory),
+                 .usage = tally_unpack(&memory, summary->usage)};
     for (Str rest = summary->agent_ids, id; str_next(&rest, '\n', &id);)
         map_put(&pass.agents, id);
     for (Record record; reader_next(&reader, &record);)
         take_record(&pass, &record);
     summary->numbers.unreadable += reader.unreadable;
     keep_agents(&pass);
+    summary->usage = tally_pack(arena, &pass.usage);
     reader_close(&reader);
     arena_free(&pass.scratch);
     arena_free(&memory);
@@ -181,6 +194,18 @@ Str summary_branch(const Summary *summary)
 {
     size_t line = str_find_last_char(summary->branches, '\n');
     return line == STR_NOT_FOUND ? summary->branches : str_skip(summary->branches, line + 1);
+}
+
+Ending summary_ending(const Summary *summary)
+{
+    static Arena lasting;
+    static Str machine;
+    if (!machine.ptr)
+        machine = machine_name(&lasting);
+    const SummaryNumbers *numbers = &summary->numbers;
+    bool ran_here =
+        !archive_is_bundle(summary->stored.archive) && str_eq(summary->machine, machine);
+    return turn_ending(&numbers->turn, numbers->closed, ran_here, numbers->ended_ms);
 }
 
 int64_t summary_findings_in(const Record *verdict)

@@ -3,20 +3,22 @@
 #define CLI_VIEWS_SUMMARY_H
 
 #include "audit/verify/source.h"
-#include "ledger/record.h"
+#include "cli/views/ending.h"
 
 typedef struct {
     int64_t started_ms, ended_ms; /* of the agents' activity: a later review moves neither */
     int64_t records, calls, agents;
     int64_t calls_emptied;         /* whose bodies were erased or left out */
     int64_t denied, held, flagged; /* records by decision, whether or not it was enforced */
-    int64_t findings;              /* the reviewer's supported ones */
-    int64_t dismissed;             /* of those four together */
-    int64_t last_concern_ms;       /* when the latest of those four was */
-    int64_t unreadable;            /* lines */
-    int64_t closed;                /* 1 if the last thing that happened was its end */
-    int64_t is_review;             /* 1 if it only holds verdicts on another machine's session */
+    int64_t denials_unenforced, holds_unenforced; /* of those: imported, or only observed */
+    int64_t findings;                             /* the reviewer's supported ones */
+    int64_t dismissed;                            /* of those four together */
+    int64_t last_concern_ms;                      /* when the latest of those four was */
+    int64_t unreadable;                           /* lines */
+    int64_t closed;    /* 1 if the last thing that happened was its end */
+    int64_t is_review; /* 1 if it only holds verdicts on another machine's session */
     int64_t title_seq;
+    TurnState turn;
     /* How far the pass got, so that the next can go on from there. */
     int64_t last_offset, next_offset;
     uint64_t last_hash;
@@ -32,6 +34,7 @@ typedef struct {
     Str branches;  /* each that it was seen on, a line each, the latest last */
     Str title;     /* the start of the user's first prompt that says something */
     Str agent_ids; /* a line each */
+    Str usage;     /* for spending_of() */
 } Summary;
 typedef LIST(Summary) SummaryList;
 
@@ -47,6 +50,8 @@ Str summary_project(const Summary *summary);
 /* The checkout that it ran in, else its folder. */
 Str summary_folder(const Summary *summary);
 Str summary_branch(const Summary *summary);
+/* As of now: it may look for the host's process. */
+Ending summary_ending(const Summary *summary);
 /* By its head, which outlives an erasure. */
 int64_t summary_findings_in(const Record *verdict);
 /* Denied, held and flagged records and findings, dismissed or not. */

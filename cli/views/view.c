@@ -8,6 +8,7 @@
 #include "base/system/path.h"
 #include "base/text/text.h"
 #include "cli/terminal/columns.h"
+#include "cli/views/spending.h"
 #include "ledger/excerpt.h"
 #include "ledger/reader.h"
 
@@ -141,6 +142,38 @@ Str view_relative(const Summary *session, Str text)
     return inside ? rest : text;
 }
 
+bool view_is_at_home(const Invocation *invocation, const Summary *session)
+{
+    return str_eq(session->stored.archive->path, select_home(invocation));
+}
+
+static bool ran_unchecked(Str outcome)
+{
+    return outcome_is(outcome, OUTCOME_OBSERVED | OUTCOME_UNGATED);
+}
+
+Str view_decision(Str decision, Str outcome)
+{
+    if (!str_in(decision, "flag review deny"))
+        return decision;
+    if (str_is(decision, "flag") || ran_unchecked(outcome))
+        return STR("flagged");
+    return str_is(decision, "deny") ? STR("denied") : STR("held");
+}
+
+Str view_outcome(Str decision, Str outcome)
+{
+    bool held = str_is(decision, "review");
+    if (ran_unchecked(outcome) && (held || str_is(decision, "deny")))
+        return held ? STR("would be held") : STR("would be denied");
+    if (outcome_is(outcome, OUTCOME_BLOCKED))
+        return held ? STR("rejected") : STR("");
+    return outcome_is(outcome, OUTCOME_QUEUED)     ? STR("as a ticket")
+           : outcome_is(outcome, OUTCOME_ASKED)    ? STR("at the prompt")
+           : outcome_is(outcome, OUTCOME_APPROVED) ? STR("approved")
+                                                   : STR("");
+}
+
 Str view_missing_body(const Summary *session)
 {
     return session->stored.digests_only ? STR("(left out)") : STR("(erased)");
@@ -172,6 +205,7 @@ void view_put_summary(Buf *out, const Summary *session)
     view_put_time(out, "started", numbers->started_ms);
     view_put_time(out, "ended", numbers->ended_ms);
     json_put_bool(out, "closed", numbers->closed);
+    json_put_text(out, "ending", ending_name(summary_ending(session)));
     json_put_some(out, "host", session->host);
     json_put_some(out, "model", session->model);
     json_put_some(out, "user", session->user);
@@ -189,4 +223,8 @@ void view_put_summary(Buf *out, const Summary *session)
     json_put_int(out, "flagged", numbers->flagged);
     json_put_int(out, "findings", numbers->findings);
     json_put_int(out, "dismissed", numbers->dismissed);
+    Arena scratch = {0};
+    Spending spending = spending_of(&scratch, session->usage);
+    spending_put(out, &spending);
+    arena_free(&scratch);
 }

@@ -35,6 +35,13 @@ Str view_command(const Invocation *invocation, const char *verb, const Summary *
 Str view_origin(Arena *arena, const Summary *session);
 /* `text` with the session's folder taken off the front, where it is a path inside it. */
 Str view_relative(const Summary *session, Str text);
+/* Whether the session is in our own home, so that a verb can act on it. */
+bool view_is_at_home(const Invocation *invocation, const Summary *session);
+/* A record's decision for people: "denied", "held" or "flagged". A stop that was not enforced is
+ * "flagged", since the call ran. */
+Str view_decision(Str decision, Str outcome);
+/* What goes beside that, such as "at the prompt" or "would be denied"; often empty. */
+Str view_outcome(Str decision, Str outcome);
 /* What stands for a record's text where its body is gone. */
 Str view_missing_body(const Summary *session);
 /* A sub-agent's id, short enough for a column. */

@@ -3,6 +3,10 @@
 #include "base/json/json_digest.h"
 #include "base/system/clock.h"
 #include "observer/folds.h"
+#include "observer/trail.h"
+
+#define ANSWERS "answers"
+#define ANSWERS_TOLD "answers told"
 
 /* A stop older than this many others is no longer in the agent's way. */
 enum { MOST_STOPS_RECALLED = 6 };
@@ -21,18 +25,23 @@ static Json without_description(Arena *arena, Json input)
     return json_written(&rest);
 }
 
-Str approval_subject(Session *session, Arena *arena, const ToolCall *call, Str cwd)
+Digest approval_digest(Arena *arena, Str session, const ToolCall *call, Str cwd)
 {
     Buf whole = buf_new(arena);
     json_open_array(&whole, NULL);
-    json_put_str(&whole, NULL, session->id);
+    json_put_str(&whole, NULL, session);
     json_put_str(&whole, NULL, call->tool);
     json_put_str(&whole, NULL, cwd);
     json_put_raw(&whole, NULL,
                  str_is(call->tool, "Bash") ? without_description(arena, call->input)
                                             : call->input);
     json_close_array(&whole);
-    Digest digest = json_digest(arena, json_written(&whole));
+    return json_digest(arena, json_written(&whole));
+}
+
+Str approval_subject(Session *session, Arena *arena, const ToolCall *call, Str cwd)
+{
+    Digest digest = approval_digest(arena, session->id, call, cwd);
     return keyed_digest_hex(arena,
                             keyed_digest(&session->home->key, "approval", digest_bytes(&digest)));
 }
@@ -44,12 +53,17 @@ static Str number_key(Arena *arena, int64_t number)
     return buf_str(&key);
 }
 
+static Str subject_of(const Record *record)
+{
+    return json_raw_string(json_get(record_body(record), "subject"));
+}
+
 /* "ticket" leads to the newest record about a subject: its queueing, or a person's answer. */
 static void fold_answer(Session *session, const Record *answer)
 {
     Fact fact = {.offset = answer->offset};
-    session_note(session, "ticket", json_raw_string(json_get(record_body(answer), "subject")),
-                 fact);
+    session_note(session, "ticket", subject_of(answer), fact);
+    trail_add(session, ANSWERS, fact);
     /* By its head alone, so that erasing a rejection does not bring the approval back. */
     if (str_is(answer->event, "reject"))
         session_note(session, "rejected", json_source(record_head(answer, "of")), fact);
@@ -66,15 +80,19 @@ static void fold_stop(Session *session, Arena *scratch, const Record *call)
     if (session_fact(session, "stops", STR(""), &earlier) && earlier.number > 0)
         session_note(session, "stop before", number_key(scratch, call->seq), earlier);
     session_note(session, "stops", STR(""), (Fact){call->offset, earlier.number + 1});
-    if (outcome_is(call->outcome, OUTCOME_QUEUED))
-        session_note(session, "ticket", json_raw_string(json_get(record_body(call), "subject")),
-                     (Fact){.offset = call->offset});
+    if (!outcome_is(call->outcome, OUTCOME_QUEUED))
+        return;
+    session_note(session, "ticket", subject_of(call), (Fact){.offset = call->offset});
+    session_note(session, "queued", number_key(scratch, call->seq), (Fact){.offset = call->offset});
 }
 
 void approvals_fold(Session *session, Arena *scratch, const Record *record)
 {
     if (record_is(record, KIND_APPROVAL)) {
         fold_answer(session, record);
+    } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "answers")) {
+        session_note(session, ANSWERS_TOLD, STR(""),
+                     (Fact){record->offset, trail_length(session, ANSWERS)});
     } else if (record_is(record, KIND_PROMPT)) {
         if (str_is(record->source, "hook") && json_is(record_head(record, "origin"), "human"))
             session_note(session, "stops", STR(""), (Fact){0});
@@ -149,8 +167,7 @@ static bool was_approved(Session *session, Arena *arena, const Record *call)
 {
     Record latest;
     return outcome_is(call->outcome, OUTCOME_QUEUED) &&
-           session_fact_record(session, arena, "ticket",
-                               json_raw_string(json_get(record_body(call), "subject")), &latest) &&
+           session_fact_record(session, arena, "ticket", subject_of(call), &latest) &&
            str_is(latest.event, "approve");
 }
 
@@ -170,4 +187,41 @@ RecordList approvals_stopped_calls(Session *session, Arena *arena)
                session_fact(session, "stop before", number_key(arena, record.seq), &fact);
     }
     return stopped;
+}
+
+bool approval_is_awaited(Session *session, Arena *arena, const Record *call)
+{
+    Record latest;
+    return outcome_is(call->outcome, OUTCOME_QUEUED) &&
+           session_fact_record(session, arena, "ticket", subject_of(call), &latest) &&
+           latest.seq == call->seq;
+}
+
+static bool still_matters(Session *session, Arena *arena, const Record *answer, int64_t now_ms)
+{
+    Fact latest;
+    if (!session_fact(session, "ticket", subject_of(answer), &latest) ||
+        latest.offset != answer->offset)
+        return false;
+    return str_is(answer->event, "reject") ||
+           (is_in_force(session, answer, now_ms) &&
+            !session_fact(session, "used approval", number_key(arena, answer->seq), NULL));
+}
+
+AnswerList approvals_untold(Session *session, Arena *arena, int64_t now_ms)
+{
+    AnswerList answers = {0};
+    Fact told = {0}, fact;
+    int64_t count = trail_length(session, ANSWERS);
+    if (count > 0)
+        session_fact(session, ANSWERS_TOLD, STR(""), &told);
+    for (int64_t i = told.number; i < count && trail_at(session, ANSWERS, i, &fact); i++) {
+        Answer each;
+        if (session_record_at(session, arena, fact.offset, &each.answer) &&
+            still_matters(session, arena, &each.answer, now_ms) &&
+            session_fact_record(session, arena, "queued",
+                                json_source(record_head(&each.answer, "of")), &each.call))
+            *LIST_PUSH(arena, &answers) = each;
+    }
+    return answers;
 }

@@ -8,7 +8,9 @@
 enum { TICKET_LENGTH = 8 };
 
 /* Names one exact call in one session: its tool, folder and input, the model's own description of
- * a shell command aside. Its first TICKET_LENGTH characters are the ticket. */
+ * a shell command aside. */
+Digest approval_digest(Arena *arena, Str session, const ToolCall *call, Str cwd);
+/* The same under the home's key. Its first TICKET_LENGTH characters are the ticket. */
 Str approval_subject(Session *session, Arena *arena, const ToolCall *call, Str cwd);
 
 typedef enum { TICKET_NEW, TICKET_WAITING, TICKET_APPROVED, TICKET_REJECTED } TicketState;
@@ -24,5 +26,15 @@ TicketState approval_state(Session *session, Arena *arena, Str subject, const St
  * a person has approved is left out. */
 typedef LIST(Record) RecordList;
 RecordList approvals_stopped_calls(Session *session, Arena *arena);
+/* Whether `call` is the latest attempt under its ticket, and nobody has answered it. */
+bool approval_is_awaited(Session *session, Arena *arena, const Record *call);
+
+typedef struct {
+    Record answer, call;
+} Answer;
+typedef LIST(Answer) AnswerList;
+/* The answers since the last `answers` record, oldest first. One that has expired, was used or was
+ * replaced is left out. */
+AnswerList approvals_untold(Session *session, Arena *arena, int64_t now_ms);
 
 #endif

@@ -1,8 +1,13 @@
 #include "observer/calls/origin.h"
 
+#include <unistd.h>
+
 #include "base/json/json_write.h"
 #include "base/system/places.h"
+#include "base/system/running.h"
 #include "base/version.h"
+
+enum { MOST_WRAPPERS = 4 }; /* shells and the like, between a host and its hook */
 
 /* Only these variables are read: a hook's environment also holds the host's keys. */
 static const struct {
@@ -37,6 +42,32 @@ static void write_ci(Buf *body)
     json_close_object(body);
 }
 
+/* The nearest of our ancestors that has the host's name; its id is 0 if none has. */
+static RunningProcess host_process(Arena *arena, const Event *event)
+{
+    RunningProcess process = {.parent = getppid()};
+    Str name = host_name(event->host);
+    for (int i = 0; name.len && i <= MOST_WRAPPERS && running_find(arena, process.parent, &process);
+         i++)
+        if (str_starts(process.name, name))
+            return process;
+    return (RunningProcess){0};
+}
+
+/* So that a reader can tell a run that was killed from one that is still at work. */
+static void write_process(const Event *event, Buf *body)
+{
+    RunningProcess host = host_process(body->arena, event);
+    int64_t space = host.id ? running_namespace() : 0;
+    if (!space)
+        return;
+    json_open_object(body, "process");
+    json_put_int(body, "id", host.id);
+    json_put_int(body, "started", host.started);
+    json_put_int(body, "namespace", space);
+    json_close_object(body);
+}
+
 void origin_write(const Event *event, const Repo *repo, Buf *body)
 {
     json_put_str(body, "user", user_name(body->arena));
@@ -46,6 +77,7 @@ void origin_write(const Event *event, const Repo *repo, Buf *body)
     json_put_some(body, "worktree", repo->worktree);
     json_put_some(body, "repository", repo_remote(body->arena, repo));
     write_ci(body);
+    write_process(event, body);
     json_put_some(body, "review", environment("HOOKTALLY_REVIEW_TICKET"));
     json_open_object(body, "versions");
     json_put_text(body, "hooktally", HOOKTALLY_VERSION);

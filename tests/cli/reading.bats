@@ -61,8 +61,8 @@ column() { hooktally "${@:2}" --json | jq -rj "($1 | tostring) + \" \"" | sed 's
 
 @test "log gives the grounds of a decision, and --around one record in full" {
     run -0 hooktally log
-    contains "$output" 'deny git reset --hard'
-    contains "$output" 'blocked · git.reset-hard: Because of git.reset-hard.'
+    contains "$output" 'denied git reset --hard'
+    contains "$output" 'git.reset-hard: Because of git.reset-hard.'
     [[ $output =~ a2\ +Edit\ +src/app.py ]]
     run -0 hooktally log --around 11
     contains "$output" '+   round(x, 2)'
@@ -107,7 +107,7 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
 
 @test "flags groups repeats, puts the worst first and gives the next command" {
     run -1 hooktally flags
-    same "$(grep -E '^(high|deny|review|flag|low) ' <<<"$output" | cut -d' ' -f3 | xargs)" \
+    same "$(grep -E '^(high|denied|held|flagged|low) ' <<<"$output" | cut -d' ' -f3 | xargs)" \
         'circumvention git.reset-hard git.force-push packages.unknown scope'
     contains "$output" '3 times in 2 sessions'
     contains "$output" 'hooktally approve k7m2'
@@ -149,7 +149,7 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
 @test "bare hooktally shows this worktree's last session on one screen" {
     run -0 hooktally
     [[ $output == *Changed*src/app.py*Committed*9abc123*Stopped*git.reset-hard*'Needs a look'* ]]
-    contains "$output" 'Record intact'
+    lacks "$output" 'intact'
     (($(wc -l <<<"$output") <= 24))
     sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
     run -1 hooktally
@@ -321,7 +321,7 @@ bulky_session() {
         for n in {1..7}; do decided "p$n" "pip install p$n" flag passed packages.unknown; done
     } | scribe
     run -1 hooktally flags
-    same "${lines[0]}" 'flag  transcript.ran-blocked'
+    same "${lines[0]}" 'flagged  transcript.ran-blocked'
     contains "$output" 'and 3 more, which --rule packages.unknown lists'
 }
 

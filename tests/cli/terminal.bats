@@ -16,7 +16,7 @@ setup() {
 on_terminal() { SHELL=/bin/sh script -qec "$1" /dev/null | tr -d '\r'; }
 
 @test "colour is for terminals that want it" {
-    contains "$(on_terminal 'hooktally flags')" $'\e[31mdeny'
+    contains "$(on_terminal 'hooktally flags')" $'\e[31mdenied'
     lacks "$(on_terminal 'NO_COLOR=1 hooktally flags')" $'\e'
     lacks "$(on_terminal 'TERM=dumb hooktally flags')" $'\e'
     lacks "$(on_terminal 'hooktally flags --json')" $'\e'
