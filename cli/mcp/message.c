@@ -62,9 +62,13 @@ Json message_error(Arena *arena, Json id, int code, Str text)
     return end_answer(&out);
 }
 
-Json message_tool_error(Arena *arena, Json id, Str text)
+Json message_tool_error(Arena *arena, const Message *call, Str text)
 {
-    Buf out = begin_answer(arena, id, "result");
+    Buf out = begin_answer(arena, call->id, "result");
+    /* From 2026-07-28 on, each request names its version, and each result its type. */
+    if (json_exists(
+            json_get(json_get(call->params, "_meta"), "io.modelcontextprotocol/protocolVersion")))
+        json_put_text(&out, "resultType", "complete");
     json_open_array(&out, "content");
     json_open_object(&out, NULL);
     json_put_text(&out, "type", "text");

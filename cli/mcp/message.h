@@ -25,7 +25,7 @@ bool message_is_id(Json id);
 
 Json message_error(Arena *arena, Json id, int code, Str text);
 /* A tool's result with `isError`, which the model gets to read. */
-Json message_tool_error(Arena *arena, Json id, Str text);
+Json message_tool_error(Arena *arena, const Message *call, Str text);
 /* Adds it as one line. A missing message adds nothing. */
 void message_send(Buf *out, Json message);
 

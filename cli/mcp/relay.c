@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/json/json_digest.h"
 #include "base/json/json_member.h"
 #include "cli/mcp/message.h"
 
@@ -12,8 +13,8 @@ struct Request {
     Request *older, *newer;
     RequestKind kind;
     bool awaited, doubted;
-    Json id;  /* missing while a task runs */
-    Str task; /* the call's result is to be fetched under this id */
+    Json id;    /* missing while a call is paused */
+    Str sequel; /* how the request that takes a paused call up again will be known */
     GatedCall call;
     char text[];
 };
@@ -32,16 +33,16 @@ static Json keep_json(char **room, Json value)
     return (Json){keep_text(room, json_source(value)).ptr, value.len};
 }
 
-static void add_request(Relay *relay, RequestKind kind, Json id, Str task, GatedCall call)
+static void add_request(Relay *relay, RequestKind kind, Json id, Str sequel, GatedCall call)
 {
     Request *request =
-        malloc(sizeof *request + id.len + task.len + call.tool.len + call.arguments.len);
+        malloc(sizeof *request + id.len + sequel.len + call.tool.len + call.arguments.len);
     if (!request)
         fatal("out of memory");
     *request = (Request){.older = relay->newest, .kind = kind, .awaited = json_exists(id)};
     char *room = request->text;
     request->id = keep_json(&room, id);
-    request->task = keep_text(&room, task);
+    request->sequel = keep_text(&room, sequel);
     request->call = call;
     request->call.tool = keep_text(&room, call.tool);
     request->call.arguments = keep_json(&room, call.arguments);
@@ -75,8 +76,9 @@ static bool is_alike(Arena *arena, Json ours, Json theirs)
 {
     if (json_kind(ours) != JSON_NUMBER)
         return json_is_str(ours, id_text(arena, theirs));
-    return strtod(arena_cstr(arena, json_source(ours)), NULL) ==
-           strtod(arena_cstr(arena, id_text(arena, theirs)), NULL);
+    char *end;
+    double number = strtod(arena_cstr(arena, id_text(arena, theirs)), &end);
+    return !*end && number == strtod(arena_cstr(arena, json_source(ours)), NULL);
 }
 
 static Request *find_exact(const Relay *relay, Json id)
@@ -121,6 +123,30 @@ static Routing refusal(Arena *arena, const Message *message, int code, Str reaso
     return (Routing){.answer = message_error(arena, message->id, code, reason)};
 }
 
+/* A server pauses a call in two ways: it starts a task, whose result is fetched later, or it asks
+ * the user something, after which the client sends the same call again with the answers. */
+static Str task_sequel(Arena *arena, Json task_id)
+{
+    return arena_format(arena, "task %.*s", STR_ARG(json_string(arena, task_id)));
+}
+
+static Str input_sequel(Arena *arena, const GatedCall *call)
+{
+    return arena_format(arena, "input %s %.*s",
+                        digest_hex(json_digest(arena, call->arguments)).text, STR_ARG(call->tool));
+}
+
+static bool resume_call(Relay *relay, Json id, Str sequel)
+{
+    for (Request *each = relay->oldest; each; each = each->newer)
+        if (str_eq(each->sequel, sequel)) {
+            add_request(relay, REQUEST_CALL, id, STR(""), each->call);
+            remove_request(relay, each);
+            return true;
+        }
+    return false;
+}
+
 static Routing route_call(Relay *relay, Arena *arena, const Message *message)
 {
     Json params = message->params, given = json_get(params, "arguments");
@@ -131,27 +157,18 @@ static Routing route_call(Relay *relay, Arena *arena, const Message *message)
         !message_keys_are_plain(arena, params, "name arguments"))
         return refusal(arena, message, RPC_INVALID_PARAMS,
                        STR("a tool call takes a `name`, and `arguments` that are an object"));
-    Str reason = relay->gate.judge(relay->gate.context, arena, &call);
-    if (reason.len)
-        return (Routing){.answer = message_tool_error(arena, message->id, reason)};
-    add_request(relay, REQUEST_CALL, message->id, STR(""), call);
+    bool goes_on = json_exists(json_get(params, "inputResponses")) ||
+                   json_exists(json_get(params, "requestState"));
+    if (!goes_on || !resume_call(relay, message->id, input_sequel(arena, &call))) {
+        Str reason = relay->gate.judge(relay->gate.context, arena, &call);
+        if (reason.len)
+            return (Routing){.answer = message_tool_error(arena, message, reason)};
+        add_request(relay, REQUEST_CALL, message->id, STR(""), call);
+    }
     if (!json_exists(json_get(given, "_claim")))
         return (Routing){.forward = message->whole};
     params = json_with(arena, params, "arguments", json_with(arena, given, "_claim", (Json){0}));
     return (Routing){.forward = json_with(arena, message->whole, "params", params)};
-}
-
-/* The request that fetches a task's result stands in for the call that began it. */
-static bool adopt_task(Relay *relay, Arena *arena, const Message *message)
-{
-    Str task = json_get_string(arena, message->params, "taskId");
-    for (Request *each = relay->oldest; each && task.len; each = each->newer)
-        if (str_eq(each->task, task)) {
-            add_request(relay, REQUEST_CALL, message->id, STR(""), each->call);
-            remove_request(relay, each);
-            return true;
-        }
-    return false;
 }
 
 static Routing route_request(Relay *relay, Arena *arena, const Message *message)
@@ -166,7 +183,8 @@ static Routing route_request(Relay *relay, Arena *arena, const Message *message)
         remove_request(relay, earlier);
     if (json_is(message->method, "tools/call"))
         return route_call(relay, arena, message);
-    if (!json_is(message->method, "tasks/result") || !adopt_task(relay, arena, message))
+    if (!json_is(message->method, "tasks/result") ||
+        !resume_call(relay, message->id, task_sequel(arena, json_get(message->params, "taskId"))))
         add_request(relay, json_is(message->method, "tools/list") ? REQUEST_LIST : REQUEST_OTHER,
                     message->id, STR(""), (GatedCall){0});
     return (Routing){.forward = message->whole};
@@ -285,12 +303,17 @@ static Json with_claims(const Relay *relay, Arena *arena, const Message *answer)
 
 static void record_answer(Relay *relay, Arena *arena, const Request *request, const Message *answer)
 {
-    Str task = json_string(arena, json_at(answer->result, "task.taskId"));
+    Json task = json_at(answer->result, "task.taskId");
+    bool shows_nothing = !json_count(json_get(answer->result, "content")) &&
+                         !json_exists(json_get(answer->result, "structuredContent"));
     Json words = json_get(answer->error, "message");
     if (json_kind(answer->result) <= JSON_NULL && json_exists(answer->error))
         record(relay, arena, request, RESULT_ERROR, json_exists(words) ? words : answer->error);
-    else if (task.len && !json_count(json_get(answer->result, "content")))
-        add_request(relay, REQUEST_CALL, (Json){0}, task, request->call);
+    else if (shows_nothing && json_exists(task))
+        add_request(relay, REQUEST_CALL, (Json){0}, task_sequel(arena, task), request->call);
+    else if (shows_nothing && json_is(json_get(answer->result, "resultType"), "input_required"))
+        add_request(relay, REQUEST_CALL, (Json){0}, input_sequel(arena, &request->call),
+                    request->call);
     else
         record(relay, arena, request, RESULT_OK, answer->result);
 }

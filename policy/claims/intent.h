@@ -1,7 +1,9 @@
 /* The intent certificate: what the user allows agents to do, for a time.
  *
  * It is a JSON object with the members of `claims.intent`. One that `hooktally intent` wrote has
- * `until` too, and lies in the home, for one session or for a project. */
+ * `until` too, and lies in the home, for one session or for a project. Its paths start at the
+ * top of the worktree. Its `*` never covers a step such as ../, a second address or another host.
+ */
 #ifndef POLICY_CLAIMS_INTENT_H
 #define POLICY_CLAIMS_INTENT_H
 

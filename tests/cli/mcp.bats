@@ -90,6 +90,19 @@ no_deleting() { policy <<<"rules: [{id: keep-records, tool: mcp__records__delete
     contains "$(<got)" notifications/cancelled
 }
 
+@test "a call that pauses for the user's input is one call, but answers unlock no other" {
+    no_deleting
+    local paused='{"reply":{"result":{"resultType":"input_required"}}}'
+    local more='"inputResponses":{},"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}'
+    open_gateway --session s1
+    ask 1 get "$paused"
+    request 2 tools/call "{\"name\":\"delete_record\",\"arguments\":$paused,$more}" >&5
+    request 3 tools/call "{\"name\":\"get\",\"arguments\":$paused,$more}" >&5
+    close_gateway
+    same "$(answers 'select(.id == 2).result | [.isError, .resultType]')" '[true,"complete"]'
+    same "$(recorded call .decision)$(recorded result '.body.output.content[0].text')" 'pass deny late '
+}
+
 @test "a claim is in the schema of the tools that need one, on every page, and never reaches the server" {
     policy <<<"claims: {require: 'mcp__records__(get|frob)', intent: {classes: [read]},
         tools: {mcp__records__get: {operation: read, resource_type: record}}}"

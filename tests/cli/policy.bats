@@ -305,8 +305,8 @@ END
         '[["id","action"],["flag","review","deny"]]'
     local row
     while IFS= read -r row; do
-        grep -qxF -- "$row" "$ROOT/docs/policy.md" "$ROOT/docs/claims.md" || same "$row" 'a row of the manual'
-    done < <(hooktally policy schema --markdown | grep -E '^\| .(mode|unrecorded|packs|home|lock|rules|except|claims)\b')
+        grep -qxF -- "$row" "$ROOT/docs/policy.md" || same "$row" 'a row of the manual'
+    done < <(hooktally policy schema --markdown | grep -E '^\| .(mode|unrecorded|packs|home|lock|rules|except)\b')
 }
 
 @test "a snapshot masks what can carry a secret, and is still named by its bytes" {

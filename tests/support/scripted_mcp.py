@@ -49,11 +49,16 @@ def answer_to(request):
         return None
     answer = {"jsonrpc": "2.0", "id": request["id"]}
     parameters = request.get("params", {})
+    if request["method"] == "initialize":
+        return {**answer, "result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                                     "serverInfo": {"name": "scripted", "version": "1"}}}
+    if request["method"] == "tasks/result" or "inputResponses" in parameters:
+        return {**answer, "result": text_result("late")}
     if request["method"] == "tools/call":
         return call(answer, parameters.get("arguments", {}))
     if request["method"] == "tools/list":
         return {**answer, "result": PAGES[parameters.get("cursor")]}
-    return {**answer, "result": text_result("late") if request["method"] == "tasks/result" else {}}
+    return {**answer, "result": {}}
 
 
 with open(sys.argv[1], "a", buffering=1) as log:
