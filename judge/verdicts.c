@@ -1,6 +1,7 @@
 #include "judge/verdicts.h"
 
 #include "audit/verify/verify.h"
+#include "base/system/account.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
 #include "ledger/ledger.h"
@@ -154,7 +155,7 @@ static Draft draft_of(Arena *arena, const ReviewVerdict *verdict)
     if (verdict->findings.count)
         json_put_text(&draft.head, "severity", severity_name(verdict_severity(verdict)));
 
-    json_put_str(&draft.body, "by", user_name(arena));
+    json_put_str(&draft.body, "by", account_name(arena));
     json_put_str(&draft.body, "backend", verdict->backend);
     json_put_str(&draft.body, "model", verdict->model);
     json_put_str(&draft.body, "summary", verdict->summary);
@@ -185,7 +186,7 @@ static void begin_holder(Arena *arena, Chain *chain, const StoredSession *subjec
           end = draft_new(arena, KIND_SESSION, "cli");
     start.event = "start";
     json_put_str(&start.head, "subject", subject->id);
-    json_put_str(&start.body, "user", user_name(arena));
+    json_put_str(&start.body, "user", account_name(arena));
     json_put_str(&start.body, "machine", machine_name(arena));
     json_put_text(&start.body, "cause", "review");
     chain_add(chain, &start);

@@ -1,5 +1,9 @@
 #include "base/system/running.h"
 
+#include <unistd.h>
+
+#include "base/system/clock.h"
+
 #ifdef __APPLE__
 
 #include <sys/sysctl.h>
@@ -15,6 +19,11 @@ bool running_find(Arena *arena, int64_t id, RunningProcess *process)
     *process = (RunningProcess){id, info.kp_eproc.e_ppid, info.kp_proc.p_starttime.tv_sec,
                                 arena_copy(arena, str_from(info.kp_proc.p_comm))};
     return true;
+}
+
+int64_t running_started_ms(const RunningProcess *process)
+{
+    return process->started * SECOND_MS;
 }
 
 int64_t running_namespace(void)
@@ -43,6 +52,11 @@ bool running_find(Arena *arena, int64_t id, RunningProcess *process)
         .id = id, .name = str_skip(str_take(text, name_end), str_find_char(text, '(') + 1)};
     return !str_is(fields[STATE], "Z") && str_to_int(fields[PARENT], &process->parent) &&
            str_to_int(fields[STARTED], &process->started);
+}
+
+int64_t running_started_ms(const RunningProcess *process)
+{
+    return clock_boot_ms() + process->started * SECOND_MS / sysconf(_SC_CLK_TCK);
 }
 
 int64_t running_namespace(void)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/system/account.h"
 #include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/system/path.h"
@@ -116,7 +117,7 @@ static bool read_terms(const Invocation *invocation, Str *terms, Error *error)
     Timestamp until = timestamp_format(now_ms + lifetime_ms);
     Str reason = option_value(invocation, "reason");
     if (reason.len == 0)
-        reason = arena_format(arena, "Approved by %s on %s.", user_name(arena).ptr,
+        reason = arena_format(arena, "Approved by %s on %s.", account_name(arena).ptr,
                               words_date(arena, now_ms).ptr);
     *terms = arena_format(
         arena, "%s%s", lifetime_ms ? exception_term(arena, "until", str_from(until.text)).ptr : "",

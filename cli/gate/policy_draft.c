@@ -112,7 +112,7 @@ static void print_remarks(const DraftTool *tool)
 
 static void print_tool(const DraftTool *tool)
 {
-    static const char keys[][20] = {"resource_fields", "count_fields", "destination_fields"};
+    static const char *const keys[] = {"resource_fields", "count_fields", "destination_fields"};
     print_remarks(tool);
     printf("    %s: {operation: %.*s", tool->name.ptr, STR_ARG(operation_name(tool->operation)));
     for (FieldList list = 0; list < FIELD_LISTS; list++) {

@@ -11,7 +11,9 @@ const STEPS = [[0.25, 'quarter hour'], [1, 'hour'], [24, 'day'], [24 * 7, 'week'
 
 function totals(sessions) {
   const sum = (field) => sessions.reduce((total, session) => total + session[field], 0);
-  const broken = sessions.filter(({verification}) => verification.state !== 'intact').length;
+  const deleted = document.getElementById('deleted');
+  const broken = sessions.filter(({verification}) => verification.state !== 'intact').length +
+    (deleted ? Number(deleted.dataset.count) : 0);
   const tile = (count, name, tone) => el(`div.tile.${count ? tone : ''}`,
     el('strong', count.toLocaleString('en')), el('span.dim', name));
   return el('div.tiles', {id: 'totals'},

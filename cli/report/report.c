@@ -138,7 +138,7 @@ static bool put_outline(Buf *out, const Summary *session, Error *error)
 static bool write_session(Writer *writer, size_t index, Arena *arena, Error *error)
 {
     const Summary *session = &writer->report->sessions.items[index];
-    const ChainCheck *checks = writer->report->checks;
+    const ChainCheck *checks = writer->report->verification.checks;
     writer->records = 0;
     writer->activity = map_new(arena);
     fputs("<script type=\"application/json\" class=\"records\">[", writer->out);
@@ -151,7 +151,7 @@ static bool write_session(Writer *writer, size_t index, Arena *arena, Error *err
     if (check.state != CHAIN_INTACT)
         trouble_saying("session %.*s: %s", STR_ARG(session->stored.id),
                        verify_summary(arena, &check).ptr);
-    verification_put(&outline, &check, checks != NULL);
+    verification_put(&outline, &check, writer->report->verification.with_anchors);
     json_open_object(&outline, "activity");
     for (size_t i = 0; i < writer->activity.entries.count; i++) {
         json_put_key(&outline, writer->activity.entries.items[i].key);
@@ -188,6 +188,24 @@ static void write_source_hash(FILE *out, Str source)
     arena_free(&scratch);
 }
 
+static void write_deleted(const Writer *writer)
+{
+    int64_t deleted = writer->report->verification.deleted;
+    if (deleted == 0)
+        return;
+    Arena scratch = {0};
+    Str words =
+        arena_format(&scratch, "%s deleted, and this report does not show %s",
+                     words_count(&scratch, deleted, "sealed session was|sealed sessions were").ptr,
+                     deleted == 1 ? "it" : "them");
+    trouble_saying("%s; see `hooktally verify`", words.ptr);
+    fprintf(writer->out,
+            "<aside id=\"deleted\" class=\"checks\" data-count=\"%lld\"><div class=\"check bad\">"
+            "<strong>Tampered</strong><span>%s.</span></div></aside>\n",
+            (long long)deleted, words.ptr);
+    arena_free(&scratch);
+}
+
 /* What stands for {{name}} in page.html. */
 static bool fill(Writer *writer, Str name, Error *error)
 {
@@ -195,7 +213,9 @@ static bool fill(Writer *writer, Str name, Error *error)
     Timestamp now = timestamp_format(clock_now_ms());
     if (str_is(name, "sessions"))
         return write_sessions(writer, error);
-    if (str_is(name, "version"))
+    if (str_is(name, "deleted"))
+        write_deleted(writer);
+    else if (str_is(name, "version"))
         fputs(HOOKTALLY_VERSION, writer->out);
     else if (str_is(name, "time"))
         fprintf(writer->out, "%.10s at %.5s UTC", now.text, now.text + sizeof "2026-12-25");

@@ -8,15 +8,14 @@
 
 #include <stdio.h>
 
-#include "audit/verify/verify.h"
-#include "cli/views/summary.h"
+#include "cli/views/verification.h"
 
 /* Unless `whole_texts`, each text is cut to this many bytes, and says so. */
 enum { REPORT_TEXT_LIMIT = 16000 };
 
 typedef struct {
     SummaryList sessions;
-    const ChainCheck *checks; /* one for each, if anchors were checked; else NULL */
+    Verification verification; /* if it has no checks, each session is checked by itself */
     bool whole_texts;
 } Report;
 

@@ -4,6 +4,7 @@
 #include "base/system/clock.h"
 #include "cli/gate/always.h"
 #include "cli/gate/answers.h"
+#include "cli/grant.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
@@ -49,6 +50,7 @@ static bool record_approvals(const Invocation *invocation, Home *home, const Tic
         json_put_text(&answer.head, "expires", timestamp_format(clock_now_ms() + lifetime_ms).text);
         if (edit->exceptions.count)
             json_put_list(&answer.body, "exceptions", &edit->exceptions);
+        grant_check(home, &answer);
         if (!ticket_record_answer(home, &tickets->items[i], &answer, error))
             return false;
     }

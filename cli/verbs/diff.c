@@ -47,7 +47,7 @@ static bool same_kinds(const TracedCall *a, const TracedCall *b)
 
 static void print_json(Arena *arena, const Pair *pair, Str argument)
 {
-    static const char sides[][2] = {"a", "b"}, seqs[][6] = {"a_seq", "b_seq"};
+    static const char *const sides[] = {"a", "b"}, *const seqs[] = {"a_seq", "b_seq"};
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
     json_put_text(&out, "change",

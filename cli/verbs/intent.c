@@ -5,6 +5,7 @@
 #include "base/system/path.h"
 #include "base/text/text.h"
 #include "cli/context.h"
+#include "cli/grant.h"
 #include "cli/terminal/words.h"
 #include "cli/views/view.h"
 #include "ledger/seals.h"
@@ -81,6 +82,8 @@ static bool store(const Request *request, Json terms, Error *error)
     json_put_str(&act.body, request->session.len ? "session" : "project",
                  request->session.len ? request->session : request->project);
     json_put_raw(&act.body, "intent", terms);
+    if (json_exists(terms))
+        grant_check(request->context.home, &act);
     if (!seals_record_act(request->context.home, &act, error))
         return false;
     return json_exists(terms) ? grant_write(arena, path, json_source(terms), error)

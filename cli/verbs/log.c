@@ -249,7 +249,9 @@ const Verb verb_log = {
         "decision. With no SESSION it shows this worktree's latest, or the latest of all if there "
         "is none here; --all, or a filter on time, project, user, branch or host, takes every "
         "session "
-        "that matches. --json prints the records exactly as they are stored.",
+        "that matches. --json prints the records as they are stored, except that it escapes "
+        "controls "
+        "and invisible characters.",
     .options =
         (const Option[]){{"full", NULL, "whole inputs, outputs and diffs", 'p'},
                          {"around", "RECORD", "that record in full, among its neighbours", 0},

@@ -5,6 +5,7 @@
 
 #include "base/system/clock.h"
 #include "cli/context.h"
+#include "cli/grant.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 
@@ -51,6 +52,8 @@ static int run(Invocation *invocation)
         return trouble(&error);
     Draft act = context_draft(invocation->arena, KIND_PAUSE, NULL);
     json_put_some(&act.body, "reason", option_value(invocation, "reason"));
+    if (duration_ms)
+        grant_check(context.home, &act);
     int64_t now_ms = clock_now_ms();
     if (!pause_set(context.home, &act, now_ms, now_ms + duration_ms, &error))
         return trouble(&error);

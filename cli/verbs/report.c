@@ -63,11 +63,10 @@ static bool plan_report(const Invocation *invocation, Selection *selection, Repo
         return fail(error, selection->stored ? "no session matches" : "no sessions are recorded");
     *report = (Report){selection->sessions, .whole_texts = option_given(invocation, "full")};
     StrList stores = option_values(invocation, "anchor");
-    if (stores.count == 0)
-        return true;
-    report->checks =
-        verification_with_anchors(invocation->arena, &report->sessions, &stores, error);
-    return report->checks != NULL;
+    bool is_overview = report->sessions.count > 1 || option_given(invocation, "all");
+    return !(stores.count || is_overview) ||
+           verification_run(invocation->arena, &report->sessions, &stores, is_overview,
+                            &report->verification, error);
 }
 
 static int run(Invocation *invocation)

@@ -6,6 +6,7 @@
 #include "base/text/text.h"
 #include "cli/context.h"
 #include "cli/gate/policy_view.h"
+#include "cli/grant.h"
 #include "cli/terminal/terminal.h"
 #include "ledger/seals.h"
 #include "policy/load/grants.h"
@@ -15,6 +16,8 @@ static bool record(Arena *arena, Home *home, const PolicyFile *source, bool revo
     Draft act = context_draft(arena, KIND_TRUST, revoking ? "revoke" : "grant");
     json_put_str(&act.body, "file", source->file);
     json_put_text(&act.body, "sha256", digest_hex(source->image->content).text);
+    if (!revoking)
+        grant_check(home, &act);
     return seals_record_act(home, &act, error);
 }
 

@@ -26,6 +26,19 @@ static Audited *audit_archive(Arena *arena, Archive *archive, Str only, const St
     return audited;
 }
 
+static bool is_deletion(const Problem *problem)
+{
+    return str_is(str_from(problem->fault), "session-deleted");
+}
+
+static int64_t count_deleted(const Audit *audit)
+{
+    int64_t deleted = 0;
+    for (size_t i = 0; i < audit->problems.count; i++)
+        deleted += is_deletion(&audit->problems.items[i]);
+    return deleted;
+}
+
 static ChainCheck check_in(const Audited *audited, Str id)
 {
     const Audit *audit = &audited->audit;
@@ -35,7 +48,7 @@ static ChainCheck check_in(const Audited *audited, Str id)
     ChainCheck check = audit->checks[place->number];
     for (size_t i = 0; check.state == CHAIN_INTACT && i < audit->problems.count; i++) {
         const Problem *problem = &audit->problems.items[i];
-        if (problem->session.len == 0) {
+        if (problem->session.len == 0 && !is_deletion(problem)) {
             check.state = problem->state;
             check.problem = arena_format(audit->arena, "%.*s: %.*s", STR_ARG(problem->file),
                                          STR_ARG(problem->words));
@@ -44,23 +57,26 @@ static ChainCheck check_in(const Audited *audited, Str id)
     return check;
 }
 
-ChainCheck *verification_with_anchors(Arena *arena, const SummaryList *sessions,
-                                      const StrList *stores, Error *error)
+bool verification_run(Arena *arena, const SummaryList *sessions, const StrList *stores,
+                      bool whole_archives, Verification *verification, Error *error)
 {
-    ChainCheck *checks = arena_array(arena, sessions->count, sizeof *checks);
+    *verification = (Verification){arena_array(arena, sessions->count, sizeof(ChainCheck)), 0,
+                                   stores->count > 0};
     Map audits = map_new(arena);
     for (size_t i = 0; i < sessions->count; i++) {
         const StoredSession *session = &sessions->items[i].stored;
         MapEntry *entry = map_put(&audits, session->archive->path);
-        if (!entry->value)
-            entry->value =
-                audit_archive(arena, session->archive, sessions->count == 1 ? session->id : STR(""),
-                              stores, error);
-        if (!entry->value)
-            return NULL;
-        checks[i] = check_in(entry->value, session->id);
+        if (!entry->value) {
+            Audited *audited = audit_archive(arena, session->archive,
+                                             whole_archives ? STR("") : session->id, stores, error);
+            if (!audited)
+                return false;
+            verification->deleted += count_deleted(&audited->audit);
+            entry->value = audited;
+        }
+        verification->checks[i] = check_in(entry->value, session->id);
     }
-    return checks;
+    return true;
 }
 
 void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked)

@@ -6,10 +6,16 @@
 #include "base/json/json_write.h"
 #include "cli/views/summary.h"
 
-/* One check for each session, against the anchors in `stores` too. A fault in an archive's seals,
- * checkpoint or anchors counts against all of its sessions. NULL if a store cannot be read. */
-ChainCheck *verification_with_anchors(Arena *arena, const SummaryList *sessions,
-                                      const StrList *stores, Error *error);
+typedef struct {
+    ChainCheck *checks; /* one for each session */
+    int64_t deleted;    /* sessions that their archives' seals vouch for, and that are gone */
+    bool with_anchors;
+} Verification;
+
+/* Against the anchors in `stores` too. A fault in an archive's seals, checkpoint or anchors counts
+ * against all of its sessions. Without `whole_archives` there is one session. */
+bool verification_run(Arena *arena, const SummaryList *sessions, const StrList *stores,
+                      bool whole_archives, Verification *verification, Error *error);
 /* Adds the member `verification`. */
 void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked);
 

@@ -71,6 +71,7 @@ static void write_process(const Event *event, Buf *body)
 void origin_write(const Event *event, const Repo *repo, Buf *body)
 {
     json_put_str(body, "user", user_name(body->arena));
+    json_put_int(body, "uid", getuid());
     json_put_str(body, "machine", machine_name(body->arena));
     json_put_str(body, "cwd", event->cwd);
     json_put_some(body, "project", repo->project);

@@ -85,3 +85,12 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     run -2 hooktally report --user nobody
     contains "$output" 'no session matches'
 }
+
+@test "a report of all sessions says that one was deleted" {
+    hooktally report --all -o before.html
+    run -1 grep 'id="deleted"' before.html
+    rm -r "$HOOKTALLY_HOME/sessions/$OLD"
+    run -0 hooktally report --all -o after.html
+    contains "$output" '1 sealed session was deleted'
+    contains "$(grep 'id="deleted"' after.html)" 'Tampered'
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# The home on a disk that is really full, and under two real accounts.
+load ../support/common
+load ../support/audit
+
+@test "erase and prune work on a disk that is really full" {
+    mkdir "$HOOKTALLY_HOME"
+    # shellcheck disable=SC2317 # It runs in the namespace below.
+    fill_and_try() {
+        set -e
+        fill() { cat /dev/zero 2>/dev/null >>"$HOOKTALLY_HOME/filler" || true; }
+        mount -t tmpfs -o size=4m none "$HOOKTALLY_HOME"
+        for SESSION in small large; do
+            start_session
+            call_bash 'cat notes' 'a leaked value'
+            [[ $SESSION == small ]] || for _ in {1..60}; do call_bash 'seq 2000' "$(seq -s ' ' 2000)"; done
+            end_session
+        done
+        fill
+        hooktally erase --value --yes <<<'a leaked value'
+        fill
+        hooktally prune --older-than 0s --yes
+        hooktally verify
+        ! grep -r -e 'a leaked value' -e 'seq 2000' "$HOOKTALLY_HOME/sessions"
+    }
+    export -f fill_and_try start_session end_session payload json_text pre post call call_bash
+    unshare --map-root-user --mount bash -c fill_and_try
+}
+
+# In a folder that another account can reach. It needs root, as installing the packages does.
+two_accounts() {
+    ((EUID == 0))
+    OPEN=$(mktemp -d /tmp/hooktally-test-XXXXXX)
+    chmod 755 "$OPEN"
+    cp "$BUILD"/bin/hooktally* "$OPEN"
+    mkdir "$OPEN/ana" && chown 54321:54321 "$OPEN/ana" && cd "$OPEN/ana"
+    export HOME=$OPEN/ana HOOKTALLY_HOME=$OPEN/ana/.local/state HOOKTALLY_POLICY=$OPEN/ana/policy.yaml
+}
+teardown() { [[ -z ${OPEN:-} ]] || rm -rf "$OPEN"; }
+
+as_ana() { setpriv --reuid 54321 --regid 54321 --clear-groups "$OPEN/$1" "${@:2}"; }
+ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls"}' | as_ana hooktally-pre; }
+
+@test "what root does in a user's home leaves it the user's, and doctor finds what does not" {
+    two_accounts
+    hooktally pause 1m --yes
+    ana_calls
+    hooktally erase s1 --yes
+    hooktally anchor "$BATS_TEST_TMPDIR/anchors"
+    hooktally bundle -o "$BATS_TEST_TMPDIR/one.tar"
+    echo '{"type":"user","uuid":"u","sessionId":"old","message":{"content":"Hi"}}' >"$OPEN/old.jsonl"
+    hooktally import "$OPEN/old.jsonl"
+    hooktally sessions
+    same "$(find "$HOME" ! -user 54321)" ''
+    ana_calls
+    as_ana hooktally verify
+    chown 0 "$(ledger)"
+    run -1 as_ana hooktally doctor --json
+    contains "$(jq -r 'select(.check == "owner") | .status + " " + .cure' <<<"$output")" 'fail run `sudo chown -R 54321'
+}
+
+@test "an account is named by the system and its uid, never by USER" {
+    two_accounts
+    USER=root as_ana hooktally pause 1m --yes
+    same "$(jq -c '.body | [.by, .uid]' "$HOOKTALLY_HOME/seals.jsonl")" '["uid 54321",54321]'
+}
