@@ -5,43 +5,24 @@
 #ifndef HOSTS_EVENT_H
 #define HOSTS_EVENT_H
 
-#include "base/json/json.h"
+#include "hosts/host.h"
 
 enum { PAYLOAD_LIMIT = 128 << 20 };
-
-typedef enum { HOST_UNKNOWN, HOST_CLAUDE, HOST_CODEX, HOST_GEMINI, HOST_COPILOT, HOST_CURSOR } Host;
 
 /* Which executable received the payload; it settles the event where the payload names none. */
 typedef enum { HOOK_PRE, HOOK_POST, HOOK_STOP, HOOK_SUBAGENT, HOOK_SESSION } Hook;
 
-typedef enum {
-    EVENT_OTHER, /* known only by `host_event`; recorded as it came */
-    EVENT_NOISE, /* says nothing, and is not recorded */
-    EVENT_CALL,
-    EVENT_RESULT,
-    EVENT_PERMISSION,
-    EVENT_STOP,
-    EVENT_STOP_FAILURE,
-    EVENT_INTERRUPT,
-    EVENT_AGENT_START,
-    EVENT_AGENT_STOP,
-    EVENT_SESSION_START,
-    EVENT_SESSION_END,
-    EVENT_PROMPT,
-    EVENT_COMPACT,
-    EVENT_CONFIG_CHANGE
-} EventKind;
-
-typedef struct {
+typedef struct ToolCall {
     Str id; /* empty where the host sends none */
     Str tool;
     Str host_tool;
     Json input; /* always an object */
+    Host host;  /* may be HOST_UNKNOWN */
 } ToolCall;
 
 typedef enum { RESULT_OK, RESULT_ERROR, RESULT_INTERRUPTED } ResultStatus;
 
-typedef struct {
+typedef struct ToolResult {
     ResultStatus status;
     Json output;         /* lean: copies of whole files and of the input are digest and length */
     Str spawned_agent;   /* the sub-agent that the call started */
@@ -53,7 +34,7 @@ typedef struct {
 typedef enum { ORIGIN_HUMAN, ORIGIN_AGENT, ORIGIN_NOTIFICATION, ORIGIN_HOST } PromptOrigin;
 
 /* A field that the event does not carry is empty. */
-typedef struct {
+typedef struct Event {
     Host host;
     EventKind kind;
     Str host_event;
@@ -67,8 +48,11 @@ typedef struct {
     Str spawning_call;  /* EVENT_AGENT_START, where the host tells */
     Str cwd;            /* absolute, never empty */
     Str project_folder; /* where the session started */
+    StrList roots;      /* further folders that the user has given the session */
     Str transcript, agent_transcript;
     Str host_version, model, permission_mode;
+    Str sandbox; /* the host's word for the sandbox that its tools run in */
+    int64_t host_pid;
     bool can_ask; /* the host enforces "ask", and a person is there to answer */
 
     ToolCall call; /* EVENT_CALL, EVENT_RESULT, EVENT_PERMISSION */
@@ -82,10 +66,6 @@ typedef struct {
     bool continued;    /* a stop hook already sent the agent back in this turn */
 } Event;
 
-Str host_name(Host host);
-Host host_from_name(Str name);
-/* "Claude Code", for people. */
-const char *host_title(Host host);
 /* "ok", "error", "interrupted" */
 Str result_status_name(ResultStatus status);
 /* "human", "agent", "notification", "host" */
@@ -96,6 +76,6 @@ PromptOrigin prompt_origin_of(Str text);
 /* Reads a payload, with the process's environment as further evidence. `host` may be HOST_UNKNOWN.
  * For HOOK_PRE it refuses anything that two readers could take differently, and every payload that
  * carries a call is EVENT_CALL. On failure event->host is still the best guess, for the reply. */
-bool event_parse(Arena *arena, Str payload, Hook hook, Host host, Event *event, Error *error);
+bool event_parse(Arena *arena, Str text, Hook hook, Host host, Event *event, Error *error);
 
 #endif

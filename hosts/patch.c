@@ -1,5 +1,5 @@
-/* The `*** Begin Patch` format of Codex and Copilot. */
-#include "base/text/buf.h"
+/* The files of a patch, and the lines that it adds to and removes from each. */
+#include "base/text/patch.h"
 #include "hosts/tools.h"
 
 typedef struct {
@@ -18,30 +18,19 @@ static void finish_file(PatchReader *reader)
     reader->removed = reader->added = buf_new(reader->arena);
 }
 
-static void start_file(PatchReader *reader, Str path, FileUse use, bool whole)
-{
-    finish_file(reader);
-    *LIST_PUSH(reader->arena, &reader->files) =
-        (ToolFile){.path = str_trim(path), .use = use, .whole = whole};
-}
-
-/* The hosts trim a line before they look for a header, so an indented one counts. */
 static bool read_header(PatchReader *reader, Str line)
 {
-    line = str_trim(line);
-    if (str_eat(&line, STR("*** Add File:"))) {
-        start_file(reader, line, FILE_WRITE, true);
-    } else if (str_eat(&line, STR("*** Update File:"))) {
-        start_file(reader, line, FILE_WRITE, false);
-    } else if (str_eat(&line, STR("*** Delete File:"))) {
-        start_file(reader, line, FILE_DELETE, false);
-    } else if (str_eat(&line, STR("*** Move to:"))) {
-        if (reader->files.count)
-            reader->files.items[reader->files.count - 1].use = FILE_DELETE;
-        start_file(reader, line, FILE_WRITE, false);
-    } else {
+    Str path;
+    PatchHeading heading = patch_heading(line, &path);
+    if (heading == PATCH_NONE)
         return false;
-    }
+    if (heading == PATCH_MOVE && reader->files.count)
+        reader->files.items[reader->files.count - 1].use = FILE_DELETE;
+    finish_file(reader);
+    *LIST_PUSH(reader->arena, &reader->files) =
+        (ToolFile){.path = path,
+                   .use = heading == PATCH_DELETE ? FILE_DELETE : FILE_WRITE,
+                   .whole = heading == PATCH_ADD};
     return true;
 }
 

@@ -1,17 +1,17 @@
-/* The members of a hook payload, under every spelling that a host uses. Private to hosts/. */
+/* A hook's payload: its members, whose it is, and which event it tells of. Private to hosts/. */
 #ifndef HOSTS_PAYLOAD_H
 #define HOSTS_PAYLOAD_H
 
 #include "hosts/event.h"
 
 typedef struct {
-    Json event, session, conversation, cwd, workspace_roots, transcript, timestamp, turn;
-    Json agent, agent_type, parent_agent, parent_conversation, agent_transcript;
-    Json cursor_version, model, permission_mode;
-    Json tool, input, call, response, error, interrupted, duration, mcp_context;
-    Json command, file_path, edits; /* Cursor's events for one kind of tool */
-    Json prompt, message, source, reason, trigger, stop_reason, continued, loop_count;
-    bool camel_case;
+    Str name;
+    Json value;
+} PayloadMember;
+
+/* A profile's `recognise` sees the names as they came, and its `read_event` the neutral ones. */
+typedef struct Payload {
+    LIST(PayloadMember) members; /* all but the nulls */
 } Payload;
 
 /* Of two spellings, the one that is there. */
@@ -20,9 +20,23 @@ static inline Json first_of(Json first, Json second)
     return json_exists(first) ? first : second;
 }
 
-Payload payload_read(Json object);
-/* The host whose dialect this is; HOST_CLAUDE where nothing says otherwise. */
-Host payload_host(const Payload *payload);
-EventKind payload_kind(const Payload *payload, Hook hook);
+Json payload_get(const Payload *payload, const char *name);
+static inline bool payload_has(const Payload *payload, const char *name)
+{
+    return json_exists(payload_get(payload, name));
+}
+/* A string's bytes, escapes left in. */
+static inline Str payload_raw(const Payload *payload, const char *name)
+{
+    return json_raw_string(payload_get(payload, name));
+}
+/* A string's text, or a number's: an application may number its sessions and calls. */
+Str payload_text(Arena *arena, const Payload *payload, const char *name);
+/* A string as an absolute path; empty if it is none. */
+Str payload_path(Arena *arena, Json value, Str cwd);
+
+/* Reads the members, and sets the event's host, kind and name. event->host is the host whose
+ * settings ran the hook. */
+Payload payload_read(Arena *arena, Hook hook, Event *event);
 
 #endif

@@ -1,92 +1,48 @@
 #include "hosts/registration.h"
 
-#include "base/json/json_write.h"
 #include "base/system/path.h"
-#include "base/system/places.h"
 #include "base/text/text.h"
 #include "hosts/json_edit.h"
-#include "hosts/settings.h"
 
-/* Well over the gate's own deadline. Codex allows no more than 3 s at the end of a turn or run. */
-enum { TIMEOUT_S = 30, CODEX_EXIT_TIMEOUT_S = 3 };
+/* Well over the gate's own deadline. */
+enum { TIMEOUT_S = 30 };
 
-/* An administrator's folder that is not absolute lies beside hooktally's own, in /etc. */
-#ifdef __APPLE__
-#define SYSTEM_FOLDER(elsewhere, apple) "/Library/Application Support/" apple
-#else
-#define SYSTEM_FOLDER(elsewhere, apple) elsewhere
-#endif
+#define PLUGIN_START "/* Written by `hooktally install`. */ const settings = "
 
-static const struct {
-    char variable[18], file[24], project_file[32], managed_file[64];
-    char events[272]; /* each executable's name, then its events */
-} hosts[] = {
-    [HOST_CLAUDE] = {"CLAUDE_CONFIG_DIR", "settings.json", ".claude/settings.json",
-                     SYSTEM_FOLDER("claude-code", "ClaudeCode") "/managed-settings.json",
-                     "pre: PreToolUse PreSkillShellCommand post: PostToolUse PostToolUseFailure "
-                     "PermissionRequest PermissionDenied stop: Stop StopFailure Interrupt "
-                     "subagent: SubagentStart SubagentStop "
-                     "session: SessionStart SessionEnd UserPromptSubmit PreCompact ConfigChange"},
-    [HOST_CODEX] = {"CODEX_HOME", "hooks.json", ".codex/hooks.json", "codex/hooks.json",
-                    "pre: PreToolUse post: PostToolUse PermissionRequest stop: Stop Interrupt "
-                    "subagent: SubagentStart SubagentStop "
-                    "session: SessionStart SessionEnd UserPromptSubmit PreCompact"},
-    [HOST_GEMINI] = {"", "settings.json", ".gemini/settings.json",
-                     SYSTEM_FOLDER("gemini-cli", "GeminiCli") "/settings.json",
-                     "pre: BeforeTool post: AfterTool stop: AfterAgent "
-                     "session: SessionStart SessionEnd BeforeAgent"},
-    [HOST_COPILOT] = {"COPILOT_HOME", "hooks/hooktally.json", ".github/hooks/hooktally.json",
-                      "github-copilot/policy.d/hooktally.json",
-                      "pre: preToolUse post: postToolUse postToolUseFailure stop: agentStop "
-                      "subagent: subagentStart subagentStop "
-                      "session: sessionStart sessionEnd userPromptSubmitted preCompact"},
-    [HOST_CURSOR] = {"", "hooks.json", ".cursor/hooks.json",
-                     SYSTEM_FOLDER("cursor", "Cursor") "/hooks.json",
-                     "pre: preToolUse post: postToolUse postToolUseFailure stop: stop "
-                     "subagent: subagentStart subagentStop "
-                     "session: sessionStart sessionEnd beforeSubmitPrompt preCompact"},
-};
-
-Str registration_moved_folder(Host host)
+static Str executable_for(EventKind kind)
 {
-    return hosts[host].variable[0] ? environment(hosts[host].variable) : STR("");
-}
-
-Str registration_host_folder(Arena *arena, Host host)
-{
-    Str moved = registration_moved_folder(host);
-    if (moved.len)
-        return path_resolve(arena, path_current(arena), moved);
-    Str home = host == HOST_GEMINI ? environment("GEMINI_CLI_HOME") : STR("");
-    return path_join(arena, home.len ? home : place_user_home(arena),
-                     arena_format(arena, ".%s", host_name(host).ptr));
-}
-
-Str registration_file(Arena *arena, Host host, Scope scope, Str project)
-{
-    switch (scope) {
-    case SCOPE_USER:
-        return path_join(arena, registration_host_folder(arena, host), str_from(hosts[host].file));
-    case SCOPE_PROJECT: return path_join(arena, project, str_from(hosts[host].project_file));
-    case SCOPE_MANAGED:
-        return path_resolve(arena, path_parent(place_managed()),
-                            str_from(hosts[host].managed_file));
-    default:
-        return host == HOST_CLAUDE ? path_join(arena, project, STR(".claude/settings.local.json"))
-                                   : STR("");
+    switch (kind) {
+    case EVENT_CALL: return STR("hooktally-pre");
+    case EVENT_RESULT:
+    case EVENT_PERMISSION: return STR("hooktally-post");
+    case EVENT_STOP:
+    case EVENT_STOP_FAILURE:
+    case EVENT_INTERRUPT: return STR("hooktally-stop");
+    case EVENT_AGENT_START:
+    case EVENT_AGENT_STOP: return STR("hooktally-subagent");
+    default: return STR("hooktally-session");
     }
 }
 
-WantedHooks registration_wanted(Arena *arena, Host host)
+WantedHooks registration_wanted(Arena *arena, Host host, Str version)
 {
     WantedHooks wanted = {0};
-    Str executable = {0};
-    for (Str rest = str_from(hosts[host].events), word; str_next(&rest, ' ', &word);)
-        if (str_ends(word, STR(":")))
-            executable = arena_format(arena, "hooktally-%.*s", (int)word.len - 1, word.ptr);
-        else
-            *LIST_PUSH(arena, &wanted) = (WantedHook){arena_copy(arena, word), executable};
+    for (const HostEvent *event = host->events; event->name[0]; event++)
+        if (!event->unwanted && event->kind != EVENT_NOISE &&
+            !version_is_before(version, event->since))
+            *LIST_PUSH(arena, &wanted) =
+                (WantedHook){str_from(event->name), executable_for(event->kind), event->kind};
     return wanted;
+}
+
+bool registration_is_plugin(Str text)
+{
+    return str_starts(text, STR(PLUGIN_START));
+}
+
+Str registration_json(Str text)
+{
+    return str_eat(&text, STR(PLUGIN_START)) ? str_take(text, str_find(text, STR(";\n"))) : text;
 }
 
 static Str handler_text(Arena *arena, Json handler)
@@ -148,7 +104,7 @@ StrList registration_command(Arena *arena, Host host, Json handler)
 {
     StrList words = {0};
     Json arguments = json_get(handler, "args");
-    bool direct = json_exists(host == HOST_CLAUDE ? arguments : json_get(handler, "exec"));
+    bool direct = json_exists(host->settings->takes_args ? arguments : json_get(handler, "exec"));
     if (!direct) {
         str_list_add(arena, &words, STR("/bin/sh"));
         str_list_add(arena, &words, STR("-c"));
@@ -159,53 +115,27 @@ StrList registration_command(Arena *arena, Host host, Json handler)
     return words;
 }
 
-static void add_member(Buf *out, const char *key, Str text)
+static const char *quoted(Arena *arena, Str text)
 {
-    buf_format(out, ", \"%s\": ", key);
-    json_quote(out, text);
-}
-
-static void add_command(Buf *out, Host host, Str program)
-{
-    Str quoted = text_shell_quote(out->arena, program);
-    if (host == HOST_COPILOT) {
-        add_member(out, "exec", program);
-        buf_add(out, STR(", \"args\": [\"--host\", \"copilot\"]"));
-    } else if (host != HOST_CLAUDE) {
-        add_member(
-            out, "command",
-            arena_format(out->arena, "%.*s --host %s", STR_ARG(quoted), host_name(host).ptr));
-    } else {
-        add_member(out, "command", program);
-        buf_add(out, STR(", \"args\": []"));
-        /* Copilot runs these entries too, but through a shell, and takes `bash` first. */
-        if (!str_eq(quoted, program))
-            add_member(out, "bash", quoted);
-    }
-}
-
-static int timeout_for(Host host, Str event)
-{
-    if (host == HOST_CODEX && str_in(event, "SessionEnd Interrupt"))
-        return CODEX_EXIT_TIMEOUT_S;
-    return host == HOST_GEMINI ? TIMEOUT_S * 1000 : TIMEOUT_S;
-}
-
-static Str entry_text(Arena *arena, Host host, Str folder, WantedHook hook)
-{
-    bool gates = str_is(hook.executable, "hooktally-pre");
-    bool grouped = host != HOST_COPILOT && host != HOST_CURSOR;
     Buf out = buf_new(arena);
-    buf_format(&out, "%s{\"type\": \"command\"", grouped ? "{\"hooks\": [" : "");
-    add_command(&out, host, path_join(arena, folder, hook.executable));
-    buf_format(&out, ", \"%s\": %d", host == HOST_COPILOT ? "timeoutSec" : "timeout",
-               timeout_for(host, hook.event));
-    if (gates && (host == HOST_CLAUDE || host == HOST_CODEX))
-        buf_add(&out, STR(", \"onFailure\": \"block\""));
-    if (gates && host == HOST_CURSOR)
-        buf_add(&out, STR(", \"failClosed\": true"));
-    buf_add(&out, grouped ? STR("}]}") : STR("}"));
-    return buf_str(&out);
+    json_quote(&out, text);
+    return buf_str(&out).ptr;
+}
+
+static Str entry_text(Arena *arena, const Installation *installation, WantedHook hook)
+{
+    Host host = installation->host;
+    Str program = path_join(arena, installation->folder, hook.executable);
+    Str word = text_shell_quote(arena, program);
+    EntryRequest request = {
+        .installation = installation,
+        .kind = hook.kind,
+        .gates = hook.kind == EVENT_CALL,
+        .seconds = TIMEOUT_S,
+        .program = quoted(arena, program),
+        .word = quoted(arena, word),
+        .command = quoted(arena, arena_format(arena, "%.*s --host %s", STR_ARG(word), host->name))};
+    return host->settings->entry(arena, &request);
 }
 
 /* Takes out the largest container that holds nothing else. */
@@ -245,6 +175,10 @@ static bool remove_all(JsonDocument *document)
 bool registration_remove(Arena *arena, Str text, Str *result, Error *error)
 {
     JsonDocument document;
+    if (registration_is_plugin(text)) {
+        *result = STR("");
+        return true;
+    }
     if (!json_document_open(arena, text, &document, error))
         return false;
     *result = remove_all(&document) ? document.text : text;
@@ -268,22 +202,37 @@ static bool add_entry(JsonDocument *document, Str event, Str entry, Error *error
     return true;
 }
 
-bool registration_add(Arena *arena, Host host, Str folder, Str text, Str *result, Error *error)
+static bool add_entries(JsonDocument *document, const Installation *installation, Error *error)
 {
-    JsonDocument document;
-    if (!json_document_open(arena, text, &document, error))
-        return false;
-    remove_all(&document);
-    if ((host == HOST_COPILOT || host == HOST_CURSOR) &&
-        !json_exists(json_get(document.root, "version")))
-        json_document_append(&document, document.root, STR("\"version\": 1"));
-    WantedHooks wanted = registration_wanted(arena, host);
+    Arena *arena = document->arena;
+    Host host = installation->host;
+    remove_all(document);
+    if (host->settings->has_version && !json_exists(json_get(document->root, "version")))
+        json_document_append(document, document->root, STR("\"version\": 1"));
+    WantedHooks wanted = registration_wanted(arena, host, installation->version);
     for (size_t i = 0; i < wanted.count; i++)
-        if (!add_entry(&document, wanted.items[i].event,
-                       entry_text(arena, host, folder, wanted.items[i]), error))
+        if (!add_entry(document, wanted.items[i].event,
+                       entry_text(arena, installation, wanted.items[i]), error))
             return false;
-    bool same = !settings_change_weakens(arena, text, document.text) &&
-                !settings_change_weakens(arena, document.text, text);
-    *result = same ? text : document.text;
+    return true;
+}
+
+bool registration_add(Arena *arena, const Installation *installation, Str text, Str *result,
+                      Error *error)
+{
+    const Str *plugin = installation->host->settings->plugin;
+    JsonDocument document;
+    if (!json_document_open(arena, plugin ? STR("") : text, &document, error) ||
+        !add_entries(&document, installation, error))
+        return false;
+    Str json = str_trim(document.text);
+    if (plugin)
+        *result =
+            arena_format(arena, PLUGIN_START "%.*s;\n\n%.*s", STR_ARG(json), STR_ARG(*plugin));
+    else if (settings_change_weakens(arena, text, json) ||
+             settings_change_weakens(arena, json, text))
+        *result = document.text;
+    else
+        *result = text;
     return true;
 }

@@ -1,32 +1,35 @@
-/* Our entries in a host's settings: where they go, what they look like, and finding them again. */
+/* Our entries in a host's settings: what they look like, and finding them again. */
 #ifndef HOSTS_REGISTRATION_H
 #define HOSTS_REGISTRATION_H
 
-#include "hosts/event.h"
-
-enum { SETTINGS_LIMIT = 4 << 20 };
-
-/* Only Claude Code has a local file: a project's that is not committed. */
-typedef enum { SCOPE_USER, SCOPE_PROJECT, SCOPE_LOCAL, SCOPE_MANAGED } Scope;
-
-static inline bool scope_is_every_project(Scope scope)
-{
-    return scope == SCOPE_USER || scope == SCOPE_MANAGED;
-}
-
-/* The value of the variable that moves the host's own folder; empty if there is none. */
-Str registration_moved_folder(Host host);
-/* The host's own folder in the user's home, wherever its variable has moved it. */
-Str registration_host_folder(Arena *arena, Host host);
-/* The file that takes hooks at this scope; empty if the host has none. */
-Str registration_file(Arena *arena, Host host, Scope scope, Str project);
+#include "hosts/settings.h"
 
 /* An event that we want, by the host's name for it, and the executable that it goes to. */
 typedef struct {
     Str event, executable;
+    EventKind kind;
 } WantedHook;
 typedef LIST(WantedHook) WantedHooks;
-WantedHooks registration_wanted(Arena *arena, Host host);
+/* Those that this version of the host knows; all of them if it is empty. */
+WantedHooks registration_wanted(Arena *arena, Host host, Str version);
+
+typedef struct {
+    Host host;
+    Scope scope;
+    Str version; /* the host's; empty if it is not known */
+    Str folder;  /* of our executables */
+} Installation;
+
+/* What a profile's `entry` is told. */
+typedef struct EntryRequest {
+    const Installation *installation;
+    EventKind kind;
+    bool gates;
+    int seconds; /* for the host to wait */
+    /* JSON strings: the executable's path, the same as a word for a shell, and a command line
+     * that also names the host. */
+    const char *program, *word, *command;
+} EntryRequest;
 
 typedef struct {
     Str event, executable;
@@ -42,8 +45,14 @@ HookEntries registration_find(Arena *arena, Json root);
 /* The program and arguments that the host starts for a handler, a shell if need be. */
 StrList registration_command(Arena *arena, Host host, Json handler);
 
-/* `text` with exactly our entries, for the executables in `folder`; unchanged if it has them. */
-bool registration_add(Arena *arena, Host host, Str folder, Str text, Str *result, Error *error);
+/* Whether this is the text of a plugin that we wrote: see HostSettings.plugin. */
+bool registration_is_plugin(Str text);
+/* The part of a file that registers hooks, which is all of it unless it is such a plugin. */
+Str registration_json(Str text);
+
+/* `text` with exactly our entries; unchanged if it has them. */
+bool registration_add(Arena *arena, const Installation *installation, Str text, Str *result,
+                      Error *error);
 /* `text` without our entries, nor the containers that this leaves empty. */
 bool registration_remove(Arena *arena, Str text, Str *result, Error *error);
 

@@ -1,93 +1,79 @@
 #include "hosts/reply.h"
 
-#include "base/json/json_write.h"
-
-enum { STATUS_BLOCK = 2 };
-
-static bool is_stop(const Event *event)
+bool reply_carries_context(const Event *event)
 {
-    return event->kind == EVENT_STOP || event->kind == EVENT_AGENT_STOP;
-}
-
-/* The event's name if the model gets context from its reply; else empty. */
-static Str context_event(const Event *event)
-{
-    bool gemini = event->host == HOST_GEMINI;
     switch (event->kind) {
-    case EVENT_SESSION_START: return STR("SessionStart");
-    case EVENT_PROMPT: return gemini ? STR("BeforeAgent") : STR("UserPromptSubmit");
-    case EVENT_CALL: return gemini || event->skill ? STR("") : STR("PreToolUse");
-    case EVENT_RESULT: return event->host_event.len ? event->host_event : STR("PostToolUse");
-    case EVENT_AGENT_START: return STR("SubagentStart");
-    default: return STR("");
+    case EVENT_SESSION_START: return true;
+    case EVENT_PROMPT:
+    case EVENT_AGENT_START: return host_can(event->host, HOST_TELLS_AT_PROMPTS);
+    case EVENT_CALL: return host_can(event->host, HOST_TELLS_BEFORE) && !event->skill;
+    case EVENT_RESULT: return host_can(event->host, HOST_TELLS_AFTER);
+    default: return false;
     }
 }
 
-/* Claude Code, Codex and Gemini. Only the first takes a new input without an "allow". */
-static void put_nested(Buf *out, const Event *event, const Reply *reply)
+static Str event_name(const Event *event)
 {
-    Str name = context_event(event);
-    bool rewrites =
-        event->host == HOST_CLAUDE && event->kind == EVENT_CALL && json_exists(reply->input);
+    const HostEvent *known = event->host->events;
+    while (known && known->name[0] && known->kind != event->kind)
+        known++;
+    return !known || (event->kind == EVENT_RESULT && event->host_event.len) ? event->host_event
+                                                                            : str_from(known->name);
+}
+
+int reply_put_neutral(Buf *out, const Event *event, const Reply *reply)
+{
+    if (reply->kind == REPLY_BLOCK)
+        return STATUS_BLOCK;
     json_put_some(out, "systemMessage", reply->notice);
-    if (!name.len || !(reply->kind == REPLY_ASK || reply->context.len || rewrites))
-        return;
+    json_put_some(out, "terminalSequence", reply->alert);
+    if (reply->kind != REPLY_ASK && !reply->context.len && !json_exists(reply->input) &&
+        !json_exists(reply->output))
+        return 0;
     json_open_object(out, "hookSpecificOutput");
-    json_put_str(out, "hookEventName", name);
+    json_put_str(out, "hookEventName", event_name(event));
     if (reply->kind == REPLY_ASK) {
         json_put_text(out, "permissionDecision", "ask");
         json_put_str(out, "permissionDecisionReason", reply->reason);
     }
     json_put_some(out, "additionalContext", reply->context);
-    if (rewrites)
-        json_put_value(out, "updatedInput", reply->input);
+    json_put_value(out, "updatedInput", reply->input);
+    json_put_value(out, "updatedToolOutput", reply->output);
     json_close_object(out);
+    return 0;
 }
 
-static void put_proceeding(Buf *out, const Event *event, const Reply *reply)
+static Reply within_abilities(const Event *event, Reply reply)
 {
-    bool carries_context = context_event(event).len > 0;
-    if (event->host == HOST_COPILOT) {
-        if (carries_context)
-            json_put_some(out, "additionalContext", reply->context);
-    } else if (event->host == HOST_CURSOR) {
-        if (event->kind == EVENT_SESSION_START || event->kind == EVENT_RESULT)
-            json_put_some(out, "additional_context", reply->context);
-    } else {
-        put_nested(out, event, reply);
-    }
+    Host host = event->host;
+    bool calls = event->kind == EVENT_CALL;
+    if (reply.kind == REPLY_ASK && !(calls && event->can_ask))
+        reply.kind = REPLY_BLOCK;
+    /* Some hosts run the call if the reason is empty. */
+    reply.reason = str_trim(reply.reason);
+    if (!reply.reason.len)
+        reply.reason = STR("hooktally: stopped by policy");
+    if (reply.kind != REPLY_BLOCK && !reply_carries_context(event))
+        reply.context = STR("");
+    if (!host_can(host, HOST_SHOWS_LINE))
+        reply.notice = STR("");
+    if (!host_can(host, HOST_SHOWS_ALERT))
+        reply.alert = STR("");
+    if (!calls || event->skill || !host_can(host, HOST_REPLACES_INPUT))
+        reply.input = (Json){0};
+    if (event->kind != EVENT_RESULT || !host_can(host, HOST_REPLACES_OUTPUT))
+        reply.output = (Json){0};
+    return reply;
 }
 
-/* Returns the exit status. Copilot and Cursor go on from a stop only if told so in JSON. */
-static int put_blocking(Buf *out, const Event *event, Str reason)
+Str reply_lines(Arena *arena, const Reply *reply)
 {
-    if (event->host == HOST_COPILOT && is_stop(event)) {
-        json_put_text(out, "decision", "block");
-        json_put_str(out, "reason", reason);
-        return 0;
-    }
-    if (event->host == HOST_CURSOR && is_stop(event)) {
-        json_put_str(out, "followup_message", reason);
-        return 0;
-    }
-    if (event->host == HOST_COPILOT) {
-        json_put_text(out, "permissionDecision", "deny");
-        json_put_str(out, "permissionDecisionReason", reason);
-    } else if (event->host == HOST_CURSOR) {
-        json_put_text(out, "permission", "deny");
-        json_put_str(out, "user_message", reason);
-        json_put_str(out, "agent_message", reason);
-    }
-    return STATUS_BLOCK;
-}
-
-static Str as_lines(Arena *arena, Str first, Str second)
-{
+    Str context = str_trim(reply->context);
     Buf out = buf_new(arena);
-    buf_add(&out, first);
+    buf_add(&out, reply->reason);
     buf_add_char(&out, '\n');
-    if (second.len) {
-        buf_add(&out, second);
+    if (context.len) {
+        buf_add(&out, context);
         buf_add_char(&out, '\n');
     }
     return buf_str(&out);
@@ -95,20 +81,14 @@ static Str as_lines(Arena *arena, Str first, Str second)
 
 RenderedReply reply_render(Arena *arena, const Event *event, const Reply *reply)
 {
-    RenderedReply rendered = {0};
+    Reply able = within_abilities(event, *reply);
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    bool asks = reply->kind == REPLY_ASK && event->can_ask && event->kind == EVENT_CALL;
-    if (reply->kind == REPLY_PROCEED || asks) {
-        put_proceeding(&out, event, reply);
-    } else {
-        /* Codex and Gemini run the call if the reason is empty. */
-        Str reason = str_trim(reply->reason);
-        reason = reason.len ? reason : STR("hooktally: stopped by policy");
-        rendered.status = put_blocking(&out, event, reason);
-        if (rendered.status)
-            rendered.err = as_lines(arena, reason, str_trim(reply->context));
-    }
+    bool own_form = event->host && event->host->put_reply;
+    RenderedReply rendered = {
+        .status = (own_form ? event->host->put_reply : reply_put_neutral)(&out, event, &able)};
+    if (rendered.status)
+        rendered.err = reply_lines(arena, &able);
     if (out.len > 1) {
         json_close_object(&out);
         buf_add_char(&out, '\n');

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/json/json_write.h"
 #include "base/text/text.h"
-#include "hosts/payload.h"
 
 /* Hosts put their copies near the top; the bound keeps the walk linear. */
 enum { DEEPEST_COPY = 6, SHORTEST_ECHO = 128, MOST_ECHOES = 8 };
@@ -156,8 +155,7 @@ Str result_text(Arena *arena, Json output)
     return out.len || json_kind(output) == JSON_STRING ? buf_str(&out) : json_source(output);
 }
 
-/* Whether the last `label` near the end of the text is followed by a status other than 0. */
-static bool ends_in_failure(Json text, Str label)
+bool result_ends_in_failure(Json text, Str label)
 {
     enum { TRAILER = 160 };
     Str rest = json_raw_string(text);
@@ -170,75 +168,20 @@ static bool ends_in_failure(Json text, Str label)
     return failed;
 }
 
-/* Codex's transcripts put a few lines of bookkeeping before a command's output. */
-static Json without_codex_header(Arena *arena, Json response, int64_t *exit_code)
-{
-    enum { LONGEST_HEADER = 256 };
-    const Str mark = STR("\\nOutput:\\n");
-    Str text = json_raw_string(response);
-    size_t end = str_find(str_take(text, LONGEST_HEADER), mark);
-    if (end == STR_NOT_FOUND || !str_contains(str_take(text, end), STR("Wall time: ")) ||
-        !str_in(str_take(text, str_find_char(text, ' ')), "Chunk Exit Wall"))
-        return response;
-    Buf out = buf_new(arena);
-    json_open_object(&out, NULL);
-    Str rest = json_string(arena, response), line;
-    while (str_next(&rest, '\n', &line) && !str_is(line, "Output:"))
-        if (str_eat(&line, STR("Exit code: ")) || str_eat(&line, STR("Process exited with code ")))
-            str_to_int(line, exit_code);
-        else if (str_starts(line, STR("Process running")))
-            json_put_str(&out, "state", line);
-    json_put_str(&out, "stdout", rest);
-    if (*exit_code >= 0)
-        json_put_int(&out, "exit_code", *exit_code);
-    json_close_object(&out);
-    return json_written(&out);
-}
-
-static Json without_gemini_tags(Arena *arena, Json response)
-{
-    const Str closing = STR("\n</untrusted_context>");
-    Str text = json_string(arena, response);
-    if (!str_eat(&text, STR("<untrusted_context>\n")) || !str_ends(text, closing))
-        return response;
-    str_eat(&text, STR("Output: "));
-    Buf out = buf_new(arena);
-    json_quote(&out, str_take(text, text.len - closing.len));
-    return json_written(&out);
-}
-
 ToolResult tool_result_from(Arena *arena, Host host, const ToolCall *call, Json response)
 {
-    enum { IS_ERROR, INTERRUPTED, AGENT, SEEN, ERROR, TEXT, TEXT_2, TYPE, TYPE_2, FIELDS };
+    enum { IS_ERROR, INTERRUPTED, AGENT, FIELDS };
     Json field[FIELDS];
-    json_pick(response,
-              "isError interrupted agentId llmContent error textResultForLlm text_result_for_llm "
-              "resultType result_type",
-              field);
-    ToolResult result = {.duration_ms = -1};
-    bool shell = str_is(call->tool, "Bash"), failed = json_is_true(field[IS_ERROR]);
-    if (host == HOST_GEMINI) {
-        response = first_of(field[SEEN], response);
-        failed |= json_kind(field[ERROR]) == JSON_OBJECT ||
-                  (shell && ends_in_failure(response, STR("\\nExit Code: ")));
-        response = shell ? without_gemini_tags(arena, response) : response;
-    } else if (host == HOST_CODEX) {
-        int64_t exit_code = -1;
-        response = without_codex_header(arena, response, &exit_code);
-        failed |= exit_code > 0;
-        result.status_untold = shell && exit_code < 0;
-    } else if (host == HOST_COPILOT) {
-        Json type = first_of(field[TYPE], field[TYPE_2]);
-        response = first_of(field[TEXT], first_of(field[TEXT_2], response));
-        failed |= (json_exists(type) && !json_is(type, "success")) ||
-                  (shell && ends_in_failure(response, STR(" with exit code ")));
-    }
-
-    result.status = json_is_true(field[INTERRUPTED]) ? RESULT_INTERRUPTED
-                    : failed                         ? RESULT_ERROR
-                                                     : RESULT_OK;
+    json_pick(response, "isError interrupted agentId", field);
+    ToolResult result = {.status = json_is_true(field[IS_ERROR]) ? RESULT_ERROR : RESULT_OK,
+                         .output = response,
+                         .duration_ms = -1};
     if (str_in(call->tool, "Agent Task Skill"))
         result.spawned_agent = json_string(arena, field[AGENT]);
-    result.output = result_lean(arena, call, response);
+    if (host && host->tools.read_result)
+        host->tools.read_result(arena, call, &result);
+    if (json_is_true(field[INTERRUPTED]))
+        result.status = RESULT_INTERRUPTED;
+    result.output = result_lean(arena, call, result.output);
     return result;
 }

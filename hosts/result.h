@@ -16,6 +16,8 @@ Json result_lean(Arena *arena, const ToolCall *call, Json value);
 void result_put_text(Buf *out, Str text);
 /* `output` with an object of those members in place of each such string. */
 Json result_without_huge_texts(Arena *arena, Json output);
+/* Whether the last `label` near the end of a string is followed by a status other than 0. */
+bool result_ends_in_failure(Json text, Str label);
 /* The readable text of a lean output, whichever shape the host gave it. */
 Str result_text(Arena *arena, Json output);
 

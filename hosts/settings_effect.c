@@ -18,29 +18,49 @@ bool settings_is_our_plugin(Str key)
     return str_starts(key, STR("hooktally@"));
 }
 
-bool settings_spares_managed(Str key)
-{
-    return str_in(key, "allowManagedHooksOnly allow_managed_hooks_only");
-}
-
 /* Where a walk over the text stands. */
 typedef struct {
     Str section; /* the last key that opened an object, or the last TOML table */
     Str key, value;
 } Assignment;
 
+static bool is_switch(Str pattern, const Assignment *at)
+{
+    Str section = {0}, key;
+    if (str_has_char(pattern, ':') && str_next(&pattern, ':', &section) &&
+        !str_eq(section, at->section))
+        return false;
+    return str_next(&pattern, '=', &key) && str_eq(key, at->key) &&
+           (str_in(pattern, "true false") ? str_eq(at->value, pattern)
+                                          : str_contains(at->value, pattern));
+}
+
 static bool disables(const Assignment *at)
 {
-    if (str_is(at->value, "true"))
-        return str_is(at->key, "disableAllHooks") || settings_spares_managed(at->key);
-    if (str_is(at->value, "false"))
-        return str_in(at->key, "hooks codex_hooks enableHooks") ||
-               settings_is_our_plugin(at->key) ||
-               (str_is(at->key, "enabled") && str_in(at->section, "hooks hooksConfig"));
-    if (str_is(at->key, "disabled"))
-        return str_contains(at->value, STR("hooktally"));
-    return str_in(at->key, "HOOKTALLY_HOME HOOKTALLY_POLICY CLAUDE_CODE_SIMPLE "
-                           "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SHELL_PREFIX");
+    for (const Host *host = all_hosts; *host; host++) {
+        const HostSettings *settings = (*host)->settings;
+        for (Str rest = str_from(settings ? settings->off_switches : NULL), pattern;
+             str_next(&rest, ' ', &pattern);)
+            if (is_switch(pattern, at))
+                return true;
+        if (words_have((*host)->variables.switches, at->key))
+            return !str_is(at->value, "false");
+    }
+    return str_in(at->key, "HOOKTALLY_HOME HOOKTALLY_POLICY") ||
+           (settings_is_our_plugin(at->key) && str_is(at->value, "false"));
+}
+
+bool settings_mention_switch(Str text)
+{
+    for (const Host *host = all_hosts; *host; host++) {
+        const HostSettings *settings = (*host)->settings;
+        for (Str rest = str_from(settings ? settings->off_switches : NULL), pattern, key;
+             str_next(&rest, ' ', &pattern);)
+            if (str_next(&pattern, '=', &key) && str_is(pattern, "true") &&
+                !words_have(settings->spare_managed, key) && str_contains(text, key))
+                return true;
+    }
+    return false;
 }
 
 static bool registers(const Assignment *at)
@@ -141,6 +161,8 @@ static size_t count_mentions(Str text)
 
 bool settings_change_weakens(Arena *arena, Str before, Str after)
 {
+    if (registration_is_plugin(before))
+        return !str_eq(before, after);
     if (count_assignments(after, disables) > count_assignments(before, disables) ||
         count_assignments(after, registers) < count_assignments(before, registers))
         return true;
@@ -149,10 +171,10 @@ bool settings_change_weakens(Arena *arena, Str before, Str after)
     if (!settings_parse(arena, before, &plain, &old_root, NULL))
         return count_mentions(after) < count_mentions(before);
     Map old_entries = our_entries(arena, old_root);
-    /* One comment is enough to make Claude Code or Codex ignore the whole file. */
+    /* One comment is enough to make some hosts ignore the whole file. */
     bool spoiled = json_exists(json_at(old_root, "hooks.PreToolUse")) &&
-                   !settings_unreadable(HOST_CLAUDE, before) &&
-                   settings_unreadable(HOST_CLAUDE, after);
+                   !settings_unreadable(host_neutral(), before) &&
+                   settings_unreadable(host_neutral(), after);
     if (spoiled || !settings_parse(arena, after, &plain, &new_root, NULL))
         return old_entries.entries.count > 0;
     Map new_entries = our_entries(arena, new_root);

@@ -1,99 +1,35 @@
-/* Each host's names for tools and their fields, turned into Claude Code's. */
-#include "base/json/json_write.h"
-#include "base/text/text.h"
+/* A host's names for a tool and its fields, turned into the neutral ones. */
 #include "hosts/tools.h"
-
-/* A table is words of the form `theirs=ours`. */
-static const char *tool_table(Host host)
-{
-    switch (host) {
-    case HOST_CODEX:
-        return "exec_command=Bash shell=Bash shell_command=Bash local_shell=Bash "
-               "container.exec=Bash view_image=Read web_search=WebSearch spawn_agent=Agent "
-               "collaborationspawn_agent=Agent";
-    case HOST_GEMINI:
-        return "run_shell_command=Bash read_file=Read read_many_files=Read write_file=Write "
-               "replace=Edit glob=Glob grep_search=Grep search_file_content=Grep "
-               "list_directory=LS web_fetch=WebFetch google_web_search=WebSearch "
-               "invoke_agent=Agent delegate_to_agent=Agent write_todos=TodoWrite";
-    case HOST_COPILOT:
-        return "bash=Bash powershell=PowerShell view=Read create=Write edit=Edit str_replace=Edit "
-               "str_replace_editor=Edit glob=Glob grep=Grep rg=Grep web_fetch=WebFetch "
-               "web_search=WebSearch task=Agent ask_user=AskUserQuestion update_todo=TodoWrite";
-    case HOST_CURSOR: return "Shell=Bash Task=Agent StrReplace=Edit";
-    default: return "";
-    }
-}
-
-static const char *field_table(Host host, Str tool)
-{
-    if (host == HOST_CLAUDE || host == HOST_UNKNOWN)
-        return "";
-    if (str_is(tool, "Bash"))
-        return host == HOST_CODEX ? "cmd=command" : "";
-    if (str_in(tool, "Read Write Edit Delete"))
-        return "path=file_path absolute_path=file_path file_text=content contents=content "
-               "old_str=old_string new_str=new_string";
-    if (str_in(tool, "Glob Grep LS"))
-        return "dir_path=path";
-    if (str_is(tool, "Agent"))
-        return "agent_type=subagent_type agent_name=subagent_type message=prompt";
-    return "";
-}
-
-/* Empty if the table does not have the name. */
-static Str translate(const char *table, Str name)
-{
-    for (Str rest = str_from(table), word; str_next(&rest, ' ', &word);)
-        if (name.len && str_eat(&word, name) && str_eat(&word, STR("=")))
-            return word;
-    return STR("");
-}
 
 Str tool_mcp_name(Arena *arena, Str server, Str tool)
 {
     return arena_format(arena, "mcp__%.*s__%.*s", STR_ARG(server), STR_ARG(tool));
 }
 
-/* Copilot joins server and tool with a hyphen, which either may hold. Tools are mostly named with
- * underscores, so the hyphen before the first of those is the likeliest joint. */
-static size_t copilot_joint(Str name)
+Str tool_mcp_split(Arena *arena, Str name, size_t joint)
 {
-    size_t underscore = str_find_char(name, '_');
-    size_t before = str_find_last_char(str_take(name, underscore), '-');
-    return underscore != STR_NOT_FOUND && before != STR_NOT_FOUND ? before
-                                                                  : str_find_char(name, '-');
+    return tool_mcp_name(arena, str_take(name, joint), str_skip(name, joint + 1));
 }
 
-static Str neutral_name(Arena *arena, Host host, Str name, Json input)
+/* Our name for a field of the call's tool; empty if the host's is ours already. */
+static Str field_name(const ToolCall *call, Str key)
 {
-    if (host == HOST_COPILOT && str_in(name, "str_replace_editor Edit")) {
-        Str action = translate("view=Read create=Write", json_get_string(arena, input, "command"));
-        if (action.len && !json_exists(json_get(input, "new_str")))
-            return action;
-    }
-    Str known = translate(tool_table(host), name), rest = name;
-    if (known.len || str_starts(name, STR("mcp__")))
-        return known.len ? arena_copy(arena, known) : name;
-    size_t joint = STR_NOT_FOUND;
-    if (host == HOST_GEMINI && str_eat(&rest, STR("mcp_")))
-        joint = str_find_char(rest, '_');
-    else if (host == HOST_COPILOT)
-        joint = copilot_joint(name);
-    else if (host == HOST_CURSOR && str_eat(&rest, STR("MCP:")))
-        return tool_mcp_name(arena, STR("unknown"), rest);
-    if (joint == STR_NOT_FOUND)
-        return name;
-    return tool_mcp_name(arena, str_take(rest, joint), str_skip(rest, joint + 1));
+    for (Str rest = str_from(call->host->tools.fields), word, tools; str_next(&rest, ' ', &word);)
+        if (str_next(&word, ':', &tools) && key.len && str_eat(&word, key) &&
+            str_eat(&word, STR("=")))
+            for (Str tool; str_next(&tools, ',', &tool);)
+                if (str_eq(tool, call->tool))
+                    return word;
+    return STR("");
 }
 
 /* Some hosts let fields through that the tool ignores. One that bears a translated name must not
  * stand in for the real one, so it is kept under a name of its own. */
-static Json rename_fields(Arena *arena, const char *table, Json input)
+Json tool_rename_fields(Arena *arena, const ToolCall *call, Json input)
 {
     StrList taken = {0}, sources = {0};
-    for (JsonCursor at = json_each(*table ? input : (Json){0}); json_next(&at);) {
-        Str key = json_string(arena, at.key), ours = translate(table, key);
+    for (JsonCursor at = json_each(call->host->tools.fields ? input : (Json){0}); json_next(&at);) {
+        Str key = json_string(arena, at.key), ours = field_name(call, key);
         if (ours.len && !str_list_has(&taken, ours)) {
             str_list_add(arena, &taken, ours);
             str_list_add(arena, &sources, key);
@@ -106,7 +42,7 @@ static Json rename_fields(Arena *arena, const char *table, Json input)
     for (JsonCursor at = json_each(input); json_next(&at);) {
         Str key = json_string(arena, at.key);
         if (str_list_has(&sources, key))
-            key = translate(table, key);
+            key = field_name(call, key);
         else if (str_list_has(&taken, key))
             key = arena_format(arena, "shadowed_%.*s", STR_ARG(key));
         json_put_key(&out, key);
@@ -164,42 +100,18 @@ static void read_patch(Arena *arena, ToolCall *call)
     call->input = json_written(&out);
 }
 
-/* A list of arguments as shell text; `bash -lc TEXT` is just its text. */
-static Str command_line(Arena *arena, Json arguments)
-{
-    if (json_count(arguments) == 3 && str_in(json_raw_string(json_at(arguments, "1")), "-c -lc") &&
-        str_in(json_raw_string(json_at(arguments, "0")), "bash sh zsh /bin/bash /bin/sh /bin/zsh"))
-        return json_string(arena, json_at(arguments, "2"));
-    Buf line = buf_new(arena);
-    for (JsonCursor at = json_each(arguments); json_next(&at);) {
-        if (line.len)
-            buf_add_char(&line, ' ');
-        buf_add(&line, text_shell_quote(arena, json_string(arena, at.value)));
-    }
-    return buf_str(&line);
-}
-
-static Json with_command_line(Arena *arena, Json input)
-{
-    Json arguments = json_get(input, "command");
-    if (json_kind(arguments) != JSON_ARRAY)
-        return input;
-    Buf out = buf_new(arena);
-    buf_add(&out, str_between(input.ptr, arguments.ptr));
-    json_quote(&out, command_line(arena, arguments));
-    buf_add(&out, str_between(arguments.ptr + arguments.len, input.ptr + input.len));
-    return json_written(&out);
-}
-
 ToolCall tool_call_from(Arena *arena, Host host, Str host_tool, Json input)
 {
-    ToolCall call = {.host_tool = host_tool, .input = as_object(arena, input)};
-    call.tool = neutral_name(arena, host, host_tool, call.input);
-    call.input = rename_fields(arena, field_table(host, call.tool), call.input);
-    if (str_in(host_tool, "apply_patch ApplyPatch") ||
-        (host == HOST_COPILOT && str_in(host_tool, "Edit Write")))
+    host = host ? host : host_neutral();
+    Str known = words_rename(host->tools.names, host_tool);
+    ToolCall call = {.host = host,
+                     .tool = known.len ? arena_copy(arena, known) : host_tool,
+                     .host_tool = host_tool,
+                     .input = as_object(arena, input)};
+    call.input = tool_rename_fields(arena, &call, call.input);
+    if (host->tools.read_call)
+        host->tools.read_call(arena, &call);
+    if (str_in(host_tool, "apply_patch ApplyPatch") || words_have(host->tools.patches, host_tool))
         read_patch(arena, &call);
-    else if (host == HOST_CODEX && str_is(call.tool, "Bash"))
-        call.input = with_command_line(arena, call.input);
     return call;
 }

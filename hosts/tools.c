@@ -3,15 +3,21 @@
 #include "base/json/json_write.h"
 #include "base/system/path.h"
 
-/* The field that holds a tool's shell text; NULL if it has none. What is typed into a running
- * terminal may well reach a shell. */
-static const char *command_field(Str tool)
+/* The first string in a field that the host names for this tool. A field that the tool does not
+ * have is ignored by it, so only a call of no known host is tried with every host's. */
+static Json named_field(const ToolCall *call, bool folder)
 {
-    if (str_in(tool, "Bash PowerShell Monitor"))
-        return "command";
-    if (str_in(tool, "write_bash write_powershell"))
-        return "input";
-    return str_is(tool, "write_stdin") ? "chars" : NULL;
+    for (const Host *host = all_hosts; *host; host++) {
+        const HostTools *tools = &(*host)->tools;
+        if (call->host && call->host != *host && !host_can(*host, HOST_IS_NEUTRAL))
+            continue;
+        for (Str rest = str_from(folder ? tools->folders : tools->commands), word;
+             str_next(&rest, ' ', &word);)
+            if (str_eat(&word, folder ? call->host_tool : call->tool) && str_eat(&word, STR("=")) &&
+                json_raw_string(json_get_str(call->input, word)).len)
+                return json_get_str(call->input, word);
+    }
+    return (Json){0};
 }
 
 static Str without_nuls(Arena *arena, Str text)
@@ -33,25 +39,14 @@ static Str before_nul(Str path)
     return str_take(path, str_find_char(path, '\0'));
 }
 
-/* A field that the tool does not have is ignored by it, and so must not move the command. */
-static const char *folder_field(Str host_tool)
-{
-    if (str_is(host_tool, "run_shell_command"))
-        return "dir_path";
-    if (str_is(host_tool, "Shell"))
-        return "working_directory";
-    return str_in(host_tool, "exec_command shell shell_command local_shell") ? "workdir" : NULL;
-}
-
 bool tool_command(Arena *arena, const ToolCall *call, Str *command, Str *cwd)
 {
-    const char *field = command_field(call->tool);
-    Json text = field ? json_get(call->input, field) : (Json){0};
+    Json text =
+        str_is(call->tool, "Bash") ? json_get(call->input, "command") : named_field(call, false);
     if (json_kind(text) != JSON_STRING)
         return false;
     *command = without_nuls(arena, json_string(arena, text));
-    field = folder_field(call->host_tool);
-    Str folder = field ? before_nul(json_get_string(arena, call->input, field)) : STR("");
+    Str folder = before_nul(json_string(arena, named_field(call, true)));
     if (folder.len && cwd)
         *cwd = path_resolve(arena, *cwd, folder);
     return true;
@@ -126,8 +121,11 @@ ToolFiles tool_paths(Arena *arena, const ToolCall *call)
 static void add_part(ToolCalls *parts, const ToolCall *whole, Str tool, Buf *input)
 {
     json_close_object(input);
-    *LIST_PUSH(input->arena, parts) =
-        (ToolCall){.id = whole->id, .tool = tool, .host_tool = tool, .input = json_written(input)};
+    *LIST_PUSH(input->arena, parts) = (ToolCall){.id = whole->id,
+                                                 .tool = tool,
+                                                 .host_tool = tool,
+                                                 .input = json_written(input),
+                                                 .host = whole->host};
 }
 
 static Buf begin_input(Arena *arena, const char *key, Str text)

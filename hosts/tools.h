@@ -24,6 +24,10 @@ typedef LIST(ToolCall) ToolCalls;
 ToolCall tool_call_from(Arena *arena, Host host, Str host_tool, Json input);
 /* "mcp__server__tool" */
 Str tool_mcp_name(Arena *arena, Str server, Str tool);
+/* For a profile's `read_call`: the same from a name with one character at `joint` between the two,
+ * and an object with its fields renamed as those of the call's input are. */
+Str tool_mcp_split(Arena *arena, Str name, size_t joint);
+Json tool_rename_fields(Arena *arena, const ToolCall *call, Json input);
 /* The plain Bash, Write and Edit calls that a compound call amounts to, so that rules on
  * those tools and their fields hold for it: a Write and an Edit for each file of a patch, an Edit
  * for each step of a MultiEdit, a Bash for another shell tool. Empty for a plain call. */

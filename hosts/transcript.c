@@ -80,12 +80,7 @@ static void read_object(Reading reading, Json object)
 {
     size_t before = reading.entries->count;
     reading.common.source = json_source(object);
-    switch (reading.transcript->host) {
-    case HOST_CODEX: codex_read(&reading, object); break;
-    case HOST_GEMINI: gemini_read(&reading, object); break;
-    case HOST_COPILOT: copilot_read(&reading, object); break;
-    default: claude_read(&reading, object); break;
-    }
+    reading.transcript->host->transcripts->read(&reading, object);
     if (reading.entries->count == before)
         reading_add(&reading, ENTRY_BOOKKEEPING);
 }

@@ -1,6 +1,6 @@
 /* Transcripts in a host-neutral form.
  *
- * A transcript is a file of JSON lines (or, from an older Gemini CLI, one JSON document). Each line
+ * A transcript is a file of JSON lines (or, from an older host, one JSON document). Each line
  * gives one or more entries. Reading never fails: what cannot be read is an entry of its own. */
 #ifndef HOSTS_TRANSCRIPT_H
 #define HOSTS_TRANSCRIPT_H
@@ -24,8 +24,8 @@ typedef struct {
     bool resumes;      /* it starts from history that is not in it */
     int64_t started_ms, last_ms, bytes;
 
-    Str thread;        /* Codex: the file's own id; Gemini: the hash of its folder */
-    int64_t own_start; /* Codex: lines with a lower ordinal repeat the parent's */
+    Str thread;        /* the reader's own: the file's id, or a hash of its folder */
+    int64_t own_start; /* lines with a lower ordinal repeat the parent's */
 } Transcript;
 
 typedef enum {
@@ -108,16 +108,45 @@ Str transcript_spill_path(Arena *arena, const Transcript *transcript, Str name);
 /* The folders in which the hosts keep their history, whether or not they exist. */
 StrList transcript_history_folders(Arena *arena);
 
-/* Whether a fork starts with a copy of its parent's entries, under the same ids. */
+struct Reading;
+
+/* The part of a profile that reads transcripts: see hosts/transcript_reader.h. */
+typedef struct HostTranscripts {
+    const char *history; /* the folders in the host's own that hold them */
+    bool forks_copy;     /* a fork starts with a copy of its parent's entries, under the same ids */
+    bool own_ids;        /* hooks get calls without the ids that the transcript gives them */
+    bool keeps_input;    /* it has a call's input as the model gave it, to compare with a hook's */
+    bool names_parent;   /* a sub-agent's file may name its parent in place of the root session */
+    bool has_documents;  /* a file may be one JSON document over many lines */
+    /* One that adds no entry has called the object bookkeeping. */
+    void (*read)(struct Reading *reading, Json object);
+    /* Takes what it can from one of a file's first objects; false if that is not this host's. */
+    bool (*describe)(Arena *arena, Json object, Transcript *transcript);
+
+    /* The rest may be NULL. */
+    /* Whether a file of nothing but such lines is the host's, though it holds no conversation. */
+    bool (*is_bookkeeping)(Str line);
+    /* These go by the start and the end of the file, which need not be whole JSON. */
+    void (*describe_head)(Arena *arena, Str text, Transcript *transcript);
+    void (*describe_tail)(Arena *arena, Str text, Transcript *transcript);
+    /* Fills `session` and `agent` from the path, which is then all that attaching needs. */
+    void (*describe_path)(Arena *arena, Transcript *transcript);
+    /* The folder of a session's sub-agents; empty if there is none. */
+    Str (*children)(Arena *arena, const Transcript *main, Str session);
+    const char *child_prefix; /* of their files' names */
+    Str (*of_agent)(Arena *arena, const Transcript *any, Str agent);
+    AgentLink (*agent_link)(Arena *arena, const Transcript *transcript);
+    Str (*spill_path)(Arena *arena, const Transcript *transcript, Str name);
+} HostTranscripts;
+
 static inline bool transcript_forks_copy(Host host)
 {
-    return host == HOST_CLAUDE;
+    return host && host->transcripts && host->transcripts->forks_copy;
 }
 
-/* Whether hooks get calls without the ids that the transcript gives them. */
 static inline bool transcript_ids_are_its_own(Host host)
 {
-    return host == HOST_GEMINI || host == HOST_COPILOT;
+    return host && host->transcripts && host->transcripts->own_ids;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "hosts/transcript.h"
 
 /* One JSON object of a transcript, being turned into entries. */
-typedef struct {
+typedef struct Reading {
     Arena *arena;
     Transcript *transcript;
     Entries *entries;
@@ -31,23 +31,8 @@ int64_t reading_time(Json timestamp);
 /* Sets *field to a copy of a JSON string, unless it has a value already. */
 void describe_field(Arena *arena, Str *field, Json value);
 
-/* A reader that adds no entry has called the object bookkeeping. */
-void claude_read(Reading *reading, Json object);
-void codex_read(Reading *reading, Json object);
-void gemini_read(Reading *reading, Json object);
-void copilot_read(Reading *reading, Json object);
-
-/* Each takes what it can from one of a file's first objects; false if that is not its host's. */
-bool claude_describe(Arena *arena, Json object, Transcript *transcript);
-bool codex_describe(Arena *arena, Json object, Transcript *transcript);
-bool gemini_describe(Arena *arena, Json object, Transcript *transcript);
-bool copilot_describe(Arena *arena, Json object, Transcript *transcript);
-
-/* Claude Code leaves files that hold nothing else, such as the titles of other sessions. */
-bool claude_is_bookkeeping(Str line);
-/* Fills `session` and `agent` as far as the path tells them. */
-void claude_describe_path(Arena *arena, Transcript *transcript);
-/* Gemini CLI stores only a hash of its folder; `text` is searched for a path that has it. */
-void gemini_find_folder(Arena *arena, Str text, Transcript *transcript);
+/* Finds the next short value after `key` in a stretch of a file, which need not be whole JSON. */
+bool describe_next_member(Str *text, Str key, Json *value);
+bool is_uuid(Str text);
 
 #endif

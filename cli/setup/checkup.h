@@ -3,14 +3,13 @@
 #define CLI_SETUP_CHECKUP_H
 
 #include "cli/setup/setup.h"
+#include "hosts/examination.h"
 #include "ledger/home.h"
 #include "policy/load/policy.h"
 
 #define CANARY_SESSION "doctor"
 
 enum { RECENT_DAYS = 7 };
-
-typedef enum { HEALTH_OK, HEALTH_WARN, HEALTH_FAIL } Health;
 
 typedef struct {
     const char *check;
@@ -27,7 +26,7 @@ typedef struct {
     Host host; /* the one being checked */
     LIST(Diagnosis) diagnoses;
     /* For each host, when its hooks were last set for every project; 0 if they are not. */
-    int64_t hooked_since_ms[HOST_CURSOR + 1];
+    int64_t hooked_since_ms[MOST_HOSTS];
 } Checkup;
 
 /* The address holds until the next diagnosis. `cure` is NULL where all is well. */

@@ -14,6 +14,8 @@
 
 enum { TIMED_CALLS = 9, SLOW_US = 100000, WAIT_MS = 30000 };
 
+#define NEUTRAL_CALL                                                                               \
+    "\"session_id\":\"doctor\",\"hook_event_name\":\"PreToolUse\",\"tool_name\":\"Bash\""
 #define CANARY_REASON "The doctor's canary."
 #define CANARY_POLICY                                                                              \
     "version: 1\nmode: enforce\nrules:\n  - id: doctor.canary\n"                                   \
@@ -21,13 +23,10 @@ enum { TIMED_CALLS = 9, SLOW_US = 100000, WAIT_MS = 30000 };
 
 static Str payload_for(Arena *arena, Host host, Str cwd, const char *command)
 {
-    bool gemini = host == HOST_GEMINI;
+    const char *own = host->settings->canary;
     Buf out = buf_new(arena);
-    json_open_object(&out, NULL);
-    json_put_text(&out, host == HOST_CURSOR ? "conversation_id" : "session_id", "doctor");
+    buf_format(&out, "{%s", own ? own : NEUTRAL_CALL);
     json_put_str(&out, "cwd", cwd);
-    json_put_text(&out, "hook_event_name", gemini ? "BeforeTool" : "PreToolUse");
-    json_put_text(&out, "tool_name", gemini ? "run_shell_command" : "Bash");
     json_open_object(&out, "tool_input");
     json_put_text(&out, "command", command);
     json_close_object(&out);

@@ -5,11 +5,7 @@
 #include "base/text/text.h"
 #include "cli/setup/checkup.h"
 #include "cli/setup/executables.h"
-#include "cli/setup/host_settings.h"
 #include "cli/terminal/words.h"
-#include "hosts/codex/trust.h"
-#include "hosts/pin.h"
-#include "hosts/settings.h"
 
 /* The cure that writes our entries into this very file again. */
 static const char *reinstall(const Checkup *checkup, const SettingsFile *file)
@@ -22,7 +18,7 @@ static const char *reinstall(const Checkup *checkup, const SettingsFile *file)
     buf_format(&cure, "run `%shooktally install --host %s%s",
                file->scope == SCOPE_MANAGED ? "sudo " : "", host_name(checkup->host).ptr,
                flags[file->scope]);
-    Str usual = registration_file(arena, checkup->host, file->scope, setup_project(arena));
+    Str usual = settings_file(arena, checkup->host, file->scope, setup_project(arena));
     if (file->path.len && !path_eq(file->path, usual))
         buf_format(&cure, " --settings %s", text_shell_quote(arena, file->path).ptr);
     buf_add_char(&cure, '`');
@@ -112,13 +108,15 @@ static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const H
     if (json_is_true(json_get(gate->handler, "async")))
         checkup_note(checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
                      "the gate is marked async, so the host does not wait for it");
-    if (checkup->host <= HOST_CODEX && !json_is(json_get(gate->handler, "onFailure"), "block"))
+    const char *closer = checkup->host->settings->closed_by;
+    Json closes = closer ? json_get(gate->handler, closer) : (Json){0};
+    if (closer && !json_is(closes, "block") && !json_is_true(closes))
         checkup_note(checkup, "registered", HEALTH_WARN, reinstall(checkup, file),
-                     "the gate lacks \"onFailure\": \"block\", so a call runs if the gate cannot");
+                     "the gate lacks \"%s\", so a call runs if the gate cannot", closer);
 }
 
 /* An upgrade reaches copies of the executables only when `install` runs again. */
-static void check_copies(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief,
+static void check_copies(Checkup *checkup, const Examination *found, const SettingsFile *chief,
                          const HookEntry *gate)
 {
     Arena *arena = checkup->arena;
@@ -126,46 +124,51 @@ static void check_copies(Checkup *checkup, const SettingsFiles *files, const Set
     if (program.len && executables_differ(executable_of(arena, program), gate->executable))
         checkup_note(checkup, "registered", HEALTH_WARN, reinstall(checkup, chief),
                      "%s is of another build than this command", setup_shown(arena, program));
-    for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
-        const HookEntry *other = find_entry(file, (WantedHook){gate->event, gate->executable});
+    for (const SettingsFile *file = found->files.items;
+         file < found->files.items + found->files.count; file++) {
+        const HookEntry *other =
+            find_entry(file, (WantedHook){gate->event, gate->executable, EVENT_CALL});
         if (other && !str_eq(plain_program(checkup, other->handler), program))
             checkup_note(checkup, "registered", HEALTH_WARN, "uninstall one of the two",
                          "%s runs a second copy of the hooks", setup_shown(arena, file->path));
     }
 }
 
-static bool is_pinned(const Checkup *checkup, const SettingsFiles *files)
+static bool is_pinned(const Examination *found)
 {
-    for (const SettingsFile *file = files->items; file < files->items + files->count; file++)
-        if (file->scope == SCOPE_MANAGED && pin_belongs_in(checkup->host, file->path) &&
-            pin_holds(checkup->arena, checkup->host, file->text))
+    const HostPin *pin = found->host->settings->pin;
+    for (const SettingsFile *file = found->files.items;
+         file < found->files.items + found->files.count; file++)
+        if (file->scope == SCOPE_MANAGED &&
+            (!pin->file || str_is(path_name(file->path), pin->file)) &&
+            pin->holds(found->arena, file->text))
             return true;
     return false;
 }
 
-/* Whether the hooks in `chief` run in spite of this key in `file`. */
-static bool is_harmless(const Checkup *checkup, const SettingsFiles *files,
-                        const SettingsFile *chief, const SettingsFile *file, Str key)
+/* Whether the chief file's hooks run in spite of this key in `file`. */
+static bool is_harmless(const Examination *found, const SettingsFile *file, Str key)
 {
+    const HostSettings *settings = found->host->settings;
     if (settings_is_our_plugin(key))
-        return !chief->is_plugin;
-    /* This is one hook's own switch, and the check of trust looks at those of ours. */
-    if (checkup->host == HOST_CODEX && str_is(key, "enabled"))
+        return !found->chief->is_plugin;
+    if (words_have(settings->judged_apart, key))
         return true;
-    if (chief->scope != SCOPE_MANAGED)
+    if (found->chief->scope != SCOPE_MANAGED)
         return false;
-    if (settings_spares_managed(key))
+    if (words_have(settings->spare_managed, key))
         return true;
-    if (checkup->host == HOST_CODEX || checkup->host == HOST_GEMINI)
-        return file != chief && !str_is(key, "disabled") && is_pinned(checkup, files);
+    if (settings->pin)
+        return file != found->chief && !words_have(settings->pin->misses, key) && is_pinned(found);
     return file->scope != SCOPE_MANAGED;
 }
 
-static void check_enabled(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief)
+static void check_enabled(Checkup *checkup, const Examination *found)
 {
     Arena *arena = checkup->arena;
     size_t before = checkup->diagnoses.count;
-    for (const SettingsFile *file = files->items; file < files->items + files->count; file++) {
+    for (const SettingsFile *file = found->files.items;
+         file < found->files.items + found->files.count; file++) {
         StrList keys = settings_off_switches(arena, file->text);
         const char *path = setup_shown(arena, file->path);
         for (size_t i = 0; i < keys.count; i++) {
@@ -173,7 +176,7 @@ static void check_enabled(Checkup *checkup, const SettingsFiles *files, const Se
             if (str_starts(key, STR("HOOKTALLY_")))
                 checkup_note(checkup, "enabled", HEALTH_WARN, "set it in your shell instead",
                              "%s sets %s for the hooks alone", path, key.ptr);
-            else if (!is_harmless(checkup, files, chief, file, key))
+            else if (!is_harmless(found, file, key))
                 checkup_note(checkup, "enabled", HEALTH_FAIL,
                              arena_format(arena, "remove %s from that file", key.ptr).ptr,
                              "%s in %s switches hooks off", key.ptr, path);
@@ -183,29 +186,20 @@ static void check_enabled(Checkup *checkup, const SettingsFiles *files, const Se
         checkup_note(checkup, "enabled", HEALTH_OK, NULL, "no setting switches the hooks off");
 }
 
-static void check_trusted(Checkup *checkup, const SettingsFile *file)
+static void check_peculiarities(Checkup *checkup, Examination *found)
 {
-    Arena *arena = checkup->arena;
-    if (file->scope == SCOPE_MANAGED)
-        return;
-    if (checkup->host != HOST_CODEX) {
-        if (file->scope != SCOPE_USER)
-            checkup_note(checkup, "trusted", HEALTH_OK, NULL,
-                         "a project's hooks run once you have trusted its folder in the host");
-        return;
+    bool judged_trust = scope_is_every_project(found->chief->scope);
+    if (found->host->settings->examine)
+        found->host->settings->examine(found);
+    for (size_t i = 0; i < found->symptoms.count; i++) {
+        const Symptom *symptom = &found->symptoms.items[i];
+        judged_trust |= str_is(STR("trusted"), symptom->check);
+        checkup_note(checkup, symptom->check, symptom->health, symptom->cure, "%.*s",
+                     STR_ARG(symptom->detail));
     }
-    Str folder = registration_host_folder(arena, HOST_CODEX), config = {0};
-    file_read(arena, path_join(arena, folder, STR("config.toml")).ptr, SETTINGS_LIMIT, &config,
-              NULL);
-    size_t untrusted = 0;
-    for (size_t i = 0; i < file->entries.count; i++)
-        untrusted += !codex_trusts(arena, config, file->path, &file->entries.items[i]);
-    if (untrusted)
-        checkup_note(checkup, "trusted", HEALTH_FAIL, "start codex, run /hooks and trust them",
-                     "%zu of %zu hooks are not trusted, and Codex skips those without a word",
-                     untrusted, file->entries.count);
-    else
-        checkup_note(checkup, "trusted", HEALTH_OK, NULL, "every hook, as it is now written");
+    if (!judged_trust)
+        checkup_note(checkup, "trusted", HEALTH_OK, NULL,
+                     "a project's hooks run once you have trusted its folder in the host");
 }
 
 /* A cloned repository's settings are a stranger's, so what they name is not simply run. */
@@ -218,41 +212,44 @@ static bool is_safe_to_run(const Checkup *checkup, const SettingsFile *file, Jso
            !path_within(path_real(checkup->arena, program), setup_project(checkup->arena));
 }
 
-static void check_host(Checkup *checkup, const SettingsFiles *files, const SettingsFile *chief)
+static void check_host(Checkup *checkup, Examination *found)
 {
-    WantedHooks wanted = registration_wanted(checkup->arena, checkup->host);
+    const SettingsFile *chief = found->chief;
+    Str version = setup_host_version(checkup->arena, checkup->host);
+    WantedHooks wanted = registration_wanted(checkup->arena, checkup->host, version);
     const HookEntry *gate = find_entry(chief, wanted.items[0]);
     check_registered(checkup, chief, &wanted);
     if (gate) {
         check_gate_entry(checkup, chief, gate);
-        check_copies(checkup, files, chief, gate);
+        check_copies(checkup, found, chief, gate);
     }
-    check_enabled(checkup, files, chief);
-    check_trusted(checkup, chief);
+    check_enabled(checkup, found);
+    check_peculiarities(checkup, found);
     if (gate && is_safe_to_run(checkup, chief, gate->handler))
         checkup_canary(checkup, gate->handler, reinstall(checkup, chief));
     else if (gate)
         checkup_note(checkup, "canary", HEALTH_WARN, reinstall(checkup, chief),
                      "not sent: the project's settings name a command of their own");
     if (scope_is_every_project(chief->scope))
-        checkup->hooked_since_ms[checkup->host] = chief->modified_ms;
+        checkup->hooked_since_ms[host_index(checkup->host)] = chief->modified_ms;
 }
 
 void checkup_hosts(Checkup *checkup, HostSet named)
 {
     HostSet present = setup_present_hosts(checkup->arena), hooked = 0;
     Str only = setup_named_file(checkup->invocation);
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++) {
-        if (named && !(named & HOST_BIT(host)))
+    for (const Host *each = all_hosts; *each; each++) {
+        Host host = *each;
+        if (!host->settings || (named && !(named & HOST_BIT(host))))
             continue;
         checkup->host = host;
-        SettingsFiles files = host_settings_read(checkup->arena, host, only);
-        for (size_t i = 0; i < files.count; i++)
-            check_readable(checkup, &files.items[i]);
-        const SettingsFile *chief = host_settings_chief(&files);
-        if (chief) {
+        Examination found =
+            examination_begin(checkup->arena, host, setup_project(checkup->arena), only);
+        for (size_t i = 0; i < found.files.count; i++)
+            check_readable(checkup, &found.files.items[i]);
+        if (found.chief) {
             hooked |= HOST_BIT(host);
-            check_host(checkup, &files, chief);
+            check_host(checkup, &found);
         } else if (named || (present & HOST_BIT(host))) {
             checkup_note(checkup, "registered", named ? HEALTH_FAIL : HEALTH_WARN,
                          reinstall(checkup, &(SettingsFile){.path = only}),

@@ -6,13 +6,25 @@
 #include "base/system/file.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
+#include "base/system/process.h"
 #include "base/system/repo.h"
 #include "base/text/text.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
-#include "hosts/pin.h"
-#include "hosts/settings.h"
 #include "policy/protect/protect.h"
+
+enum { VERSION_WAIT_MS = 10000 };
+
+static const char *const scope_names[] = {"user", "project", "local", "managed"};
+
+HostSet setup_hosts_with(Scope scope)
+{
+    HostSet hosts = 0;
+    for (const Host *host = all_hosts; *host; host++)
+        if ((*host)->settings && (*host)->settings->files[scope])
+            hosts |= HOST_BIT(*host);
+    return hosts;
+}
 
 Str setup_named_file(const Invocation *invocation)
 {
@@ -28,14 +40,14 @@ bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *erro
     *hosts = 0;
     for (size_t i = 0; i < names.count; i++) {
         Host host = host_from_name(names.items[i]);
-        if (host == HOST_UNKNOWN && !str_is(names.items[i], "all"))
-            return fail(error, "unknown host '%s'; use claude, codex, gemini, copilot or cursor",
-                        names.items[i].ptr);
-        *hosts |= host == HOST_UNKNOWN ? EVERY_HOST : HOST_BIT(host);
+        if (!(host && host->settings) && !str_is(names.items[i], "all"))
+            return fail(error, "unknown host '%s'; use one of %s", names.items[i].ptr,
+                        host_choices_to_install);
+        *hosts |= host ? HOST_BIT(host) : setup_hosts_with(SCOPE_USER);
     }
     Str file = setup_named_file(invocation);
     if (file.len && !*hosts)
-        *hosts = HOST_BIT(settings_host(file) == HOST_UNKNOWN ? HOST_CLAUDE : settings_host(file));
+        *hosts = HOST_BIT(settings_host(file, NULL) ? settings_host(file, NULL) : host_neutral());
     if (file.len && (*hosts & (*hosts - 1)))
         return fail(error, "--settings names one host's file, so give one host");
     return true;
@@ -51,14 +63,46 @@ Str setup_find_program(Arena *arena, const char *name)
     return STR("");
 }
 
+static Str program_of(Arena *arena, Host host)
+{
+    return setup_find_program(arena, arena_cstr(arena, words_first(host->programs)));
+}
+
 HostSet setup_present_hosts(Arena *arena)
 {
     HostSet hosts = 0;
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
-        if (folder_exists(registration_host_folder(arena, host).ptr) ||
-            setup_find_program(arena, host_name(host).ptr).len)
-            hosts |= HOST_BIT(host);
+    for (const Host *host = all_hosts; *host; host++)
+        if ((*host)->settings &&
+            (folder_exists(settings_home(arena, *host).ptr) || program_of(arena, *host).len))
+            hosts |= HOST_BIT(*host);
     return hosts;
+}
+
+/* The first word such as 2.1.96, without any suffix. */
+static Str version_in(Str text)
+{
+    for (size_t start = 0, end; start < text.len; start = end + 1) {
+        for (end = start; end < text.len && (is_digit(text.ptr[end]) || text.ptr[end] == '.');)
+            end++;
+        Str word = str_between(text.ptr + start, text.ptr + end);
+        if (word.len && is_digit(word.ptr[0]) && str_has_char(word, '.'))
+            return str_take(word, word.len - str_ends(word, STR(".")));
+    }
+    return STR("");
+}
+
+Str setup_host_version(Arena *arena, Host host)
+{
+    ProcessRequest request = {.timeout_ms = VERSION_WAIT_MS, .folder = STR("/")};
+    ProcessResult result;
+    Str program = program_of(arena, host);
+    if (!host->settings->oldest || !path_is_absolute(program))
+        return STR("");
+    str_list_add(arena, &request.arguments, program);
+    str_list_add(arena, &request.arguments, STR("--version"));
+    return process_run(arena, &request, &result, NULL) && result.status == 0
+               ? arena_copy(arena, version_in(result.output))
+               : STR("");
 }
 
 Str setup_project(Arena *arena)
@@ -74,7 +118,6 @@ const char *setup_shown(Arena *arena, Str path)
 
 static bool read_options(Invocation *invocation, SetupPlan *plan, Error *error)
 {
-    static const char *const scopes[] = {"user", "project", "local", "managed"};
     Arena *arena = invocation->arena;
     *plan = (SetupPlan){.invocation = invocation,
                         .arena = arena,
@@ -82,7 +125,7 @@ static bool read_options(Invocation *invocation, SetupPlan *plan, Error *error)
                         .dry_run = option_given(invocation, "dry-run")};
     int given = 0;
     for (Scope scope = SCOPE_USER; scope <= SCOPE_MANAGED; scope++)
-        if (option_given(invocation, scopes[scope])) {
+        if (option_given(invocation, scope_names[scope])) {
             plan->scope = scope;
             given++;
         }
@@ -99,14 +142,15 @@ static bool read_options(Invocation *invocation, SetupPlan *plan, Error *error)
 
 static bool add_file(SetupPlan *plan, Host host, Str path, Error *error)
 {
+    const HostPin *pin = host->settings->pin;
+    bool only_pins = pin && pin->file && str_is(path_name(path), pin->file);
     SettingsChange *change = LIST_PUSH(plan->arena, &plan->changes);
-    *change =
-        (SettingsChange){.host = host,
-                         .path = path,
-                         .takes_hooks = host != HOST_CODEX || !pin_belongs_in(host, path),
-                         .takes_pin = (host == HOST_CODEX || plan->scope == SCOPE_MANAGED) &&
-                                      pin_belongs_in(host, path),
-                         .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
+    *change = (SettingsChange){
+        .host = host,
+        .path = path,
+        .takes_hooks = !only_pins,
+        .takes_pin = only_pins || (pin && !pin->file && plan->scope == SCOPE_MANAGED),
+        .backup = arena_format(plan->arena, "%s.hooktally-backup", path.ptr)};
     change->exists = file_read(plan->arena, path.ptr, SETTINGS_LIMIT, &change->before, error);
     change->after = change->before;
     return change->exists || error->code == ENOENT || error->code == ENOTDIR;
@@ -118,33 +162,46 @@ static Str file_of(const SetupPlan *plan, Host host)
     Arena *arena = plan->arena;
     Str path = setup_named_file(plan->invocation);
     if (!path.len)
-        path = registration_file(arena, host, plan->scope, setup_project(arena));
+        path = settings_file(arena, host, plan->scope, setup_project(arena));
     else if (!path_is_absolute(option_value(plan->invocation, "settings")) || !plan->root.len ||
              path_within(path, plan->root))
         return path;
     return arena_format(arena, "%.*s%s", STR_ARG(plan->root), path.ptr);
 }
 
+static bool add_host(SetupPlan *plan, Host host, Error *error)
+{
+    const HostPin *pin = host->settings->pin;
+    Str file = file_of(plan, host);
+    if (!add_file(plan, host, file, error))
+        return false;
+    return plan->scope != SCOPE_MANAGED || !pin || !pin->file ||
+           option_given(plan->invocation, "settings") ||
+           add_file(plan, host, path_join(plan->arena, path_parent(file), str_from(pin->file)),
+                    error);
+}
+
 bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error *error)
 {
-    HostSet hosts;
-    if (!read_options(invocation, plan, error) || !setup_named_hosts(invocation, &hosts, error))
+    HostSet named;
+    if (!read_options(invocation, plan, error) || !setup_named_hosts(invocation, &named, error))
         return false;
-    if (plan->scope == SCOPE_LOCAL && (hosts & ~HOST_BIT(HOST_CLAUDE)))
-        return fail(error, "only Claude Code has local settings; use --project");
-    if (!hosts)
-        hosts = plan->scope == SCOPE_LOCAL ? HOST_BIT(HOST_CLAUDE) : unnamed;
+    HostSet able = setup_hosts_with(plan->scope), hosts = named ? named : unnamed & able;
+    if (named == setup_hosts_with(SCOPE_USER))
+        hosts = able;
+    else if (!hosts)
+        hosts = HOST_BIT(host_neutral());
     /* Every user must be able to read what an administrator writes. */
     if (plan->scope == SCOPE_MANAGED)
         umask(022);
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
-        if ((hosts & HOST_BIT(host)) && !add_file(plan, host, file_of(plan, host), error))
+    for (const Host *host = all_hosts; *host; host++) {
+        if (hosts & ~able & HOST_BIT(*host))
+            return fail(error, "%s has no %s settings; use --project", (*host)->title,
+                        scope_names[plan->scope]);
+        if (hosts & HOST_BIT(*host) && !add_host(plan, *host, error))
             return false;
-    if (plan->scope != SCOPE_MANAGED || !(hosts & HOST_BIT(HOST_CODEX)) ||
-        option_given(invocation, "settings"))
-        return true;
-    Str folder = path_parent(file_of(plan, HOST_CODEX));
-    return add_file(plan, HOST_CODEX, path_join(plan->arena, folder, STR(CODEX_PIN_FILE)), error);
+    }
+    return true;
 }
 
 int setup_trouble(const SetupPlan *plan, const Error *error)
@@ -204,7 +261,7 @@ bool setup_write(const SetupPlan *plan, const SettingsChange *change, bool back_
 {
     if (!write_change(plan, change, back_up, error))
         return false;
-    if (change->host == HOST_CLAUDE && plan->scope != SCOPE_MANAGED)
+    if (host_can(change->host, HOST_REPORTS_SETTINGS) && plan->scope != SCOPE_MANAGED)
         tell_self_protection(plan->arena, change->path);
     return true;
 }

@@ -8,12 +8,12 @@
 #include "hosts/registration.h"
 
 /* clang-format off */
-#define OPTION_HOST {"host", "claude|codex|gemini|copilot|cursor|all", "this host only; may be repeated", 0}
+#define OPTION_HOST {"host", host_choices_to_install, "this host only; may be repeated", 0}
 #define OPTION_SETTINGS {"settings", "FILE", "this settings file", 0}
 #define OPTIONS_SETUP OPTION_HOST, \
     {"user", NULL, "your own settings, for every project (the default)", 0}, \
     {"project", NULL, "this project's settings", 0}, \
-    {"local", NULL, "this project's uncommitted settings (Claude Code)", 0}, \
+    {"local", NULL, "this project's uncommitted settings, where the host has them", 0}, \
     {"managed", NULL, "the administrator's settings, for every user", 0}, \
     OPTION_SETTINGS, \
     {"root", "FOLDER", "with --managed, write under FOLDER as if it were /, for an image", 0}, \
@@ -25,7 +25,8 @@ typedef struct {
     Host host;
     Str path;                    /* as the host names it */
     Str backup;                  /* beside it */
-    bool takes_hooks, takes_pin; /* see hosts/pin.h */
+    bool takes_hooks, takes_pin; /* see HostPin */
+    Str version;                 /* the host's; empty if it is not known */
     bool exists;
     Str before, after;
     bool removes; /* the file is to go */
@@ -42,8 +43,9 @@ typedef struct {
 
 /* A bit for each host. */
 typedef unsigned HostSet;
-#define HOST_BIT(host) (1U << (host))
-enum { EVERY_HOST = HOST_BIT(HOST_CURSOR + 1) - HOST_BIT(HOST_CLAUDE) };
+#define HOST_BIT(host) (1U << host_index(host))
+/* The hosts that have a settings file at this scope. */
+HostSet setup_hosts_with(Scope scope);
 
 /* The value of --settings as a full path; empty without it. */
 Str setup_named_file(const Invocation *invocation);
@@ -51,6 +53,8 @@ Str setup_named_file(const Invocation *invocation);
 bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *error);
 /* The hosts that have a folder in the home or a program on PATH. */
 HostSet setup_present_hosts(Arena *arena);
+/* What the host's program on PATH gives as its version, where that matters; else empty. */
+Str setup_host_version(Arena *arena, Host host);
 /* The first program of this name on PATH; empty if none. */
 Str setup_find_program(Arena *arena, const char *name);
 /* The top of the worktree around the working directory, or else that directory. */

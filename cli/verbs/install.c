@@ -8,8 +8,6 @@
 #include "cli/setup/line_diff.h"
 #include "cli/setup/setup.h"
 #include "cli/terminal/terminal.h"
-#include "hosts/pin.h"
-#include "hosts/settings.h"
 
 static Str choose_folder(const SetupPlan *plan)
 {
@@ -23,12 +21,16 @@ static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
 {
     for (size_t i = 0; i < plan->changes.count; i++) {
         SettingsChange *change = &plan->changes.items[i];
-        if (change->takes_hooks && !registration_add(plan->arena, change->host, folder,
-                                                     change->before, &change->after, error))
+        /* An image's hosts are not those on this PATH. */
+        if (change->takes_hooks && !plan->root.len)
+            change->version = setup_host_version(plan->arena, change->host);
+        Installation installation = {change->host, plan->scope, change->version, folder};
+        if (change->takes_hooks &&
+            !registration_add(plan->arena, &installation, change->before, &change->after, error))
             return fail_within(error, "nothing was changed, since %s does not parse",
                                change->path.ptr);
         if (change->takes_pin)
-            change->after = pin_add(plan->arena, change->host, change->after);
+            change->after = change->host->settings->pin->add(plan->arena, change->after);
     }
     return true;
 }
@@ -45,17 +47,18 @@ static void print_off_switches(const SetupPlan *plan, const SettingsChange *chan
     StrList keys = settings_off_switches(plan->arena, change->after);
     for (size_t i = 0; i < keys.count; i++)
         if (!settings_is_our_plugin(keys.items[i]) &&
-            !(plan->scope == SCOPE_MANAGED && settings_spares_managed(keys.items[i])))
+            !(plan->scope == SCOPE_MANAGED &&
+              words_have(change->host->settings->spare_managed, keys.items[i])))
             print_styled(STYLE_FLAG, "  \"%s\" there switches hooks off or redirects hooktally.\n",
                          keys.items[i].ptr);
 }
 
 static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
 {
-    if (change->takes_pin && !pin_holds(plan->arena, change->host, change->after))
+    const HostSettings *settings = change->host->settings;
+    if (change->takes_pin && !settings->pin->holds(plan->arena, change->after))
         print_styled(STYLE_FLAG, "  Users can switch hooks off until you set %s there.\n",
-                     change->host == HOST_CODEX ? "hooks = true under [features]"
-                                                : "hooksConfig.enabled to true");
+                     settings->pin->advice);
     const char *obstacle =
         change->takes_hooks ? settings_unreadable(change->host, change->after) : NULL;
     if (obstacle)
@@ -63,9 +66,8 @@ static void print_cautions(const SetupPlan *plan, const SettingsChange *change)
                      "  %s ignores a file with %s: no hook runs until you remove that.\n",
                      host_title(change->host), obstacle);
     print_off_switches(plan, change);
-    if (change->host == HOST_CODEX && plan->scope != SCOPE_MANAGED && setup_alters(change))
-        print_styled(STYLE_FLAG, "  Codex skips new hooks until you trust them: start it and run "
-                                 "/hooks.\n");
+    if (settings->caution && plan->scope != SCOPE_MANAGED && setup_alters(change))
+        print_styled(STYLE_FLAG, "  %s\n", settings->caution);
 }
 
 static bool apply(const SetupPlan *plan, Str folder, Error *error)
@@ -124,7 +126,7 @@ static int run(Invocation *invocation)
     HostSet present = setup_present_hosts(invocation->arena);
     SetupPlan plan;
     Error error;
-    if (!setup_begin(invocation, present ? present : HOST_BIT(HOST_CLAUDE), &plan, &error))
+    if (!setup_begin(invocation, present, &plan, &error))
         return trouble(&error);
     Str folder = choose_folder(&plan);
     if (!plan_changes(&plan, folder, &error))

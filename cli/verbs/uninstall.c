@@ -4,13 +4,11 @@
 #include "base/system/file.h"
 #include "cli/setup/line_diff.h"
 #include "cli/setup/setup.h"
-#include "hosts/pin.h"
-#include "hosts/settings.h"
 
 static bool strip(Arena *arena, const SettingsChange *change, Str *text, Error *error)
 {
     if (change->takes_pin && (!change->takes_hooks || settings_hold_hooks(*text)))
-        *text = pin_remove(arena, change->host, *text);
+        *text = change->host->settings->pin->remove(arena, *text);
     return !change->takes_hooks || registration_remove(arena, *text, text, error);
 }
 
@@ -21,7 +19,8 @@ static bool came_from(Arena *arena, const SettingsChange *change, Str original)
     Str text = original;
     if (change->takes_hooks &&
         !(registration_remove(arena, text, &text, NULL) && str_eq(text, original) &&
-          registration_add(arena, change->host, STR("/"), text, &text, NULL)))
+          registration_add(arena, &(Installation){.host = change->host, .folder = STR("/")}, text,
+                           &text, NULL)))
         return false;
     return strip(arena, change, &text, NULL) && str_eq(text, change->after);
 }
@@ -78,7 +77,7 @@ static int run(Invocation *invocation)
 {
     SetupPlan plan;
     Error error;
-    if (!setup_begin(invocation, EVERY_HOST, &plan, &error))
+    if (!setup_begin(invocation, setup_hosts_with(SCOPE_USER), &plan, &error))
         return trouble(&error);
     bool any = false;
     for (size_t i = 0; i < plan.changes.count; i++) {

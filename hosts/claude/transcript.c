@@ -1,7 +1,8 @@
 /* Claude Code's transcripts, from 1.0 on. */
+#include "hosts/claude/transcript.h"
+
 #include "base/system/path.h"
 #include "hosts/result.h"
-#include "hosts/transcript_reader.h"
 
 #define BOOKKEEPING_TYPES                                                                          \
     "progress queue-operation last-prompt call-started tools-used cost-state mode "                \

@@ -212,7 +212,7 @@ static void read_meta(Reading *reading, Json meta)
         reading_add(reading, ENTRY_FORK)->origin_session = forked;
 }
 
-void codex_read(Reading *reading, Json object)
+static void read_object(Reading *reading, Json object)
 {
     enum { TYPE, PAYLOAD, TIME, ORDINAL, FIELDS };
     Json field[FIELDS];
@@ -241,7 +241,7 @@ void codex_read(Reading *reading, Json object)
         reading_add(reading, ENTRY_UNKNOWN);
 }
 
-bool codex_describe(Arena *arena, Json object, Transcript *transcript)
+static bool describe(Arena *arena, Json object, Transcript *transcript)
 {
     Json type = json_get(object, "type"), payload = json_get(object, "payload");
     if (transcript->thread.len && json_is(type, "turn_context"))
@@ -266,3 +266,10 @@ bool codex_describe(Arena *arena, Json object, Transcript *transcript)
     transcript->started_ms = reading_time(json_get(object, "timestamp"));
     return transcript->thread.len > 0;
 }
+
+const HostTranscripts codex_transcripts = {
+    .history = "sessions archived_sessions",
+    .names_parent = true,
+    .read = read_object,
+    .describe = describe,
+};

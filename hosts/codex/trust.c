@@ -1,8 +1,7 @@
 #include "hosts/codex/trust.h"
 
 #include "base/hash.h"
-#include "base/json/json_write.h"
-#include "hosts/settings.h"
+#include "base/system/path.h"
 
 enum { DEFAULT_TIMEOUT_S = 600 };
 
@@ -38,7 +37,9 @@ static DigestHex definition_digest(Arena *arena, const HookEntry *entry)
     return sha256_hex(buf_str(&out));
 }
 
-bool codex_trusts(Arena *arena, Str config, Str path, const HookEntry *entry)
+/* Whether `config`, the text of the user's config.toml, trusts this entry of the hooks file at
+ * `path` as it now stands, and leaves it enabled. */
+static bool trusts(Arena *arena, Str config, Str path, const HookEntry *entry)
 {
     Str key =
         arena_format(arena, "%.*s:%s:%zu:%zu", STR_ARG(path), snake_case(arena, entry->event).ptr,
@@ -53,4 +54,25 @@ bool codex_trusts(Arena *arena, Str config, Str path, const HookEntry *entry)
         trusted |= str_contains(token, digest);
     }
     return trusted;
+}
+
+void codex_examine_trust(Examination *examination)
+{
+    Arena *arena = examination->arena;
+    const SettingsFile *file = examination->chief;
+    if (file->scope == SCOPE_MANAGED)
+        return;
+    Str path = path_join(arena, settings_home(arena, examination->host), STR("config.toml"));
+    Str config = examination_read(examination, path).text;
+    size_t untrusted = 0;
+    for (size_t i = 0; i < file->entries.count; i++)
+        untrusted += !trusts(arena, config, file->path, &file->entries.items[i]);
+    Symptom symptom = {"trusted", HEALTH_OK, NULL, STR("every hook, as it is now written")};
+    if (untrusted)
+        symptom = (Symptom){
+            "trusted", HEALTH_FAIL, "start codex, run /hooks and trust them",
+            arena_format(arena,
+                         "%zu of %zu hooks are not trusted, and Codex skips those without a word",
+                         untrusted, file->entries.count)};
+    examination_note(examination, symptom);
 }

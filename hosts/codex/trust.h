@@ -2,10 +2,8 @@
 #ifndef HOSTS_CODEX_TRUST_H
 #define HOSTS_CODEX_TRUST_H
 
-#include "hosts/registration.h"
+#include "hosts/examination.h"
 
-/* Whether `config`, the text of the user's config.toml, trusts this entry of the hooks file at
- * `path` as it now stands, and leaves it enabled. */
-bool codex_trusts(Arena *arena, Str config, Str path, const HookEntry *entry);
+void codex_examine_trust(Examination *examination);
 
 #endif

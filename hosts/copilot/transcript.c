@@ -40,7 +40,7 @@ static void read_result(Reading *reading, Json data)
     }
 }
 
-void copilot_read(Reading *reading, Json object)
+static void read_object(Reading *reading, Json object)
 {
     enum { TYPE, DATA, ID, TIME, AGENT, FIELDS };
     Json field[FIELDS];
@@ -78,7 +78,7 @@ void copilot_read(Reading *reading, Json object)
         reading_add(reading, ENTRY_UNKNOWN);
 }
 
-bool copilot_describe(Arena *arena, Json object, Transcript *transcript)
+static bool describe(Arena *arena, Json object, Transcript *transcript)
 {
     Json data = json_get(object, "data");
     if (!json_is(json_get(object, "type"), "session.start")) {
@@ -94,3 +94,10 @@ bool copilot_describe(Arena *arena, Json object, Transcript *transcript)
     transcript->started_ms = reading_time(json_get(object, "timestamp"));
     return transcript->session.len > 0;
 }
+
+const HostTranscripts copilot_transcripts = {
+    .history = "session-state",
+    .own_ids = true,
+    .read = read_object,
+    .describe = describe,
+};

@@ -88,7 +88,7 @@ static void read_message(Reading reading, Json message)
     }
 }
 
-void gemini_read(Reading *reading, Json object)
+static void read_object(Reading *reading, Json object)
 {
     Json field[3];
     json_pick(object, "sessionId messages $set", field);
@@ -104,7 +104,7 @@ void gemini_read(Reading *reading, Json object)
         read_message(*reading, at.value);
 }
 
-bool gemini_describe(Arena *arena, Json object, Transcript *transcript)
+static bool describe(Arena *arena, Json object, Transcript *transcript)
 {
     enum { SESSION, HASH, START, KIND, FOLDERS, MESSAGES, MODEL, FIELDS };
     Json field[FIELDS];
@@ -143,7 +143,8 @@ static Str folder_with_hash(Str text, Str hash, int *guesses)
     return STR("");
 }
 
-void gemini_find_folder(Arena *arena, Str text, Transcript *transcript)
+/* Gemini CLI stores only a hash of its folder; `text` is searched for a path that has it. */
+static void find_folder(Arena *arena, Str text, Transcript *transcript)
 {
     Str marker = path_join(arena, path_parent(path_parent(transcript->path)), STR(".project_root"));
     Str folder = {0};
@@ -155,3 +156,18 @@ void gemini_find_folder(Arena *arena, Str text, Transcript *transcript)
             transcript->cwd = arena_copy(
                 arena, folder_with_hash(str_skip(text, at), transcript->thread, &guesses));
 }
+
+static Str children(Arena *arena, const Transcript *main, Str session)
+{
+    return is_uuid(session) ? path_join(arena, path_parent(main->path), session) : STR("");
+}
+
+const HostTranscripts gemini_transcripts = {
+    .history = "tmp",
+    .own_ids = true,
+    .has_documents = true,
+    .read = read_object,
+    .describe = describe,
+    .describe_head = find_folder,
+    .children = children,
+};

@@ -1,41 +1,15 @@
-/* The words for the event's enumerations. */
+/* The words for what an event holds. */
 #include "hosts/event.h"
-
-static const struct {
-    char name[8], title[12];
-} hosts[] = {
-    [HOST_UNKNOWN] = {"unknown", "unknown"},     [HOST_CLAUDE] = {"claude", "Claude Code"},
-    [HOST_CODEX] = {"codex", "Codex CLI"},       [HOST_GEMINI] = {"gemini", "Gemini CLI"},
-    [HOST_COPILOT] = {"copilot", "Copilot CLI"}, [HOST_CURSOR] = {"cursor", "Cursor"},
-};
-
-Str host_name(Host host)
-{
-    return str_from(hosts[host].name);
-}
-
-const char *host_title(Host host)
-{
-    return hosts[host].title;
-}
-
-Host host_from_name(Str name)
-{
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
-        if (str_eq_nocase(name, host_name(host)))
-            return host;
-    return HOST_UNKNOWN;
-}
 
 Str result_status_name(ResultStatus status)
 {
-    static const char names[][12] = {"ok", "error", "interrupted"};
+    static const char *const names[] = {"ok", "error", "interrupted"};
     return str_from(names[status]);
 }
 
 Str prompt_origin_name(PromptOrigin origin)
 {
-    static const char names[][13] = {"human", "agent", "notification", "host"};
+    static const char *const names[] = {"human", "agent", "notification", "host"};
     return str_from(names[origin]);
 }
 

@@ -1,0 +1,60 @@
+/* Claude Code's settings, and our plugin for it. */
+#include "base/system/path.h"
+#include "hosts/examination.h"
+
+/* Other hosts run these entries too, but through a shell, and take `bash` first. */
+static Str entry(Arena *arena, const EntryRequest *request)
+{
+    bool is_plain = str_is(str_from(request->word), request->program);
+    return arena_format(arena,
+                        "{\"hooks\": [{\"type\": \"command\", \"command\": %s, \"args\": []%s%s, "
+                        "\"timeout\": %d%s}]}",
+                        request->program,
+                        is_plain ? "" : ", \"bash\": ", is_plain ? "" : request->word,
+                        request->seconds, request->gates ? ", \"onFailure\": \"block\"" : "");
+}
+
+static Json our_plugin_in(Json plugins)
+{
+    for (JsonCursor at = json_each(plugins); json_next(&at);)
+        if (settings_is_our_plugin(json_raw_string(at.key)))
+            return at.value;
+    return (Json){0};
+}
+
+static void find_plugin(Examination *examination)
+{
+    Arena *arena = examination->arena;
+    Str list = path_join(arena, settings_home(arena, examination->host),
+                         STR("plugins/installed_plugins.json"));
+    Json plugins = json_get(examination_read(examination, list).root, "plugins");
+    Str folder = json_string(arena, json_at(our_plugin_in(plugins), "0.installPath"));
+    for (size_t i = 0; folder.len && i < examination->files.count; i++) {
+        const SettingsFile *enabler = &examination->files.items[i];
+        if (!json_is_true(our_plugin_in(json_get(enabler->root, "enabledPlugins"))))
+            continue;
+        SettingsFile file =
+            examination_read(examination, path_join(arena, folder, STR("hooks/hooks.json")));
+        file.scope = enabler->scope;
+        file.is_plugin = true;
+        examination_add(examination, file);
+    }
+}
+
+const HostSettings claude_settings = {
+    .folder = ".claude",
+    .folder_variable = "CLAUDE_CONFIG_DIR",
+    .system_folder = "claude-code",
+    .apple_folder = "ClaudeCode",
+    .files = {"settings.json", ".claude/settings.json", ".claude/settings.local.json",
+              "managed-settings.json managed-settings.d/"},
+    .guarded = "settings.json settings.local.json managed-settings.json remote-settings.json "
+               "managed-settings.d/*.json plugins/**/hooks.json plugins/installed_plugins.json",
+    .off_switches = "disableAllHooks=true allowManagedHooksOnly=true",
+    .spare_managed = "allowManagedHooksOnly",
+    .rejects_comments = true,
+    .closed_by = "onFailure",
+    .takes_args = true,
+    .entry = entry,
+    .find_files = find_plugin,
+};

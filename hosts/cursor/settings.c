@@ -1,0 +1,22 @@
+/* Cursor's settings. */
+#include "hosts/examination.h"
+
+static Str entry(Arena *arena, const EntryRequest *request)
+{
+    return arena_format(arena, "{\"type\": \"command\", \"command\": %s, \"timeout\": %d%s}",
+                        request->command, request->seconds,
+                        request->gates ? ", \"failClosed\": true" : "");
+}
+
+const HostSettings cursor_settings = {
+    .folder = ".cursor",
+    .system_folder = "cursor",
+    .apple_folder = "Cursor",
+    .files = {"hooks.json", ".cursor/hooks.json", NULL, "hooks.json"},
+    .guarded = "hooks.json",
+    .closed_by = "failClosed",
+    .has_version = true,
+    .entry = entry,
+    .canary = "\"conversation_id\":\"doctor\",\"hook_event_name\":\"preToolUse\","
+              "\"tool_name\":\"Shell\"",
+};
