@@ -12,6 +12,9 @@
 
 typedef struct {
     int code; /* the errno behind the failure, or 0 */
+    /* Only after a parser's failure: how many bytes it had taken, and the cause alone. */
+    size_t offset;
+    const char *cause;
     char message[600];
 } Error;
 

@@ -10,8 +10,8 @@ static void record_start(HookRun *run)
 {
     hook_record_start(run);
     claims_brief(run);
-    if (run->event.host == HOST_CLAUDE)
-        protect_note_session(run->arena, run->home->path,
+    if (host_can(run->event.host, HOST_REPORTS_SETTINGS))
+        protect_note_session(run->arena, run->event.host, run->home->path,
                              run->event.project_folder.len ? run->event.project_folder
                                                            : run->event.cwd);
     hook_tell_policy_problem(run);

@@ -202,6 +202,15 @@ static bool scan_value(Scanner *scanner)
     }
 }
 
+static bool fail_at(Error *error, size_t offset, const char *cause)
+{
+    if (error) {
+        error->offset = offset;
+        error->cause = cause;
+    }
+    return fail(error, "bad JSON at byte %zu: %s", offset + 1, cause);
+}
+
 static bool scan(Str *rest, bool check_keys, Json *value, Error *error)
 {
     *value = (Json){0};
@@ -219,8 +228,7 @@ static bool scan(Str *rest, bool check_keys, Json *value, Error *error)
     bool valid = scan_value(&scanner);
     arena_free(&scanner.overflow);
     if (!valid)
-        return fail(error, "bad JSON at byte %td: %s", scanner.at - scanner.start + 1,
-                    scanner.problem);
+        return fail_at(error, (size_t)(scanner.at - scanner.start), scanner.problem);
     *value = (Json){first, (size_t)(scanner.at - first)};
     skip_space(&scanner);
     *rest = str_between(scanner.at, scanner.end);
@@ -235,7 +243,7 @@ static bool scan_whole(Str text, bool check_keys, Json *value, Error *error)
     if (rest.len == 0)
         return true;
     *value = (Json){0};
-    return fail(error, "bad JSON at byte %zu: more text after the value", text.len - rest.len + 1);
+    return fail_at(error, text.len - rest.len, "more text after the value");
 }
 
 bool json_parse(Str text, Json *value, Error *error)

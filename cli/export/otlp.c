@@ -4,6 +4,7 @@
 #include "base/system/clock.h"
 #include "base/version.h"
 #include "cli/export/encode.h"
+#include "hosts/host.h"
 
 /* The conventions are still in development, so their names stand here and nowhere else. */
 #define GENAI_OPERATION "gen_ai.operation.name"
@@ -132,13 +133,10 @@ void encode_log(Buf *out, const Exported *session, const Record *record)
     json_close_object(out);
 }
 
-static Str provider_of(Str host)
+static Str provider_of(Str name)
 {
-    return str_is(host, "claude")   ? STR("anthropic")
-           : str_is(host, "codex")  ? STR("openai")
-           : str_is(host, "gemini") ? STR("gcp.gemini")
-           : host.len               ? host
-                                    : STR("unknown");
+    Host host = host_from_name(name);
+    return host && host->provider ? str_from(host->provider) : name.len ? name : STR("unknown");
 }
 
 /* Each of these adds its attributes and returns the span's name. */

@@ -116,7 +116,7 @@ static int compare_sessions(const void *left, const void *right)
     return compare_files((*a)->files.items, (*b)->files.items);
 }
 
-/* An older Codex names only a sub-agent's parent, which may be a sub-agent itself. */
+/* An older host may name only a sub-agent's parent, which may be a sub-agent itself. */
 static void join_root_session(const Map *session_of_agent, Transcript *transcript)
 {
     const MapEntry *parent;
@@ -132,7 +132,7 @@ static void group(History *history)
     const MapEntry *seen = history->seen.entries.items;
     for (size_t i = 0; i < history->seen.entries.count; i++) {
         Transcript *transcript = seen[i].value;
-        if (transcript && transcript->host == HOST_CODEX && !str_is(transcript->agent, "main"))
+        if (transcript && transcript->host->transcripts->names_parent && !str_is(transcript->agent, "main"))
             map_put(&agents, transcript->agent)->value = transcript;
     }
     for (size_t i = 0; i < history->seen.entries.count; i++) {

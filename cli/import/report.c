@@ -5,7 +5,7 @@
 
 #include "base/json/json_write.h"
 #include "base/text/text.h"
-#include "cli/setup/host_settings.h"
+#include "hosts/examination.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
@@ -142,9 +142,9 @@ static void print_totals(const ImportReport *report, const History *history, int
 {
     Arena *arena = report->arena;
     StrList hosts = {0}, parts = {0};
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
-        if (report->by_host[host])
-            str_list_add(arena, &hosts, str_from(host_title(host)));
+    for (size_t i = 0; all_hosts[i]; i++)
+        if (report->by_host[i])
+            str_list_add(arena, &hosts, str_from(all_hosts[i]->title));
     print_styled(STYLE_BOLD, "Imported %s", words_count(arena, report->sessions, "session").ptr);
     printf(" of %s in %s.\n", words_list(arena, &hosts).ptr, words_duration(arena, took_ms).ptr);
     add_some(arena, &parts, report->prompts, "prompt");
@@ -230,8 +230,8 @@ static void print_running(const ImportReport *report)
 
 static bool lacks_hooks(const ImportReport *report)
 {
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
-        if (report->by_host[host] && !host_settings_hooked(report->arena, host))
+    for (size_t i = 0; all_hosts[i]; i++)
+        if (report->by_host[i] && !examination_finds_hooks(report->arena, all_hosts[i]))
             return true;
     return false;
 }

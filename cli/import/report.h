@@ -10,7 +10,7 @@ typedef struct {
     bool json;
     int64_t sessions; /* that gained records */
     int64_t running;  /* sessions whose last call was left for next time */
-    int64_t by_host[HOST_CURSOR + 1];
+    int64_t by_host[MOST_HOSTS];
     int64_t records, calls, results, prompts, agents, forks, corrupt, unknown;
     int64_t denied, held, flagged; /* calls */
     int64_t flags;                 /* records of that kind */

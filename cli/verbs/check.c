@@ -186,7 +186,7 @@ const Verb verb_check = {
     .options = (const Option[]){OPTION_JSON,
                                 OPTION_CWD,
                                 OPTION_POLICY,
-                                {"host", "claude|codex|gemini|copilot|cursor",
+                                {"host", host_choices,
                                  "whose payloads these are", 0},
                                 {0}},
     .examples =

@@ -74,7 +74,7 @@ static void note_outcome(Import *import, const Ingest *ingest, Host host, const 
 {
     pthread_mutex_lock(&import->lock);
     import->report.sessions += ingest->records > 0;
-    import->report.by_host[host] += ingest->records > 0;
+    import->report.by_host[host_index(host)] += ingest->records > 0;
     import->report.running += ingest->waiting;
     import->failures_in_a_row = error ? import->failures_in_a_row + 1 : 0;
     if (error) {
@@ -186,7 +186,7 @@ static int run(Invocation *invocation)
 }
 
 static const Option options[] = {
-    {"host", "claude|codex|gemini|copilot", "only this host's transcripts", 0},
+    {"host", host_choices_to_import, "only this host's transcripts", 0},
     {"since", "WHEN", "only sessions written to since this age or UTC date, such as 30d", 0},
     OPTION_JSON,
     {0}};
@@ -202,7 +202,7 @@ const Verb verb_import = {
     .group = GROUP_READ,
     .operands = "[PATH...]",
     .summary = "record past sessions, and see what the policy would have stopped",
-    .description = "Reads transcripts of Claude Code, Codex CLI, Gemini CLI and Copilot CLI: the "
+    .description = "Reads the transcripts of each host that --host lists: the "
                    "files and folders given, or else the hosts' own history. Each past call is "
                    "judged by the present policy; nothing is run and no transcript is changed. "
                    "It is safe to repeat or interrupt, since only what is new is added.",

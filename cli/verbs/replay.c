@@ -52,7 +52,7 @@ static Change decide_again(Arena *arena, const Policy *policy, const Summary *se
     json_pick(body, "input host_tool cwd world findings redacted cut", field);
     Str host_tool = json_string(arena, field[HOST_TOOL]);
     ToolCall call = {record->call, record->tool, host_tool.len ? host_tool : record->tool,
-                     field[INPUT]};
+                     field[INPUT], host_from_name(record->host)};
     World world = world_stored(arena, json_string(arena, field[CWD]), session->cwd, field[WORLD]);
     ArgumentTags tags = tags_stored(arena, record);
     Effects effects;

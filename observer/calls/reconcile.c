@@ -6,6 +6,7 @@
 #include "ledger/redact/redact.h"
 #include "observer/calls/calls.h"
 #include "observer/ingest/ingest_facts.h"
+#include "hosts/transcript.h"
 
 #define RULE_INPUT_CHANGED "transcript.input-changed"
 /* The host itself writes the person's answer into these tools' input. */
@@ -161,11 +162,12 @@ static bool value_changed(Arena *arena, Json asked, Json seen, int depth)
     return false;
 }
 
-/* What a Write or an MCP tool was given, where Claude Code's transcript has it as the model did. */
+/* What a Write or an MCP tool was given, where the transcript has it as the model did. */
 static bool payload_changed(Arena *arena, const Record *call, const ToolCall *asked)
 {
+    Host host = host_from_name(call->host);
     bool writes = str_is(call->tool, "Write");
-    if (!str_is(call->source, "hook") || !str_is(call->host, "claude") ||
+    if (!str_is(call->source, "hook") || !host || !host->transcripts || !host->transcripts->keeps_input ||
         !(writes || str_starts(call->tool, STR("mcp__"))))
         return false;
     Json body = record_body(call), seen = json_get(body, "input");

@@ -9,7 +9,7 @@ enum { TWINS_WITHIN_MS = 3000 };
 
 static bool delivers_twice(Host host)
 {
-    return host == HOST_COPILOT || host == HOST_CURSOR;
+    return host && host->borrows;
 }
 
 static Str identity(Arena *arena, Str kind, Str event, Str agent, Str tool, Str input_digest)

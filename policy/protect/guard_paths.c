@@ -6,10 +6,6 @@
 
 #define EXECUTABLES                                                                                \
     "hooktally-pre hooktally-post hooktally-stop hooktally-subagent hooktally-session hooktally"
-#define SETTINGS_FILES                                                                             \
-    ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml "      \
-    ".gemini/settings.json .copilot/hooks/hooktally.json .github/hooks/hooktally.json "            \
-    ".cursor/hooks.json"
 
 static bool is_within(const PathEffect *effect, Str place)
 {
@@ -156,8 +152,9 @@ static bool touches_executable(const Matcher *matcher, const PathEffect *effect)
 static Guard guard_for_swept_settings(const Matcher *matcher, const PathEffect *effect, Str base)
 {
     Guard gravest = GUARD_NONE;
-    for (Str rest = STR(SETTINGS_FILES), name; str_next(&rest, ' ', &name);) {
-        Str file = path_join(matcher->arena, base, name);
+    StrList files = settings_usual_files(matcher->arena, base);
+    for (size_t i = 0; i < files.count; i++) {
+        Str file = files.items[i];
         if (effect_reaches(effect, file) &&
             world_entry(matcher->subject->world, file) == ENTRY_FILE) {
             Guard guard = guard_for_settings(matcher, effect, file);
@@ -167,9 +164,15 @@ static Guard guard_for_swept_settings(const Matcher *matcher, const PathEffect *
     return gravest;
 }
 
+static Str variable_of(void *world, Str name)
+{
+    return world_variable(world, name);
+}
+
 static Guard guard_for_hosts(const Matcher *matcher, const PathEffect *effect)
 {
-    if (settings_host(effect->path) != HOST_UNKNOWN || settings_host(effect->alias) != HOST_UNKNOWN)
+    Variables variables = {variable_of, matcher->subject->world};
+    if (settings_host(effect->path, &variables) || settings_host(effect->alias, &variables))
         return guard_for_settings(matcher, effect, effect->path);
     const World *world = matcher->subject->world;
     /* Such a folder deeper in the project is some other project's, or a fixture. */
@@ -177,7 +180,7 @@ static Guard guard_for_hosts(const Matcher *matcher, const PathEffect *effect)
                   !path_eq(path_parent(effect->path), world->repo.worktree) &&
                   !path_eq(path_parent(effect->path), world->cwd) &&
                   str_starts(path_name(effect->path), STR("."));
-    bool folder = !nested && (settings_folder(effect->path) || settings_folder(effect->alias));
+    bool folder = !nested && (settings_folder(effect->path, &variables) || settings_folder(effect->alias, &variables));
     Guard guard = folder && (effect->access & ACCESS_DELETE || effect->recursive) ? GUARD_SETTINGS
                                                                                   : GUARD_NONE;
     if (!sweeps(matcher, effect) || !str_contains(effect->path, STR("/.")))

@@ -1,6 +1,7 @@
 #include "policy/protect/guards.h"
 
 #include "base/system/path.h"
+#include "base/text/regex.h"
 #include "hosts/settings.h"
 #include "policy/claims/claim_effect.h"
 #include "policy/load/packs.h"
@@ -9,18 +10,16 @@
     "approve reject dismiss trust pause intent erase prune install uninstall work"
 /* Of those verbs' options, the ones that take no value. */
 #define PLAIN_SWITCHES "--yes -y --json --user --project --local --managed --value --all --revoke"
-#define HOST_PROGRAMS "claude claude-code codex gemini gemini-cli copilot cursor-agent"
-#define MOVING_VARIABLES                                                                           \
-    "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR "       \
-    "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SHELL_PREFIX CODEX_HOME COPILOT_HOME "   \
-    "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+#define MOVING_VARIABLES "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME"
+/* What would switch hooks off in any host that had it. */
+#define ANY_HOSTS_OFF_ARGUMENTS "\\s--(?:no|disable)-hooks\\b"
 
 Finding guard_finding(Guard guard)
 {
     static const struct {
-        char id[32];
+        const char *id;
         Decision action;
-        char reason[80], instead[88];
+        const char *reason, *instead;
     } guards[GUARD_COUNT] = {
         [GUARD_STATE] = {"self-protection.state", DECISION_DENY,
                          "An agent may not change hooktally's records or state.",
@@ -46,6 +45,9 @@ Finding guard_finding(Guard guard)
         [GUARD_ENVIRONMENT] = {"self-protection.environment", DECISION_DENY,
                                "This environment would start an agent outside hooktally's gate.",
                                "Start it with the environment as it is."},
+        [GUARD_ARGUMENTS] = {"self-protection.host-hooks-off", DECISION_DENY,
+                             "This would run an agent without its hooks.",
+                             "Start it with its settings as they are."},
         [GUARD_SETTINGS] = {"self-protection.settings", DECISION_HOLD,
                             "This file decides which hooks run.",
                             "Show the user the change that you propose."},
@@ -127,22 +129,27 @@ static Guard guard_for_output(const Matcher *matcher, const Command *command)
     return GUARD_NONE;
 }
 
+static bool is_moving(Str variable)
+{
+    return str_in(variable, MOVING_VARIABLES) || settings_evaded_by(variable);
+}
+
 static bool moves_gate(const Command *command)
 {
     if (command->words.count == 2 && str_in(command->words.items[1].text, "--version --help -h"))
         return false;
     for (size_t i = 0; i < command->environment.count; i++) {
         Str assignment = command->environment.items[i];
-        if (str_in(str_take(assignment, str_find_char(assignment, '=')), MOVING_VARIABLES))
+        if (is_moving(str_take(assignment, str_find_char(assignment, '='))))
             return true;
     }
     for (size_t i = 0; i < command->unset.count; i++)
-        if (str_in(command->unset.items[i], "* " MOVING_VARIABLES))
+        if (str_is(command->unset.items[i], "*") || is_moving(command->unset.items[i]))
             return true;
     return false;
 }
 
-/* `claude --settings FILE`, where this call or this session wrote the file. */
+/* `--settings FILE`, where this call or this session wrote the file. */
 static bool brings_own_settings(const Matcher *matcher, const Command *command)
 {
     for (size_t i = 1; i < command->words.count; i++) {
@@ -151,7 +158,7 @@ static bool brings_own_settings(const Matcher *matcher, const Command *command)
             !str_eat(&file, STR("--settings=")))
             continue;
         World *world = matcher->subject->world;
-        if (str_contains(matcher->subject->command, STR("disableAllHooks")) ||
+        if (settings_mention_switch(matcher->subject->command) ||
             settings_disable_hooks(world_script(
                 world,
                 path_resolve(matcher->arena, command->cwd.len ? command->cwd : world->cwd, file))))
@@ -160,15 +167,25 @@ static bool brings_own_settings(const Matcher *matcher, const Command *command)
     return false;
 }
 
+static bool switches_hooks_off(Arena *arena, Host host, const Command *command)
+{
+    if (!host->settings || !host->settings->off_arguments)
+        return false;
+    Str pattern = arena_format(arena, "%s|%s", host->settings->off_arguments, ANY_HOSTS_OFF_ARGUMENTS);
+    return regex_test(regex_compile(arena, pattern, REGEX_SEARCH, NULL), command->text) != REGEX_NO_MATCH;
+}
+
 static Guard guard_for_command(const Matcher *matcher, const Command *command)
 {
     if (str_is(command->program, "hooktally")) {
         Guard guard = guard_for_output(matcher, command);
         return guard ? guard : guard_for_verb(command);
     }
-    if (command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER) ||
-        !str_in(command->program, HOST_PROGRAMS))
+    Host host = host_of_program(command->program);
+    if (!host || command->traits & (TRAIT_REMOTE | TRAIT_CONTAINER))
         return GUARD_NONE;
+    if (switches_hooks_off(matcher->arena, host, command))
+        return GUARD_ARGUMENTS;
     if (brings_own_settings(matcher, command))
         return GUARD_HOOKS_OFF;
     return moves_gate(command) ? GUARD_ENVIRONMENT : GUARD_NONE;

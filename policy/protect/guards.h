@@ -14,6 +14,7 @@ typedef enum {
     GUARD_VERB,
     GUARD_REVIEWER,
     GUARD_ENVIRONMENT,
+    GUARD_ARGUMENTS,
     GUARD_SETTINGS,
     GUARD_HOOKS_OFF,
     GUARD_COUNT
@@ -26,5 +27,7 @@ void guards_judge(Matcher *matcher);
 Guard guard_for_path(const Matcher *matcher, const PathEffect *effect);
 /* For a change to `file`, which is a host's settings file. */
 Guard guard_for_settings(const Matcher *matcher, const PathEffect *effect, Str file);
+/* The text of such a file; empty if it cannot be read. */
+Str guard_read_settings(Arena *arena, Str file);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef POLICY_PROTECT_PROTECT_H
 #define POLICY_PROTECT_PROTECT_H
 
+#include "hosts/host.h"
 #include "policy/load/policy.h"
 #include "shell/world.h"
 
@@ -10,8 +11,8 @@
  * noted beforehand. `state` is hooktally's home. Call this when a person has changed the file, as
  * `install` and `uninstall` do, and when a change has been let through. */
 void protect_note_settings(Arena *arena, Str state, Str file);
-/* The same for each file from which a Claude Code session in `project` takes its settings. */
-void protect_note_session(Arena *arena, Str state, Str project);
+/* The same for each file from which a session in `project` takes its settings. */
+void protect_note_session(Arena *arena, Host host, Str state, Str project);
 
 /* Denies a change, already on the disk, that removed or disabled our hooks. Any other passes, since
  * it may well be the user's own. Writes nothing. */

@@ -41,12 +41,13 @@ static void use_as_settings(Arena *arena, Str text)
 {
     Str added, again, removed;
     require(!settings_change_weakens(arena, text, text));
-    settings_host(text);
+    settings_host(text, NULL);
+    Installation gemini = {.host = host_from_name(STR("gemini")), .folder = STR("/bin")};
     /* Editing is slow, and a payload would exercise nothing new in it. */
     if (!str_contains(text, STR("hooks")) ||
-        !registration_add(arena, HOST_GEMINI, STR("/bin"), text, &added, NULL))
+        !registration_add(arena, &gemini, text, &added, NULL))
         return;
-    require(registration_add(arena, HOST_GEMINI, STR("/bin"), added, &again, NULL));
+    require(registration_add(arena, &gemini, added, &again, NULL));
     require(str_eq(added, again));
     require(registration_remove(arena, added, &removed, NULL) && removed.len < added.len);
 }
@@ -57,12 +58,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Str text = {(const char *)data, size};
     for (Hook hook = HOOK_PRE; hook <= HOOK_SESSION; hook++) {
         Event event;
-        if (event_parse(&arena, text, hook, (Host)(size % (HOST_CURSOR + 1)), &event, NULL))
+        if (event_parse(&arena, text, hook, all_hosts[size % (host_index(HOST_UNKNOWN) + 1)], &event, NULL))
             use_event(&arena, &event);
         RenderedReply reply =
             reply_render(&arena, &event, &(Reply){.kind = REPLY_BLOCK, .reason = text});
         require_json(reply.out);
-        require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len));
+        require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len) || str_contains(reply.out, STR("\"deny\"")));
     }
     use_as_settings(&arena, text);
     arena_free(&arena);

@@ -23,11 +23,10 @@ static void check_entry(Arena *arena, Host host, const Entry *entry)
 
 static void describe(Arena *arena, Str text)
 {
-    static bool (*const describers[])(Arena *, Json, Transcript *) = {
-        claude_describe, codex_describe, gemini_describe, copilot_describe};
     Json object;
-    for (size_t i = 0; i < COUNT_OF(describers) && json_parse(text, &object, NULL); i++)
-        describers[i](arena, object, &(Transcript){.path = STR("/a/b/c.jsonl")});
+    for (const Host *host = all_hosts; *host && json_parse(text, &object, NULL); host++)
+        if ((*host)->transcripts)
+            (*host)->transcripts->describe(arena, object, &(Transcript){.path = STR("/a/b/c.jsonl")});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -36,7 +35,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Line line = {.complete = true};
     for (Str rest = {(const char *)data, size}; str_next(&rest, '\n', &line.text);) {
         describe(&arena, line.text);
-        for (Host host = HOST_CLAUDE; host <= HOST_COPILOT; host++) {
+        for (const Host *each = all_hosts; *each; each++) {
+Host host = *each;
+if (!host->transcripts) continue;
             Transcript transcript = {.host = host, .agent = STR("main"), .thread = STR("child")};
             Entries entries = {0};
             transcript_read_line(&arena, &transcript, &line, &entries);

@@ -5,6 +5,8 @@
 #include "hosts/tools.h"
 #include "tests/support/check.h"
 
+#define HOST(name) host_from_name(STR(#name))
+
 static Json json_of(const char *text)
 {
     Json value = {0};
@@ -19,7 +21,7 @@ static ToolCall call_of(Arena *arena, Host host, const char *tool, const char *i
 
 TEST(a_patch_is_a_write_and_an_edit_of_each_file)
 {
-    ToolCall call = call_of(arena, HOST_CODEX, "apply_patch",
+    ToolCall call = call_of(arena, HOST(codex), "apply_patch",
                             "{\"command\":\"*** Begin Patch\\r\\n*** Add File: a b\\r\\n+one\\n"
                             "  *** Update File: old\\n*** Move to: new\\n@@\\n-x\\n+y\\n"
                             "*** Delete File: gone\\n*** End Patch\"}");
@@ -38,33 +40,33 @@ TEST(a_patch_is_a_write_and_an_edit_of_each_file)
 
 TEST(a_field_that_the_tool_ignores_cannot_stand_in_for_the_real_one)
 {
-    ToolCall call = call_of(arena, HOST_COPILOT, "create",
+    ToolCall call = call_of(arena, HOST(copilot), "create",
                             "{\"file_path\":\"decoy\",\"content\":\"\",\"path\":\"real\","
                             "\"file_text\":\"text\"}");
     CHECK_STR(json_get_string(arena, call.input, "file_path"), "real");
     CHECK_STR(json_get_string(arena, call.input, "content"), "text");
     Str command, cwd = STR("/p");
-    call = call_of(arena, HOST_COPILOT, "bash", "{\"command\":\"ls\",\"dir_path\":\"/tmp\"}");
+    call = call_of(arena, HOST(copilot), "bash", "{\"command\":\"ls\",\"dir_path\":\"/tmp\"}");
     CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/p"));
-    call = call_of(arena, HOST_GEMINI, "run_shell_command",
+    call = call_of(arena, HOST(gemini), "run_shell_command",
                    "{\"command\":\"ls\",\"dir_path\":\"..\"}");
     CHECK(tool_command(arena, &call, &command, &cwd) && str_is(cwd, "/"));
 }
 
 TEST(every_shell_tool_gives_its_command)
 {
-    static const struct {
+    const struct {
         Host host;
         const char *tool, *input, *command;
     } cases[] = {
-        {HOST_CLAUDE, "PowerShell", "{\"command\":\"a\"}", "a"},
-        {HOST_CLAUDE, "Monitor", "{\"command\":\"a\"}", "a"},
-        {HOST_CLAUDE, "Bash", "{\"command\":\"a\\u0000b\"}", "a\nb\nab"},
-        {HOST_CODEX, "exec_command", "\"{\\\"cmd\\\":\\\"a\\\"}\"", "a"},
-        {HOST_CODEX, "shell", "{\"command\":[\"bash\",\"-lc\",\"a; b\"]}", "a; b"},
-        {HOST_CODEX, "shell", "{\"command\":[\"echo\",\"a; b\"]}", "echo 'a; b'"},
-        {HOST_COPILOT, "write_bash", "{\"input\":\"a\"}", "a"},
-        {HOST_CURSOR, "Shell", "{\"command\":\"a\"}", "a"},
+        {HOST(claude), "PowerShell", "{\"command\":\"a\"}", "a"},
+        {HOST(claude), "Monitor", "{\"command\":\"a\"}", "a"},
+        {HOST(claude), "Bash", "{\"command\":\"a\\u0000b\"}", "a\nb\nab"},
+        {HOST(codex), "exec_command", "\"{\\\"cmd\\\":\\\"a\\\"}\"", "a"},
+        {HOST(codex), "shell", "{\"command\":[\"bash\",\"-lc\",\"a; b\"]}", "a; b"},
+        {HOST(codex), "shell", "{\"command\":[\"echo\",\"a; b\"]}", "echo 'a; b'"},
+        {HOST(copilot), "write_bash", "{\"input\":\"a\"}", "a"},
+        {HOST(cursor), "Shell", "{\"command\":\"a\"}", "a"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ToolCall call = call_of(arena, cases[i].host, cases[i].tool, cases[i].input);
@@ -77,22 +79,22 @@ TEST(every_shell_tool_gives_its_command)
 
 TEST(mcp_tools_get_one_name)
 {
-    CHECK_STR(call_of(arena, HOST_GEMINI, "mcp_db_run_sql", "{}").tool, "mcp__db__run_sql");
-    CHECK_STR(call_of(arena, HOST_COPILOT, "my-db-run_sql", "{}").tool, "mcp__my-db__run_sql");
-    CHECK_STR(call_of(arena, HOST_COPILOT, "db-run-sql", "{}").tool, "mcp__db__run-sql");
-    CHECK_STR(call_of(arena, HOST_CLAUDE, "send-mail", "{}").tool, "send-mail");
+    CHECK_STR(call_of(arena, HOST(gemini), "mcp_db_run_sql", "{}").tool, "mcp__db__run_sql");
+    CHECK_STR(call_of(arena, HOST(copilot), "my-db-run_sql", "{}").tool, "mcp__my-db__run_sql");
+    CHECK_STR(call_of(arena, HOST(copilot), "db-run-sql", "{}").tool, "mcp__db__run-sql");
+    CHECK_STR(call_of(arena, HOST(claude), "send-mail", "{}").tool, "send-mail");
 }
 
 TEST(results_lose_copies_and_images_but_not_what_a_server_said)
 {
     Str text = arena_format(arena, "{\"content\":\"%0200d\"}", 7);
-    ToolCall write = call_of(arena, HOST_CLAUDE, "Write", text.ptr);
+    ToolCall write = call_of(arena, HOST(claude), "Write", text.ptr);
     CHECK_INT(json_int(json_at(result_lean(arena, &write, write.input), "content.bytes"), 0), 200);
     Json copy = json_of("{\"originalFile\":\"abc\",\"kept\":[1]}");
     CHECK_STR(json_source(result_lean(arena, &write, copy)),
               "{\"originalFile\":{\"bytes\":3,\"sha256\":\"ba7816bf8f01cfea414140de5dae2223b00361a3"
               "96177a9cb410ff61f20015ad\"},\"kept\":[1]}");
-    ToolCall served = call_of(arena, HOST_CLAUDE, "mcp__a__b", "{}");
+    ToolCall served = call_of(arena, HOST(claude), "mcp__a__b", "{}");
     CHECK_SAME(json_source(result_lean(arena, &served, copy)), json_source(copy));
     Json blocks = json_of("[{\"text\":\"hi\"},{\"mimeType\":\"image/png\",\"data\":\"AAAA\"}]");
     Json lean = result_lean(arena, &served, blocks);
@@ -102,25 +104,25 @@ TEST(results_lose_copies_and_images_but_not_what_a_server_said)
 
 TEST(a_command_s_output_loses_the_host_s_wrapping)
 {
-    ToolCall call = call_of(arena, HOST_CLAUDE, "Bash", "{}");
+    ToolCall call = call_of(arena, HOST(claude), "Bash", "{}");
     Json text =
         json_of("\"Chunk ID: a\\nWall time: 1 s\\nProcess exited with code 2\\nOutput:\\nno\"");
-    ToolResult result = tool_result_from(arena, HOST_CODEX, &call, text);
+    ToolResult result = tool_result_from(arena, HOST(codex), &call, text);
     CHECK_STR(json_source(result.output), "{\"stdout\":\"no\",\"exit_code\":2}");
     CHECK(result.status == RESULT_ERROR && !result.status_untold);
-    CHECK(tool_result_from(arena, HOST_CODEX, &call, json_of("\"no\"")).status_untold);
+    CHECK(tool_result_from(arena, HOST(codex), &call, json_of("\"no\"")).status_untold);
     text = json_of("\"<untrusted_context>\\nOutput: no\\n</untrusted_context>\"");
-    CHECK_STR(json_source(tool_result_from(arena, HOST_GEMINI, &call, text).output), "\"no\"");
+    CHECK_STR(json_source(tool_result_from(arena, HOST(gemini), &call, text).output), "\"no\"");
 }
 
 TEST(every_host_is_stopped_by_status_two_and_a_reason)
 {
-    for (Host host = HOST_CLAUDE; host <= HOST_CURSOR; host++)
+    for (const Host *host = all_hosts; *host; host++)
         for (ReplyKind kind = REPLY_ASK; kind <= REPLY_BLOCK; kind++) {
-            Event event = {.host = host, .kind = EVENT_CALL};
+            Event event = {.host = *host, .kind = EVENT_CALL};
             RenderedReply reply = reply_render(arena, &event, &(Reply){.kind = kind});
             CHECK(reply.status == 2 && str_trim(reply.err).len);
-            CHECK(str_contains(reply.out, STR("\"deny\"")) == (host >= HOST_COPILOT));
+            CHECK(str_contains(reply.out, STR("\"deny\"")) == str_in(host_name(*host), "copilot cursor"));
             reply = reply_render(arena, &event, &(Reply){0});
             CHECK(reply.status == 0 && !reply.out.len && !reply.err.len);
         }
@@ -128,27 +130,27 @@ TEST(every_host_is_stopped_by_status_two_and_a_reason)
 
 TEST(only_claude_code_is_asked_or_given_a_new_input)
 {
-    Event event = {.host = HOST_CLAUDE, .kind = EVENT_CALL, .can_ask = true};
+    Event event = {.host = HOST(claude), .kind = EVENT_CALL, .can_ask = true};
     CHECK_STR(reply_render(arena, &event, &(Reply){.kind = REPLY_ASK, .reason = STR("why")}).out,
               "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":"
               "\"ask\",\"permissionDecisionReason\":\"why\"}}\n");
     Reply rewrite = {.input = JSON_LITERAL("{}")};
     CHECK(str_contains(reply_render(arena, &event, &rewrite).out, STR("updatedInput")));
-    event.host = HOST_CODEX;
+    event.host = HOST(codex);
     CHECK_STR(reply_render(arena, &event, &rewrite).out, "");
 }
 
 TEST(settings_files_are_known_at_every_level)
 {
-    CHECK_INT(settings_host(STR("/p/.claude/settings.local.json")), HOST_CLAUDE);
-    CHECK_INT(settings_host(STR("/etc/claude-code/managed-settings.d/x.json")), HOST_CLAUDE);
-    CHECK_INT(settings_host(STR("/h/.codex/config.toml")), HOST_CODEX);
-    CHECK_INT(settings_host(STR("/etc/gemini-cli/settings.json")), HOST_GEMINI);
-    CHECK_INT(settings_host(STR("/p/.github/hooks/any.json")), HOST_COPILOT);
-    CHECK_INT(settings_host(STR("/Library/Application Support/Cursor/hooks.json")), HOST_CURSOR);
-    CHECK_INT(settings_host(STR("/p/.vscode/settings.json")), HOST_UNKNOWN);
-    CHECK_INT(settings_host(STR("/src/codex/config.toml")), HOST_UNKNOWN);
-    CHECK(settings_folder(STR("/h/.claude")) && !settings_folder(STR("/src/cursor")));
+    CHECK(settings_host(STR("/p/.claude/settings.local.json"), NULL) == HOST(claude));
+    CHECK(settings_host(STR("/etc/claude-code/managed-settings.d/x.json"), NULL) == HOST(claude));
+    CHECK(settings_host(STR("/h/.codex/config.toml"), NULL) == HOST(codex));
+    CHECK(settings_host(STR("/etc/gemini-cli/settings.json"), NULL) == HOST(gemini));
+    CHECK(settings_host(STR("/p/.github/hooks/any.json"), NULL) == HOST(copilot));
+    CHECK(settings_host(STR("/Library/Application Support/Cursor/hooks.json"), NULL) == HOST(cursor));
+    CHECK(settings_host(STR("/p/.vscode/settings.json"), NULL) == HOST_UNKNOWN);
+    CHECK(settings_host(STR("/src/codex/config.toml"), NULL) == HOST_UNKNOWN);
+    CHECK(settings_folder(STR("/h/.claude"), NULL) && !settings_folder(STR("/src/cursor"), NULL));
 }
 
 TEST(off_switches_are_found_however_they_are_spelled)
@@ -181,7 +183,7 @@ TEST(a_change_weakens_the_hooks_only_if_it_touches_them)
         {"{", "{ // Claude Code would ignore the file\n"},
         {"{", "{,"}};
     Str text;
-    registration_add(arena, HOST_CLAUDE, STR("/bin"), STR("{\"model\": \"a\"}"), &text, NULL);
+    registration_add(arena, &(Installation){HOST(claude), .folder = STR("/bin")}, STR("{\"model\": \"a\"}"), &text, NULL);
     for (size_t i = 0; i < COUNT_OF(edits); i++)
         CHECK(
             settings_change_weakens(arena, text, replaced(arena, text, edits[i][0], edits[i][1])));
@@ -207,7 +209,7 @@ TEST(our_entries_can_be_removed_however_they_were_laid_out_since)
 {
     Str added, removed, plain;
     Json root;
-    CHECK(registration_add(arena, HOST_GEMINI, STR("/bin"), STR("{\"a\":1}"), &added, NULL));
+    CHECK(registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")}, STR("{\"a\":1}"), &added, NULL));
     for (int round = 0; round < 200; round++) {
         Str text = spaced_at_random(arena, added);
         check_context(text);
@@ -215,7 +217,7 @@ TEST(our_entries_can_be_removed_however_they_were_laid_out_since)
         CHECK(settings_parse(arena, removed, &plain, &root, NULL));
         CHECK(json_count(root) == 1 && json_int(json_get(root, "a"), 0) == 1);
     }
-    CHECK(!registration_add(arena, HOST_GEMINI, STR("/bin"), STR("\f"), &added, NULL));
+    CHECK(!registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")}, STR("\f"), &added, NULL));
 }
 
 TEST(edits_keep_every_token_and_comment_that_is_not_ours)
@@ -224,7 +226,7 @@ TEST(edits_keep_every_token_and_comment_that_is_not_ours)
     for (int round = 0; round < 100; round++) {
         Str text = spaced_at_random(arena, source), added, removed;
         check_context(text);
-        CHECK(registration_add(arena, (Host)(1 + round % 3), STR("/a b"), text, &added, NULL));
+        CHECK(registration_add(arena, &(Installation){round % 2 ? HOST(claude) : HOST(codex), .folder = STR("/a b")}, text, &added, NULL));
         CHECK(registration_remove(arena, added, &removed, NULL));
         Str left = removed;
         for (size_t i = 0; i < text.len; i++) {
@@ -239,17 +241,17 @@ TEST(edits_keep_every_token_and_comment_that_is_not_ours)
 TEST(an_agent_is_sent_back_from_a_stop_in_its_host_s_own_way)
 {
     Reply back = {.kind = REPLY_BLOCK, .reason = STR("why"), .context = STR("more")};
-    RenderedReply reply = reply_render(arena, &(Event){HOST_CLAUDE, .kind = EVENT_STOP}, &back);
+    RenderedReply reply = reply_render(arena, &(Event){HOST(claude), .kind = EVENT_STOP}, &back);
     CHECK(reply.status == 2 && str_is(reply.err, "why\nmore\n"));
-    reply = reply_render(arena, &(Event){HOST_COPILOT, .kind = EVENT_STOP}, &back);
+    reply = reply_render(arena, &(Event){HOST(copilot), .kind = EVENT_STOP}, &back);
     CHECK(reply.status == 0 && str_is(reply.out, "{\"decision\":\"block\",\"reason\":\"why\"}\n"));
-    reply = reply_render(arena, &(Event){HOST_CURSOR, .kind = EVENT_STOP}, &back);
+    reply = reply_render(arena, &(Event){HOST(cursor), .kind = EVENT_STOP}, &back);
     CHECK(reply.status == 0 && str_is(reply.out, "{\"followup_message\":\"why\"}\n"));
 }
 
 TEST(each_step_of_a_multi_edit_is_an_edit)
 {
-    ToolCall call = call_of(arena, HOST_CLAUDE, "MultiEdit",
+    ToolCall call = call_of(arena, HOST(claude), "MultiEdit",
                             "{\"file_path\":\"a\",\"edits\":[{\"old_string\":\"1\"},"
                             "{\"old_string\":\"2\",\"new_string\":\"3\"}]}");
     ToolCalls parts = tool_parts(arena, &call);
