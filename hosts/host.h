@@ -111,7 +111,7 @@ typedef struct HostProfile {
 
 /* By name; ends with NULL. */
 extern const Host all_hosts[];
-/* Values for --host, such as "claude|codex": every host, those that can be installed and "all",
+/* Values for --host, with bars between them: every host, those that can be installed and "all",
  * and those that can be imported. */
 extern const char host_choices[], host_choices_to_install[], host_choices_to_import[];
 

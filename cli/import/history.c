@@ -132,7 +132,8 @@ static void group(History *history)
     const MapEntry *seen = history->seen.entries.items;
     for (size_t i = 0; i < history->seen.entries.count; i++) {
         Transcript *transcript = seen[i].value;
-        if (transcript && transcript->host->transcripts->names_parent && !str_is(transcript->agent, "main"))
+        if (transcript && transcript->host->transcripts->names_parent &&
+            !str_is(transcript->agent, "main"))
             map_put(&agents, transcript->agent)->value = transcript;
     }
     for (size_t i = 0; i < history->seen.entries.count; i++) {

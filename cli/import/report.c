@@ -5,10 +5,10 @@
 
 #include "base/json/json_write.h"
 #include "base/text/text.h"
-#include "hosts/examination.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
+#include "hosts/examination.h"
 #include "ledger/excerpt.h"
 #include "policy/ruling.h"
 

@@ -186,8 +186,7 @@ const Verb verb_check = {
     .options = (const Option[]){OPTION_JSON,
                                 OPTION_CWD,
                                 OPTION_POLICY,
-                                {"host", host_choices,
-                                 "whose payloads these are", 0},
+                                {"host", host_choices, "whose payloads these are", 0},
                                 {0}},
     .examples =
         (const Example[]){

@@ -6,7 +6,8 @@ static ToolCall call_of(Arena *arena, const Record *record, Json input, Json hos
                       .tool = record->tool,
                       .host_tool =
                           json_exists(host_tool) ? json_string(arena, host_tool) : record->tool,
-                      .input = json_exists(input) ? input : JSON_LITERAL("{}"), .host = host_from_name(record->host)};
+                      .input = json_exists(input) ? input : JSON_LITERAL("{}"),
+                      .host = host_from_name(record->host)};
 }
 
 ToolCall past_tool_call(Arena *arena, const Record *record)

@@ -2,11 +2,11 @@
 
 #include "base/system/path.h"
 #include "base/text/text.h"
+#include "hosts/transcript.h"
 #include "ledger/excerpt.h"
 #include "ledger/redact/redact.h"
 #include "observer/calls/calls.h"
 #include "observer/ingest/ingest_facts.h"
-#include "hosts/transcript.h"
 
 #define RULE_INPUT_CHANGED "transcript.input-changed"
 /* The host itself writes the person's answer into these tools' input. */
@@ -167,8 +167,8 @@ static bool payload_changed(Arena *arena, const Record *call, const ToolCall *as
 {
     Host host = host_from_name(call->host);
     bool writes = str_is(call->tool, "Write");
-    if (!str_is(call->source, "hook") || !host || !host->transcripts || !host->transcripts->keeps_input ||
-        !(writes || str_starts(call->tool, STR("mcp__"))))
+    if (!str_is(call->source, "hook") || !host || !host->transcripts ||
+        !host->transcripts->keeps_input || !(writes || str_starts(call->tool, STR("mcp__"))))
         return false;
     Json body = record_body(call), seen = json_get(body, "input");
     if (json_exists(json_get(body, "cut")))

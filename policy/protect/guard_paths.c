@@ -180,7 +180,8 @@ static Guard guard_for_hosts(const Matcher *matcher, const PathEffect *effect)
                   !path_eq(path_parent(effect->path), world->repo.worktree) &&
                   !path_eq(path_parent(effect->path), world->cwd) &&
                   str_starts(path_name(effect->path), STR("."));
-    bool folder = !nested && (settings_folder(effect->path, &variables) || settings_folder(effect->alias, &variables));
+    bool folder = !nested && (settings_folder(effect->path, &variables) ||
+                              settings_folder(effect->alias, &variables));
     Guard guard = folder && (effect->access & ACCESS_DELETE || effect->recursive) ? GUARD_SETTINGS
                                                                                   : GUARD_NONE;
     if (!sweeps(matcher, effect) || !str_contains(effect->path, STR("/.")))

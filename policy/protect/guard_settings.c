@@ -95,7 +95,8 @@ Guard guard_for_settings(const Matcher *matcher, const PathEffect *effect, Str f
     World *world = matcher->subject->world;
     if (world_affirms(world, STR("unhooks"), file))
         return GUARD_HOOKS_OFF;
-    if (!weakens(matcher, effect, world->live ? guard_read_settings(matcher->arena, file) : STR("")))
+    if (!weakens(matcher, effect,
+                 world->live ? guard_read_settings(matcher->arena, file) : STR("")))
         return GUARD_SETTINGS;
     world_affirm(world, STR("unhooks"), file);
     return GUARD_HOOKS_OFF;

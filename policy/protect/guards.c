@@ -171,8 +171,10 @@ static bool switches_hooks_off(Arena *arena, Host host, const Command *command)
 {
     if (!host->settings || !host->settings->off_arguments)
         return false;
-    Str pattern = arena_format(arena, "%s|%s", host->settings->off_arguments, ANY_HOSTS_OFF_ARGUMENTS);
-    return regex_test(regex_compile(arena, pattern, REGEX_SEARCH, NULL), command->text) != REGEX_NO_MATCH;
+    Str pattern =
+        arena_format(arena, "%s|%s", host->settings->off_arguments, ANY_HOSTS_OFF_ARGUMENTS);
+    return regex_test(regex_compile(arena, pattern, REGEX_SEARCH, NULL), command->text) !=
+           REGEX_NO_MATCH;
 }
 
 static Guard guard_for_command(const Matcher *matcher, const Command *command)

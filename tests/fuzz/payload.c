@@ -44,8 +44,7 @@ static void use_as_settings(Arena *arena, Str text)
     settings_host(text, NULL);
     Installation gemini = {.host = host_from_name(STR("gemini")), .folder = STR("/bin")};
     /* Editing is slow, and a payload would exercise nothing new in it. */
-    if (!str_contains(text, STR("hooks")) ||
-        !registration_add(arena, &gemini, text, &added, NULL))
+    if (!str_contains(text, STR("hooks")) || !registration_add(arena, &gemini, text, &added, NULL))
         return;
     require(registration_add(arena, &gemini, added, &again, NULL));
     require(str_eq(added, again));
@@ -58,12 +57,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Str text = {(const char *)data, size};
     for (Hook hook = HOOK_PRE; hook <= HOOK_SESSION; hook++) {
         Event event;
-        if (event_parse(&arena, text, hook, all_hosts[size % (host_index(HOST_UNKNOWN) + 1)], &event, NULL))
+        if (event_parse(&arena, text, hook, all_hosts[size % (host_index(HOST_UNKNOWN) + 1)],
+                        &event, NULL))
             use_event(&arena, &event);
         RenderedReply reply =
             reply_render(&arena, &event, &(Reply){.kind = REPLY_BLOCK, .reason = text});
         require_json(reply.out);
-        require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len) || str_contains(reply.out, STR("\"deny\"")));
+        require(event.kind != EVENT_CALL || (reply.status == 2 && reply.err.len) ||
+                str_contains(reply.out, STR("\"deny\"")));
     }
     use_as_settings(&arena, text);
     arena_free(&arena);

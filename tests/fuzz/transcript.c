@@ -26,7 +26,8 @@ static void describe(Arena *arena, Str text)
     Json object;
     for (const Host *host = all_hosts; *host && json_parse(text, &object, NULL); host++)
         if ((*host)->transcripts)
-            (*host)->transcripts->describe(arena, object, &(Transcript){.path = STR("/a/b/c.jsonl")});
+            (*host)->transcripts->describe(arena, object,
+                                           &(Transcript){.path = STR("/a/b/c.jsonl")});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -36,8 +37,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (Str rest = {(const char *)data, size}; str_next(&rest, '\n', &line.text);) {
         describe(&arena, line.text);
         for (const Host *each = all_hosts; *each; each++) {
-Host host = *each;
-if (!host->transcripts) continue;
+            Host host = *each;
+            if (!host->transcripts)
+                continue;
             Transcript transcript = {.host = host, .agent = STR("main"), .thread = STR("child")};
             Entries entries = {0};
             transcript_read_line(&arena, &transcript, &line, &entries);

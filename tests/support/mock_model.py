@@ -1,4 +1,4 @@
-"""A scripted stand-in for the model APIs of four hosts, on loopback.
+"""A scripted stand-in for the model APIs of the hosts, on loopback.
 
     mock_model.py SCRIPT LOG PORT_FILE
 
@@ -67,6 +67,19 @@ class Anthropic:
         yield {"type": "message_delta", "usage": usage,
                "delta": {"stop_reason": "tool_use" if calls else "end_turn"}}
         yield {"type": "message_stop"}
+
+
+class OpenCode(Anthropic):
+    def call(self, tool, fields):
+        if tool == "Bash":
+            return "bash", {"description": "A step", **fields}
+        if tool == "Agent":
+            return "task", {"subagent_type": "general", "description": fields["description"],
+                            "prompt": fields["prompt"]}
+        if tool in ("Read", "Write", "Edit"):
+            return tool.lower(), renamed(fields, file_path="filePath", old_string="oldString",
+                                         new_string="newString")
+        return re.sub(r"^mcp__(.+?)__", r"\1_", tool), fields
 
 
 class Responses:
@@ -172,7 +185,8 @@ class Chat:
                             "finish_reason": "tool_calls" if calls else "stop"}]}
 
 
-APIS = {"/v1/messages": Anthropic(), "/v1/responses": Responses(),
+APIS = {"/opencode/messages": OpenCode(), "/v1/messages": Anthropic(),
+        "/v1/responses": Responses(),
         ":streamGenerateContent": Gemini(), "/v1/chat/completions": Chat()}
 
 

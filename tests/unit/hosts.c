@@ -122,7 +122,8 @@ TEST(every_host_is_stopped_by_status_two_and_a_reason)
             Event event = {.host = *host, .kind = EVENT_CALL};
             RenderedReply reply = reply_render(arena, &event, &(Reply){.kind = kind});
             CHECK(reply.status == 2 && str_trim(reply.err).len);
-            CHECK(str_contains(reply.out, STR("\"deny\"")) == str_in(host_name(*host), "copilot cursor"));
+            CHECK(str_contains(reply.out, STR("\"deny\"")) ==
+                  str_in(host_name(*host), "copilot cursor"));
             reply = reply_render(arena, &event, &(Reply){0});
             CHECK(reply.status == 0 && !reply.out.len && !reply.err.len);
         }
@@ -147,7 +148,8 @@ TEST(settings_files_are_known_at_every_level)
     CHECK(settings_host(STR("/h/.codex/config.toml"), NULL) == HOST(codex));
     CHECK(settings_host(STR("/etc/gemini-cli/settings.json"), NULL) == HOST(gemini));
     CHECK(settings_host(STR("/p/.github/hooks/any.json"), NULL) == HOST(copilot));
-    CHECK(settings_host(STR("/Library/Application Support/Cursor/hooks.json"), NULL) == HOST(cursor));
+    CHECK(settings_host(STR("/Library/Application Support/Cursor/hooks.json"), NULL) ==
+          HOST(cursor));
     CHECK(settings_host(STR("/p/.vscode/settings.json"), NULL) == HOST_UNKNOWN);
     CHECK(settings_host(STR("/src/codex/config.toml"), NULL) == HOST_UNKNOWN);
     CHECK(settings_folder(STR("/h/.claude"), NULL) && !settings_folder(STR("/src/cursor"), NULL));
@@ -183,7 +185,8 @@ TEST(a_change_weakens_the_hooks_only_if_it_touches_them)
         {"{", "{ // Claude Code would ignore the file\n"},
         {"{", "{,"}};
     Str text;
-    registration_add(arena, &(Installation){HOST(claude), .folder = STR("/bin")}, STR("{\"model\": \"a\"}"), &text, NULL);
+    registration_add(arena, &(Installation){HOST(claude), .folder = STR("/bin")},
+                     STR("{\"model\": \"a\"}"), &text, NULL);
     for (size_t i = 0; i < COUNT_OF(edits); i++)
         CHECK(
             settings_change_weakens(arena, text, replaced(arena, text, edits[i][0], edits[i][1])));
@@ -209,7 +212,8 @@ TEST(our_entries_can_be_removed_however_they_were_laid_out_since)
 {
     Str added, removed, plain;
     Json root;
-    CHECK(registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")}, STR("{\"a\":1}"), &added, NULL));
+    CHECK(registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")},
+                           STR("{\"a\":1}"), &added, NULL));
     for (int round = 0; round < 200; round++) {
         Str text = spaced_at_random(arena, added);
         check_context(text);
@@ -217,7 +221,8 @@ TEST(our_entries_can_be_removed_however_they_were_laid_out_since)
         CHECK(settings_parse(arena, removed, &plain, &root, NULL));
         CHECK(json_count(root) == 1 && json_int(json_get(root, "a"), 0) == 1);
     }
-    CHECK(!registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")}, STR("\f"), &added, NULL));
+    CHECK(!registration_add(arena, &(Installation){HOST(gemini), .folder = STR("/bin")}, STR("\f"),
+                            &added, NULL));
 }
 
 TEST(edits_keep_every_token_and_comment_that_is_not_ours)
@@ -226,7 +231,9 @@ TEST(edits_keep_every_token_and_comment_that_is_not_ours)
     for (int round = 0; round < 100; round++) {
         Str text = spaced_at_random(arena, source), added, removed;
         check_context(text);
-        CHECK(registration_add(arena, &(Installation){round % 2 ? HOST(claude) : HOST(codex), .folder = STR("/a b")}, text, &added, NULL));
+        CHECK(registration_add(
+            arena, &(Installation){round % 2 ? HOST(claude) : HOST(codex), .folder = STR("/a b")},
+            text, &added, NULL));
         CHECK(registration_remove(arena, added, &removed, NULL));
         Str left = removed;
         for (size_t i = 0; i < text.len; i++) {

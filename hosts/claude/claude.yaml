@@ -1,4 +1,5 @@
-# The build adds these to the end of the pack of the same name.
+pack: self-protection
+rules:
   - id: self-protection.claude-hooks-off
     program: [claude, claude-code]
     command: |
