@@ -1,6 +1,6 @@
 # The packs are compiled into the executables, so that no hook parses them.
 
-PACKS := $(sort $(wildcard policy/packs/*.yaml))
+PACKS := $(sort $(wildcard policy/packs/*.yaml)) $(sort $(wildcard hosts/*/*.yaml))
 EMBED_SOURCES := policy/packs/embed.c $(wildcard base/*.c base/*/*.c policy/schema/*.c) \
 	$(patsubst %,policy/%.c,load/compile load/mask rules/needs rules/pattern)
 GENERATED += $(BUILD)/generated/packs.c

@@ -2,6 +2,7 @@
  * ledger and is denied whatever their mode. No host is there to run the command. */
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/json/json_write.h"
 #include "base/system/file.h"
