@@ -147,7 +147,7 @@ static void look_at_transcript(HistorySearch *search, Arena *arena, Str path, in
     Str id = session_id_clean(arena, transcript.session);
     if (file_exists(home_session_path(search->home, arena, id, "ledger.jsonl").ptr))
         return;
-    int64_t since = search->checkup->hooked_since_ms[transcript.host];
+    int64_t since = search->checkup->hooked_since_ms[host_index(transcript.host)];
     Unhooked *found =
         since && modified_ms >= since ? &search->despite_hooks : &search->without_hooks;
     found->count++;

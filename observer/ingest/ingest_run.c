@@ -56,7 +56,7 @@ void ingest_add_path(Ingest *ingest, Host host, Str path, Str agent)
 {
     Arena *arena = ingest->arena;
     Transcript transcript, child;
-    if (!path_is_absolute(path) || host == HOST_CURSOR || host == HOST_UNKNOWN ||
+    if (!path_is_absolute(path) ||
         !transcript_attach(arena, host, path_real(arena, path), &transcript, NULL))
         return;
     if (str_is(transcript.agent, "main"))
