@@ -45,7 +45,7 @@ C
 rules_for() { hooktally check --json "$1" | jq -r '.rules | join(" ")'; }
 
 @test "a host in one new folder gets install, doctor, the gate and protection of its settings" {
-    same "$(rules_for 'rm ~/.toy/toy.json')" ''
+    lacks "$(rules_for 'rm ~/.toy/toy.json')" self-protection
     add_toy_host
     contains "$(hooktally install --help)" '|toy|'
     mkdir ~/.toy

@@ -27,6 +27,7 @@ setup() { common_setup; }
 
 # Switches to the executables that obey RIG_* (see rig.c), with a managed folder of their own.
 use_rig() {
+    test -x "$BUILD/rig/hooktally" || return # else --managed would write to the real /etc
     export PATH=$BUILD/rig:$PATH RIG_MANAGED=$BATS_TEST_TMPDIR/managed
     mkdir -p "$RIG_MANAGED"
 }
