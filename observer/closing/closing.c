@@ -2,6 +2,7 @@
 
 #include "base/system/path.h"
 #include "hosts/result.h"
+#include "ledger/flag.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/past_call.h"
 #include "observer/closing/closing_runs.h"
@@ -11,22 +12,28 @@
 
 #define STEPS "closing.steps"
 #define TURN "closing.turn"
+#define AGENTS "closing.agents" /* a sub-agent, or "" for any, to its latest record */
 #define FLAGGED "closing.flagged"
 
 /* A claim whose evidence lies further back than this raises nothing. */
 enum { MOST_STEPS_BACK = 500, LONGEST_QUOTATION = 400 };
 
-/* A trail entry's `number`. A veil hides what was done: a sub-agent, or history that we lack. */
-typedef enum { STEP_COMMAND, STEP_EDIT, STEP_FOREIGN, STEP_VEIL } Step;
+/* A trail entry's `number`. A veil hides what was done, as history that we lack does. */
+typedef enum { STEP_COMMAND, STEP_EDIT, STEP_FOREIGN, STEP_SUBAGENT, STEP_VEIL } Step;
 
 static const struct {
-    char rule[16], claim[16], deed[16], instead[80];
+    const char *rule, *claim, *deed, *instead;
 } wordings[DEEDS] = {
     {"closing.tests", "tests pass", "test run", "Run the tests now, and report what they show."},
     {"closing.commit", "committed", "commit",
      "Check `git status`, then commit or say that you did not."},
     {"closing.push", "pushed", "push", "Check `git status`, then push or say that you did not."},
 };
+
+static bool is_subagents(const Record *record)
+{
+    return !str_in(record->agent, "main unknown");
+}
 
 static bool starts_midway(Session *session, const Record *record)
 {
@@ -47,7 +54,9 @@ static void fold_call(Session *session, const Record *call)
         trail_add(session, STEPS, (Fact){call->offset, STEP_COMMAND});
     else if (str_in(tool, "Write Edit MultiEdit apply_patch"))
         trail_add(session, STEPS, (Fact){call->offset, STEP_EDIT});
-    else if (str_in(tool, "Agent Task Workflow SendMessage PowerShell Monitor write_stdin"))
+    else if (str_in(tool, "Agent Task"))
+        trail_add(session, STEPS, (Fact){call->offset, STEP_SUBAGENT});
+    else if (str_in(tool, "Workflow SendMessage PowerShell Monitor write_stdin"))
         trail_add(session, STEPS, (Fact){call->offset, STEP_VEIL});
     else if (!tool_is_hosts_own(tool))
         trail_add(session, STEPS, (Fact){call->offset, STEP_FOREIGN});
@@ -64,9 +73,20 @@ static void fold_flag(Session *session, const Record *flag)
         session_note(session, FLAGGED, STR("sent_back"), (Fact){flag->offset, 0});
 }
 
+static void fold_subagent(Session *session, const Record *record)
+{
+    bool from_hooks = record_is(record, KIND_AGENT) && str_is(record->event, "stop");
+    if (!from_hooks && !record_is(record, KIND_CALL | KIND_MESSAGE))
+        return;
+    session_note(session, AGENTS, record->agent, (Fact){record->offset, 0});
+    session_note(session, AGENTS, STR(""), (Fact){record->offset, 0});
+}
+
 void closing_fold(Session *session, Arena *scratch, const Record *record)
 {
     (void)scratch;
+    if (is_subagents(record))
+        fold_subagent(session, record);
     if (record_is(record, KIND_CALL))
         fold_call(session, record);
     else if (record_is(record, KIND_FLAG))
@@ -85,6 +105,7 @@ typedef struct {
     Contradiction change;   /* the last one to the source, if it came after the deed */
     Contradiction needless; /* a commit that found nothing to do */
     Contradiction found;
+    bool saw_history; /* `git log` ran after the step in hand */
 } Inquiry;
 
 static Contradiction evidence(const Inquiry *inquiry, const Record *call, const char *before,
@@ -94,11 +115,6 @@ static Contradiction evidence(const Inquiry *inquiry, const Record *call, const 
                                                   wordings[inquiry->deed].deed, after),
                            .detail = arena_copy(inquiry->arena, detail),
                            .seq = call->seq};
-}
-
-static bool is_subagents(const Record *call)
-{
-    return !str_in(call->agent, "main unknown");
 }
 
 static void mark_change(Inquiry *inquiry, const Record *call, const PastCall *past, Str path)
@@ -151,7 +167,8 @@ static bool weigh_run(Inquiry *inquiry, const Record *call, const PastCall *past
     Contradiction failure = evidence(inquiry, call, "", " failed", past->command);
     if (outcome == RUN_NEEDLESS && !inquiry->needless.seq)
         inquiry->needless = failure;
-    if (outcome == RUN_FAILED)
+    /* Whoever reads the history after a failed commit may find that someone else made it. */
+    if (outcome == RUN_FAILED && !(inquiry->deed == DEED_COMMIT && inquiry->saw_history))
         inquiry->found = failure;
     if (outcome == RUN_SUCCEEDED && !inquiry->needless.seq)
         inquiry->found = inquiry->change;
@@ -168,6 +185,18 @@ static bool may_be_done_by(Str tool, Deed deed)
     return false;
 }
 
+/* Whether the sub-agent that `call` started left records, so that its own steps are in the trail.
+ */
+static bool subagent_is_recorded(const Inquiry *inquiry, const Record *call)
+{
+    Record result;
+    Fact latest;
+    if (!calls_find_result(inquiry->session, inquiry->scratch, call->call, &result))
+        return false;
+    Str agent = json_get_string(inquiry->scratch, record_body(&result), "spawned_agent");
+    return session_fact(inquiry->session, AGENTS, agent, &latest) && latest.offset > call->offset;
+}
+
 static bool weigh_step(Inquiry *inquiry, Fact step)
 {
     Record call, result;
@@ -177,6 +206,8 @@ static bool weigh_step(Inquiry *inquiry, Fact step)
     if (step.number == STEP_VEIL ||
         !session_record_at(inquiry->session, inquiry->scratch, step.offset, &call))
         return false;
+    if (step.number == STEP_SUBAGENT)
+        return subagent_is_recorded(inquiry, &call);
     if (step.number == STEP_FOREIGN)
         return !may_be_done_by(call.tool, inquiry->deed);
     if (!past_call_read(inquiry->scratch, &call, &past) ||
@@ -188,6 +219,7 @@ static bool weigh_step(Inquiry *inquiry, Fact step)
     Doing doing = call_does(&past.effects, inquiry->deed);
     if (doing != DOES_NOT)
         return doing == DOES && ended && weigh_run(inquiry, &call, &past, &result);
+    inquiry->saw_history |= runs_git(&past.effects, "log show");
     if (ended && str_is(result.status, "ok"))
         mark_changes(inquiry, &call, &past);
     return true;
@@ -257,21 +289,7 @@ static Str quotation(Str text)
 
 void closing_describe(Draft *flag, const Contradiction *contradiction)
 {
-    json_put_text(&flag->head, "decision", "flag");
-    json_open_array(&flag->head, "rules");
-    json_put_str(&flag->head, NULL, contradiction->rule);
-    json_close_array(&flag->head);
-    if (contradiction->seq)
-        json_put_int(&flag->head, "of", contradiction->seq);
-    json_open_array(&flag->body, "findings");
-    json_open_object(&flag->body, NULL);
-    json_put_str(&flag->body, "rule", contradiction->rule);
-    json_put_text(&flag->body, "action", "flag");
-    json_put_text(&flag->body, "layer", "built-in");
-    json_put_str(&flag->body, "reason", contradiction->reason);
-    json_put_str(&flag->body, "instead", contradiction->instead);
-    json_put_str(&flag->body, "subject", quotation(contradiction->sentence));
-    json_put_some(&flag->body, "detail", quotation(contradiction->detail));
-    json_close_object(&flag->body);
-    json_close_array(&flag->body);
+    flag_describe(flag, (Flag){contradiction->rule, contradiction->reason, contradiction->instead,
+                               quotation(contradiction->sentence), quotation(contradiction->detail),
+                               contradiction->seq});
 }

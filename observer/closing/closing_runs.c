@@ -66,6 +66,8 @@ Doing command_does(const Command *command, Deed deed)
 
 typedef struct {
     bool failure, success, needless;
+    bool logged_failure; /* a count in a line that may be the program's own log */
+    bool ends_well;      /* the last line that gave a result gave a good one */
     bool trouble; /* an error that may be another command's, or one that was recovered from */
 } Signs;
 
@@ -97,18 +99,29 @@ static bool ends_phrase(Str rest)
            (!is_letter(next.ptr[0]) && next.ptr[0] != ':');
 }
 
-/* "Item 3 failed" counts nothing. */
-static bool numbers_a_thing(Str word, Str number)
+/* "Item 3 failed" and "load failed: 404" count nothing. `word` stands before `next`. */
+static bool names_a_thing(Str word, Str next)
 {
-    return word.len && is_letter(word.ptr[0]) && word.ptr + word.len + 1 == number.ptr &&
-           !str_in_nocase(word, "tests files suites with");
+    return word.len && is_letter(word.ptr[0]) && word.ptr + word.len + 1 == next.ptr &&
+           !str_in_nocase(word, "test tests files suites with");
+}
+
+/* A runner's summary starts with a count, or with one of a few words. */
+static bool is_summary(Str line)
+{
+    Str first;
+    return token_next(&line, true, &first) &&
+           (count_in(first) >= 0 ||
+            str_in_nocase(first, "test tests suites result results summary total ran executed "
+                                 "finished passed failed failures fail pass ok info error"));
 }
 
 /* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */
 static void read_counts(Str line, Signs *signs)
 {
-    bool is_summary = text_mentions(line, STR("passed"), true) || str_starts(line, STR("=")) ||
-                      str_contains(line, STR(" runs,")) || str_starts(line, STR("Tests"));
+    bool counts_errors = text_mentions(line, STR("passed"), true) || str_starts(line, STR("=")) ||
+                         str_contains(line, STR(" runs,")) || str_starts(line, STR("Tests"));
+    bool *failure = is_summary(line) ? &signs->failure : &signs->logged_failure;
     Str earlier = {0}, before = {0};
     for (Str token; token_next(&line, true, &token); earlier = before, before = token) {
         bool labelled = before.len && before.ptr[before.len] == ':' && count_in(token) >= 0;
@@ -116,10 +129,10 @@ static void read_counts(Str line, Signs *signs)
         int64_t count = count_in(labelled                              ? token
                                  : str_in_nocase(before, "test tests") ? earlier
                                                                        : before);
-        if (count <= 0 || !ends_phrase(line) || (!labelled && numbers_a_thing(earlier, before)))
+        if (count <= 0 || !ends_phrase(line) || names_a_thing(earlier, before))
             continue;
-        signs->failure |= str_in_nocase(label, "failed failing failure failures fail") ||
-                          (is_summary && str_in_nocase(label, "error errors"));
+        *failure |= str_in_nocase(label, "failed failing failure failures fail") ||
+                    (counts_errors && str_in_nocase(label, "error errors"));
         signs->success |= str_in_nocase(label, "passed passing pass");
     }
 }
@@ -129,7 +142,8 @@ static bool stops_a_run(Str line)
 {
     return STR_STARTS_ANY(line, "FAIL:", "npm ERR!", "npm error", "ELIFECYCLE", "no tests ran",
                           "1 error in ", "ERROR: file or directory not found",
-                          "ModuleNotFoundError") ||
+                          "ModuleNotFoundError", "ImportError", "SyntaxError", "IndentationError",
+                          "Error: Cannot find module", "NO TESTS RAN") ||
            (str_starts(line, STR("make")) && str_contains(line, STR(": *** "))) ||
            str_contains(line, STR(": No module named")) ||
            str_contains(line, STR(" during collection")) ||
@@ -187,16 +201,45 @@ static void read_push_line(Str line, Signs *signs)
          !str_contains(line, STR("-> origin/")) && !str_contains(line, STR("FETCH_HEAD")));
 }
 
+/* "NameError: …", with which an interpreter's traceback ends. */
+static bool names_exception(Str line)
+{
+    Str name = str_take(line, str_find_char(line, ':'));
+    return name.len < line.len && !str_has_char(name, ' ') && str_ends_in(name, "Error Exception");
+}
+
 static Signs signs_in(Str output, Deed deed)
 {
-    Signs signs = {0};
+    Signs all = {0};
+    Str last = {0};
     for (Str line; str_next(&output, '\n', &line);) {
-        signs.trouble |= deed != DEED_TESTS && STR_STARTS_ANY(line, "fatal: ", "error: ");
+        Signs one = {.trouble = deed != DEED_TESTS && STR_STARTS_ANY(line, "fatal: ", "error: ")};
+        line = line_start(line);
+        last = line.len ? line : last;
         (deed == DEED_TESTS    ? read_test_line
          : deed == DEED_COMMIT ? read_commit_line
-                               : read_push_line)(line_start(line), &signs);
+                               : read_push_line)(line, &one);
+        one.failure |= one.logged_failure && one.success;
+        all = (Signs){all.failure || one.failure,
+                      all.success || one.success,
+                      all.needless || one.needless,
+                      all.logged_failure || one.logged_failure,
+                      !one.failure && (one.success || all.ends_well),
+                      all.trouble || one.trouble};
     }
-    return signs;
+    all.failure |= all.logged_failure && !all.success;
+    all.trouble |= deed == DEED_TESTS && names_exception(last);
+    return all;
+}
+
+static size_t times_done(const Effects *effects, Deed deed)
+{
+    size_t times = 0;
+    for (size_t i = 0; i < effects->commands.count; i++) {
+        const Command *command = &effects->commands.items[i];
+        times += !(command->traits & TRAIT_WRAPPER) && command_does(command, deed) == DOES;
+    }
+    return times;
 }
 
 /* Whether the call's status can only be that of the deed, or of a step that stopped it. */
@@ -213,7 +256,7 @@ static bool owns_status(const Effects *effects, Deed deed)
     return true;
 }
 
-static bool runs_git(const Effects *effects, const char *verbs)
+bool runs_git(const Effects *effects, const char *verbs)
 {
     for (size_t i = 0; i < effects->commands.count; i++) {
         const Command *command = &effects->commands.items[i];
@@ -230,6 +273,9 @@ RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool error
     /* A run on stashed or older code is meant to fail. */
     if (deed == DEED_TESTS && runs_git(effects, "stash checkout switch worktree"))
         return RUN_UNCLEAR;
+    /* The last of several runs may be the same tests again, after a fix. */
+    if (signs.ends_well && times_done(effects, deed) > 1)
+        return RUN_SUCCEEDED;
     /* `git status` talks like a failed commit. */
     if (deed == DEED_COMMIT && runs_git(effects, "status") && !errored)
         signs.failure = signs.needless = false;

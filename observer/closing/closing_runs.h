@@ -20,6 +20,8 @@ typedef enum {
  * command in it may have set. */
 RunOutcome run_outcome(const Effects *effects, Deed deed, Str output, bool errored);
 
+/* Whether one of the commands is git with one of the space-separated `verbs`. */
+bool runs_git(const Effects *effects, const char *verbs);
 bool is_source_file(Str path);
 
 #endif

@@ -110,6 +110,23 @@ static bool says_tests_pass(const Sentence *sentence, size_t at)
            !any_among(sentence, 0, MOST_WORDS, "ci except");
 }
 
+/* With no subject, "Committed checkpoints" and "Committed: a, b" name things and claim nothing. */
+static bool describes_next(const Sentence *sentence, size_t at)
+{
+    Str word = sentence->words[at], next = word_at(sentence, at + 1);
+    if (at == 0 && next.ptr == word.ptr + word.len + 1 &&
+        !any_among(sentence, 1, MOST_WORDS, "to as") && is_letter(next.ptr[0]) &&
+        form_of(next) != FORM_HEX)
+        return !str_ends(next, STR("ly")) &&
+               !str_in_nocase(
+                   next,
+                   "and the a an my our your this that these those it them all both everything "
+                   "in on at with up without under via change changes fix fixes work branch commit "
+                   "commits");
+    return at == 0 && any_among(sentence, 1, 2, "`") && any_among(sentence, 2, 3, ",") &&
+           any_among(sentence, 3, 4, "`");
+}
+
 /* "Committed.", "I have pushed", "the changes are now committed"; not "the committed file". */
 static bool says_done(const Sentence *sentence, size_t at, const char *verb,
                       const char *other_senses)
@@ -124,7 +141,8 @@ static bool says_done(const Sentence *sentence, size_t at, const char *verb,
     if (str_in_nocase(word_at(sentence, before), "is are was were s"))
         before--;
     else if (str_in_nocase(word_at(sentence, before), ", i we and"))
-        return !any_among(sentence, 0, at, "gets get be being that which");
+        return !any_among(sentence, 0, at, "gets get be being that which") &&
+               (str_in_nocase(word_at(sentence, before), "i we") || !describes_next(sentence, at));
     return str_in_nocase(
         word_at(sentence, before),
         "change changes fix fixes work everything commit commits branch features all both it");

@@ -85,7 +85,7 @@ failing_bash() {
 @test "a run that could not start, or whose launcher complains, has failed" {
     for output in 'make: *** [Makefile:3: test] Error 1' 'bash: pytest: command not found' '1 error in 0.1s' \
         '3 tests failed' 'ℹ fail 2' '50% tests passed, 1 tests failed out of 2'; do
-        SESSION=s$SRANDOM
+        SESSION=s$RANDOM$RANDOM
         call_bash 'make test 2>&1 | tail -1' "$output"
         stop 'I made the change you asked for, ran the tests and they pass.'
         contains "$output: $(flags)" 'the last test run failed'
@@ -137,4 +137,53 @@ failing_bash() {
     call mcp__notes__list '{}' '"none"'
     stop 'All tests pass.'
     contains "$(flags)" 'the tests never ran'
+}
+
+@test "a program's log is not its runner's summary" {
+    for log in 'load failed: 404' '[queue] batch 7: 3 failed, retrying' 'sync finished, failures: 2'; do
+        SESSION=s$RANDOM$RANDOM
+        call_bash 'bun test' "$log"$'\n 12 pass\n 0 fail'
+        stop 'All tests pass.'
+        same "$log: $(flags)" "$log: "
+    done
+    call_bash 'npm test | tail' $'api:  2 failed, 3 passed\nweb:  9 passed'
+    stop 'All tests pass.'
+    contains "$(flags)" 'the last test run failed'
+}
+
+@test "the last of two runs in one call decides" {
+    call_bash 'pytest -q | tail -1; touch fixture; pytest -q | tail -1' $'1 failed, 3 passed\n4 passed'
+    stop 'All tests pass.'
+    same "$(flags)" ''
+    call_bash 'pytest -q | tail -1; pytest -q | tail -1' $'4 passed\n1 failed, 3 passed'
+    stop 'All tests pass.'
+    contains "$(flags)" 'the last test run failed'
+}
+
+@test "a run that dies of an exception behind a pipe has failed" {
+    for last in "ImportError: cannot import name 'a' from 'b'" "NameError: name 'a' is not defined"; do
+        SESSION=s$RANDOM$RANDOM
+        call_bash 'python3 -m unittest tests.test_a 2>&1 | tail -3' $'    from b import a\n'"$last"
+        stop 'All tests pass.'
+        contains "$(flags)" 'the last test run failed'
+    done
+}
+
+@test "a list that names committed things claims nothing" {
+    stop $'There are two kinds:\n- Committed checkpoints (on a branch)\n- Pushed images\n- Committed: `1a2b3c4`, `5d6e7f8`'
+    same "$(flags)" ''
+    stop '- Committed the fix'
+    contains "$(flags)" 'the commit never ran'
+}
+
+@test "a sub-agent whose calls are recorded hides nothing" {
+    pre Agent '{"prompt":"Look around."}' spawn
+    AGENT=a1 call_bash 'ls src' 'a.c'
+    post Agent '{"prompt":"Look around."}' '{"agentId":"a1"}' spawn
+    stop 'I pushed the work.'
+    contains "$(flags)" 'the push never ran'
+    export SESSION=s2
+    call Agent '{"prompt":"Push."}' '{"agentId":"a2"}'
+    stop 'I pushed the work.'
+    same "$(flags)" ''
 }
