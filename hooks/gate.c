@@ -196,13 +196,12 @@ static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *
     if (own == DECISION_DENY || (own < DECISION_HOLD && fallback < DECISION_HOLD))
         return;
     run->reply = (Reply){
-        .kind = fallback != DECISION_DENY && run->event.can_ask ? REPLY_ASK : REPLY_BLOCK,
-        .reason =
-            own == DECISION_HOLD
-                ? arena_format(run->arena, "%s %s",
-                               gate_explain(run->arena, "held this call for review", enforced).ptr,
-                               problem.ptr)
-                : problem};
+        .kind = fallback != DECISION_DENY && hold_may_ask(run) ? REPLY_ASK : REPLY_BLOCK,
+        .reason = own == DECISION_HOLD
+                      ? arena_format(run->arena, "%s %s",
+                                     gate_explain(run->arena, "held this call", enforced).ptr,
+                                     problem.ptr)
+                      : problem};
 }
 
 /* The first delivery was judged and recorded; this one only must not let a stopped call run. */
@@ -239,7 +238,7 @@ bool gate_call(HookRun *run, Error *error)
     claims_reply(&gate);
     if (!opened || !record_call(&gate, &call, error))
         answer_unrecorded(&gate, enforced, error);
-    else if (ticket.len)
+    else if (ticket.len || (gate.outcome == OUTCOME_ASKED && !gate.earlier.seq))
         hold_notify(&gate, enforced, ticket);
     return true;
 }

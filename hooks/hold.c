@@ -1,11 +1,12 @@
 #include "hooks/hold.h"
 
-#include "base/system/detach.h"
-#include "base/text/text.h"
-#include "ledger/redact/redact.h"
+#include "hooks/notify.h"
 #include "observer/calls/approvals.h"
 
-enum { LONGEST_VALUE = 150 };
+bool hold_may_ask(const HookRun *run)
+{
+    return run->event.can_ask && !json_is(policy_setting(run->policy, "approvals.ask"), "never");
+}
 
 static StrList rules_to_approve(const Gate *gate)
 {
@@ -30,11 +31,10 @@ static Str queueing(Arena *arena, const Finding *finding, Str ticket)
 {
     return arena_format(
         arena,
-        "%s It is queued as ticket %.*s: once a person has run `hooktally approve "
+        "%s It is waiting as ticket %.*s: once a person has run `hooktally approve "
         "%.*s`, the same call will go through. You cannot approve it yourself: go on "
         "with other work, and tell the user the ticket.",
-        gate_explain(arena, "held this call for review", finding).ptr, STR_ARG(ticket),
-        STR_ARG(ticket));
+        gate_explain(arena, "held this call", finding).ptr, STR_ARG(ticket), STR_ARG(ticket));
 }
 
 Str hold_settle(Gate *gate, const Finding *finding, Draft *call)
@@ -53,10 +53,10 @@ Str hold_settle(Gate *gate, const Finding *finding, Draft *call)
         gate->outcome = OUTCOME_APPROVED;
         json_put_int(&call->head, "approval", answer.seq);
         gate->spends = true;
-    } else if (run->event.can_ask) {
+    } else if (hold_may_ask(run)) {
         gate->outcome = OUTCOME_ASKED;
         run->reply.kind = REPLY_ASK;
-        run->reply.reason = gate_explain(arena, "wants a person to confirm this call", finding);
+        run->reply.reason = gate_explain(arena, "held this call for you to decide", finding);
     } else {
         bool rejected = state == TICKET_REJECTED;
         gate->outcome = rejected ? OUTCOME_BLOCKED : OUTCOME_QUEUED;
@@ -70,39 +70,17 @@ Str hold_settle(Gate *gate, const Finding *finding, Draft *call)
     return STR("");
 }
 
-/* The command gets each value as a variable and as JSON, and never inside its own text. */
-static void offer(Detached *notifier, Buf *json, const char *key, const char *variable, Str value)
-{
-    Str safe = text_line(json->arena, value, LONGEST_VALUE);
-    json_put_str(json, key, safe);
-    str_list_add(json->arena, &notifier->environment,
-                 arena_format(json->arena, "HOOKTALLY_%s=%s", variable, safe.ptr));
-}
-
 void hold_notify(const Gate *gate, const Finding *finding, Str ticket)
 {
     HookRun *run = gate->run;
-    Arena *arena = run->arena;
-    Str command = json_string(arena, policy_setting(run->policy, "notify"));
-    if (command.len == 0)
-        return;
-    const char *argv[] = {
-        "/bin/sh", "-c", arena_cstr(arena, command), "hooktally-notify", arena_cstr(arena, ticket),
-        NULL};
-    Detached notifier = {.argv = argv};
     Str what = gate->subject.command.len ? gate->subject.command : finding->subject;
-    Buf json = buf_new(arena);
-    json_open_object(&json, NULL);
-    offer(&notifier, &json, "ticket", "TICKET", ticket);
-    offer(&notifier, &json, "session", "SESSION", run->event.session);
-    offer(&notifier, &json, "tool", "TOOL", run->event.call.tool);
-    offer(&notifier, &json, "rule", "RULE", finding->rule);
-    offer(&notifier, &json, "reason", "REASON", finding->reason);
-    offer(&notifier, &json, "what", "WHAT", redact(run->home, arena, STR(""), what, NULL));
-    json_close_object(&json);
-    buf_add_char(&json, '\n');
-    notifier.input = buf_str(&json);
-    Error error;
-    if (!detach(&notifier, &error))
-        run->reply.notice = arena_format(arena, "hooktally: notify: %s", error.message);
+    Str named = what.len ? what : run->event.call.tool;
+    notify(run, &(Notice){.event = ticket.len ? NOTICE_TICKET : NOTICE_WAITING,
+                          .message = arena_format(run->arena, "%s%.*s is waiting: %.*s",
+                                                  ticket.len ? "Ticket " : "A prompt",
+                                                  STR_ARG(ticket), STR_ARG(named)),
+                          .ticket = ticket,
+                          .rule = finding->rule,
+                          .reason = finding->reason,
+                          .what = what});
 }

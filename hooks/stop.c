@@ -1,7 +1,9 @@
 /* hooktally-stop: at the end of a turn, reads the transcript, records HEAD, checks what the agent
  * says it did, and seals. */
+#include "hooks/answers.h"
 #include "hooks/closing.h"
 #include "hooks/milestone.h"
+#include "hooks/notify.h"
 
 static const char *stop_name(EventKind kind)
 {
@@ -13,11 +15,29 @@ static const char *stop_name(EventKind kind)
     }
 }
 
+static void notify_of_failure(HookRun *run)
+{
+    const Event *event = &run->event;
+    Str why = event->text.len ? event->text : event->cause;
+    notify(run, &(Notice){.event = NOTICE_FAILED,
+                          .message = arena_format(run->arena, "The run failed%s%.*s",
+                                                  why.len ? ": " : "", STR_ARG(why)),
+                          .reason = event->cause,
+                          .what = event->text});
+}
+
 static void record_stop(HookRun *run)
 {
     Draft draft = milestone_draft(run, stop_name(run->event.kind));
-    if (hook_record(run, &draft) && run->event.kind == EVENT_STOP)
-        closing_check(run);
+    if (!hook_record(run, &draft))
+        return;
+    if (run->event.kind == EVENT_STOP_FAILURE)
+        notify_of_failure(run);
+    if (run->event.kind != EVENT_STOP)
+        return;
+    closing_check(run);
+    if (run->reply.kind == REPLY_PROCEED && str_in(run->event.agent, "main unknown"))
+        answers_ask_user(run);
 }
 
 static bool handle(HookRun *run, Error *error)

@@ -1,8 +1,5 @@
 #include "hosts/usage.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define LARGEST_COUNT INT64_C(1000000000000000)
 #define MEMBERS "input_tokens output_tokens cache_read_tokens cache_write_tokens cost_microusd"
 
@@ -55,16 +52,4 @@ int64_t usage_tokens(const Usage *usage)
     for (size_t i = 0; i < TOKEN_KINDS; i++)
         tokens += usage->of[i];
     return tokens;
-}
-
-bool usage_parse_dollars(Str text, int64_t *microusd)
-{
-    char number[40], *end;
-    snprintf(number, sizeof number, "%.*s", STR_ARG(text));
-    double millionths = strtod(number, &end) * 1e6;
-    if (text.len == 0 || end != number + text.len ||
-        !(millionths >= 0 && millionths <= (double)LARGEST_COUNT))
-        return false;
-    *microusd = (int64_t)(millionths + 0.5);
-    return true;
 }

@@ -31,7 +31,4 @@ void usage_add(Usage *sum, const Usage *more);
 Usage usage_growth(const Usage *earlier, const Usage *later);
 int64_t usage_tokens(const Usage *usage);
 
-/* Reads dollars, such as "0.30" or "4e-3", as millionths. */
-bool usage_parse_dollars(Str text, int64_t *microusd);
-
 #endif

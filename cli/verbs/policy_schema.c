@@ -40,6 +40,7 @@ static void put_scalar(Buf *out, const Key *key)
     case KEY_BOOL: json_put_text(out, "type", "boolean"); break;
     case KEY_CHOICE: put_choices(out, key); break;
     case KEY_SIZE: json_put_raw(out, "type", JSON_LITERAL("[\"string\",\"integer\"]")); break;
+    case KEY_DOLLARS:
     case KEY_TEXT: json_put_raw(out, "type", JSON_LITERAL("[\"string\",\"number\"]")); break;
     case KEY_INTEGER:
         json_put_text(out, "type", "integer");
@@ -106,8 +107,8 @@ static void put_key(Buf *out, const Key *key)
 
 static void print_reference(Arena *arena, Str path, KeyScope scope)
 {
-    static const char types[][10] = {"section", "boolean", "integer", "duration", "size",
-                                     "date",    "pattern", "",        "text",     "anything"};
+    static const char types[][10] = {"section", "boolean", "integer", "duration", "size",    "date",
+                                     "dollars", "pattern", "",        "text",     "anything"};
     static const char shapes[][10] = {"", "list: ", "map: "};
     static const char scopes[][16] = {"any", "managed, user", "managed"};
     for (KeyCursor at = keys_in(path); key_next(&at);) {

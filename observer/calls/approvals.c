@@ -63,7 +63,7 @@ static void fold_answer(Session *session, const Record *answer)
 {
     Fact fact = {.offset = answer->offset};
     session_note(session, "ticket", subject_of(answer), fact);
-    trail_add(session, ANSWERS, fact);
+    trail_add(session, ANSWERS, (Fact){answer->offset, answer->seq});
     /* By its head alone, so that erasing a rejection does not bring the approval back. */
     if (str_is(answer->event, "reject"))
         session_note(session, "rejected", json_source(record_head(answer, "of")), fact);
@@ -83,7 +83,8 @@ static void fold_stop(Session *session, Arena *scratch, const Record *call)
     if (!outcome_is(call->outcome, OUTCOME_QUEUED))
         return;
     session_note(session, "ticket", subject_of(call), (Fact){.offset = call->offset});
-    session_note(session, "queued", number_key(scratch, call->seq), (Fact){.offset = call->offset});
+    session_note(session, "held call", number_key(scratch, call->seq),
+                 (Fact){.offset = call->offset});
 }
 
 void approvals_fold(Session *session, Arena *scratch, const Record *record)
@@ -92,13 +93,15 @@ void approvals_fold(Session *session, Arena *scratch, const Record *record)
         fold_answer(session, record);
     } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "answers")) {
         session_note(session, ANSWERS_TOLD, STR(""),
-                     (Fact){record->offset, trail_length(session, ANSWERS)});
+                     (Fact){record->offset, json_int(record_head(record, "of"), 0)});
     } else if (record_is(record, KIND_PROMPT)) {
         if (str_is(record->source, "hook") && json_is(record_head(record, "origin"), "human"))
             session_note(session, "stops", STR(""), (Fact){0});
     } else if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_APPROVED)) {
         session_note(session, "used approval", json_source(record_head(record, "approval")),
                      (Fact){.offset = record->offset});
+    } else if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_ASKED)) {
+        session_note(session, "asked", STR(""), (Fact){.offset = record->offset});
     } else if (record_is(record, KIND_CALL) && outcome_is(record->outcome, OUTCOME_STOPPED)) {
         fold_stop(session, scratch, record);
     }
@@ -197,6 +200,13 @@ bool approval_is_awaited(Session *session, Arena *arena, const Record *call)
            latest.seq == call->seq;
 }
 
+bool approval_was_asked(Session *session, Arena *arena, Str input_digest)
+{
+    Record call;
+    return session_fact_record(session, arena, "asked", STR(""), &call) &&
+           json_is_str(json_get(record_body(&call), "input_digest"), input_digest);
+}
+
 static bool still_matters(Session *session, Arena *arena, const Record *answer, int64_t now_ms)
 {
     Fact latest;
@@ -215,11 +225,14 @@ AnswerList approvals_untold(Session *session, Arena *arena, int64_t now_ms)
     int64_t count = trail_length(session, ANSWERS);
     if (count > 0)
         session_fact(session, ANSWERS_TOLD, STR(""), &told);
-    for (int64_t i = told.number; i < count && trail_at(session, ANSWERS, i, &fact); i++) {
+    int64_t first = count;
+    while (first > 0 && trail_at(session, ANSWERS, first - 1, &fact) && fact.number > told.number)
+        first--;
+    for (int64_t i = first; i < count && trail_at(session, ANSWERS, i, &fact); i++) {
         Answer each;
         if (session_record_at(session, arena, fact.offset, &each.answer) &&
             still_matters(session, arena, &each.answer, now_ms) &&
-            session_fact_record(session, arena, "queued",
+            session_fact_record(session, arena, "held call",
                                 json_source(record_head(&each.answer, "of")), &each.call))
             *LIST_PUSH(arena, &answers) = each;
     }

@@ -28,13 +28,15 @@ typedef LIST(Record) RecordList;
 RecordList approvals_stopped_calls(Session *session, Arena *arena);
 /* Whether `call` is the latest attempt under its ticket, and nobody has answered it. */
 bool approval_is_awaited(Session *session, Arena *arena, const Record *call);
+/* Whether the latest call that we had the host ask about had this input. */
+bool approval_was_asked(Session *session, Arena *arena, Str input_digest);
 
 typedef struct {
     Record answer, call;
 } Answer;
 typedef LIST(Answer) AnswerList;
-/* The answers since the last `answers` record, oldest first. One that has expired, was used or was
- * replaced is left out. */
+/* The answers after the one that the last `answers` record names, oldest first. One that has
+ * expired, was used or was replaced is left out. */
 AnswerList approvals_untold(Session *session, Arena *arena, int64_t now_ms);
 
 #endif

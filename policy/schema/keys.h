@@ -20,6 +20,7 @@ typedef enum {
     KEY_DURATION, /* written "15m"; a number of milliseconds */
     KEY_SIZE,     /* written "64KiB" or "2MB"; a number of bytes */
     KEY_DATE,     /* written "2027-01-31", which means that day's end in UTC; milliseconds */
+    KEY_DOLLARS,  /* written "0.30"; a number of millionths */
     KEY_REGEX,    /* a string that compiles */
     KEY_CHOICE,   /* a string: one of `choices` */
     KEY_TEXT,     /* a string */

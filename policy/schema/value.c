@@ -1,4 +1,5 @@
 #include "policy/schema/value.h"
+#include "base/text/dollars.h"
 
 #include "base/system/clock.h"
 #include "base/text/regex.h"
@@ -101,6 +102,9 @@ static bool read_count(const Key *key, Str text, int64_t *count, Arena *arena, E
             return not_a(arena, text, "a date such as 2027-01-31", error);
         *count += text.len == DATE_LENGTH ? DAY_MS - 1 : 0;
         return true;
+    case KEY_DOLLARS:
+        return dollars_parse(text, count) ||
+               not_a(arena, text, "a number of dollars such as 0.30", error);
     default: return read_integer(key, text, count, arena, error);
     }
 }
@@ -133,6 +137,7 @@ bool value_read(const Key *key, Str text, Buf *out, Error *error)
     case KEY_INTEGER:
     case KEY_DURATION:
     case KEY_SIZE:
+    case KEY_DOLLARS:
     case KEY_DATE:
         if (!read_count(key, str_trim(text), &count, out->arena, error))
             return false;
@@ -196,6 +201,8 @@ Str value_text(Arena *arena, const Key *key, Json value)
     int64_t count = json_int(value, 0);
     if (key->type == KEY_DURATION)
         return duration_text(arena, count);
+    if (key->type == KEY_DOLLARS)
+        return arena_format(arena, "%g", (double)count / 1e6);
     if (key->type == KEY_DATE) {
         Timestamp stamp = timestamp_format(count);
         Str text = str_from(stamp.text);

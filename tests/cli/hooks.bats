@@ -92,7 +92,7 @@ load ../support/claims
 
 @test "a call that needs review and cannot be recorded gives both reasons" {
     HOOKTALLY_HOME=/dev/null/home run -2 pre_bash 'git checkout -- .'
-    contains "$output" 'held this call for review (git.discard-all)'
+    contains "$output" 'held this call (git.discard-all)'
     contains "$output" 'could not record this call'
 }
 
