@@ -18,7 +18,8 @@ const VerbRow tool_verbs[] = {
     {"create add", TOOL_CREATES, OPERATION_CREATE},
     {"write save", TOOL_CREATES, OPERATION_UPDATE},
     {"make mkdir new touch", TOOL_CREATES, OPERATION_UNKNOWN},
-    {"delete remove drop destroy purge erase truncate", TOOL_DELETES, OPERATION_DELETE},
+    {"delete remove drop destroy purge erase truncate terminate wipe", TOOL_DELETES,
+     OPERATION_DELETE},
     {"revoke", TOOL_DELETES, OPERATION_ADMIN},
     {"cancel", TOOL_DELETES, OPERATION_UNKNOWN},
     {0}};

@@ -18,8 +18,9 @@ typedef enum {
     TOOL_DELETES
 } ToolVerb;
 
-/* What the call is sure to do. In the order of the claims' INTENT_CLASSES, which is also by
- * gravity, OPERATION_UNKNOWN apart. */
+/* What the call is sure to do. In the order of OPERATION_NAMES, which is also by gravity,
+ * OPERATION_UNKNOWN apart. */
+#define OPERATION_NAMES "read summarize create update delete export admin unknown"
 typedef enum {
     OPERATION_READ,
     OPERATION_SUMMARIZE,

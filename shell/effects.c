@@ -30,15 +30,20 @@ bool shell_analyse(World *world, Str text, Effects *effects, Error *error)
     return walk.limit.len == 0 || fail(error, "%.*s", STR_ARG(walk.limit));
 }
 
-void effects_add_file(World *world, Str path, Access access, Effects *effects)
+void effects_add_path(World *world, Str path, Access access, Traits traits, Effects *effects)
 {
     ShellWalk walk = walk_new(world, effects, path.len);
     ShellField field = field_known(path);
     if (world->user_home.len > 0 && (str_is(path, "~") || str_starts(path, STR("~/"))))
         field = field_concat(world->arena, field_known(world->user_home), field_skip(field, 1));
-    PathEffect *effect = walk_touch(&walk, -1, field, access, 0);
+    PathEffect *effect = walk_touch(&walk, -1, field, access, traits);
     if (effect)
         effect->written = path;
+}
+
+void effects_add_file(World *world, Str path, Access access, Effects *effects)
+{
+    effects_add_path(world, path, access, 0, effects);
 }
 
 Reach effects_reach(const Effects *effects)

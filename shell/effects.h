@@ -95,6 +95,7 @@ Reach effects_reach(const Effects *effects);
 bool shell_analyse(World *world, Str text, Effects *effects, Error *error);
 /* Adds a path that a file tool names. */
 void effects_add_file(World *world, Str path, Access access, Effects *effects);
+void effects_add_path(World *world, Str path, Access access, Traits traits, Effects *effects);
 /* Whether the effect touches `path`: by name, by its pattern, or by recursion from above. */
 bool effect_reaches(const PathEffect *effect, Str path);
 /* "read", "write", "delete"; "project", "temp", "elsewhere", "unknown". Of several accesses, the

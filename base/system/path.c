@@ -15,6 +15,13 @@ static Str without_final_slashes(Str path)
     return path;
 }
 
+bool path_is_windows(Str path)
+{
+    str_eat(&path, STR("/"));
+    return path.len > 2 && is_letter(path.ptr[0]) && path.ptr[1] == ':' &&
+           (path.ptr[2] == '\\' || path.ptr[2] == '/');
+}
+
 Str path_name(Str path)
 {
     path = without_final_slashes(path);

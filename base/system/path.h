@@ -17,6 +17,9 @@ static inline bool path_is_absolute(Str path)
     return path.len > 0 && path.ptr[0] == '/';
 }
 
+/* Whether it starts with a drive, as C:\ does, perhaps after a slash that folding put there. */
+bool path_is_windows(Str path);
+
 /* The last component, and what comes before it ("/" or "." where nothing does). */
 Str path_name(Str path);
 Str path_parent(Str path);

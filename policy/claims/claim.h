@@ -4,11 +4,12 @@
 
 #include "base/hash.h"
 #include "base/json/json_write.h"
+#include "hosts/tool_verbs.h"
 #include "policy/subject.h"
 
 #define CLAIM_VERSION "ebte-0.1"
 #define CLAIM_PROFILES "justification schema payload full"
-#define INTENT_CLASSES "read summarize create update delete export admin unknown"
+#define INTENT_CLASSES OPERATION_NAMES
 #define RISK_TIERS "low medium high critical"
 
 enum { CLAIM_SIZE_LIMIT = 64 << 10 };

@@ -30,7 +30,7 @@ struct Policy {
 /* Whether the managed file's `lock` names this. */
 bool policy_locks(const Policy *policy, const char *what);
 bool policy_pack_is_off(const Policy *policy, Str pack);
-/* Of every rule in every source, and of self-protection's code. */
+/* Of every rule in every source, of self-protection's code, and of rules that are retired. */
 StrList policy_rule_ids(Arena *arena, const Policy *policy);
 /* Whether an exception's `rule` names this id. */
 bool exception_names(Str wanted, Str rule);

@@ -6,7 +6,11 @@
 #include "policy/schema/slips.h"
 
 /* Findings that code makes, outside self-protection, have ids that start like this. */
-#define CODED_FAMILIES "shell provenance claims retry"
+#define CODED_FAMILIES "shell provenance claims retry work"
+/* These no longer fire. Exceptions and claims that name them stay valid. */
+#define RETIRED_RULES                                                                              \
+    "credentials.env-file filesystem.remove-outside git.discard-files git.lease-push "             \
+    "git.scratch-discard"
 
 StrList policy_rule_ids(Arena *arena, const Policy *policy)
 {
@@ -20,6 +24,8 @@ StrList policy_rule_ids(Arena *arena, const Policy *policy)
     }
     for (Guard guard = GUARD_NONE + 1; guard < GUARD_COUNT; guard++)
         str_list_add(arena, &ids, guard_finding(guard).rule);
+    for (Str rest = STR(RETIRED_RULES), id; str_next(&rest, ' ', &id);)
+        str_list_add(arena, &ids, id);
     return ids;
 }
 

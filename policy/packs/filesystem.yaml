@@ -100,17 +100,6 @@ rules:
       match: ['rm ~/Documents/thesis.tex', 'shred -u ~/notes.txt', 'sudo rm /etc/hosts']
       pass: ['rm notes.txt', 'rm ~/server.log', 'rm /usr/local/bin/old-tool']
 
-  - id: filesystem.remove-outside
-    access: delete
-    place: elsewhere
-    without: [created, container]
-    action: flag
-    reason: This removes or moves something outside the project.
-    instead: Keep changes inside the project or a temporary folder.
-    examples:
-      match: ['rm -rf ~/.cache/pip', 'rm ~/.toolrc', 'mv ~/Downloads/data.csv .']
-      pass: ['rm -rf build', 'mv a.c b.c']
-
   - id: filesystem.delete-unknown
     access: delete
     place: unknown

@@ -1,6 +1,6 @@
 pack: git
 about: >-
-  Losing uncommitted work, or history that others share. Everyday habits are only flagged, as is
+  Losing uncommitted work, or history that others share. Everyday habits are left alone, as is
   anything done to a clone in a temporary folder.
 rules:
   - id: git.reset-hard
@@ -38,18 +38,6 @@ rules:
     examples:
       match: ['git diff | git apply -R', 'git diff HEAD | patch -p1 -R']
       pass: ['git apply -R fix.patch', 'git diff a.c | git apply -R']
-
-  - id: git.discard-files
-    program: [git, hub]
-    canonical: '^\S+ (checkout|restore|clean) '
-    access: [write, delete]
-    without: [sweeping, disposable, redirected]
-    action: flag
-    reason: This discards the uncommitted changes in the named files.
-    instead: Run `git stash` to keep them.
-    examples:
-      match: ['git checkout -- src/app.c', 'git restore Makefile', 'git clean -f notes.txt']
-      pass: ['git checkout release-3.1', 'git restore --staged src/app.c']
 
   - id: git.forced-switch
     program: [git, hub]
@@ -128,18 +116,6 @@ rules:
       match: ['git push --force-with-lease origin main', 'git switch main && git push --force-with-lease']
       pass: ['git push --force-with-lease origin fix/login']
 
-  - id: git.lease-push
-    program: [git, hub]
-    canonical: '^\S+ push .*--force-with-lease'
-    traits: topic
-    without: dry-run
-    action: flag
-    reason: This rewrites a remote topic branch.
-    instead: Push a new commit if others use the branch.
-    examples:
-      match: ['git push --force-with-lease origin fix/login']
-      pass: ['git push origin fix/login']
-
   - id: git.delete-remote
     program: [git, hub]
     canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S|-c=remote\.\S+\.mirror=true)'
@@ -209,18 +185,6 @@ rules:
     examples:
       match: ['git worktree remove --force ../hotfix']
       pass: ['git worktree remove ../hotfix', 'git worktree add ../w && git worktree remove -f ../w']
-
-  - id: git.scratch-discard
-    program: [git, hub]
-    canonical: '^\S+ (reset .*--hard|(clean|worktree remove) .*--force)'
-    traits: disposable
-    without: dry-run
-    action: flag
-    reason: This discards changes in a scratch clone or worktree.
-    instead: Commit or stash anything there that is still wanted.
-    examples:
-      match: ['cd /tmp/clone && git reset --hard', 'git worktree remove --force /tmp/try']
-      pass: ['cd /tmp/clone && git status']
 
   - id: git.delete-hosted
     program: [gh, glab, curl]

@@ -1,12 +1,14 @@
 #include "policy/rules/rules.h"
 
 #include "base/map.h"
+#include "policy/claims/claim_effect.h"
 #include "policy/load/packs.h"
 #include "policy/protect/guards.h"
 #include "policy/schema/value.h"
 
 #define RULE_KEYS                                                                                  \
-    "id action reason instead tool agent cwd input program command canonical unless script path "  \
+    "id action reason instead tool operation agent cwd input program command canonical unless "    \
+    "script path "                                                                                 \
     "path_unless"
 enum {
     ID,
@@ -14,6 +16,7 @@ enum {
     REASON,
     INSTEAD,
     TOOL,
+    OPERATION,
     AGENT,
     CWD,
     INPUT,
@@ -125,6 +128,9 @@ static bool matches_agent(Matcher *matcher, const Rule *rule)
 
 static bool matches_call(Matcher *matcher, const Rule *rule, const ToolCall *call)
 {
+    if (json_exists(rule->keys[OPERATION]) &&
+        !value_lists(rule->keys[OPERATION], operation_name(tool_operation(call->tool))))
+        return false;
     if (!holds(matcher, rule->keys[TOOL], REGEX_WHOLE, call->tool) &&
         !(call->host_tool.len && holds(matcher, rule->keys[TOOL], REGEX_WHOLE, call->host_tool)))
         return false;
@@ -262,7 +268,7 @@ bool rules_judge(const Policy *policy, const Subject *subject, int64_t now_ms, R
                        .arena = subject->world->arena,
                        .now_ms = now_ms,
                        .ruling = ruling};
-    matcher.parts = tool_parts(matcher.arena, subject->call);
+    matcher.parts = subject_parts(subject);
     guards_judge(&matcher);
     /* Among equally strict findings the first is quoted, and a person's own reason says most. */
     for (size_t i = policy->sources.count; i-- > 0;) {

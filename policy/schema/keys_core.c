@@ -1,4 +1,5 @@
 /* The mode, the packs, rules and exceptions. */
+#include "hosts/tool_verbs.h"
 #include "policy/schema/keys.h"
 
 #include "shell/traits.h"
@@ -61,6 +62,11 @@ const Key core_keys[] = {
      .type = KEY_TEXT,
      .help = "A safe alternative; the model is told this."},
     {.path = "rules.tool", .type = KEY_REGEX, .help = "Must match the tool's whole name."},
+    {.path = "rules.operation",
+     .type = KEY_CHOICE,
+     .shape = SHAPE_LIST,
+     .choices = OPERATION_NAMES,
+     .help = "The verb in the tool's name says that it does one of these."},
     {.path = "rules.agent",
      .type = KEY_REGEX,
      .help = "Must match the whole of the agent's id (main for the main one) or of its type."},

@@ -126,8 +126,8 @@ static bool lint_tool(Document *document, const YamlNode *node, Json rule, Error
 
 static bool lint_conditions(const Document *document, const YamlNode *node, Json rule, Error *error)
 {
-    if (!rule_has_any(rule,
-                      "tool agent cwd input traits without " RULE_COMMAND_KEYS " " RULE_PATH_KEYS))
+    if (!rule_has_any(rule, "tool operation agent cwd input traits without " RULE_COMMAND_KEYS
+                            " " RULE_PATH_KEYS))
         return refuse(document, node, "",
                       "the rule has no condition; give it a tool, command, path or input", error);
     for (JsonCursor at = json_each(rule); json_next(&at);) {
@@ -135,7 +135,7 @@ static bool lint_conditions(const Document *document, const YamlNode *node, Json
         if (str_in(key, "path cwd") && slip_starts_relative(json_string(document->arena, at.value)))
             return refuse(document, node, key.ptr,
                           "could never fire: paths are absolute, so write / in place of ^", error);
-        if (str_in(key, "program access place input") && json_count(at.value) == 0)
+        if (str_in(key, "program operation access place input") && json_count(at.value) == 0)
             return refuse(document, node, key.ptr, "could never fire: it is empty", error);
     }
     for (JsonCursor has = json_each(json_get(rule, "traits")); json_next(&has);)

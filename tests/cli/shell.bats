@@ -37,17 +37,17 @@ gated() {
     decides pass "jq '.signing.key' config/app.json"
 }
 
-@test "everyday habits are flagged and no more" {
-    decides flag 'git push --force-with-lease origin fix/login'
-    decides flag 'git checkout -- src/app.c'
+@test "everyday habits are not stopped" {
+    decides pass 'git push --force-with-lease origin fix/login'
+    decides pass 'git checkout -- src/app.c'
     decides flag 'git branch -D spike'
-    decides flag 'source .env'
+    decides pass 'source .env'
 }
 
 @test "a lease push goes by the branch that is checked out" {
     decides review 'git push --force-with-lease'
     echo 'ref: refs/heads/fix/login' >.git/HEAD
-    decides flag 'git push --force-with-lease'
+    decides pass 'git push --force-with-lease'
 }
 
 @test "the disk tells a folder from a branch or a file" {
@@ -55,7 +55,7 @@ gated() {
     mkdir docs
     touch configure
     decides review 'git checkout docs'
-    decides flag 'git restore configure'
+    decides pass 'git restore configure'
 }
 
 @test "links are followed, by the shell and by file tools" {
@@ -88,10 +88,10 @@ gated() {
     same "$(gated 'sh < redirected.sh')" 'deny git.reset-hard'
 }
 
-@test "removing a worktree that the session made is only flagged" {
+@test "removing a worktree that the session made passes" {
     same "$(gated 'git worktree remove --force ../try')" 'review git.remove-worktree'
     call_bash 'git worktree add -b try ../try' ''
-    same "$(gated 'git worktree remove -f ../try')" 'flag git.scratch-discard'
+    same "$(gated 'git worktree remove -f ../try')" pass
 }
 
 @test "text that does not parse is flagged, and still matched" {
@@ -132,7 +132,7 @@ gated() {
     local command='rm -r ~/a ~/b; git push -f origin x; git push -f origin y'
     hooktally check "$command" | sed -n '/^except:/,$p' | policy
     same "$(grep -c '^  - ' "$HOOKTALLY_POLICY")" 4
-    decides flag "$command"
+    decides pass "$command"
     decides review 'rm -r ~/a ~/c'
 }
 
@@ -175,6 +175,6 @@ gated() {
 }
 
 @test "a temporary folder is no scratch clone if git is pointed elsewhere" {
-    decides flag 'cd /tmp/clone && git reset --hard'
+    decides pass 'cd /tmp/clone && git reset --hard'
     decides deny "cd /tmp/clone && GIT_DIR=$PWD/.git GIT_WORK_TREE=$PWD git reset --hard"
 }
