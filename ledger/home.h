@@ -27,8 +27,8 @@ typedef struct {
 Home *home_new(Arena *arena, Str path);
 /* A path inside the home, NUL-terminated. */
 Str home_path(const Home *home, Arena *arena, const char *relative);
-/* Takes the home's lock, creating the home if need be. Take a session's lock first, never after.
- * Returns the descriptor to close, or -1. */
+/* Takes the home's lock, creating the home if need be. Take a session's lock first, never after,
+ * and never two sessions'. Returns the descriptor to close, or -1. */
 int home_lock(Home *home, Error *error);
 /* Fills home->key, the secret behind keyed digests, creating it if `create`. */
 bool home_load_key(Home *home, bool create, Error *error);

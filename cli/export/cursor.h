@@ -1,7 +1,10 @@
 /* How far an export has got: a file with a line for each session and stream.
  *
  * Lines are appended as batches are accepted, the last for a session counts, and the file is
- * compacted on closing. A cursor with no path remembers nothing. */
+ * compacted on closing. A cursor with no path remembers nothing. FILE.lock keeps a second export
+ * out. A line is:
+ *
+ *     {"cursor":1,"stream":"logs","session":"…","first":"…","seq":42,"hash":"…","bytes":18730} */
 #ifndef CLI_EXPORT_CURSOR_H
 #define CLI_EXPORT_CURSOR_H
 
