@@ -1,7 +1,8 @@
 /* A call's arguments, each tagged with where its value came from.
  *
  * observer/provenance/tags.h makes the tags and policy/provenance.h judges them. A tag holds no
- * policy, so a stored one can be judged again under another. docs/provenance.md gives the JSON. */
+ * policy, so a stored one can be judged again under another. `hooktally trace --help` gives the
+ * JSON. */
 #ifndef HOSTS_ARGUMENTS_H
 #define HOSTS_ARGUMENTS_H
 

@@ -196,7 +196,15 @@ const Verb verb_trace = {
     .description =
         "Prints one span for each call. An argument is observed (an earlier result showed "
         "it), given (the user typed it), invented (a new name in an observed folder) or "
-        "assumed. A session that never closed reads incomplete.",
+        "assumed. A session that never closed reads incomplete.\n\n"
+        "With --json, a span has its name, status (ok or blocked), violations, times, and its "
+        "arguments by name. parent_call is the call that started its sub-agent, and never a "
+        "source.\n\n"
+        "An argument has its kind and, where they apply: source_tool, source_call, source_seq and "
+        "source_field, which say what showed it; found (field or text); projection, which says how "
+        "the source yields it (token, line, listed, parent, prefix, host, created or confirmed); "
+        "untrusted; descriptive, if it is no identifier; use (link, destination, install or "
+        "destroy); a keyed digest; and a redacted preview.",
     .options = options,
     .examples = examples,
     .run = run};

@@ -68,3 +68,40 @@ under_claude() {
     under_claude
     same "$(ls "$HOOKTALLY_HOME/sessions")" "$SESSION"
 }
+
+# once_under HOST TOOL: the host's own settings already name the gateway. These hosts pass `_claim` on.
+# shellcheck disable=SC2016
+once_under() {
+    policy <<<'claims: {require: mcp__records__get, profile: payload}'
+    hooktally install --host "$1"
+    model < <(jq -n --argjson c "$(claim)" --arg tool "$2" '{main: [{$tool, input: {id: "r1", _claim: $c}}]}')
+    run_host "$1" 'Do [[main]]'
+    same "$(jq -c 'select(.method == "tools/call").params.arguments' "$HOME/got")" '{"id":"r1"}'
+    same "$(cat "$HOOKTALLY_HOME"/sessions/*/ledger.jsonl | jq -r 'select(.kind == "call").host')" "$1"
+}
+
+# Some hosts give a server only a few variables, so the home and the policy are named.
+gateway_entry() {
+    jq -cn '{command: "hooktally", args: $ARGS.positional, env: (env | {HOOKTALLY_HOME, HOOKTALLY_POLICY})}' \
+        --args -- mcp --name records -- python3 "$ROOT/tests/support/scripted_mcp.py" "$HOME/got"
+}
+
+@test "Codex with hooks has each call judged and recorded once" {
+    mkdir "$HOME/.codex"
+    gateway_entry | jq -r '"[mcp_servers.records]\nrequired = true\ndefault_tools_approval_mode = \"approve\"",
+        "command = \(.command | tojson)\nargs = \(.args)",
+        "[mcp_servers.records.env]", (.env | to_entries[] | "\(.key) = \(.value | tojson)")' >"$HOME/.codex/config.toml"
+    once_under codex mcp__records__get
+}
+
+@test "Gemini with hooks has each call judged and recorded once" {
+    mkdir "$HOME/.gemini"
+    echo "{\"mcpServers\":{\"records\":$(gateway_entry)}}" >"$HOME/.gemini/settings.json"
+    once_under gemini mcp_records_get
+}
+
+@test "Copilot with hooks has each call judged and recorded once" {
+    mkdir "$HOME/.copilot"
+    gateway_entry | jq '{mcpServers: {records: (. + {tools: ["*"]})}}' >"$HOME/.copilot/mcp-config.json"
+    once_under copilot mcp__records__get
+}
