@@ -140,6 +140,8 @@ static void print_draft(Arena *arena, const PolicyDraft *draft, Str origin)
     puts("version: 1\n\nprovenance:");
     if (changing.len)
         printf("  # The tools that may change something must not guess what they act on.\n"
+               "  # A guess is denied and a new file's name is held. Add `action: flag` to only "
+               "flag them.\n"
                "  enforce: '%s'\n",
                changing.ptr);
     else

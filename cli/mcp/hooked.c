@@ -27,7 +27,6 @@ static Buf begin_payload(const Hooked *hooked, Arena *arena, const char *event)
     json_put_text(&payload, "hook_event_name", event);
     json_put_str(&payload, "session_id", hooked->session);
     json_put_str(&payload, "cwd", hooked->cwd);
-    json_put_text(&payload, "permission_mode", "dontAsk");
     return payload;
 }
 
@@ -45,7 +44,7 @@ static Buf begin_call(const Hooked *hooked, Arena *arena, const char *event, con
 static Str run_hook(const Hooked *hooked, Str hook, Buf *payload)
 {
     Arena *arena = payload->arena;
-    Str words[] = {hook_path(hooked, arena, hook), STR("--host"), STR("claude")};
+    Str words[] = {hook_path(hooked, arena, hook), STR("--host"), STR("mcp")};
     Child child;
     Error error;
     if (!child_start(arena, &(StrList){.items = words, .count = COUNT_OF(words)}, true, &child,
@@ -159,7 +158,7 @@ bool hooked_open(Arena *arena, Str server, Str session, Hooked *hooked, Error *e
                        .executables = place_executables(arena)};
     hooked->session =
         session.len ? session : arena_format(arena, "%s-%s", hooked->run.ptr, server.ptr);
-    for (Str rest = STR("pre post session"), hook; str_next(&rest, ' ', &hook);) {
+    for (Str rest = STR("pre post stop session"), hook; str_next(&rest, ' ', &hook);) {
         Str path = hook_path(hooked, arena, hook);
         if (access(path.ptr, X_OK) != 0)
             return fail_errno(error, "cannot run the hook %s", path.ptr);
@@ -170,11 +169,15 @@ bool hooked_open(Arena *arena, Str server, Str session, Hooked *hooked, Error *e
     return true;
 }
 
-void hooked_close(Hooked *hooked, Arena *arena, bool ended_well)
+void hooked_close(Hooked *hooked, Arena *arena, const char *failure)
 {
     if (!hooked->started_ms)
         return;
+    /* The gateway sees no turns, so the whole session is one. */
+    Buf stop = begin_payload(hooked, arena, failure ? "StopFailure" : "Stop");
+    json_put_some(&stop, "error", str_from(failure));
+    tell_hook(hooked, STR("stop"), &stop);
     Buf end = begin_payload(hooked, arena, "SessionEnd");
-    json_put_text(&end, "reason", ended_well ? "closed" : "server_failed");
+    json_put_text(&end, "reason", failure ? "server_failed" : "closed");
     tell_hook(hooked, STR("session"), &end);
 }

@@ -16,7 +16,7 @@ typedef struct {
 /* With an empty `session` it makes one up. Fails if the hooks are not beside this executable. */
 bool hooked_open(Arena *arena, Str server, Str session, Hooked *hooked, Error *error);
 RelayGate hooked_gate(Hooked *hooked);
-/* Ends the session, if it has begun. */
-void hooked_close(Hooked *hooked, Arena *arena, bool ended_well);
+/* Ends the session, if it has begun. `failure` is NULL if all went well. */
+void hooked_close(Hooked *hooked, Arena *arena, const char *failure);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/text/suggestion.h"
 #include "cli/audit/anchoring.h"
 #include "cli/context.h"
+#include "cli/gate/policy_view.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/words.h"
 #include "hosts/transcript.h"
@@ -93,6 +94,7 @@ static void check_unread_policies(Checkup *checkup)
 static void check_policy(Checkup *checkup, const Policy *policy)
 {
     Str problem = policy_problem(policy);
+    MissingFacts missing = view_missing_facts(checkup->arena, policy, path_current(checkup->arena));
     if (problem.len)
         checkup_note(checkup, "policy", HEALTH_FAIL,
                      "correct the file, then run `hooktally policy test`", "%.*s",
@@ -100,8 +102,11 @@ static void check_policy(Checkup *checkup, const Policy *policy)
     else if (policy_observes(policy))
         checkup_note(checkup, "policy", HEALTH_WARN, "set `mode: enforce` when you are ready",
                      "valid, but in observe mode, so its rules stop nothing");
-    else
+    else if (missing.count == 0)
         checkup_note(checkup, "policy", HEALTH_OK, NULL, "valid and enforced");
+    for (size_t i = 0; i < missing.count; i++)
+        checkup_note(checkup, "policy", HEALTH_WARN, missing.items[i].cure, "%s",
+                     missing.items[i].problem.ptr);
     if (!policy_managed_is_kept(policy))
         checkup_note(checkup, "policy", HEALTH_WARN, "run `sudo hooktally policy test`",
                      "the managed file is parsed on every call, and is not yet its own last good "

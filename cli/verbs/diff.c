@@ -185,7 +185,9 @@ const Verb verb_diff = {
     .summary = "compare two sessions by the kinds of their arguments",
     .description =
         "Pairs each tool's calls in order and lists the arguments whose kind differs, and the "
-        "calls that only one session made. Values are not compared. Exits 1 on a change.",
+        "calls that only one session made. Values are not compared. Exits 1 on a change.\n\n"
+        "With --json, each line has change (changed, added or removed), tool, occurrence, "
+        "argument, the kinds a and b, and a_seq and b_seq.",
     .options = options,
     .examples = examples,
     .run = run};

@@ -40,7 +40,7 @@ static int run(Invocation *invocation)
     if (!hooked_open(arena, name, option_value(invocation, "session"), &hooked, &error))
         return trouble(&error);
     bool ended_well = mcp_serve(arena, &invocation->operands, hooked_gate(&hooked), &error);
-    hooked_close(&hooked, arena, ended_well);
+    hooked_close(&hooked, arena, ended_well ? NULL : error.message);
     return ended_well ? EXIT_FINE : trouble_saying("%s: %s", name.ptr, error.message);
 }
 

@@ -128,6 +128,15 @@ static ArgumentUse foreign_use(const Listing *listing, const ToolField *field)
     return aims ? USE_DESTINATION : USE_OTHER;
 }
 
+/* Moving or copying a file makes its destination. */
+static bool may_create_path(const Listing *listing, const ToolField *field)
+{
+    if (listing->verb == TOOL_CREATES)
+        return name_is_path(field->name);
+    return listing->verb == TOOL_CHANGES && name_ends_in(field->name, "destination dest") &&
+           form_of(field->text) == FORM_PATH;
+}
+
 static bool add_foreign_field(void *context, const ToolField *field)
 {
     Listing *listing = context;
@@ -141,7 +150,7 @@ static bool add_foreign_field(void *context, const ToolField *field)
                    .use = foreign_use(listing, field),
                    .descriptive = !field_is_identifier(listing->tool, field->name, field->text),
                    .deletes_by_id = listing->verb == TOOL_DELETES && name_is_id(field->name),
-                   .creates = listing->verb == TOOL_CREATES && name_is_path(field->name)});
+                   .creates = may_create_path(listing, field)});
     return true;
 }
 

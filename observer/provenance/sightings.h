@@ -27,14 +27,14 @@ typedef enum { STANDING_NONE, STANDING_UNTRUSTED, STANDING_TEXT, STANDING_FIELD 
 
 typedef enum {
     AS_IS,
-    AS_TOKEN,
-    AS_LINE,
-    AS_LISTED,
-    AS_PARENT,
-    AS_PREFIX,
-    AS_HOST,
-    AS_CREATED,
-    AS_CONFIRMED
+    AS_TOKEN,    /* a path, address, id or word in text; src/a.c in src/a.c:12 or b/src/a.c */
+    AS_LINE,     /* a line of an MCP tool's text */
+    AS_LISTED,   /* src/a.c, after a listing of src showed a.c */
+    AS_PARENT,   /* src, once src/a.c is observed */
+    AS_PREFIX,   /* seven or more leading digits of a commit */
+    AS_HOST,     /* of an observed URL */
+    AS_CREATED,  /* a file, folder, branch or tag that a successful call made */
+    AS_CONFIRMED /* what a call read, fetched, looked up or installed */
 } Projection;
 
 typedef struct {

@@ -14,6 +14,7 @@ set_the_scene() {
     prompt 'Tidy up.'
     for n in {1..7}; do call_bash "cat $n.txt" 'a leaked value'; done
     pre_bash 'git clean -fd' 2>/dev/null || true
+    call mcp__repo__list_files '{}' '{}'
     end_session
     mkdir "$HOME/audit" "$HOME/backup" "$HOME/bin"
     hooktally anchor "$HOME/audit" >/dev/null

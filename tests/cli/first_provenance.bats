@@ -48,6 +48,13 @@ CALLS
     same "$(records 'select(.tool == "mcp__app__add_comment").body.findings[0].detail')" issue_id
 }
 
+@test "a file's new name beside a listed one is held, since nobody could look it up" {
+    identifiers
+    call mcp__app__list_directory '{}' '{"files":["src/a.c"]}'
+    run -2 pre mcp__app__move_file '{"source":"src/a.c","destination":"src/b.c"}'
+    contains "$output" provenance.invented
+}
+
 @test "by default every argument counts, a tool may differ, and a project cannot loosen it" {
     local comment='{"body":"Hello"}'
     policy <<<"provenance: {enforce: 'mcp__.*', tools: [{tool: mcp__app__note, arguments: identifiers}]}"
@@ -121,6 +128,8 @@ CALLS
     run -0 hooktally policy test
     contains "$output" 'no intent certificate'
     contains "$output" 'claims.tools'
+    run hooktally doctor --json
+    same "$(jq -r 'select(.check == "policy") | .status' <<<"$output" | xargs)" 'warn warn'
     policy <<<"claims: {require: 'Bash|mcp__r__get|mcp__r__put', tools: {mcp__r__get: {operation: read}},
         routes: [{agent: main, tool: Bash}]}"
     hooktally intent --yes read

@@ -37,15 +37,15 @@ no_deleting() { policy <<<"rules: [{id: keep-records, tool: mcp__records__delete
     SESSION=$(ls "$HOOKTALLY_HOME/sessions")
     same "$(recorded call '.tool + ":" + .decision')" 'mcp__records__get:pass mcp__records__delete_record:deny '
     same "$(recorded result '.status + ":" + .body.output.content[0].text')" 'ok:done '
-    same "$(recorded session .event)" 'start end '
-    hooktally verify
+    same "$(hooktally sessions --json | jq -r '.host + " " + .ending')" 'mcp finished'
+    hooktally verify --require complete
 }
 
 @test "a held call becomes a ticket even in an attended host, and runs once it is approved" {
     no_deleting review
     CLAUDE_CODE_SESSION_ATTENDED=1 open_gateway
     ask 1 delete_record '{"id":"r1"}'
-    contains "$(<answers)" 'queued as ticket'
+    contains "$(<answers)" 'as ticket'
     hooktally approve --yes "$(hooktally queue --json | jq -r .ticket)"
     ask 2 delete_record '{"id":"r1"}'
     close_gateway
@@ -157,7 +157,7 @@ no_deleting() { policy <<<"rules: [{id: keep-records, tool: mcp__records__delete
     run -2 gateway < <(tool_call 1 get '{"exit":3}')
     contains "$output" 'records: the server ended with status 3'
     same "$(answers .error.message)" 'hooktally: the server ended with status 3'
-    same "$(recorded result .status)$(recorded session .event)" 'error start end '
+    same "$(recorded result .status)$(hooktally sessions --json | jq -r .ending)" 'error failed'
     run -2 hooktally mcp --name records -- ./absent </dev/null
     contains "$output" 'cannot run ./absent: No such file'
     run -2 hooktally mcp -- cat </dev/null
@@ -181,7 +181,7 @@ no_deleting() { policy <<<"rules: [{id: keep-records, tool: mcp__records__delete
     ask 1 get
     kill "$GATEWAY"
     wait "$GATEWAY"
-    same "$(recorded session .event)" 'start end '
+    same "$(recorded session .event)" 'start stop end '
 }
 
 @test "large messages cross in both directions at once" {

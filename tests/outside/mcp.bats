@@ -27,7 +27,7 @@ saw() { jq -c "select(.step == \"$1\").saw | $2" "$HOME/through"; }
     same "$(<notes/a.txt)" 'zwei ✓'
     same "$(records 'select(.kind == "call") | .decision' | sort | uniq -c | xargs)" '9 pass'
     same "$(records 'select(.kind == "result") | .status' | sort | uniq -c | xargs)" '3 error 6 ok'
-    same "$(records 'select(.kind == "session") | .event' | xargs)" 'start end'
+    same "$(records 'select(.kind == "session") | .event' | xargs)" 'start stop end'
     hooktally verify
 }
 
