@@ -5,8 +5,8 @@
 #include "cli/actor.h"
 #include "cli/verb.h"
 #include "ledger/excerpt.h"
+#include "ledger/flag.h"
 #include "ledger/reader.h"
-#include "observer/calls/reconcile.h"
 #include "observer/session.h"
 
 extern char **environ;
@@ -138,7 +138,8 @@ static bool flag_command(Home *home, const Command *command, const Draft *grant,
     Str reason = arena_format(
         arena, "A grant (%s) was made while this call ran, so the agent may have made it.",
         kind_name(grant->kind).ptr);
-    reconcile_describe(&flag, "grant.during-call", reason.ptr, excerpt_summary(arena, &call));
+    flag_describe(
+        &flag, (Flag){STR("grant.during-call"), reason, .subject = excerpt_summary(arena, &call)});
     json_open_object(&flag.body, "grant");
     buf_add(&flag.body, actor_describe(arena));
     json_close_object(&flag.body);

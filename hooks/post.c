@@ -1,4 +1,5 @@
 /* hooktally-post: records what a tool call returned, and the host's permission events. */
+#include "hooks/credentials.h"
 #include "hooks/provenance.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/reconcile.h"
@@ -29,6 +30,7 @@ static void record_result(HookRun *run)
     provenance_mark_result(run, &draft);
     twin_mark(&run->event, &draft);
     record = session_append(session, &draft);
+    credentials_check_result(run, &record);
     reconcile_result(session, run->arena, &record);
 }
 

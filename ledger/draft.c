@@ -198,7 +198,8 @@ void draft_finish(Draft *draft, Home *home)
         return;
     unsigned char salt[SALT_SIZE];
     random_bytes(salt, sizeof salt);
-    Cleaner cleaner = {.home = home, .out = buf_new(draft->arena)};
+    Cleaner cleaner = {
+        .home = home, .out = buf_new(draft->arena), .redacted.earlier = draft->earlier};
     buf_reserve(&cleaner.out, (draft->body.len < RECORD_BODY_LIMIT ? draft->body.len : 0) + 64);
     buf_add(&cleaner.out, STR("{\"salt\":\""));
     buf_add_hex(&cleaner.out, salt, sizeof salt);

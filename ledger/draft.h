@@ -9,6 +9,7 @@
 #include "base/json/json_write.h"
 #include "ledger/home.h"
 #include "ledger/kinds.h"
+#include "ledger/redact/redact.h"
 
 typedef struct {
     Arena *arena;
@@ -19,6 +20,7 @@ typedef struct {
     Str agent;          /* empty is "unknown" */
     Str host, tool, call;
     Buf head, body;
+    EarlierSecrets earlier; /* set by the session that it is appended to */
 
     bool finished;
     Str stored_body;

@@ -9,17 +9,18 @@
 
 #include "observer/session.h"
 
-enum { FOLDS_VERSION = 3 };
+enum { FOLDS_VERSION = 4 };
 
 typedef void Fold(Session *session, Arena *scratch, const Record *record);
 
-Fold calls_fold;     /* calls, their results, and the files that they wrote */
-Fold folders_fold;   /* where the session works */
-Fold approvals_fold; /* tickets, approvals and denials */
-Fold twins_fold;     /* events that a host may deliver twice */
-Fold ingest_fold;    /* transcript positions, entries and agents */
-Fold values_fold;    /* observed values */
-Fold closing_fold;   /* test runs, commits, pushes and edits */
-Fold claims_fold;    /* intents, claims and repair attempts */
+Fold calls_fold;       /* calls, their results, and the files that they wrote */
+Fold folders_fold;     /* where the session works */
+Fold approvals_fold;   /* tickets, approvals and denials */
+Fold twins_fold;       /* events that a host may deliver twice */
+Fold ingest_fold;      /* transcript positions, entries and agents */
+Fold values_fold;      /* observed values */
+Fold closing_fold;     /* test runs, commits, pushes and edits */
+Fold credentials_fold; /* the secrets that were redacted */
+Fold claims_fold;      /* intents, claims and repair attempts */
 
 #endif

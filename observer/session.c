@@ -2,6 +2,7 @@
 
 #include "base/system/clock.h"
 #include "ledger/reader.h"
+#include "observer/calls/credentials.h"
 #include "observer/folds.h"
 
 /* How much of the ledger one opening folds at most. The time keeps the lock brief on a busy
@@ -17,8 +18,9 @@ enum { PAUSE_BETWEEN_SLICES_US = 5000 };
 
 static void fold(Session *session, const Record *record)
 {
-    static Fold *const folds[] = {calls_fold,  folders_fold, approvals_fold, twins_fold,
-                                  ingest_fold, values_fold,  closing_fold,   claims_fold};
+    static Fold *const folds[] = {calls_fold,   folders_fold, approvals_fold,
+                                  twins_fold,   ingest_fold,  values_fold,
+                                  closing_fold, claims_fold,  credentials_fold};
     if (record_is(record, KIND_SESSION) && str_in(record->event, "start end"))
         session_note(session, "ended", STR(""),
                      (Fact){record->offset, str_is(record->event, "end")});
@@ -165,6 +167,7 @@ bool session_has_ended(Session *session)
 
 Record session_append(Session *session, Draft *draft)
 {
+    draft->earlier = credentials_met(session);
     Record record = chain_add(&session->ledger.chain, draft);
     if (session->facts_known)
         fold(session, &record);

@@ -4,6 +4,7 @@
 
 #include "policy/decide.h"
 #include "policy/provenance.h"
+#include "policy/rules/afterwards.h"
 
 typedef struct AnalysedCall AnalysedCall;
 
@@ -21,7 +22,8 @@ void past_describe(const Policy *policy, AnalysedCall *call, const ArgumentTags 
 #define PAST_JUDGE(in_force)                                                                       \
     {                                                                                              \
         .policy = (in_force), .analyse = past_analyse, .describe = past_describe,                  \
-        .distrusts = provenance_distrusts, .digest = policy_digest, .snapshot = policy_snapshot,   \
+        .distrusts = provenance_distrusts, .applies = afterwards_applies, .digest = policy_digest, \
+        .snapshot = policy_snapshot,                                                               \
         .checks_closing = provenance_closing_action(in_force) != CLOSING_OFF                       \
     }
 

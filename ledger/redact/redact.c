@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
-#include "base/text/buf.h"
+#include "base/json/json_write.h"
+#include "base/map.h"
 #include "base/text/regex.h"
 #include "ledger/redact/secrets.h"
 
 enum { MARKER_DIGEST_BYTES = 6, LONGEST_KIND = 16, SHORTEST_UNCHECKED = 8 };
-enum { SHORTEST_FOLLOWED = 6, MOST_FOLLOWED = 16 };
+enum { SHORTEST_FOLLOWED = 6, MOST_FOLLOWED = 16, MOST_LIVE = 64 };
 
 /* The user's own patterns, compiled on first use. */
 struct Redactor {
@@ -70,8 +71,12 @@ static Str marker_for(const Home *home, Arena *arena, Secret secret)
 }
 
 /* A plain word is not followed: POSTGRES_PASSWORD=postgres must not blot out /var/lib/postgres. */
-static void remember(Redacted *so_far, Arena *arena, Str secret, Str marker)
+static void remember(Redacted *so_far, Arena *arena, Secret found, Str marker)
 {
+    Str secret = found.text;
+    if (so_far->live.count < MOST_LIVE && secret_looks_live(found) &&
+        !str_list_has(&so_far->live, marker))
+        str_list_add(arena, &so_far->live, marker);
     str_list_add(arena, &so_far->markers, marker);
     if (secret.len < SHORTEST_FOLLOWED || so_far->secrets.count >= MOST_FOLLOWED ||
         str_list_has(&so_far->secrets, secret))
@@ -88,6 +93,39 @@ static void find_again(SecretSearch *search, Str secret)
     for (Str rest = search->text; (rest = str_skip(rest, str_find(rest, secret))).len;
          rest = str_skip(rest, secret.len))
         secrets_add(search, str_take(rest, secret.len), "secret");
+}
+
+typedef struct {
+    const Home *home;
+    Arena *arena;
+    Map seen; /* in this text and this body */
+    EarlierSecrets earlier;
+} Follower;
+
+static bool is_known(void *context, Str text)
+{
+    Follower *follower = context;
+    if (map_find(&follower->seen, text))
+        return true;
+    if (!follower->earlier.has)
+        return false;
+    Buf digest = buf_new(follower->arena);
+    buf_add_hex(&digest, keyed_digest(&follower->home->key, "secret", text).bytes,
+                MARKER_DIGEST_BYTES);
+    return follower->earlier.has(follower->earlier.context, buf_str(&digest));
+}
+
+static void find_known(const Home *home, SecretSearch *search, Str field, const Redacted *so_far)
+{
+    Follower follower = {home, search->arena, map_new(search->arena),
+                         so_far ? so_far->earlier : (EarlierSecrets){0}};
+    for (size_t i = 0; i < search->found.count; i++)
+        if (str_in(str_from(search->found.items[i].kind), "secret password"))
+            map_put(&follower.seen, search->found.items[i].text);
+    for (size_t i = 0; so_far && i < so_far->secrets.count; i++)
+        map_put(&follower.seen, so_far->secrets.items[i]);
+    if (follower.seen.entries.count || follower.earlier.has)
+        secrets_find_again(search, field, is_known, &follower);
 }
 
 static Str replace_secrets(const Home *home, SecretSearch *search, Redacted *so_far)
@@ -107,7 +145,7 @@ static Str replace_secrets(const Home *home, SecretSearch *search, Redacted *so_
         buf_add(&out, str_between(copied, secret.text.ptr));
         buf_add(&out, marker);
         if (so_far)
-            remember(so_far, search->arena, secret.text, marker);
+            remember(so_far, search->arena, secret, marker);
         copied = end;
     }
     buf_add(&out, str_between(copied, search->text.ptr + search->text.len));
@@ -149,10 +187,27 @@ Str redact(Home *home, Arena *arena, Str field, Str text, Redacted *so_far)
 {
     SecretSearch search = {.arena = arena, .text = text};
     secrets_find(&search, field);
+    find_known(home, &search, field, so_far);
     find_patterns(&search, redactor_of(home), so_far);
     for (size_t i = 0; so_far && so_far->follows_secrets && i < so_far->secrets.count; i++)
         find_again(&search, so_far->secrets.items[i]);
     return search.found.count ? replace_secrets(home, &search, so_far) : text;
+}
+
+Json redact_value(Home *home, Arena *arena, Json value, Redacted *so_far)
+{
+    Buf out = buf_new(arena);
+    Str rest = json_source(value), last = {0}, field = {0};
+    for (Json token; json_next_token(&rest, &token);) {
+        if (token.ptr[0] == '"') {
+            last = json_string(arena, token);
+            json_quote(&out, redact(home, arena, field, last, so_far));
+        } else {
+            buf_add(&out, json_source(token));
+        }
+        field = token.ptr[0] == ':' ? last : STR("");
+    }
+    return json_written(&out);
 }
 
 size_t redaction_marker_length(Str text)
@@ -167,4 +222,17 @@ size_t redaction_marker_length(Str text)
         if (rest.len == 0 || hex_value(rest.ptr[0]) < 0)
             return 0;
     return str_eat(&rest, STR("]")) ? text.len - rest.len : 0;
+}
+
+Str redaction_marker_kind(Str marker)
+{
+    Str rest = str_skip(str_take(marker, redaction_marker_length(marker)), REDACTION_OPENING.len);
+    return str_take(rest, str_find_char(rest, ':'));
+}
+
+Str redaction_marker_digest(Str marker)
+{
+    Str rest = str_skip(str_take(marker, redaction_marker_length(marker)), REDACTION_OPENING.len);
+    return str_take(str_skip(rest, redaction_marker_kind(marker).len + 1),
+                    2UL * MARKER_DIGEST_BYTES);
 }

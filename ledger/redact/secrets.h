@@ -17,6 +17,9 @@ typedef struct {
 
 /* `field` names the JSON member whose value the text is; it may be empty. */
 void secrets_find(SecretSearch *search, Str field);
+typedef bool SecretTest(void *context, Str text);
+/* Notes each word, or part of one, that is worth following and that `is_known` knows. */
+void secrets_find_again(SecretSearch *search, Str field, SecretTest *is_known, void *context);
 /* Notes each run of at least `shortest` token characters in `part`. */
 void secrets_add_runs(SecretSearch *search, Str part, size_t shortest, const char *kind);
 

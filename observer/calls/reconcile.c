@@ -4,6 +4,7 @@
 #include "base/text/text.h"
 #include "hosts/transcript.h"
 #include "ledger/excerpt.h"
+#include "ledger/flag.h"
 #include "ledger/redact/redact.h"
 #include "observer/calls/calls.h"
 #include "observer/ingest/ingest_facts.h"
@@ -14,23 +15,6 @@
 
 enum { MOST_FIELDS_COMPARED = 64, DEEPEST_FIELD_COMPARED = 4 };
 
-void reconcile_describe(Draft *flag, const char *rule, const char *reason, Str subject)
-{
-    json_put_text(&flag->head, "decision", "flag");
-    json_open_array(&flag->head, "rules");
-    json_put_text(&flag->head, NULL, rule);
-    json_close_array(&flag->head);
-    json_open_array(&flag->body, "findings");
-    json_open_object(&flag->body, NULL);
-    json_put_text(&flag->body, "rule", rule);
-    json_put_text(&flag->body, "action", "flag");
-    json_put_text(&flag->body, "layer", "built-in");
-    json_put_text(&flag->body, "reason", reason);
-    json_put_some(&flag->body, "subject", subject);
-    json_close_object(&flag->body);
-    json_close_array(&flag->body);
-}
-
 static bool flag_call(Session *session, const Record *call, const char *rule, const char *reason,
                       Draft *flag)
 {
@@ -38,8 +22,8 @@ static bool flag_call(Session *session, const Record *call, const char *rule, co
         return false;
     flag->tool = call->tool;
     flag->call = call->call;
-    json_put_int(&flag->head, "of", call->seq);
-    reconcile_describe(flag, rule, reason, excerpt_summary(flag->arena, call));
+    flag_describe(flag, (Flag){str_from(rule), str_from(reason),
+                               .subject = excerpt_summary(flag->arena, call), .of = call->seq});
     return true;
 }
 
@@ -178,6 +162,11 @@ static bool payload_changed(Arena *arena, const Record *call, const ToolCall *as
                   : value_changed(arena, asked->input, seen, 0);
 }
 
+static bool is_marked_in(void *stored, Str digest)
+{
+    return str_contains(*(const Str *)stored, digest);
+}
+
 bool reconcile_input(Session *session, const Record *call, const ToolCall *asked, Draft *flag)
 {
     Arena *arena = flag->arena;
@@ -193,7 +182,8 @@ bool reconcile_input(Session *session, const Record *call, const ToolCall *asked
     Str seen = json_get_string(arena, json_get(body, "input"), field);
     if (!seen.len || str_eq(seen, text) || (shell && json_exists(json_get(body, "cut"))))
         return false;
-    text = redact(session->home, arena, str_from(field), text, NULL);
+    Redacted as_stored = {.earlier = {is_marked_in, &seen}};
+    text = redact(session->home, arena, str_from(field), text, &as_stored);
     bool same = shell ? same_command(arena, text, seen, json_get_string(arena, body, "cwd"))
                       : same_path(arena, text, seen);
     return !same && flag_change(session, call, asked->input, flag);

@@ -17,7 +17,4 @@ bool reconcile_input(Session *session, const Record *call, const ToolCall *asked
 /* The same for a call that the host says it rewrote, where no hook reported the new input. */
 bool reconcile_rewrite(Session *session, const Record *call, Draft *flag);
 
-/* Makes `flag` a finding under one of our own rules. */
-void reconcile_describe(Draft *flag, const char *rule, const char *reason, Str subject);
-
 #endif

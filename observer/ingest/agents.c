@@ -67,8 +67,7 @@ static void start_chain(Pass *pass, Entry *entry)
         entry->origin = ORIGIN_AGENT;
     if (!adds_to_earlier(pass, &link))
         return;
-    Str task = redact(pass->ingest->home, pass->arena, STR("prompt"), entry->text, NULL);
-    if (awaited_first(pass->session, pass->arena, AWAITED_TASK, STR(""), task, &call))
+    if (pass_finds_awaited(pass, AWAITED_TASK, STR(""), entry->text, &call))
         link.call = call.call;
     record_link(pass, link, call.seq);
 }

@@ -1,6 +1,7 @@
 /* Turning a transcript's entries into records. Calls and results are in entry_calls.c. */
 #include "hosts/result.h"
 #include "ledger/redact/redact.h"
+#include "observer/calls/credentials.h"
 #include "observer/ingest/ingest_pass.h"
 
 /* An entry that we cannot read is kept as it is up to this size, and else as digest and length. */
@@ -40,13 +41,24 @@ Record pass_append(Pass *pass, Draft *draft)
     return record;
 }
 
+bool pass_finds_awaited(Pass *pass, Awaited kind, Str agent, Str text, Record *record)
+{
+    /* It may have been stored before or after a secret in it became known. */
+    Redacted before = {0}, after = {.earlier = credentials_met(pass->session)};
+    Home *home = pass->ingest->home;
+    return awaited_first(pass->session, pass->arena, kind, agent,
+                         redact(home, pass->arena, STR(""), text, &before), record) ||
+           (after.earlier.has &&
+            awaited_first(pass->session, pass->arena, kind, agent,
+                          redact(home, pass->arena, STR(""), text, &after), record));
+}
+
 static bool join_hook_prompt(Pass *pass, const Entry *entry)
 {
     Record prompt;
     if (!pass->hooked)
         return false;
-    Str text = redact(pass->ingest->home, pass->arena, STR("text"), entry->text, NULL);
-    if (!awaited_first(pass->session, pass->arena, AWAITED_PROMPT, entry->agent, text, &prompt))
+    if (!pass_finds_awaited(pass, AWAITED_PROMPT, entry->agent, entry->text, &prompt))
         return false;
     Draft match = entry_draft(pass, entry, KIND_DETAIL, "match");
     json_put_int(&match.head, "of", prompt.seq);

@@ -3,6 +3,7 @@
 
 #include "hosts/result.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/credentials.h"
 #include "observer/calls/past_call.h"
 #include "observer/calls/reconcile.h"
 #include "observer/ingest/ingest_pass.h"
@@ -126,6 +127,22 @@ static void put_fate(const Entry *entry, Buf *head)
         json_put_text(head, "authority", entry->authority);
 }
 
+static void flag_credentials(Pass *pass, const Entry *entry, const ToolCall *call,
+                             const Record *result, Json output)
+{
+    const IngestJudge *judge = &pass->ingest->judge;
+    StrList shown = credentials_shown(pass->session, pass->arena, result, output);
+    if (!shown.count)
+        return;
+    World world = world_of(pass, entry);
+    if (!judge->applies(judge->policy, &world, call, RULE_CREDENTIAL_SHOWN, STR(""),
+                        record_time_ms(result)))
+        return;
+    Draft flag = flag_draft(pass, entry);
+    credentials_describe_shown(pass->session, &flag, result, &shown);
+    pass_append(pass, &flag);
+}
+
 static void record_result(Pass *pass, const Entry *entry, const ToolCall *call)
 {
     const IngestJudge *judge = &pass->ingest->judge;
@@ -143,7 +160,8 @@ static void record_result(Pass *pass, const Entry *entry, const ToolCall *call)
     if (entry->ran != RAN_NO && (judge->distrusts(judge->policy, pass->arena, call) ||
                                  values_reads_download(pass->session, pass->arena, call->id)))
         values_mark_untrusted(&draft);
-    pass_append(pass, &draft);
+    Record stored = pass_append(pass, &draft);
+    flag_credentials(pass, entry, call, &stored, result.output);
 }
 
 /* Hooks are told neither who let a call run nor, on some hosts, that it failed. */

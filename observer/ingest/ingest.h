@@ -23,6 +23,8 @@ typedef struct {
     void (*describe)(const struct Policy *policy, struct AnalysedCall *call,
                      const ArgumentTags *tags, int64_t time_ms, Buf *head, Buf *body);
     bool (*distrusts)(const struct Policy *policy, Arena *arena, const ToolCall *call);
+    bool (*applies)(const struct Policy *policy, World *world, const ToolCall *call,
+                    const char *rule, Str path, int64_t now_ms);
     Str (*digest)(const struct Policy *policy);
     Str (*snapshot)(Arena *arena, const struct Policy *policy);
     bool checks_closing;

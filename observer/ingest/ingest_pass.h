@@ -58,6 +58,8 @@ typedef struct {
 Draft pass_draft(const Pass *pass, RecordKind kind, const char *event);
 /* The same for an entry's agent, with the entry's id. */
 Draft entry_draft(Pass *pass, const Entry *entry, RecordKind kind, const char *event);
+/* awaited_first() for a text that is not redacted yet. */
+bool pass_finds_awaited(Pass *pass, Awaited kind, Str agent, Str text, Record *record);
 Record pass_append(Pass *pass, Draft *draft);
 /* Records the entry unless it is recorded. False if it has to wait. */
 bool entry_record(Pass *pass, Entry *entry, bool settled);

@@ -1,7 +1,7 @@
 /* A file's position: the `span` records that move it, and checking the bytes behind it. */
 #include "base/map.h"
 #include "base/system/path.h"
-#include "observer/calls/reconcile.h"
+#include "ledger/flag.h"
 #include "observer/ingest/ingest_pass.h"
 
 enum {
@@ -146,10 +146,12 @@ void file_record_damage(Pass *pass)
     bool shrank = file->status.st_size < file->position;
     Draft flag = pass_draft(pass, KIND_FLAG, NULL);
     flag.time_ms = 0;
-    reconcile_describe(&flag, shrank ? "transcript.shrank" : "transcript.changed",
-                       shrank ? "The transcript is shorter than what was already recorded from it."
-                              : "Part of the transcript changed after it was recorded.",
-                       file->transcript.path);
+    flag_describe(
+        &flag,
+        (Flag){shrank ? STR("transcript.shrank") : STR("transcript.changed"),
+               shrank ? STR("The transcript is shorter than what was already recorded from it.")
+                      : STR("Part of the transcript changed after it was recorded."),
+               .subject = file->transcript.path});
     json_put_int(&flag.body, "read_bytes", file->position);
     json_put_int(&flag.body, "bytes", file->status.st_size);
     move_position(pass, &flag, 0);
