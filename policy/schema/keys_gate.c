@@ -45,5 +45,10 @@ const Key gate_keys[] = {
      .scope = SCOPE_OWNER,
      .merge = MERGE_UNION,
      .help = "What to redact besides the built-in kinds."},
+    {.path = "redact.mask",
+     .type = KEY_BOOL,
+     .merge = MERGE_HIGHEST,
+     .fallback = "false",
+     .help = "Also keep secrets in a tool's output from the model, where the host allows it."},
     {.path = ""},
 };
