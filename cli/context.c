@@ -1,5 +1,6 @@
 #include "cli/context.h"
 
+#include "audit/store/credentials.h"
 #include "base/system/owner.h"
 #include "base/system/path.h"
 #include "base/system/repo.h"
@@ -20,6 +21,7 @@ Context context_open(Arena *arena, Str folder)
     owner_hand_back_at_exit(context.home->path);
     context.home->redaction = policy_setting(context.policy, "redact.patterns");
     context.home->managed_redaction = policy_managed_redaction(context.policy);
+    s3_use_settings(policy_setting(context.policy, "audit.s3"));
     return context;
 }
 

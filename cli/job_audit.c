@@ -34,15 +34,19 @@ static bool prune(const Job *job, Error *error)
     return done && (pruning.refused.count == 0 || fail(error, "%s", pruning.refused.items[0].ptr));
 }
 
-/* Pruning and bundling add seals, so the anchor comes last and covers them. */
+/* Pruning and bundling add seals, so an anchor comes last and covers them. One also comes before a
+ * bundle, so that its timestamp travels in it. */
 bool job_audit(const Job *job, Error *error)
 {
-    Error causes[3];
-    bool done[3];
+    Arena *arena = job->arena;
+    Error causes[4];
+    bool done[4];
     done[0] = prune(job, &causes[0]);
-    done[1] = bundles_send_due(job->arena, job->home, job->policy,
-                               job->closed ? job->session : STR(""), &causes[1]);
-    done[2] = anchors_send_due(job->arena, job->home, job->policy, job->closed, &causes[2]);
+    done[1] = outbox_fill(arena, job->home, job->policy, job->closed ? job->session : STR(""),
+                          job->closed, &causes[1]);
+    done[2] = anchors_send_due(arena, job->home, job->policy, job->closed, &causes[2]);
+    done[3] = outbox_send(arena, job->home, job->policy, &causes[3]);
+    done[2] = done[2] && anchors_send_due(arena, job->home, job->policy, job->closed, &causes[2]);
     Buf failures = buf_new(job->arena);
     for (size_t i = 0; i < COUNT_OF(done); i++)
         if (!done[i])

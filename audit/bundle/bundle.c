@@ -7,8 +7,10 @@
 
 #include "audit/bundle/copy.h"
 #include "audit/bundle/erase.h"
+#include "audit/bundle/seal_excerpt.h"
 #include "audit/bundle/tar.h"
 #include "audit/sign/settle.h"
+#include "audit/sign/timestamps.h"
 #include "base/system/clock.h"
 #include "base/system/path.h"
 #include "base/system/places.h"
@@ -27,6 +29,7 @@ typedef struct {
     int64_t created_ms;
     Checkpoint checkpoint;
     const SealTable *seals;
+    SealExcerpt excerpt;
     Map policies; /* the digests that the sessions name */
 } Writer;
 
@@ -55,7 +58,7 @@ static bool add_home_file(Writer *writer, const char *name, Error *error)
     return added;
 }
 
-static bool add_chain(Writer *writer, Str name, bool heads_only, int64_t most_lines, Error *error)
+static bool add_chain(Writer *writer, Str name, int64_t most_lines, Error *error)
 {
     static const Range every_line = {1, INT64_MAX};
     struct stat status;
@@ -65,7 +68,7 @@ static bool add_chain(Writer *writer, Str name, bool heads_only, int64_t most_li
                       .end = LINES_TO_END,
                       .most_lines = most_lines,
                       .drop = &every_line,
-                      .drop_count = heads_only};
+                      .drop_count = writer->request->digests_only};
     if (copy.from < 0)
         return false;
     TarMember member;
@@ -109,8 +112,33 @@ static bool add_session(Writer *writer, const StoredSession *session, Error *err
     }
     most_lines = reader.unreadable ? 0 : most_lines;
     reader_close(&reader);
-    return add_chain(writer, archive_ledger_name(writer->arena, session->id),
-                     writer->request->digests_only, most_lines, error);
+    return add_chain(writer, archive_ledger_name(writer->arena, session->id), most_lines, error);
+}
+
+static bool shows_a_seal_of(const Writer *writer, Str id)
+{
+    SealList seals = seal_table_find(writer->seals, id);
+    for (size_t i = 0; i < seals.count; i++)
+        if (seals.items[i].seq <= writer->excerpt.size && writer->excerpt.shown[seals.items[i].seq])
+            return true;
+    return false;
+}
+
+/* A seal holds only a digest of its session's id, and a fleet's report should give the id. */
+static void put_others(const Writer *writer, Buf *out)
+{
+    Arena *arena = writer->arena;
+    Map own = map_new(arena);
+    for (size_t i = 0; i < writer->request->sessions.count; i++)
+        map_put(&own, writer->request->sessions.items[i].id);
+    StrList folders = archive_list(archive_of_home(arena, writer->home->path), arena, "sessions");
+    json_open_array(out, "others");
+    for (size_t i = 0; i < folders.count; i++) {
+        Str id = session_id_of_folder(arena, folders.items[i]);
+        if (!map_find(&own, id) && shows_a_seal_of(writer, id))
+            json_put_str(out, NULL, id);
+    }
+    json_close_array(out);
 }
 
 static Str manifest(const Writer *writer)
@@ -125,7 +153,8 @@ static Str manifest(const Writer *writer)
     }
     Buf out = buf_new(arena);
     json_open_object(&out, NULL);
-    json_put_int(&out, "v", MANIFEST_VERSION);
+    Str proof = writer->excerpt.proof;
+    json_put_int(&out, "v", proof.len ? BUNDLE_WITH_PROOF : BUNDLE_OF_ALL_SEALS);
     json_put_text(&out, "hooktally", HOOKTALLY_VERSION);
     json_put_text(&out, "created", timestamp_format(writer->created_ms).text);
     json_put_str(&out, "origin", writer->checkpoint.origin);
@@ -141,6 +170,9 @@ static Str manifest(const Writer *writer)
     }
     json_close_array(&out);
     json_put_int(&out, "left_out", left_out);
+    put_others(writer, &out);
+    if (proof.len)
+        json_put_text(&out, "proof_sha256", sha256_hex(proof).text);
     json_close_object(&out);
     buf_add_char(&out, '\n');
     return buf_str(&out);
@@ -156,16 +188,51 @@ static bool add_signed_manifest(Writer *writer, Error *error)
            add_text(writer, CHECKPOINT_FILE, own.bytes, 0600, error);
 }
 
+static bool add_seals(Writer *writer, Error *error)
+{
+    Str proof = writer->excerpt.proof;
+    TarMember member;
+    return (tar_begin_member(writer->arena, writer->fd, STR(SEALS_FILE), writer->created_ms,
+                             &member) ||
+            cannot_write(error)) &&
+           seal_excerpt_write(&writer->excerpt, writer->home, writer->fd, error) &&
+           (tar_end_member(writer->fd, &member, 0600) || cannot_write(error)) &&
+           (proof.len == 0 || add_text(writer, PROOF_FILE, proof, 0600, error));
+}
+
+/* Those that first cover its sessions' seals, and the last before them. A name starts with a size.
+ */
+static bool add_timestamps(Writer *writer, Error *error)
+{
+    Arena *arena = writer->arena;
+    StrList names =
+        archive_list(archive_of_home(arena, writer->home->path), arena, TIMESTAMPS_FOLDER);
+    bool added = true;
+    for (size_t i = 0; added && i < names.count; i++) {
+        Str name = names.items[i];
+        int64_t size = 0;
+        if (str_ends_in(name, TOKEN_SUFFIX " " ANCHOR_SUFFIX) &&
+            str_to_int(str_take(name, str_find_char(name, '-')), &size) && size > 0 &&
+            size <= writer->excerpt.size &&
+            (writer->excerpt.anchors[size] || writer->request->all_seals))
+            added =
+                add_home_file(writer, path_join(arena, STR(TIMESTAMPS_FOLDER), name).ptr, error);
+    }
+    return added;
+}
+
 /* The seals go first, so that every ledger copied after them has at least what they vouch for. */
 static bool add_members(Writer *writer, Error *error)
 {
     const StoredSessionList *sessions = &writer->request->sessions;
     writer->seals =
         seal_table_load(writer->arena, archive_of_home(writer->arena, writer->home->path));
+    writer->excerpt = seal_excerpt(writer->arena, writer->home, writer->seals,
+                                   writer->checkpoint.size, writer->request);
     bool added = add_signed_manifest(writer, error) &&
                  add_text(writer, "check-chain.sh", str_from(check_chain_script), 0700, error) &&
-                 add_home_file(writer, PUBLIC_KEYS_FILE, error) &&
-                 add_chain(writer, STR(SEALS_FILE), true, writer->checkpoint.size, error);
+                 add_home_file(writer, PUBLIC_KEYS_FILE, error) && add_seals(writer, error) &&
+                 add_timestamps(writer, error);
     for (size_t i = 0; added && i < sessions->count; i++)
         added = add_session(writer, &sessions->items[i], error);
     for (size_t i = 0; added && i < writer->policies.entries.count; i++) {

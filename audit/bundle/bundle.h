@@ -7,7 +7,9 @@
 typedef struct {
     StoredSessionList sessions; /* of the home */
     bool digests_only;
-    Str key_file; /* as for checkpoint_sign() */
+    bool all_seals;      /* show every line of seals.jsonl, however many there are */
+    int64_t seals_after; /* unless 0, show every line after this one */
+    Str key_file;        /* as for checkpoint_sign() */
 } BundleRequest;
 
 /* Seals the sessions, signs a checkpoint and writes the bundle to `path`, which appears whole or

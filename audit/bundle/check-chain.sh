@@ -4,7 +4,7 @@
 #   sh check-chain.sh            the unpacked bundle that it came in: every ledger and its seals
 #   sh check-chain.sh FILE...    those chains alone
 #
-# It does not check the checkpoint's root or signature; the project's docs/audit.md shows how.
+# It does not check the checkpoint's root or signature; the project's docs/ledger.md shows how.
 # Whoever handed you a bundle could have changed this file too: read it before you run it.
 set -u
 export LC_ALL=C
@@ -24,14 +24,20 @@ forgive() {
 
 # check FILE SEALS: SEALS is "count:hash" for each of the session's seals.
 check() {
-    file=$1 seals=$2 n=0 bodiless='' prev=$(printf %064d 0)
+    file=$1 seals=$2 n=0 bodiless='' prev=$(printf %064d 0) proof=
+    case $file in *seals.jsonl) proof=$(cat "${file%jsonl}proof" 2>/dev/null) ;; esac
     [ -s "$file" ] || bad 'there are no records'
     while IFS= read -r line; do
         n=$((n + 1))
+        # The proof stands for lines that are not shown, so the next one has nothing to follow.
+        while [ -n "$proof" ] && last=$(echo "$proof" | sed -n "s/^$n \([0-9]*\) .*/\1/p") &&
+            [ "${last:-0}" -ge "$n" ]; do
+            n=$((last + 1)) prev=
+        done
         head=${line%%,\"hash\":\"*}
         hash=$(digest "$head")
         case $head in "{\"v\":1,\"seq\":$n,"*) ;; *) bad 'it is out of order, or not version 1' ;; esac
-        case $head in *",\"prev\":\"$prev\""*) ;; *) bad 'it does not follow the one before' ;; esac
+        case $head in *",\"prev\":\"$prev${prev:+\"}"*) ;; *) bad 'it does not follow the one before' ;; esac
         case $line in
         "$head,\"hash\":\"$hash\"}")
             case $head in *,\"body_sha256\":*) bodiless="$bodiless $n" ;; esac
@@ -68,6 +74,8 @@ check seals.jsonl ''
 [ "$n" = "$(sed -n 2p checkpoint)" ] || bad 'the checkpoint counts another number of lines'
 [ "$(sed -n 's/^manifest //p' checkpoint)" = "$(sha256sum <manifest.json | sed 's/ .*//')" ] ||
     { echo 'BAD manifest.json: it is not the one that the checkpoint names' && exit 1; }
+[ ! -e seals.proof ] || grep -q "\"proof_sha256\":\"$(sha256sum <seals.proof | sed 's/ .*//')\"" manifest.json ||
+    { echo 'BAD seals.proof: it is not the one that the manifest names' && exit 1; }
 heads_only=$(grep -l '"digests_only":true' manifest.json)
 found=0
 for path in sessions/*/ledger.jsonl; do

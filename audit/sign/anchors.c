@@ -9,8 +9,6 @@
 #include "base/system/path.h"
 #include "base/text/buf.h"
 
-#define ANCHOR_SUFFIX ".checkpoint"
-
 enum { LONGEST_FOLDER = 160 };
 
 Str origin_folder(Arena *arena, Str origin)
@@ -29,13 +27,18 @@ Str origin_folder(Arena *arena, Str origin)
     return buf_str(&name);
 }
 
-bool anchor_put(Store *store, const Checkpoint *checkpoint, Error *error)
+Str anchor_name(Arena *arena, const Checkpoint *checkpoint)
 {
     /* Named by its content, so a second history lands beside the first and gives itself away. */
-    Str name = arena_format(store->arena, "%s/%012" PRId64 "-%.16s" ANCHOR_SUFFIX,
-                            origin_folder(store->arena, checkpoint->origin).ptr, checkpoint->size,
-                            sha256_hex(checkpoint->bytes).text);
-    return store_put(store, name, checkpoint->bytes, PUT_PUBLIC, error);
+    return arena_format(arena, "%s/%012" PRId64 "-%.16s" ANCHOR_SUFFIX,
+                        origin_folder(arena, checkpoint->origin).ptr, checkpoint->size,
+                        sha256_hex(checkpoint->bytes).text);
+}
+
+Str offer_name(Arena *arena, const PublicKey *key)
+{
+    return arena_format(arena, "%s/key-%.16s" OFFER_SUFFIX, origin_folder(arena, key->name).ptr,
+                        sha256_hex(public_key_text(arena, key)).text);
 }
 
 static bool starts_with_any(Str folder, const StrList *prefixes)
@@ -79,6 +82,7 @@ static void fetch_one(void *context, size_t index, Worker worker)
     Anchor *anchor = &fetch->anchors[index];
     *anchor = (Anchor){.name = object->name,
                        .time_ms = object->time_ms,
+                       .witness = fetch->store.kind == STORE_S3 ? WITNESS_S3 : WITNESS_WRITER,
                        .remote = fetch->store.kind != STORE_FOLDER};
     if (fetch->failed)
         return;
@@ -90,6 +94,7 @@ static void fetch_one(void *context, size_t index, Worker worker)
     bool was_read = got || error.code == EFBIG;
     bool parsed = got && checkpoint_parse(&scratch, arena_copy(worker.arena, bytes),
                                           &anchor->checkpoint, &error);
+    anchor->digest = sha256(got ? bytes : object->name);
     arena_free(&scratch);
     anchor->in_bundle = anchor->checkpoint.manifest.len > 0;
     /* One file of another name, given by hand, is more likely the wrong file than a forgery. */
@@ -116,6 +121,7 @@ bool anchors_fetch(Arena *arena, Str where, const LogNames *wanted, AnchorSet *s
         fetch.anchors = fetch.objects.count ? set->anchors.items + first : NULL;
         parallel_for(arena, fetch.objects.count,
                      store->kind == STORE_S3 ? S3_CONNECTIONS : EVERY_CORE, fetch_one, &fetch);
+        set->unversioned |= store->unversioned;
         set->deleted += store->deleted;
         set->writable |= store->kind != STORE_S3 && access(store->address.ptr, W_OK) == 0;
         str_list_add(arena, &set->stores, store->shown);

@@ -55,8 +55,17 @@ bool checkpoint_make(Arena *arena, const SigningKey *key, int64_t size, Digest r
 
 bool checkpoint_fits(const Checkpoint *checkpoint, const MerkleTree *tree)
 {
-    return checkpoint->size <= tree->size &&
+    return merkle_knows(tree, checkpoint->size) &&
            digest_eq(merkle_root(tree, checkpoint->size), checkpoint->root);
+}
+
+bool archive_is_signed(const Archive *archive, Arena *arena, const KeyList *keys,
+                       Checkpoint *checkpoint)
+{
+    Str text;
+    return archive_read(archive, arena, STR(CHECKPOINT_FILE), CHECKPOINT_LIMIT, &text, NULL) &&
+           checkpoint_parse(arena, text, checkpoint, NULL) &&
+           note_check(arena, &checkpoint->note, checkpoint->origin, keys) == NOTE_SIGNED;
 }
 
 static void add_plain(Buf *out, Str name)

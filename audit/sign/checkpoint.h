@@ -7,6 +7,7 @@
 
 #include "audit/sign/merkle.h"
 #include "audit/sign/note.h"
+#include "audit/verify/source.h"
 #include "ledger/home.h"
 
 #define CHECKPOINT_FILE "checkpoint"
@@ -27,8 +28,12 @@ typedef struct {
 bool checkpoint_parse(Arena *scratch, Str bytes, Checkpoint *checkpoint, Error *error);
 bool checkpoint_make(Arena *arena, const SigningKey *key, int64_t size, Digest root,
                      Checkpoint *checkpoint, Error *error);
-/* Whether the tree once had that size and root. */
+/* Whether the tree is known to have had that size and root. */
 bool checkpoint_fits(const Checkpoint *checkpoint, const MerkleTree *tree);
+
+/* Whether the archive's own checkpoint, which is given back, is signed by one of the keys. */
+bool archive_is_signed(const Archive *archive, Arena *arena, const KeyList *keys,
+                       Checkpoint *checkpoint);
 
 /* Brings the home's checkpoint up to date. It refuses, with EBADMSG, if the seals are broken or do
  * not extend what was signed before. `key_file` is an administrator's key; if it is empty, the

@@ -14,6 +14,7 @@
 #include "base/system/places.h"
 #include "base/system/sweeper.h"
 #include "base/system/temporary.h"
+#include "ledger/anchored.h"
 
 enum { DEEPEST_FOLDER = 8 };
 
@@ -23,9 +24,15 @@ static bool is_bare_repository(Arena *arena, Str folder)
            folder_exists(path_join(arena, folder, STR("objects")).ptr);
 }
 
-bool store_is_path(Str where)
+bool store_name_is_plain(Str name)
 {
-    return !str_has_char(str_take(where, str_find_char(where, '/')), ':');
+    for (size_t i = 0; i < name.len; i++) {
+        bool starts_part = i == 0 || name.ptr[i - 1] == '/';
+        if (!is_alnum(name.ptr[i]) &&
+            !str_has_char(starts_part ? STR("-_") : STR("-._/"), name.ptr[i]))
+            return false;
+    }
+    return str_has_char(name, '/') && !str_ends(name, STR("/"));
 }
 
 StoreKind store_kind(Arena *arena, Str where)
@@ -48,23 +55,33 @@ Str store_shown(Arena *arena, Str where)
                                            : arena_copy(arena, where);
 }
 
-bool store_open(Arena *arena, Str where, Store *store, Error *error)
+static bool open_for(Arena *arena, Str where, bool to_write, Store *store, Error *error)
 {
     *store = (Store){.arena = arena, .kind = store_kind(arena, where)};
     store->shown = store_shown(arena, where);
     if (where.len == 0)
         return fail(error, "the name of the store is empty");
-    bool local = str_eat(&where, STR("file://")) || store_is_path(where);
+    bool local = str_eat(&where, STR("file://")) || anchor_is_path(where);
     if (store->kind == STORE_FOLDER && !local)
         return fail(error,
                     "%s names no store: write a folder as a path, a bucket as s3://BUCKET, and put "
-                    "git+ before a git remote",
+                    "git+ before a git remote or tsa+ before a timestamp authority",
                     store->shown.ptr);
     if (store->kind == STORE_GIT)
         str_eat(&where, STR("git+"));
     store->address = str_eat(&where, STR("~/")) ? path_join(arena, place_user_home(arena), where)
                                                 : arena_copy(arena, where);
-    return store->kind != STORE_S3 || s3_open(store, error);
+    return store->kind != STORE_S3 || s3_open(store, to_write, error);
+}
+
+bool store_open(Arena *arena, Str where, Store *store, Error *error)
+{
+    return open_for(arena, where, false, store, error);
+}
+
+bool store_open_to_write(Arena *arena, Str where, Store *store, Error *error)
+{
+    return open_for(arena, where, true, store, error);
 }
 
 void store_close(Store *store)
@@ -169,8 +186,10 @@ static void download_one(void *context, size_t index, Worker worker)
     const StoreObject *object = &download->objects.items[index];
     if (download->failed)
         return;
-    Str path = arena_format(worker.arena, "%s/%zu-%.*s", download->folder.ptr, index + 1,
-                            STR_ARG(path_name(object->name)));
+    /* A folder each, since the versions of an object share its name. */
+    Str folder = arena_format(worker.arena, "%s/%zu", download->folder.ptr, index + 1);
+    Str path = path_join(worker.arena, folder, path_name(object->name));
+    mkdir(folder.ptr, 0700);
     Error error;
     int fd = open(path.ptr, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     bool done = fd >= 0 ? s3_download(&download->store, worker, object, fd, &error)

@@ -25,23 +25,26 @@ typedef struct {
     Str address;
     Str shown;
     int64_t deleted; /* objects that listing found to have been deleted, though a version remains */
+    bool unversioned; /* it cannot list versions, so a replaced or deleted object leaves no trace */
+    bool overwrites;  /* it has no create-only put */
     S3Bucket *bucket;
 } Store;
 
-/* Whether `where` is a plain path, and not "scheme:…" or "host:…". */
-bool store_is_path(Str where);
 StoreKind store_kind(Arena *arena, Str where);
 /* `where` without any password. */
 Str store_shown(Arena *arena, Str where);
-/* Touches nothing yet. */
+/* These touch nothing in the store yet. audit/store/credentials.h says why the purpose matters. */
 bool store_open(Arena *arena, Str where, Store *store, Error *error);
+bool store_open_to_write(Arena *arena, Str where, Store *store, Error *error);
 void store_close(Store *store);
 
 typedef enum {
     PUT_PUBLIC, /* an anchor: if the name is taken, it must be by the same bytes */
     PUT_PRIVATE /* a bundle: if the name is taken, an earlier try landed */
 } PutKind;
-/* Creates `name`, which is "FOLDER/…" in letters, digits and "-._/". It never replaces anything. */
+/* Whether it is "FOLDER/…" in letters, digits and "-._/", with no part that starts with a dot. */
+bool store_name_is_plain(Str name);
+/* Creates `name`, which is plain. It replaces nothing, unless the store `overwrites`. */
 bool store_put(Store *store, Str name, Str content, PutKind kind, Error *error);
 /* Every version of every object whose name ends in `suffix`. */
 bool store_list(Store *store, Str suffix, StoreObjectList *objects, Error *error);

@@ -10,7 +10,7 @@ enum { S3_CONNECTIONS = 16 };
 bool git_put(Store *store, Str name, Str content, Error *error);
 bool git_list(Store *store, Str suffix, StoreObjectList *objects, Error *error);
 
-bool s3_open(Store *store, Error *error);
+bool s3_open(Store *store, bool to_write, Error *error);
 void s3_close(Store *store);
 bool s3_put(Store *store, Str name, Str content, PutKind kind, Error *error);
 bool s3_list(Store *store, Str suffix, StoreObjectList *objects, Error *error);

@@ -159,6 +159,9 @@ static void check_manifest(Audit *audit)
     const Archive *archive = audit->archive;
     Str signed_digest = audit->checkpoint_holds ? audit->checkpoint.manifest : STR("");
     int64_t stated = json_int(json_get(archive->manifest, "left_out"), audit->left_out);
+    /* A proof hides other sessions' seals, so only the machine's own word counts them all. */
+    if (archive->has_proof && stated > audit->left_out && stated <= audit->seals->tree.size)
+        audit->left_out = stated;
     audit->manifest_signed = str_is(signed_digest, sha256_hex(archive->manifest_text).text);
     if (signed_digest.len && !audit->manifest_signed)
         audit_problem(audit, "manifest-changed", STR(MANIFEST_FILE),
@@ -192,6 +195,7 @@ void audit_run(Audit *audit, const AnchorSet *anchors, Str only)
     if (audit->archive->kind != ARCHIVE_LEDGER)
         check_policies(audit);
     check_manifest(audit);
+    audit_times(audit);
 }
 
 ChainState audit_state(const Audit *audit)
@@ -209,7 +213,8 @@ bool audit_is_intact(const Audit *audit)
 
 bool audit_is_anchored(const Audit *audit)
 {
-    return audit_is_intact(audit) && audit->total.anchored == audit->total.records;
+    return audit_is_intact(audit) && audit->total.anchored == audit->total.records &&
+           audit->timing.unproven == 0;
 }
 
 bool audit_is_complete(const Audit *audit)

@@ -8,7 +8,7 @@
 
 #include "audit/sign/anchors.h"
 #include "audit/sign/roster.h"
-#include "audit/verify/seal_table.h"
+#include "audit/verify/lag.h"
 
 typedef struct {
     ChainState state;
@@ -23,7 +23,12 @@ typedef LIST(Problem) ProblemList;
 typedef struct {
     Arena *arena;
     Archive *archive;
+    const Roster *roster;
     ProblemList problems;
+
+    /* The caller may set these before audit_run(). */
+    const MerkleTree *whole; /* the log, as far as a machine's bundles show it together */
+    bool vouched_only;       /* see timeline_new() */
 
     bool self_asserted; /* no key was given, so `keys` are the ones beside the data */
     KeyList keys;
@@ -33,15 +38,20 @@ typedef struct {
 
     SealTable *seals;
     struct {
-        int64_t held;    /* signed, and in agreement with the seals */
-        int64_t later;   /* made after this bundle */
-        int64_t foreign; /* of other logs */
+        int64_t held;       /* signed, and in agreement with the seals */
+        int64_t later;      /* made after this bundle */
+        int64_t foreign;    /* of other logs */
+        int64_t timestamps; /* of those held */
+        int64_t uncompared; /* at sizes that a bundle's proof does not reach */
+        int64_t acknowledged;
         int64_t latest_ms;
     } anchors;
+    CoverList covers;
 
     StoredSessionList sessions;
-    ChainCheck *checks; /* one for each session */
-    ChainCheck total;   /* their counts, summed */
+    ChainCheck *checks;      /* one for each session */
+    ChainCheck total;        /* their counts, summed */
+    Timing *timings, timing; /* one for each session, and the worst */
     int64_t open, left_out, missing_policies;
 } Audit;
 
@@ -58,9 +68,10 @@ bool audit_is_anchored(const Audit *audit);
 bool audit_is_complete(const Audit *audit);
 bool audit_is_whole(const Audit *audit);
 
-/* For ledger/audit*.c. */
+/* For audit/verify/audit*.c. */
 Problem *audit_problem(Audit *audit, const char *fault, Str file, const char *format, ...)
     PRINTF_LIKE(4, 5);
 void audit_checkpoints(Audit *audit, const AnchorSet *anchors);
+void audit_times(Audit *audit);
 
 #endif

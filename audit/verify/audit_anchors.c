@@ -31,7 +31,10 @@ static bool read_optional(Audit *audit, Str name, size_t limit, Str *content)
 
 Audit audit_begin(Arena *arena, Archive *archive, const Roster *trusted)
 {
-    Audit audit = {.arena = arena, .archive = archive, .self_asserted = trusted->keys.count == 0};
+    Audit audit = {.arena = arena,
+                   .archive = archive,
+                   .roster = trusted,
+                   .self_asserted = trusted->keys.count == 0};
     Str text;
     Error error;
     if (read_optional(&audit, STR(CHECKPOINT_FILE), CHECKPOINT_LIMIT, &text)) {
@@ -69,12 +72,21 @@ static bool signature_is_good(Audit *audit, NoteState signature, Str file, Str o
     return signature == NOTE_SIGNED;
 }
 
+/* Where a bundle's own seals do not know a root, its machine's other bundles may. */
+static const MerkleTree *tree_for(const Audit *audit, int64_t size)
+{
+    bool helps = audit->whole && audit->checkpoint_holds &&
+                 !merkle_knows(&audit->seals->tree, size) && merkle_knows(audit->whole, size);
+    return helps ? audit->whole : &audit->seals->tree;
+}
+
 static bool seals_agree(Audit *audit, const Checkpoint *checkpoint, Str file, bool is_anchor)
 {
     const SealTable *seals = audit->seals;
-    if (checkpoint_fits(checkpoint, &seals->tree))
+    const MerkleTree *tree = is_anchor ? tree_for(audit, checkpoint->size) : &seals->tree;
+    if (checkpoint_fits(checkpoint, tree))
         return true;
-    if (checkpoint->size <= seals->tree.size)
+    if (checkpoint->size <= tree->size)
         audit_problem(audit, is_anchor ? "anchor-mismatch" : "checkpoint-mismatch", file,
                       "the first %" PRId64 " lines of " SEALS_FILE
                       " are not the ones that it signs: history was rewritten",
@@ -125,27 +137,50 @@ static void check_foreign(Audit *audit, const Anchor *anchor, Str file)
                       checkpoint->size, STR_ARG(checkpoint->origin));
 }
 
+static void count_anchor(Audit *audit, const Anchor *anchor, bool compared)
+{
+    int64_t size = anchor->checkpoint.size;
+    if (anchor->in_bundle || anchor->doubt.len)
+        return;
+    *LIST_PUSH(audit->arena, &audit->covers) =
+        (Cover){size, anchor->time_ms, anchor->witness, compared};
+    audit->anchors.uncompared += !compared;
+    audit->anchors.held += compared;
+    audit->anchors.timestamps += compared && anchor->witness == WITNESS_AUTHORITY;
+    if (compared && size > audit->seals->anchored) {
+        audit->seals->anchored = size;
+        audit->anchors.latest_ms = anchor->time_ms;
+    }
+}
+
+static void compare_anchor(Audit *audit, const Anchor *anchor, Str file)
+{
+    const Checkpoint *checkpoint = &anchor->checkpoint;
+    bool is_known = merkle_knows(tree_for(audit, checkpoint->size), checkpoint->size);
+    if (!is_known && is_later_than_bundle(audit, anchor))
+        audit->anchors.later += !anchor->in_bundle;
+    else if (!is_known && checkpoint->size <= audit->seals->tree.size)
+        count_anchor(audit, anchor, false);
+    else if (seals_agree(audit, checkpoint, file, true))
+        count_anchor(audit, anchor, true);
+}
+
 static void check_anchor(Audit *audit, const Anchor *anchor)
 {
     const Checkpoint *checkpoint = &anchor->checkpoint;
     Str file = arena_format(audit->arena, "%s %.*s", anchor->in_bundle ? "checkpoint of" : "anchor",
                             STR_ARG(anchor->name));
-    if (anchor->malformed.len) {
-        audit_problem(audit, "anchor-malformed", file, "it is not a checkpoint: %s",
+    bool is_genuine = !anchor->malformed.len && anchor->signature == NOTE_SIGNED;
+    if (!is_genuine && roster_acknowledges(audit->roster, anchor->digest))
+        audit->anchors.acknowledged++;
+    else if (anchor->malformed.len)
+        audit_problem(audit, "anchor-malformed", file, "it is not a %s: %s",
+                      anchor->witness == WITNESS_AUTHORITY ? "timestamp" : "checkpoint",
                       anchor->malformed.ptr);
-    } else if (!str_list_has(&audit->logs.origins, checkpoint->origin)) {
+    else if (!str_list_has(&audit->logs.origins, checkpoint->origin))
         check_foreign(audit, anchor, file);
-    } else if (!signature_is_good(audit, anchor->signature, file, checkpoint->origin)) {
-        return;
-    } else if (is_later_than_bundle(audit, anchor)) {
-        audit->anchors.later += !anchor->in_bundle;
-    } else if (seals_agree(audit, checkpoint, file, true) && !anchor->in_bundle) {
-        audit->anchors.held++;
-        if (checkpoint->size > audit->seals->anchored) {
-            audit->seals->anchored = checkpoint->size;
-            audit->anchors.latest_ms = anchor->time_ms;
-        }
-    }
+    else if (signature_is_good(audit, anchor->signature, file, checkpoint->origin))
+        compare_anchor(audit, anchor, file);
 }
 
 /* A seal needs no key, so one past a bundle's checkpoint could vouch for anything. */
@@ -172,9 +207,30 @@ void audit_checkpoints(Audit *audit, const AnchorSet *anchors)
         audit_problem(audit, "checkpoint-missing", STR(CHECKPOINT_FILE),
                       "it is missing, though every bundle has one");
     }
+    if (audit->whole && !checkpoint_fits(own, audit->whole))
+        audit->whole = NULL;
     if (!anchors)
         return;
     audit->anchors.foreign = anchors->skipped;
     for (size_t i = 0; i < anchors->anchors.count; i++)
         check_anchor(audit, &anchors->anchors.items[i]);
+}
+
+void audit_times(Audit *audit)
+{
+    const Timeline *timeline = timeline_new(audit->arena, &audit->covers, audit->vouched_only);
+    audit->timings = arena_array(audit->arena, audit->sessions.count, sizeof(Timing));
+    for (size_t i = 0; i < audit->sessions.count; i++) {
+        Str id = audit->sessions.items[i].id;
+        Timing *timing = &audit->timings[i];
+        *timing = timeline_measure(timeline, &audit->checks[i].batches,
+                                   seal_table_find(audit->seals, id));
+        timing_add(&audit->timing, timing);
+        if (timing->backdated)
+            audit_problem(audit, "seal-backdated", STR(SEALS_FILE),
+                          "seal %" PRId64 " is dated before an earlier anchor and an earlier seal: "
+                          "it was backdated, or the machine's clock was set back",
+                          timing->backdated)
+                ->session = id;
+    }
 }

@@ -2,11 +2,15 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "audit/sign/timestamps.h"
+#include "audit/verify/fleet_log.h"
 #include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/system/path.h"
 
-enum { PROBLEMS_KEPT = 20 };
+enum { PROBLEMS_KEPT = 20, HASHED_AT_ONCE = 64 << 10 };
 
 typedef struct {
     Arena *arena;
@@ -21,18 +25,64 @@ typedef struct {
     Arena scratch;
     const FleetRules *rules;
     Machine *machine;
-    Map fullest; /* session id to its ChainCheck */
-    int64_t sealed_sessions;
+    FleetLog log;
+    Map fullest; /* session id to its Copy */
+    int64_t sealed_sessions, latest_bundle_ms;
 } Visit;
+
+typedef struct {
+    ChainCheck check; /* its counts alone */
+    Timing timing;
+} Copy;
+
+static bool digest_of_file(Str path, Digest *digest)
+{
+    int fd = file_open_regular(path.ptr, NULL, NULL);
+    char piece[HASHED_AT_ONCE];
+    Hasher hasher;
+    hasher_start(&hasher);
+    ssize_t count = -1;
+    while (fd >= 0 && (count = read(fd, piece, sizeof piece)) > 0)
+        hasher_add(&hasher, (Str){piece, (size_t)count});
+    fd_close(&fd);
+    *digest = hasher_finish(&hasher);
+    return count == 0;
+}
+
+static void add_junk_file(Arena *arena, JunkList *junk, Str path)
+{
+    Junk file = {.name = path};
+    if (digest_of_file(path, &file.digest))
+        *LIST_PUSH(arena, junk) = file;
+}
+
+static bool is_acknowledged_file(Survey *survey, Str path)
+{
+    const Roster *roster = survey->rules->roster;
+    Digest digest;
+    bool acknowledged = roster->acknowledged.entries.count && digest_of_file(path, &digest) &&
+                        roster_acknowledges(roster, digest);
+    survey->fleet.acknowledged += acknowledged;
+    return acknowledged;
+}
+
+/* What a listed machine really signed is evidence, and no acknowledgement hides it. */
+static bool is_genuine(const Survey *survey, const Checkpoint *checkpoint)
+{
+    return note_check(survey->arena, &checkpoint->note, checkpoint->origin,
+                      &survey->rules->roster->keys) == NOTE_SIGNED;
+}
 
 static Machine *machine_of(Survey *survey, Str origin)
 {
     MapEntry *entry = map_put(&survey->numbers, origin);
     if (entry->number == 0) {
         const MapEntry *listed = map_find(&survey->rules->roster->labels, origin);
+        const MapEntry *retired = map_find(&survey->rules->roster->retired, origin);
         *LIST_PUSH(survey->arena, &survey->fleet.machines) =
             (Machine){.origin = arena_copy(survey->arena, origin),
-                      .label = str_from(listed ? listed->value : NULL)};
+                      .label = str_from(listed ? listed->value : NULL),
+                      .retired_ms = retired ? retired->number : 0};
         entry->number = (int64_t)survey->fleet.machines.count;
     }
     return &survey->fleet.machines.items[entry->number - 1];
@@ -49,14 +99,34 @@ static void add_archive(Survey *survey, Archive *archive)
     Audit audit = audit_begin(survey->arena, archive, survey->rules->roster);
     Str origin = audit.has_checkpoint ? audit.checkpoint.origin
                                       : json_get_string(survey->arena, archive->manifest, "origin");
+    bool set_aside = is_acknowledged_file(survey, archive->path);
+    if (set_aside && !(audit.has_checkpoint && is_genuine(survey, &audit.checkpoint)))
+        return;
     Machine *machine = machine_of(survey, origin.len ? origin : archive->path);
     machine->label = machine->label.len ? machine->label : archive->machine;
-    *LIST_PUSH(survey->arena, &machine->archives) = archive;
+    if (!set_aside)
+        *LIST_PUSH(survey->arena, &machine->archives) = archive;
     if (!audit.has_checkpoint)
         return;
     Anchor own = {.name = archive->path, .in_bundle = true, .checkpoint = audit.checkpoint};
     timestamp_parse(json_raw_string(json_get(archive->manifest, "created")), &own.time_ms);
     *LIST_PUSH(survey->arena, &machine->anchors) = own;
+}
+
+static void add_anchor(Survey *survey, const Anchor *anchor)
+{
+    Arena *arena = survey->arena;
+    if (roster_acknowledges(survey->rules->roster, anchor->digest) &&
+        (anchor->malformed.len || !is_genuine(survey, &anchor->checkpoint))) {
+        survey->fleet.acknowledged++;
+    } else if (anchor->malformed.len) {
+        add_stray(survey, "anchor-malformed", anchor->name,
+                  arena_format(arena, "it is not a checkpoint: %s", anchor->malformed.ptr));
+        *LIST_PUSH(arena, &survey->fleet.junk) = (Junk){anchor->name, anchor->digest};
+    } else {
+        Machine *machine = machine_of(survey, anchor->checkpoint.origin);
+        *LIST_PUSH(arena, &machine->anchors) = *anchor;
+    }
 }
 
 bool problem_is_fork(const Problem *problem)
@@ -96,6 +166,34 @@ static KeyList keys_of(Visit *visit)
     return keys;
 }
 
+/* The machine's anchors and the timestamps in its bundles, in a list of this thread's own. */
+static void add_timestamps(Visit *visit)
+{
+    Machine *machine = visit->machine;
+    AnchorList all = {0}, tokens = {0};
+    for (size_t i = 0; i < machine->anchors.count; i++)
+        *LIST_PUSH(visit->arena, &all) = machine->anchors.items[i];
+    Map seen = map_new(&visit->scratch);
+    for (size_t i = 0; i < machine->archives.count; i++, tokens.count = 0) {
+        const Archive *archive = machine->archives.items[i];
+        timestamps_read(visit->arena, archive, visit->rules->authorities, &tokens);
+        for (const Anchor *token = tokens.items; token < tokens.items + tokens.count; token++) {
+            if (token->malformed.len) {
+                anchor_problem(visit, "anchor-malformed", token,
+                               arena_format(&visit->scratch, "it is not a timestamp: %s (in %s)",
+                                            token->malformed.ptr, path_name(archive->path).ptr));
+                add_junk_file(visit->arena, &machine->junk, archive->path);
+            } else if (str_eq(token->checkpoint.origin, machine->origin) &&
+                       !map_put(&seen, token->name)->number++) {
+                machine->doubted += token->doubt.len > 0;
+                if (!token->doubt.len)
+                    *LIST_PUSH(visit->arena, &all) = *token;
+            }
+        }
+    }
+    machine->anchors = all;
+}
+
 /* Reports the anchors that this machine did not sign, and leaves them out from here on. */
 static void drop_unsigned(Visit *visit)
 {
@@ -103,6 +201,8 @@ static void drop_unsigned(Visit *visit)
     size_t kept = 0;
     for (size_t i = 0; i < anchors->count; i++) {
         const Anchor *anchor = &anchors->items[i];
+        if (anchor->signature != NOTE_SIGNED && !anchor->in_bundle)
+            *LIST_PUSH(visit->arena, &visit->machine->junk) = (Junk){anchor->name, anchor->digest};
         if (anchor->signature == NOTE_SIGNED)
             anchors->items[kept++] = *anchor;
         else if (anchor->signature == NOTE_BAD_SIGNATURE && !anchor->in_bundle)
@@ -139,6 +239,10 @@ static void compare_anchors(Visit *visit)
                                         "it and %.*s sign two different histories of %" PRId64
                                         " seals",
                                         STR_ARG(before->name), size));
+        else if (size <= visit->log.tree.size && anchor->in_bundle &&
+                 !checkpoint_fits(&anchor->checkpoint, &visit->log.tree))
+            anchor_problem(visit, "forked", anchor,
+                           STR("it signs another history than the other bundles show"));
         else if (anchor->remote && latest && latest->checkpoint.size < size &&
                  latest->time_ms - REMOTE_SKEW_MS > anchor->time_ms)
             anchor_problem(visit, "rolled-back", latest,
@@ -181,24 +285,61 @@ static void take_results(Visit *visit, const Audit *audit)
                                      path_name(audit->archive->path).ptr);
         add_problem(visit, problem);
     }
+    if (audit->problems.count)
+        add_junk_file(visit->arena, &machine->junk, audit->archive->path);
     for (size_t i = 0; i < audit->sessions.count; i++) {
         MapEntry *entry = map_put(&visit->fullest, audit->sessions.items[i].id);
-        ChainCheck *kept = entry->value ? entry->value : ARENA_NEW(&visit->scratch, ChainCheck);
-        const ChainCheck *check = &audit->checks[i];
+        Copy *copy = entry->value ? entry->value : ARENA_NEW(&visit->scratch, Copy);
+        const ChainCheck *check = &audit->checks[i], *kept = &copy->check;
         if (check->records > kept->records ||
             (check->records == kept->records &&
              (check->anchored > kept->anchored || check->withheld < kept->withheld)))
-            *kept = *check;
-        entry->value = kept;
+            *copy = (Copy){*check, audit->timings[i]};
+        entry->value = copy;
+    }
+    Json manifest = audit->archive->manifest;
+    int64_t made_ms = 0;
+    timestamp_parse(json_raw_string(json_get(manifest, "created")), &made_ms);
+    if (audit->manifest_signed && made_ms >= visit->latest_bundle_ms) {
+        visit->latest_bundle_ms = made_ms;
+        machine->version = json_get_string(visit->arena, manifest, "hooktally");
     }
     if (audit->total.policy.len && audit->total.policy_ms >= machine->total.policy_ms) {
         machine->total.policy = arena_copy(visit->arena, audit->total.policy);
         machine->total.policy_ms = audit->total.policy_ms;
         machine->old_policy = !is_in_force(visit, audit);
     }
-    int64_t sealed = (int64_t)audit->seals->sessions.entries.count;
+    int64_t sealed = archive_is_bundle(audit->archive)
+                         ? audit->left_out + (int64_t)audit->sessions.count
+                         : (int64_t)audit->seals->sessions.entries.count;
     visit->sealed_sessions = sealed > visit->sealed_sessions ? sealed : visit->sealed_sessions;
     machine->missing_policies += audit->missing_policies;
+}
+
+/* A session that was resumed and ended again needs a bundle of that end too. */
+static void find_missing(Visit *visit)
+{
+    Machine *machine = visit->machine;
+    const FleetLog *log = &visit->log;
+    Map bundled = map_new(&visit->scratch);
+    for (size_t i = 0; i < visit->fullest.entries.count; i++) {
+        DigestHex digest = sha256_hex(visit->fullest.entries.items[i].key);
+        map_put(&bundled, digest_hex_str(&digest))->value = &visit->fullest.entries.items[i];
+    }
+    for (size_t i = 0; i < log->sessions.entries.count; i++) {
+        const MapEntry *sealed = &log->sessions.entries.items[i];
+        const MapEntry *found = map_find(&bundled, sealed->key), *own = found ? found->value : NULL;
+        if (!own || ((const Copy *)own->value)->check.records < sealed->number)
+            *LIST_PUSH(visit->arena, &machine->missing) =
+                (MissingSession){arena_copy(visit->arena, own ? own->key : str_from(sealed->value)),
+                                 arena_copy(visit->arena, sealed->key)};
+    }
+    int64_t counted = visit->sealed_sessions - machine->sessions;
+    int64_t named = (int64_t)machine->missing.count, signed_for = log->size;
+    machine->unbundled = counted > named ? counted : named;
+    if (machine->anchors.count)
+        signed_for = machine->anchors.items[machine->anchors.count - 1].checkpoint.size;
+    machine->unseen_seals = signed_for > log->shown ? signed_for - log->shown : 0;
 }
 
 static void check_archives(Visit *visit)
@@ -210,18 +351,45 @@ static void check_archives(Visit *visit)
         Archive archive = *machine->archives.items[i];
         archive.arena = &memory;
         Audit audit = audit_begin(&memory, &archive, visit->rules->roster);
+        audit.whole = &visit->log.tree;
+        audit.vouched_only = visit->rules->vouched_only;
         audit_run(&audit, &anchors, STR(""));
         take_results(visit, &audit);
     }
     arena_free(&memory);
     for (size_t i = 0; i < visit->fullest.entries.count; i++) {
-        const ChainCheck *check = visit->fullest.entries.items[i].value;
-        verify_add_counts(&machine->total, check);
-        machine->open += !check->closed;
+        const MapEntry *entry = &visit->fullest.entries.items[i];
+        const Copy *copy = entry->value;
+        verify_add_counts(&machine->total, &copy->check);
+        machine->open += !copy->check.closed;
+        timing_add(&machine->timing, &copy->timing);
+        *LIST_PUSH(visit->arena, &machine->timings) =
+            (SessionTiming){arena_copy(visit->arena, entry->key), copy->timing};
     }
     machine->sessions = (int64_t)visit->fullest.entries.count;
-    if (visit->sealed_sessions > machine->sessions)
-        machine->unbundled = visit->sealed_sessions - machine->sessions;
+    find_missing(visit);
+}
+
+static void list_all_as_junk(Visit *visit)
+{
+    Machine *machine = visit->machine;
+    for (size_t i = 0; i < machine->archives.count; i++)
+        add_junk_file(visit->arena, &machine->junk, machine->archives.items[i]->path);
+    for (size_t i = 0; i < machine->anchors.count; i++) {
+        const Anchor *anchor = &machine->anchors.items[i];
+        if (!anchor->in_bundle)
+            *LIST_PUSH(visit->arena, &machine->junk) = (Junk){anchor->name, anchor->digest};
+    }
+}
+
+static void judge_times(Machine *machine, const FleetRules *rules)
+{
+    machine->silent = !machine->retired_ms &&
+                      (machine->heard_ms == 0 || machine->heard_ms < rules->silent_before_ms);
+    machine->old_policy &= !machine->retired_ms;
+    machine->late =
+        rules->max_lag_ms >= 0 && machine->total.records &&
+        (machine->timing.lag_ms > rules->max_lag_ms || !machine->timing.first_anchor_ms);
 }
 
 static void check_machine(void *context, size_t index, Worker worker)
@@ -232,13 +400,16 @@ static void check_machine(void *context, size_t index, Worker worker)
     visit.fullest = map_new(&visit.scratch);
     KeyList keys = keys_of(&visit);
     machine->unlisted = keys.count == 0;
-    if (!machine->unlisted) {
+    if (machine->unlisted) {
+        list_all_as_junk(&visit);
+    } else {
+        add_timestamps(&visit);
+        visit.log = fleet_log_gather(&visit.scratch, machine, &keys);
         anchors_check_signatures(&visit.scratch, &machine->anchors, &keys);
         drop_unsigned(&visit);
         compare_anchors(&visit);
         check_archives(&visit);
-        machine->silent =
-            machine->heard_ms == 0 || machine->heard_ms < survey->rules->silent_before_ms;
+        judge_times(machine, survey->rules);
     }
     arena_free(&visit.scratch);
 }
@@ -254,20 +425,17 @@ Fleet fleet_verify(Arena *arena, const Source *source, const AnchorSet *anchors,
     Survey survey = {.arena = arena, .rules = rules, .numbers = map_new(arena)};
     for (size_t i = 0; i < rules->roster->keys.count; i++)
         machine_of(&survey, rules->roster->keys.items[i].name);
-    for (size_t i = 0; i < source->unreadable.count; i++)
+    for (size_t i = 0; i < source->unreadable.count; i++) {
+        if (is_acknowledged_file(&survey, source->unreadable_paths.items[i]))
+            continue;
         add_stray(&survey, "bundle-malformed", STR(""), source->unreadable.items[i]);
+        add_junk_file(arena, &survey.fleet.junk, source->unreadable_paths.items[i]);
+    }
     for (size_t i = 0; i < source->archives.count; i++)
         add_archive(&survey, source->archives.items[i]);
-    for (size_t i = 0; i < anchors->anchors.count; i++) {
-        const Anchor *anchor = &anchors->anchors.items[i];
-        Machine *machine =
-            anchor->malformed.len ? NULL : machine_of(&survey, anchor->checkpoint.origin);
-        if (machine)
-            *LIST_PUSH(arena, &machine->anchors) = *anchor;
-        else
-            add_stray(&survey, "anchor-malformed", anchor->name,
-                      arena_format(arena, "it is not a checkpoint: %s", anchor->malformed.ptr));
-    }
+    for (size_t i = 0; i < anchors->anchors.count; i++)
+        add_anchor(&survey, &anchors->anchors.items[i]);
+    survey.fleet.unversioned = anchors->unversioned;
     Fleet *fleet = &survey.fleet;
     if (fleet->machines.count > 1)
         qsort(fleet->machines.items, fleet->machines.count, sizeof(Machine), compare_origins);

@@ -9,10 +9,11 @@
 static bool add_seal(Arena *arena, SealTable *table, const Record *record,
                      const HeadMembers *members)
 {
-    Seal seal = {record->seq,
-                 json_int(head_member(record, members, "count"), 0),
-                 record_time_ms(record),
-                 {{0}}};
+    Seal seal = {.seq = record->seq,
+                 .count = json_int(head_member(record, members, "count"), 0),
+                 .time_ms = record_time_ms(record),
+                 .closed = json_is_true(head_member(record, members, "closed")),
+                 .earlier_ms = table->latest_ms};
     if (seal.count < 1 ||
         !digest_from_hex(json_raw_string(head_member(record, members, "last")), &seal.last))
         return check_fault(arena, &table->check, record->seq, "malformed",
@@ -50,6 +51,39 @@ static SealTable *table_new(Arena *arena, const Archive *archive, Extent *extent
     return table;
 }
 
+static Str read_proof(Arena *arena, const Archive *archive, SealTable *table)
+{
+    Str proof = {0};
+    table->tree.is_outline = archive->has_proof;
+    if (!archive->has_proof ||
+        (archive_read(archive, arena, STR(PROOF_FILE), SNAPSHOT_LIMIT, &proof, NULL) &&
+         json_is(json_get(archive->manifest, "proof_sha256"), sha256_hex(proof).text)))
+        return proof;
+    check_fault(arena, &table->check, 0, "proof-changed",
+                PROOF_FILE " is not the one that the manifest names: it was edited or deleted");
+    return STR("");
+}
+
+/* Takes from the proof whatever stands for the lines that come next. */
+static bool pass_hidden_lines(Arena *arena, SealTable *table, Str *proof, Walk *walk)
+{
+    for (Str rest = *proof, line; str_next(&rest, '\n', &line); *proof = rest) {
+        Str words[2] = {{0}};
+        int64_t first = 0, last = 0;
+        Digest root;
+        bool sound = str_next(&line, ' ', &words[0]) && str_next(&line, ' ', &words[1]) &&
+                     str_to_int(words[0], &first) && str_to_int(words[1], &last) &&
+                     digest_from_hex(line, &root) && first > table->tree.size && last >= first;
+        if (sound && first > table->tree.size + 1)
+            break;
+        if (!sound || !merkle_add_subtree(&table->tree, arena, last - first + 1, root))
+            return check_fault(arena, &table->check, 0, "proof-changed",
+                               PROOF_FILE " has a line that names no subtree in its place");
+        walk_skip(walk, last - first + 1);
+    }
+    return true;
+}
+
 static SealTable *load_once(Arena *arena, const Archive *archive)
 {
     Extent extent = {0};
@@ -59,11 +93,16 @@ static SealTable *load_once(Arena *arena, const Archive *archive)
     /* A bundle holds only the heads of the home's own acts. */
     WalkRules rules = {.digests_only = archive_is_bundle(archive), .erasures_sealed = INT64_MAX};
     Walk walk = walk_start(arena, &table->check, extent, rules);
+    Str proof = read_proof(arena, archive, table);
     Digest hash;
-    for (Record record; walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
+    for (Record record; pass_hidden_lines(arena, table, &proof, &walk) &&
+                        walk_next(&walk, &record) && digest_from_hex(record.hash, &hash);) {
         merkle_add(&table->tree, arena, digest_bytes(&hash));
+        *LIST_PUSH(arena, &table->lines) = (SealLine){record.seq, hash};
         if (record_is(&record, KIND_SEAL))
             add_seal(arena, table, &record, &walk.members);
+        int64_t time_ms = record_time_ms(&record);
+        table->latest_ms = time_ms > table->latest_ms ? time_ms : table->latest_ms;
     }
     walk_finish(&walk);
     return sorted(table);

@@ -10,16 +10,25 @@ typedef struct {
     int64_t seq; /* in seals.jsonl */
     int64_t count, time_ms;
     Digest last;
+    bool closed;
+    int64_t earlier_ms; /* the latest date on a line before it */
 } Seal;
 typedef LIST(Seal) SealList;
+
+typedef struct {
+    int64_t seq;
+    Digest hash;
+} SealLine;
 
 /* If the chain of seals is broken, the table holds what came before the break. */
 struct SealTable {
     bool present; /* seals.jsonl exists */
     ChainCheck check;
     MerkleTree tree;
-    Map sessions;     /* the SHA-256 of an id, in hex, to its SealList, by rising `count` */
-    int64_t anchored; /* how many lines an anchor covers; for the caller to set */
+    Map sessions;         /* the SHA-256 of an id, in hex, to its SealList, by rising `count` */
+    LIST(SealLine) lines; /* all but those that a proof stands for */
+    int64_t latest_ms;    /* of any line */
+    int64_t anchored;     /* how many lines an anchor covers; for the caller to set */
 };
 
 SealTable *seal_table_load(Arena *arena, const Archive *archive);

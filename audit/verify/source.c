@@ -29,7 +29,9 @@ static bool read_manifest(Archive *archive, Error *error)
         return false;
     if (!json_parse_unambiguous(text, &archive->manifest, error))
         return fail_within(error, MANIFEST_FILE " in %s", archive->path.ptr);
-    if (json_int(json_get(archive->manifest, "v"), 0) != MANIFEST_VERSION)
+    int64_t format = json_int(json_get(archive->manifest, "v"), 0);
+    archive->has_proof = format == BUNDLE_WITH_PROOF;
+    if (format != BUNDLE_OF_ALL_SEALS && format != BUNDLE_WITH_PROOF)
         return fail(error, "%s is a bundle of a version that this hooktally cannot read",
                     archive->path.ptr);
     archive->manifest_text = text;
@@ -106,8 +108,10 @@ static bool add_folder(Arena *arena, Str folder, int depth, Source *source, Erro
         Error cause;
         if (folder_exists(path.ptr)
                 ? depth < DEEPEST_FOLDER && !add_folder(arena, path, depth + 1, source, &cause)
-                : str_ends(name, STR(".tar")) && !add_file(arena, path, source, &cause))
+                : str_ends(name, STR(".tar")) && !add_file(arena, path, source, &cause)) {
             str_list_add(arena, &source->unreadable, arena_copy(arena, str_from(cause.message)));
+            str_list_add(arena, &source->unreadable_paths, path);
+        }
     }
     return true;
 }

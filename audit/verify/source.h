@@ -11,7 +11,12 @@
 
 #define MANIFEST_FILE "manifest.json"
 
-enum { MANIFEST_VERSION = 1, SNAPSHOT_LIMIT = 64 << 20 };
+#define PROOF_FILE "seals.proof"
+
+/* A bundle's format, the `v` of its manifest: it shows every seal, or has a proof for the rest. */
+enum { BUNDLE_OF_ALL_SEALS = 1, BUNDLE_WITH_PROOF = 2 };
+
+enum { SNAPSHOT_LIMIT = 64 << 20 };
 
 typedef enum { ARCHIVE_HOME, ARCHIVE_BUNDLE, ARCHIVE_LEDGER } ArchiveKind;
 
@@ -26,6 +31,8 @@ typedef struct {
     Str manifest_text; /* as stored */
     Str machine;       /* the manifest's word for it, such as "ana@laptop"; else empty */
     bool digests_only; /* the bodies were left out */
+    bool has_proof;    /* and so were some lines of the seals */
+    bool unlisted;     /* its reader has a roster, and no key there signed it */
     Map members;       /* of a tar file: name to TarMember */
 
     /* For audit/verify/verify.c. */
@@ -47,6 +54,7 @@ typedef struct {
     LIST(Archive *) archives;
     StoredSessionList sessions; /* the last modified first */
     StrList unreadable;         /* a line for each bundle in a folder that would not open */
+    StrList unreadable_paths;   /* and where each is */
 } Source;
 
 /* `where` is a folder or a file. Of a session in several of one machine's bundles, only the fullest

@@ -71,6 +71,7 @@ static void check_seal(Walk *walk, const Record *record, const Seal *seal, int64
     ChainCheck *check = walk->check;
     if (seal_is_of(seal, record)) {
         check->sealed = seal->count;
+        batches_add_seal(walk->arena, &check->batches, seal->seq, seal->time_ms);
         check->anchored = seal->seq <= anchored_seals ? seal->count : check->anchored;
     } else if (check->sealed + 1 >= seal->count) {
         check_fault(walk->arena, check, seal->count, "seal-mismatch",
@@ -114,6 +115,7 @@ static ChainCheck check_once(Arena *arena, const StoredSession *session, SealLis
     for (Record record; walk_next(&walk, &record);) {
         note_coverage(arena, &check, &record, &walk.members);
         note_omissions(&check, &record, &walk.members);
+        batches_add_record(&check.batches, &record);
         if (archive_is_bundle(session->archive))
             check_bundled(&walk, session, &record, seals);
         for (; next < seals.count && seals.items[next].count == record.seq; next++)

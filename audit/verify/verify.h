@@ -5,6 +5,7 @@
 #ifndef AUDIT_VERIFY_VERIFY_H
 #define AUDIT_VERIFY_VERIFY_H
 
+#include "audit/verify/batches.h"
 #include "audit/verify/source.h"
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef struct {
     int64_t anchored;   /* and the anchors; only audit/verify/audit.h consults them */
     int64_t torn_bytes; /* an unfinished write at the end, which is no tampering */
     int64_t repairs;
+    Batches batches;
     int64_t erased, withheld; /* bodies gone by an erasure, or left out of a bundle */
     LIST(Erasure) erasures;
 

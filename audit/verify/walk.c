@@ -92,7 +92,7 @@ static bool check_place(Walk *walk, const Record *record)
     if (!str_eq(record->session, walk->rules.session))
         return FAULT_HERE(walk, "wrong-session", "it was spliced in from session \"%.*s\"",
                           STR_ARG(record->session));
-    return str_eq(record->prev, digest_hex_str(&walk->prev)) ||
+    return !walk->prev.text[0] || str_eq(record->prev, digest_hex_str(&walk->prev)) ||
            FAULT_HERE(walk, "link-broken",
                       "its prev is not the hash of the record before: one of the two was replaced");
 }
@@ -192,6 +192,12 @@ bool walk_next(Walk *walk, Record *record)
     if (record_is(record, KIND_ERASE) && record->seq <= walk->rules.erasures_sealed)
         note_erasure(walk, record);
     return true;
+}
+
+void walk_skip(Walk *walk, int64_t count)
+{
+    walk->check->records += count;
+    walk->prev.text[0] = '\0';
 }
 
 void walk_finish(Walk *walk)

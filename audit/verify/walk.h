@@ -35,6 +35,8 @@ typedef struct {
 Walk walk_start(Arena *arena, ChainCheck *check, Extent extent, WalkRules rules);
 /* The record has passed its checks, and is valid until the next call. */
 bool walk_next(Walk *walk, Record *record);
+/* Counts records that the file does not hold. The next one's `prev` then goes unchecked. */
+void walk_skip(Walk *walk, int64_t count);
 void walk_finish(Walk *walk);
 
 /* Notes tampering, unless a fault is noted already. Returns false. */

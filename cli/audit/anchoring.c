@@ -1,124 +1,80 @@
 #include "cli/audit/anchoring.h"
 
-#include "audit/sign/anchors.h"
+#include "audit/sign/timestamps.h"
 #include "base/system/clock.h"
-#include "base/system/file.h"
-#include "base/system/path.h"
-#include "base/system/places.h"
+#include "cli/audit/delivery.h"
 #include "cli/terminal/words.h"
-#include "ledger/reader.h"
-#include "ledger/seals.h"
-
-enum { STATE_LIMIT = 64 << 10, DEFAULT_INTERVAL_MINUTES = 15 };
-
-/* In anchors/<digest of WHERE>. Losing it only means that an anchor is sent again. */
-typedef struct {
-    int64_t size, written_ms; /* of the last success */
-    Str failure;              /* of the last try, if it failed */
-} AnchorState;
-
-/* A worker runs in no particular folder, so a relative path means one in the user's home. */
-static Str from_user_home(Arena *arena, Str path)
-{
-    if (path.len == 0 || !store_is_path(path))
-        return arena_copy(arena, path);
-    str_eat(&path, STR("~/"));
-    return path_resolve(arena, place_user_home(arena), path);
-}
 
 StrList anchors_named(Arena *arena, const Policy *policy)
 {
-    StrList places = {0};
-    for (JsonCursor at = json_each(policy_setting(policy, "audit.anchor")); json_next(&at);) {
-        Str where = from_user_home(arena, json_string(arena, at.value));
-        if (!str_list_has(&places, where))
-            str_list_add(arena, &places, where);
-    }
-    return places;
+    StrList all = anchor_places(arena, policy_setting(policy, "audit")), ours = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (delivery_is_ours(arena, policy, all.items[i]))
+            str_list_add(arena, &ours, all.items[i]);
+    return ours;
 }
 
 Str anchors_key_file(Arena *arena, const Policy *policy)
 {
-    return from_user_home(arena, json_string(arena, policy_setting(policy, "audit.key")));
+    return anchor_place(arena, json_string(arena, policy_setting(policy, "audit.key")));
 }
 
 Str anchors_bundle_store(Arena *arena, const Policy *policy)
 {
-    return from_user_home(arena, json_string(arena, policy_setting(policy, "audit.bundles")));
-}
-
-static int64_t interval_ms(const Policy *policy)
-{
-    return json_int(policy_setting(policy, "audit.interval"), DEFAULT_INTERVAL_MINUTES * MINUTE_MS);
-}
-
-static Str state_path(Arena *arena, const Home *home, Str where)
-{
-    return home_path(home, arena, arena_format(arena, "anchors/%.32s", sha256_hex(where).text).ptr);
-}
-
-static AnchorState state_read(Arena *arena, const Home *home, Str where)
-{
-    Str text;
-    Json state = {0};
-    if (file_read(arena, state_path(arena, home, where).ptr, STATE_LIMIT, &text, NULL))
-        json_parse(text, &state, NULL);
-    return (AnchorState){json_int(json_get(state, "size"), 0),
-                         json_int(json_get(state, "written_ms"), 0),
-                         json_get_string(arena, state, "failure")};
-}
-
-static void state_write(Arena *arena, const Home *home, Str where, AnchorState state)
-{
-    Buf out = buf_new(arena);
-    json_open_object(&out, NULL);
-    json_put_int(&out, "size", state.size);
-    json_put_int(&out, "written_ms", state.written_ms);
-    json_put_some(&out, "failure", state.failure);
-    json_close_object(&out);
-    if (folder_make(home_path(home, arena, "anchors").ptr, 0700, NULL))
-        file_replace(state_path(arena, home, where).ptr, buf_str(&out), 0600, SYNC_NONE, NULL);
+    return anchor_place(arena, json_string(arena, policy_setting(policy, "audit.bundles")));
 }
 
 static void note_failure(Arena *arena, const Home *home, Str where, const Error *error)
 {
-    AnchorState state = state_read(arena, home, where);
+    AnchorState state = anchor_state_read(arena, home, where);
     state.failure = str_from(error->message);
-    state_write(arena, home, where, state);
+    anchor_state_write(arena, home, where, state);
 }
 
-bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint, Error *error)
+bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint,
+                 bool *overwrites, Error *error)
 {
-    Store store;
-    bool sent = store_open(arena, where, &store, error) && anchor_put(&store, checkpoint, error);
-    store_close(&store);
-    if (sent)
-        state_write(arena, home, where, (AnchorState){checkpoint->size, clock_now_ms(), {0}});
-    else
+    AnchorState state = anchor_state_read(arena, home, where);
+    bool is_new = state.size != checkpoint->size;
+    if (is_new)
+        anchor_list_size(arena, home, where, checkpoint->size, false);
+    Parcel parcel = {where, anchor_name(arena, checkpoint), checkpoint->bytes, PUT_PUBLIC, false};
+    if (!(is_authority(where) ? timestamp_add(arena, home, where, checkpoint, error)
+                              : deliver(arena, &parcel, error))) {
         note_failure(arena, home, where, error);
-    return sent;
+        return false;
+    }
+    if (is_new)
+        anchor_list_size(arena, home, where, checkpoint->size, true);
+    anchor_state_write(arena, home, where,
+                       (AnchorState){checkpoint->size, clock_now_ms(), {0}, state.unlisted});
+    *overwrites = parcel.overwrites;
+    return true;
 }
 
-static int64_t seal_count(Arena *arena, const Home *home)
+bool anchor_offer_key(Arena *arena, Home *home, const Policy *policy, Str where, Error *error)
 {
-    Chain chain;
-    if (!chain_open_to_read(&chain, arena, home_path(home, arena, SEALS_FILE), NULL))
-        return 0;
-    chain_close(&chain);
-    return chain.committed.seq;
+    PublicKey key;
+    if (!checkpoint_key(arena, home, anchors_key_file(arena, policy), &key, error))
+        return false;
+    Parcel parcel = {where, offer_name(arena, &key),
+                     arena_format(arena, "%s\n", public_key_text(arena, &key).ptr), PUT_PUBLIC,
+                     false};
+    return deliver(arena, &parcel, error);
 }
 
 bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_once, Error *error)
 {
     StrList places = anchors_named(arena, policy);
-    int64_t seals = seal_count(arena, home);
+    int64_t seals = seals_count(arena, home);
+    int64_t interval_ms = anchor_interval_ms(policy_setting(policy, "audit"));
     Checkpoint checkpoint = {0};
     bool all_sent = true;
     for (size_t i = 0; seals > 0 && i < places.count; i++) {
         Str where = places.items[i];
-        AnchorState state = state_read(arena, home, where);
+        AnchorState state = anchor_state_read(arena, home, where);
         int64_t age_ms = clock_now_ms() - state.written_ms;
-        bool waiting = !at_once && age_ms >= 0 && age_ms < interval_ms(policy);
+        bool waiting = !at_once && age_ms >= 0 && age_ms < interval_ms;
         if (!state.failure.len && (state.size == seals || waiting))
             continue;
         Error cause;
@@ -126,7 +82,7 @@ bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_on
             !checkpoint_sign(arena, home, anchors_key_file(arena, policy), &checkpoint, &cause)) {
             checkpoint.size = 0;
             note_failure(arena, home, where, &cause);
-        } else if (anchor_send(arena, home, where, &checkpoint, &cause)) {
+        } else if (anchor_send(arena, home, where, &checkpoint, &(bool){0}, &cause)) {
             continue;
         }
         *error = cause;
@@ -135,25 +91,11 @@ bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_on
     return all_sent;
 }
 
-/* When the first seal that the anchor does not cover was made; 0 if it covers them all. */
-static int64_t waiting_since_ms(Arena *arena, const Home *home, int64_t covered)
-{
-    RecordReader reader;
-    if (seal_count(arena, home) <= covered ||
-        !reader_open(&reader, home_path(home, arena, SEALS_FILE).ptr, 0, LINES_TO_END, NULL))
-        return 0;
-    int64_t since_ms = 0;
-    for (Record record; !since_ms && reader_next(&reader, &record);)
-        since_ms = record.seq > covered ? record_time_ms(&record) : 0;
-    reader_close(&reader);
-    return since_ms;
-}
-
 static AnchorStatus status_of(Arena *arena, const Home *home, const Policy *policy, Str where)
 {
-    AnchorState state = state_read(arena, home, where);
-    int64_t since_ms = waiting_since_ms(arena, home, state.size);
-    bool late = since_ms && clock_now_ms() - since_ms > 2 * interval_ms(policy);
+    AnchorState state = anchor_state_read(arena, home, where);
+    int64_t since_ms = anchor_late_since_ms(arena, home, policy_setting(policy, "audit"), state);
+    bool late = since_ms != 0;
     AnchorStatus status = {
         store_shown(arena, where), late || state.failure.len, state.written_ms, {0}};
     Buf words = buf_new(arena);
@@ -165,8 +107,11 @@ static AnchorStatus status_of(Arena *arena, const Home *home, const Policy *poli
     if (state.failure.len)
         buf_format(&words, "; %.*s", STR_ARG(state.failure));
     else if (late)
-        buf_format(&words, "; a seal made %s is still waiting, so run `hooktally anchor`",
-                   words_age(arena, since_ms).ptr);
+        buf_format(&words, "; a seal made %s is still waiting, so %s",
+                   words_age(arena, since_ms).ptr,
+                   delivery_is_ours(arena, policy, where)
+                       ? "run `hooktally anchor`"
+                       : "ask your administrator whether this machine's job runs");
     status.words = buf_str(&words);
     return status;
 }
@@ -174,19 +119,15 @@ static AnchorStatus status_of(Arena *arena, const Home *home, const Policy *poli
 AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy)
 {
     AnchorStatusList statuses = {0};
-    StrList places = anchors_named(arena, policy), waiting;
+    StrList places = anchor_places(arena, policy_setting(policy, "audit"));
     for (size_t i = 0; i < places.count; i++)
         *LIST_PUSH(arena, &statuses) = status_of(arena, home, policy, places.items[i]);
-    Str store = anchors_bundle_store(arena, policy), outbox = home_path(home, arena, OUTBOX_FOLDER);
-    Str failure = {0};
-    if (store.len && folder_list(arena, outbox.ptr, &waiting, NULL) && waiting.count)
-        file_read(arena, path_join(arena, outbox, waiting.items[0]).ptr, STATE_LIMIT, &failure,
-                  NULL);
-    if (failure.len)
+    Str store = anchors_bundle_store(arena, policy), failure = {0};
+    int64_t stuck = store.len ? outbox_stuck(arena, home, &failure) : 0;
+    if (stuck)
         *LIST_PUSH(arena, &statuses) = (AnchorStatus){
             store_shown(arena, store), true, 0,
             arena_format(arena, "overdue: %s not been sent; %s",
-                         words_count(arena, (int64_t)waiting.count, "bundle has|bundles have").ptr,
-                         failure.ptr)};
+                         words_count(arena, stuck, "bundle has|bundles have").ptr, failure.ptr)};
     return statuses;
 }

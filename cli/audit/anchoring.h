@@ -4,18 +4,22 @@
 
 #include "audit/sign/checkpoint.h"
 #include "cli/context.h"
+#include "ledger/anchored.h"
 
-#define OUTBOX_FOLDER "outbox"
-
-/* The policy's `audit.anchor`. */
+/* Those of the policy's `audit.anchor` that are this process's to send to. */
 StrList anchors_named(Arena *arena, const Policy *policy);
 /* The policy's `audit.key`; empty for the home's own. */
 Str anchors_key_file(Arena *arena, const Policy *policy);
 /* Its `audit.bundles`; empty if none are sent. */
 Str anchors_bundle_store(Arena *arena, const Policy *policy);
 
-/* Stores the checkpoint and notes the result for anchors_status(). */
-bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint, Error *error);
+/* Stores the checkpoint, or has it timestamped, and notes the result for anchors_status().
+ * `overwrites` is set if the store has no create-only put. */
+bool anchor_send(Arena *arena, Home *home, Str where, const Checkpoint *checkpoint,
+                 bool *overwrites, Error *error);
+/* Puts the home's public key in a store, from where it can be enrolled. */
+bool anchor_offer_key(Arena *arena, Home *home, const Policy *policy, Str where, Error *error);
+
 /* Signs and sends to each of the policy's anchors that is behind and whose time has come, which
  * with `at_once` is now. It tries them all, and reports the last failure. */
 bool anchors_send_due(Arena *arena, Home *home, const Policy *policy, bool at_once, Error *error);
@@ -32,9 +36,12 @@ typedef LIST(AnchorStatus) AnchorStatusList;
  * there. It reads only the home. */
 AnchorStatusList anchors_status(Arena *arena, Home *home, const Policy *policy);
 
-/* A closed session has this file, with the last failure, until its bundle is stored. */
+/* A closed or idle session has this file, with the last failure, until its bundle is stored. */
 Str outbox_path(Arena *arena, const Home *home, Str session);
-/* Puts `closed`, unless it is empty, in the outbox, and sends all that wait there. */
-bool bundles_send_due(Arena *arena, Home *home, const Policy *policy, Str closed, Error *error);
+/* Puts `closed`, unless it is empty, in the outbox; with `sweep`, the idle sessions too. */
+bool outbox_fill(Arena *arena, Home *home, const Policy *policy, Str closed, bool sweep,
+                 Error *error);
+/* Sends the bundles of all that wait there. */
+bool outbox_send(Arena *arena, Home *home, const Policy *policy, Error *error);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct {
     bool holds[PROPERTY_COUNT]; /* of every machine */
     int64_t troubled;           /* machines with any finding */
+    int64_t records;
 } FleetSummary;
 
 FleetSummary fleet_summary(const Fleet *fleet);

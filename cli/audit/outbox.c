@@ -1,15 +1,20 @@
 /* The half of cli/audit/anchoring.h that sends bundles. */
 #include <inttypes.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "audit/bundle/bundle.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/system/path.h"
 #include "base/system/temporary.h"
 #include "cli/audit/anchoring.h"
+#include "cli/audit/delivery.h"
+#include "ledger/reader.h"
 
-enum { LONGEST_NAME = 100 };
+/* In a session's folder: its ledger's size at the last sweep, and the last hook's `seq` then. */
+#define SWEPT_FILE "swept"
+
+enum { LONGEST_NAME = 100, SWEPT_LIMIT = 100 };
 
 Str outbox_path(Arena *arena, const Home *home, Str session)
 {
@@ -27,22 +32,6 @@ static Str bundle_name(Arena *arena, const Audit *audit, Str session)
                         audit->total.records, digest_hex(audit->checkpoint.root).text);
 }
 
-static bool put_file(Store *store, Str name, Str path, Error *error)
-{
-    struct stat status;
-    int fd = file_open_regular(path.ptr, &status, error);
-    if (fd < 0)
-        return false;
-    size_t size = (size_t)status.st_size;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    fd_close(&fd);
-    if (bytes == MAP_FAILED)
-        return fail_errno(error, "cannot read %s", path.ptr);
-    bool put = store_put(store, name, (Str){bytes, size}, PUT_PRIVATE, error);
-    munmap(bytes, size);
-    return put;
-}
-
 static bool send_bundle(Arena *arena, Home *home, const Policy *policy, Str session, Error *error)
 {
     BundleRequest request = {.digests_only =
@@ -51,30 +40,90 @@ static bool send_bundle(Arena *arena, Home *home, const Policy *policy, Str sess
     /* A session that has been deleted has nothing to send, and `verify` reports it. */
     if (!source_find(arena, home->path, session, LIST_PUSH(arena, &request.sessions)))
         return true;
-    Store store;
-    Str folder;
+    /* Between them, the bundles in a store show every seal since the first was sent. */
+    Parcel parcel = {.where = anchors_bundle_store(arena, policy), .kind = PUT_PRIVATE};
+    Str memory = arena_format(arena, "bundles at %s", parcel.where.ptr), folder;
+    request.seals_after = anchor_state_read(arena, home, memory).size;
+    if (!temporary_folder(arena, &folder, error))
+        return false;
+    Str path = path_join(arena, folder, STR("bundle.tar"));
     Audit audit;
-    bool sent = store_open(arena, anchors_bundle_store(arena, policy), &store, error) &&
-                temporary_folder(arena, &folder, error);
+    bool sent = bundle_write(arena, home, &request, path, &audit, error);
     if (sent) {
-        Str path = path_join(arena, folder, STR("bundle.tar"));
-        sent = bundle_write(arena, home, &request, path, &audit, error) &&
-               put_file(&store, bundle_name(arena, &audit, session), path, error);
-        folder_remove(folder.ptr, NULL);
+        parcel.name = bundle_name(arena, &audit, session);
+        sent = deliver_file(arena, &parcel, path, error);
     }
-    store_close(&store);
+    if (sent)
+        anchor_state_write(arena, home, memory, (AnchorState){.size = audit.checkpoint.size});
+    folder_remove(folder.ptr, NULL);
     return sent;
 }
 
-bool bundles_send_due(Arena *arena, Home *home, const Policy *policy, Str closed, Error *error)
+static bool outbox_add(Arena *arena, const Home *home, Str session, Error *error)
 {
-    Str outbox = home_path(home, arena, OUTBOX_FOLDER);
+    Str note = outbox_path(arena, home, session);
+    return file_exists(note.ptr) ||
+           (folder_make(home_path(home, arena, OUTBOX_FOLDER).ptr, 0700, error) &&
+            file_replace(note.ptr, STR(""), 0600, SYNC_DATA, error));
+}
+
+/* The `seq` of the last record that a hook made, or 0 if the session has ended or was imported. */
+static int64_t last_open_record(const StoredSession *session)
+{
+    RecordReader reader;
+    int64_t seq = 0;
+    if (!reader_open(&reader, session->path.ptr, 0, LINES_TO_END, NULL))
+        return 0;
+    for (Record record; reader_next(&reader, &record);)
+        if (str_is(record.source, "hook"))
+            seq = record_is(&record, KIND_SESSION) && str_is(record.event, "end") ? 0 : record.seq;
+    reader_close(&reader);
+    return seq;
+}
+
+/* An erasure or a review also changes a ledger, but only a hook makes a session due again. */
+static bool sweep_session(Arena *arena, const Home *home, const StoredSession *session,
+                          Error *error)
+{
+    Str path = home_session_path(home, arena, session->id, SWEPT_FILE), swept = {0}, word = {0};
+    int64_t size = 0, sent = 0;
+    file_read(arena, path.ptr, SWEPT_LIMIT, &swept, NULL);
+    if (str_next(&swept, ' ', &word) && str_to_int(word, &size) && size == session->size)
+        return true;
+    str_to_int(swept, &sent);
+    int64_t last = last_open_record(session);
+    return (last <= sent || outbox_add(arena, home, session->id, error)) &&
+           file_replace(path.ptr, arena_format(arena, "%" PRId64 " %" PRId64, session->size, last),
+                        0600, SYNC_NONE, error);
+}
+
+static bool sweep_home(const Home *home, int64_t idle_since_ms, Error *error)
+{
+    Arena arena = {0};
+    Source source;
+    bool swept = source_open_home(&arena, home->path, &source, error);
+    for (size_t i = 0; swept && i < source.sessions.count; i++)
+        swept = source.sessions.items[i].modified_ms > idle_since_ms ||
+                sweep_session(&arena, home, &source.sessions.items[i], error);
+    arena_free(&arena);
+    return swept;
+}
+
+bool outbox_fill(Arena *arena, Home *home, const Policy *policy, Str closed, bool sweep,
+                 Error *error)
+{
     if (anchors_bundle_store(arena, policy).len == 0)
-        return folder_remove(outbox.ptr, error);
-    if (closed.len &&
-        (!folder_make(outbox.ptr, 0700, error) ||
-         !file_replace(outbox_path(arena, home, closed).ptr, STR(""), 0600, SYNC_DATA, error)))
-        return false;
+        return folder_remove(home_path(home, arena, OUTBOX_FOLDER).ptr, error);
+    int64_t idle_ms = json_int(policy_setting(policy, "audit.idle"), HOUR_MS);
+    return (closed.len == 0 || outbox_add(arena, home, closed, error)) &&
+           (!sweep || sweep_home(home, clock_now_ms() - idle_ms, error));
+}
+
+bool outbox_send(Arena *arena, Home *home, const Policy *policy, Error *error)
+{
+    Str outbox = home_path(home, arena, OUTBOX_FOLDER), store = anchors_bundle_store(arena, policy);
+    if (store.len == 0 || !delivery_is_ours(arena, policy, store))
+        return true;
     StrList waiting;
     folder_list(arena, outbox.ptr, &waiting, NULL);
     Arena scratch = {0};

@@ -8,13 +8,14 @@
 #include "base/system/clock.h"
 #include "base/text/text.h"
 #include "base/version.h"
+#include "cli/audit/times.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/verb.h"
 
 enum { PROBLEMS_SHOWN = 20, ERASURES_SHOWN = 10, LINE_LIMIT = 1000, INDENT = 15 };
 
-const char property_names[PROPERTY_COUNT][9] = {"intact", "anchored", "complete", "whole"};
+const char *const property_names[PROPERTY_COUNT] = {"intact", "anchored", "complete", "whole"};
 
 #define SAY(report, property, ...)                                                                 \
     str_list_add((report)->audit->arena, &(report)->sentences[property],                           \
@@ -165,6 +166,7 @@ static void say_anchored(AuditReport *report)
     say_key(report);
     if (!anchors)
         return;
+    times_say(audit, anchors, &report->sentences[ANCHORED]);
     if (audit->anchors.held && !audit->has_checkpoint)
         SAY(report, ANCHORED, "The home's own checkpoint is missing, though anchoring writes one.");
     if (audit->anchors.later)
@@ -341,6 +343,8 @@ static void put_counts(Buf *out, const Audit *audit)
     json_put_int(out, "records_after_anchor", total->records - total->anchored);
     json_put_int(out, "seals", seals->records);
     json_put_int(out, "anchors", audit->anchors.held);
+    json_put_int(out, "timestamps", audit->anchors.timestamps);
+    json_put_int(out, "anchors_not_compared", audit->anchors.uncompared);
     json_put_int(out, "anchors_later", audit->anchors.later);
     json_put_int(out, "anchors_of_other_logs", audit->anchors.foreign);
     json_put_int(out, "calls_ungated", total->ungated);
@@ -352,6 +356,17 @@ static void put_counts(Buf *out, const Audit *audit)
     json_put_int(out, "bodies_left_out", total->withheld);
     json_put_int(out, "repairs", total->repairs + seals->repairs);
     json_put_int(out, "torn_bytes", total->torn_bytes + seals->torn_bytes);
+}
+
+static void put_times(Buf *out, const AuditReport *report)
+{
+    const Audit *audit = report->audit;
+    json_put_bool(out, "store_unversioned", report->anchors->unversioned);
+    timing_put(out, &audit->timing);
+    json_open_array(out, "session_times");
+    for (size_t i = 0; i < audit->sessions.count; i++)
+        timing_put_session(out, audit->sessions.items[i].id, &audit->timings[i]);
+    json_close_array(out);
 }
 
 void audit_report_print_json(const AuditReport *report)
@@ -372,6 +387,8 @@ void audit_report_print_json(const AuditReport *report)
     if (archive_is_bundle(audit->archive))
         json_put_bool(&out, "manifest_signed", audit->manifest_signed);
     put_counts(&out, audit);
+    if (report->anchors)
+        put_times(&out, report);
     problems_put_json(&out, &audit->problems);
     json_open_array(&out, "erasures");
     put_erasures(&out, STR(""), &audit->seals->check);

@@ -6,7 +6,7 @@
 #include "base/text/buf.h"
 
 typedef enum { INTACT, ANCHORED, COMPLETE, WHOLE, PROPERTY_COUNT } Property;
-extern const char property_names[PROPERTY_COUNT][9];
+extern const char *const property_names[PROPERTY_COUNT];
 
 typedef struct {
     const Audit *audit;

@@ -73,6 +73,7 @@ static int run(Invocation *invocation)
     Arena *arena = invocation->arena;
     Context context = context_open(arena, STR(""));
     BundleRequest request = {.digests_only = option_given(invocation, "digests-only"),
+                             .all_seals = option_given(invocation, "all-seals"),
                              .key_file = anchors_key_file(arena, context.policy)};
     Str path = option_value(invocation, "output");
     Timestamp now = timestamp_format(clock_now_ms());
@@ -103,16 +104,19 @@ const Verb verb_bundle = {
     .operands = "[SESSION...]",
     .summary = "pack sessions into one file that verifies offline",
     .description =
-        "Writes a tar file of the sessions named, or of all that match, with the head of every "
-        "seal, a signed checkpoint, the policies that decided their calls and a checker in plain "
+        "Writes a tar file of the sessions named, or of all that match, with their seals and "
+        "timestamps, a Merkle proof that stands for the home's other seals, a signed checkpoint, "
+        "the policies that decided their calls and a checker in plain "
         "shell. Whoever gets it can verify it, read it with --from, and see how many sessions were "
         "left out.",
     .options =
-        (const Option[]){{"output", "FILE", "where to write it (default: a dated name here)", 'o'},
-                         {"digests-only", NULL, "leave out all that people and agents wrote", 0},
-                         OPTIONS_FILTER,
-                         OPTION_JSON,
-                         {0}},
+        (const Option[]){
+            {"output", "FILE", "where to write it (default: a dated name here)", 'o'},
+            {"digests-only", NULL, "leave out all that people and agents wrote", 0},
+            {"all-seals", NULL, "show every seal, so that every anchor can be compared", 0},
+            OPTIONS_FILTER,
+            OPTION_JSON,
+            {0}},
     .examples =
         (const Example[]){{"hooktally bundle last -o incident.tar", "one session"},
                           {"hooktally bundle --since 2026-03-01 --until 2026-04-01 --digests-only",

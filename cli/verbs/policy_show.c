@@ -2,6 +2,7 @@
 
 #include "base/system/places.h"
 #include "base/text/suggestion.h"
+#include "cli/audit/snapshots.h"
 #include "cli/gate/policy_draft.h"
 #include "cli/gate/policy_view.h"
 #include "cli/terminal/table.h"
@@ -218,7 +219,11 @@ static int show(Invocation *invocation)
         view_load(arena, view_folder(invocation), option_value(invocation, "policy"), NULL);
     Listing rules = list_rules(arena, policy, name);
     int status = policy_problem(policy).len ? EXIT_TROUBLE : EXIT_FINE;
-    if (name.len && rules.count == 0)
+    if (rules.count == 0 && snapshot_is_digest(name))
+        status = snapshot_show(invocation, name);
+    else if (option_given(invocation, "from"))
+        status = trouble_saying("--from goes with a policy's digest, of 8 or more hex digits");
+    else if (name.len && rules.count == 0)
         status = refuse_name(arena, policy, name);
     else if (option_given(invocation, "json"))
         print_json(arena, policy, &rules);
@@ -244,21 +249,24 @@ static int run(Invocation *invocation)
 const Verb verb_policy_show = {
     .name = "policy show",
     .group = GROUP_GATE,
-    .operands = "[RULE|PACK]",
+    .operands = "[RULE|PACK|DIGEST]",
     .summary = "show the policy in force here, with all layers merged",
     .description = "Lists the files, the settings, the exceptions and the rules. Name a rule or a "
-                   "pack to see it in full. Exits 2 if a file does not load.\n\n"
+                   "pack to see it in full. Give the digest that a recorded call names to see the "
+                   "policy as it was then. Exits 2 if a file does not load.\n\n"
                    "With --draft it prints a first policy for the MCP tools that recorded sessions "
                    "have called: their registry, and provenance settings. It changes no file.",
     .options =
-        (const Option[]){OPTION_JSON,
-                         OPTION_CWD,
-                         OPTION_POLICY,
-                         {"draft", NULL, "print a draft policy from recorded sessions", 0},
-                         {"session", "SESSION", "draft from this session; may be repeated", 0},
-                         OPTION_SINCE,
-                         OPTION_PROJECT,
-                         {0}},
+        (const Option[]){
+            OPTION_JSON,
+            OPTION_CWD,
+            OPTION_POLICY,
+            {"from", "WHERE", "look for the digest in a bundle, or a folder or S3 prefix", 0},
+            {"draft", NULL, "print a draft policy from recorded sessions", 0},
+            {"session", "SESSION", "draft from this session; may be repeated", 0},
+            OPTION_SINCE,
+            OPTION_PROJECT,
+            {0}},
     .examples = (const Example[]){{"hooktally policy show", "see what applies in this folder"},
                                   {"hooktally policy show git.reset-hard", "read one rule"},
                                   {"hooktally policy show --draft >draft.yaml",

@@ -49,6 +49,7 @@ static void print_table(Arena *arena, const SummaryList *sessions)
 {
     static const Column columns[] = {{.title = "SESSION"},
                                      {.title = "ACTIVE"},
+                                     {.title = "MACHINE"},
                                      {"ENDING", .spare = 2},
                                      {"USER", .least = 8, .most = 16, .spare = 5},
                                      {"HOST", .spare = 9},
@@ -77,6 +78,8 @@ static void print_table(Arena *arena, const SummaryList *sessions)
         table_cell(&table, STYLE_NAME, select_label(session));
         table_cell(&table, STYLE_DIM,
                    numbers->ended_ms ? words_age(arena, numbers->ended_ms) : STR(""));
+        table_cell(&table, STYLE_BAD,
+                   session->stored.archive->unlisted ? STR("unlisted") : STR(""));
         table_cell(&table, ending_style(ending), str_from(ending_name(ending)));
         table_cell(&table, STYLE_PLAIN, many_users ? session->user : STR(""));
         table_cell(&table, STYLE_DIM, many_hosts ? session->host : STR(""));

@@ -8,6 +8,7 @@
 #include "base/system/places.h"
 #include "base/system/repo.h"
 #include "base/text/text.h"
+#include "cli/audit/trust.h"
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
 #include "cli/views/catalog.h"
@@ -91,11 +92,14 @@ static bool open_source(Chooser *chooser, Error *error)
         return true;
     Arena *arena = chooser->arena;
     Str local = {0};
-    if (chooser->where.len == 0)
+    if (chooser->where.len == 0) {
         chooser->opened = source_open_home(arena, chooser->home, &chooser->source, error);
-    else
+    } else {
+        const Policy *policy = context_open(arena, STR("")).policy;
         chooser->opened = store_fetch_bundles(arena, chooser->where, &local, error) &&
-                          source_open(arena, local, &chooser->source, error);
+                          source_open(arena, local, &chooser->source, error) &&
+                          trust_mark_unlisted(arena, policy, &chooser->source, error);
+    }
     if (chooser->opened)
         report_unreadable(chooser, &chooser->source.unreadable);
     return chooser->opened;

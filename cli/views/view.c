@@ -131,6 +131,7 @@ Str view_origin(Arena *arena, const Summary *session)
     add_part(&out, " on ", summary_branch(session));
     add_part(&out, " · ", session->user);
     add_part(&out, session->user.len ? "@" : " · ", session->machine);
+    add_part(&out, " ", session->stored.archive->unlisted ? STR("(unlisted)") : STR(""));
     add_part(&out, " · ", session->host);
     return buf_str(&out);
 }
@@ -210,6 +211,8 @@ void view_put_summary(Buf *out, const Summary *session)
     json_put_some(out, "model", session->model);
     json_put_some(out, "user", session->user);
     json_put_some(out, "machine", session->machine);
+    if (session->stored.archive->unlisted)
+        json_put_bool(out, "unlisted", true);
     json_put_some(out, "project", summary_project(session));
     json_put_some(out, "worktree", session->worktree);
     json_put_some(out, "repository", session->repository);

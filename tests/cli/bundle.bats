@@ -232,7 +232,7 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     says 2 'not a plain file' link.tar
     rm unpacked/checkpoint
     finds 'checkpoint-missing checkpoint' unpacked
-    sed -i 's/"v":1/"v":2/' unpacked/manifest.json
+    sed -i 's/"v":1/"v":3/' unpacked/manifest.json
     says 2 'of a version that this hooktally cannot read' unpacked
 }
 

@@ -121,7 +121,8 @@ TEST(a_flip_in_any_byte_of_an_anchored_home_is_caught)
     Error error;
     if (!CHECK(checkpoint_sign(arena, home, STR(""), &checkpoint, &error) &&
                store_open(arena, where, &store, &error) &&
-               anchor_put(&store, &checkpoint, &error) &&
+               store_put(&store, anchor_name(arena, &checkpoint), checkpoint.bytes, PUT_PUBLIC,
+                         &error) &&
                store_list(&store, STR(""), &anchors, &error) && anchors.count == 1) ||
         !anchors.items)
         return;
