@@ -5,6 +5,9 @@
 SHARE = $(DESTDIR)$(PREFIX)/share
 COMPLETIONS := bash:bash-completion/completions/hooktally zsh:zsh/site-functions/_hooktally \
 	fish:fish/vendor_completions.d/hooktally.fish
+TIMERS := $(foreach unit,service timer,hooktally-anchor.$(unit):lib/systemd/user \
+	hooktally-anchor-all.$(unit):lib/systemd/system) \
+	$(foreach job,anchor anchor-all,hooktally.$(job).plist:share/hooktally/launchd)
 ARCHIVE := $(BUILD)/hooktally-$(VERSION).tar.gz
 # Where the formula fetches the archive from.
 DIST_URL ?= file://$(abspath $(ARCHIVE))
@@ -25,12 +28,17 @@ install: all
 	done; \
 	$(BUILD)/bin/hooktally manual "$(SHARE)/man/man1"; \
 	cp -R packaging/plugin packaging/ci "$(SHARE)/hooktally"; \
+	for entry in $(TIMERS); do \
+		file="$(DESTDIR)$(PREFIX)/$${entry#*:}/$${entry%%:*}"; mkdir -p "$${file%/*}"; \
+		sed 's|@BIN@|$(PREFIX)/bin|' packaging/timers/$${entry%%:*} >"$$file"; \
+	done; \
 	install -m 644 LICENSE $(wildcard README.md docs/*.md docs/*.json) "$(SHARE)/doc/hooktally"
 	@echo "Installed in $(DESTDIR)$(PREFIX). Next: hooktally install"
 
 uninstall:
 	@for name in $(notdir $(EXECUTABLES)); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$name"; done
 	@for entry in $(COMPLETIONS); do rm -f "$(SHARE)/$${entry#*:}"; done
+	@for entry in $(TIMERS); do rm -f "$(DESTDIR)$(PREFIX)/$${entry#*:}/$${entry%%:*}"; done
 	@rm -rf "$(SHARE)/hooktally" "$(SHARE)/doc/hooktally" "$(SHARE)/man/man1/"hooktally*.1
 
 dist:
