@@ -27,14 +27,14 @@ def folder_of(row: Row) -> str:
 
 def home_of(row: Row) -> str:
     found = re.match(r"/(home|Users)/[^/]+", folder_of(row))
-    return found.group() if found else CASE_HOME
+    return str(row.get("home") or (found.group() if found else CASE_HOME))
 
 
 def payload(row: Row) -> str:
     return json.dumps({
         "hook_event_name": "PreToolUse", "session_id": "accuracy", "cwd": folder_of(row),
         "tool_name": row.get("tool", "Bash"),
-        "tool_input": row.get("input") or {"command": row["command"]}})
+        "tool_input": row["input"] if "input" in row else {"command": row["command"]}})
 
 
 def decide(hooktally: str, rows: list[Row]) -> None:
