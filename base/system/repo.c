@@ -2,6 +2,7 @@
 
 #include "base/system/file.h"
 #include "base/system/path.h"
+#include "base/system/reftable.h"
 
 static Str read_trimmed(Arena *arena, Str folder, Str name)
 {
@@ -43,11 +44,36 @@ Repo repo_find(Arena *arena, Str folder)
     return (Repo){0};
 }
 
-Str repo_branch(Arena *arena, const Repo *repo)
+/* tables.list names the tables, the newest last. */
+static Str ref_in_tables(Arena *arena, Str git_dir, Str ref)
+{
+    Str folder = path_join(arena, git_dir, STR("reftable")), value = STR("");
+    Str names = read_trimmed(arena, folder, STR("tables.list"));
+    while (names.len > 0) {
+        size_t start = str_find_last_char(names, '\n') + 1;
+        Str table;
+        if (file_read(arena, path_join(arena, folder, str_skip(names, start)).ptr, 64 << 20, &table,
+                      NULL) &&
+            reftable_find(arena, table, ref, &value))
+            break;
+        names.len = start ? start - 1 : 0;
+    }
+    return value;
+}
+
+/* In the reftable format the file holds only a placeholder. */
+static Str read_head(Arena *arena, const Repo *repo)
 {
     Str head = read_trimmed(arena, repo->git_dir, STR("HEAD"));
-    /* ".invalid" is the placeholder of the reftable format. */
-    return str_eat(&head, STR("ref: refs/heads/")) && !str_is(head, ".invalid") ? head : STR("");
+    return str_is(head, "ref: refs/heads/.invalid")
+               ? ref_in_tables(arena, repo->git_dir, STR("HEAD"))
+               : head;
+}
+
+Str repo_branch(Arena *arena, const Repo *repo)
+{
+    Str head = read_head(arena, repo);
+    return str_eat(&head, STR("ref: refs/heads/")) ? head : STR("");
 }
 
 static Str packed_ref(Arena *arena, const Repo *repo, Str ref)
@@ -69,10 +95,11 @@ static bool is_commit(Str text)
 
 Str repo_head(Arena *arena, const Repo *repo)
 {
-    Str head = read_trimmed(arena, repo->git_dir, STR("HEAD"));
+    Str head = read_head(arena, repo);
     if (str_eat(&head, STR("ref: "))) {
-        Str loose = read_trimmed(arena, repo->common_dir, head);
-        head = loose.len ? loose : packed_ref(arena, repo, head);
+        Str commit = read_trimmed(arena, repo->common_dir, head);
+        commit = commit.len ? commit : packed_ref(arena, repo, head);
+        head = commit.len ? commit : ref_in_tables(arena, repo->common_dir, head);
     }
     return is_commit(head) ? head : STR("");
 }
