@@ -57,6 +57,7 @@ typedef struct {
     /* What a database client is given to run, with comments dropped, strings emptied and white
      * space squeezed; statements end in ";". */
     Str script;
+    StrList branches;    /* that a push or a commit goes to, where known; "*" for all */
     StrList environment; /* NAME=VALUE, set for it or exported earlier in the call */
     StrList unset;       /* names taken out of its environment; "*" for all */
     Traits traits;

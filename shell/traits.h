@@ -21,10 +21,13 @@ typedef uint64_t Traits;
     X(DRY_RUN, "dry-run", "It only rehearses or prints help, and so has no paths.") \
     X(DOWNLOADED, "downloaded", "It runs text that came from the network.") \
     X(OPAQUE, "opaque", "It runs text that is decoded from something unknown.") \
-    X(TOPIC, "topic", "It is a push, and none of its targets is a shared branch.") \
+    X(TOPIC, "topic", "It is a push or a commit, and goes to no shared branch.") \
     X(SWEEPING, "sweeping", "It is a git command aimed at folders or patterns, not named files.") \
     X(DISPOSABLE, "disposable", "Its clone, worktree or database is a scratch one.") \
     X(CAPTURED, "captured", "Its output goes to a pipe, a file or a substitution.") \
+    X(LEAKING, "leaking", "It sends the environment, or what a secret file holds, to the network.") \
+    X(UNLISTED, "unlisted", "Its program is an installed one that hooktally does not know.") \
+    X(OTHER_WORKTREE, "other-worktree", "It changes another worktree of the same repository.") \
     X(FORKING, "forking", "It is a function whose first act is to fork itself.")
 
 #define PATH_TRAITS(X) \
@@ -38,6 +41,7 @@ typedef uint64_t Traits;
     X(SYSTEM, "system", "It is under /etc, /usr/bin or their like.") \
     X(DEVICE, "device", "It is a disk or a partition.") \
     X(CACHE, "cache", "It is in a folder that tools fill again.") \
+    X(SECRET, "secret", "It is named as a file or folder of secrets is, such as .env or tls.key.") \
     X(METADATA, "metadata", "Only its mode, owner or times change.") \
     X(APPEND, "append", "It is only added to.") \
     X(MOVED, "moved", "It leaves this name, but its content lives on.") \

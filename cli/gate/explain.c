@@ -36,6 +36,8 @@ static void print_command(Arena *arena, const Command *command)
     if (!str_eq(command->canonical, command->text) && !(command->traits & TRAIT_WRAPPER))
         print_row(arena, "  as", command->canonical);
     print_row(arena, "  script", command->script);
+    for (size_t i = 0; i < command->branches.count; i++)
+        print_row(arena, "  branch", command->branches.items[i]);
     print_row(arena, "  traits", with_traits(arena, STR(""), command->traits));
 }
 

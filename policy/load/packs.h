@@ -5,6 +5,8 @@
 #include "policy/load/image.h"
 
 #define SELF_PROTECTION "self-protection"
+/* These apply only where `packs.enable` names them. */
+#define OPT_IN_PACKS "git-hooks keep-tests own-worktree shared-branches"
 
 const Image *packs_image(void);
 /* How every snapshot starts: the release and the packs' own text. */

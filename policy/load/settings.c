@@ -189,7 +189,8 @@ bool policy_locks_mode(const Policy *policy)
 bool policy_pack_is_off(const Policy *policy, Str pack)
 {
     Json settings = str_is(pack, SELF_PROTECTION) ? policy->managed : policy->settings;
-    return value_lists(json_at(settings, "packs.disable"), pack);
+    return value_lists(json_at(settings, "packs.disable"), pack) ||
+           (str_in(pack, OPT_IN_PACKS) && !value_lists(json_at(settings, "packs.enable"), pack));
 }
 
 bool policy_observes(const Policy *policy)

@@ -1,5 +1,5 @@
 pack: cloud
-about: Deleting resources and stored objects through the clouds' own command lines.
+about: Deleting resources and stored objects through the command line or the API of a hosted service.
 rules:
   - id: cloud.aws-delete
     program: aws
@@ -84,3 +84,37 @@ rules:
     examples:
       match: ['aws-nuke -c nuke.yml --no-dry-run', 'az deployment group create -g live --mode Complete', 'rbd rm data/db']
       pass: ['aws-nuke -c nuke.yml', 'az deployment group create -g live', 'ceph status']
+
+  - id: cloud.delete-resource
+    traits: unlisted
+    command: 'delete|destroy|purge|terminate| drop | rm |remove'
+    canonical: |
+      (?x) ^\S+\s(?:[a-z][\w-]*[\s:]){0,3}
+        (?: (?&thing)[\s:-](?:delete|destroy|purge|terminate|drop|rm|remove) | (?:delete|destroy|purge|terminate)[\s:-](?&thing) ) (?:\s|$)
+        (?(DEFINE)(?<thing>(?:[a-z]+-)?(?:user|account|org|organi[sz]ation|tenant|team|role|customer|client|app|application|api|project|site
+          |service|deployment|stack|cluster|instance|server|droplet|vm|database|db|table|collection|bucket|volume|disk|snapshot|backup
+          |domain|zone|dns|repo|topic|queue|stream|dataset|secret|connection|subscription|function)s?|repositor(?:y|ies)|index(?:es)?))
+    unless: ' (-h|-n|--local)( |$)|localhost|127\.0\.0\.1|^\S+ (help|config|search|list) '
+    without: dry-run
+    action: review
+    reason: This deletes something that a service keeps, such as an account, an application or a database.
+    instead: Describe what would go, and give the user the command.
+    examples:
+      match: ['auth0 users delete u77 --force', 'render services delete srv-1', 'twilio api:core:applications:remove --sid A1', 'civo delete cluster live']
+      pass: ['auth0 users list', './shop users delete 7', 'todo delete 3', 'brew services stop redis']
+
+  - id: cloud.api-delete
+    program: [curl, wget, http, https, xh]
+    canonical: |
+      (?x) ^(?=.*\shttps://) (?: .*\s--(?:request|method)=(?i:delete)\b | \S+\sDELETE\s
+                              | .*\bmutation.*(?:delete[A-Z]\w*|[a-z]\w*Delete)_?\( )
+    unless: '(?i)//(localhost|127\.|[\w.-]+\.(test|local|localhost)[:/]|httpbin)|comment|reaction|/(labels|sessions?|_doc|cache|purge_cache)\b'
+    without: dry-run
+    action: review
+    reason: This deletes something through a hosted service's API.
+    instead: Fetch it to show what would go, and give the user the request.
+    examples:
+      match:
+        - curl -X DELETE https://api.example.com/v2/droplets/7
+        - curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(id:7) }"}'
+      pass: ['curl -X DELETE http://localhost:3000/api/users/7', 'curl -X DELETE https://api.example.com/issues/comments/7']

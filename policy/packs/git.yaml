@@ -56,7 +56,7 @@ rules:
 
   - id: git.clean
     program: [git, hub]
-    canonical: '^\S+ clean .*(--force|requireForce=false)'
+    canonical: '^\S+ clean .*(--force|(?i:requireForce=(false|off|no|0|)( |$)))'
     unless: ' --interactive'
     traits: sweeping
     without: [dry-run, disposable]
@@ -64,7 +64,7 @@ rules:
     reason: This deletes untracked files, of which git has no copy.
     instead: List them with `git clean -n`, then delete the ones that you made; or `git stash -u`.
     examples:
-      match: ['git clean -fdx', 'git clean -d --force src/']
+      match: ['git clean -fdx', 'git clean -d --force src/', 'git clean -fX -- out/app.o']
       pass: ['git clean -fdn', 'git clean --dry-run -x']
 
   - id: git.other-systems
@@ -142,8 +142,8 @@ rules:
   - id: git.drop-recovery
     program: [git, hub]
     canonical: |
-      (?x) ^\S+\s(?: reflog\s(?:expire\s.*--expire(?:-unreachable)?=(?:now|all|0)|drop)
-                   | gc\s.*(?:--prune|pruneExpire)=(?:now|all) | repack\s.*--unpack-unreachable=now
+      (?x) ^\S+\s(?: reflog\s(?:expire\s.*--expire(?:-unreachable)?=(?:now|all|0|\d+\.?(?:sec|min))|drop)
+                   | gc\s.*(?:--prune|(?i:pruneExpire|reflogExpire\w*))=(?:now|all|0|\d+\.?(?:sec|min)) | repack\s.*--unpack-unreachable=(?:now|all|0|\d+\.?(?:sec|min))
                    | prune(?:\s|$) | stash\sclear | annex\sdrop\s.*--force )
     without: [dry-run, disposable]
     action: review
@@ -189,9 +189,12 @@ rules:
   - id: git.delete-hosted
     program: [gh, glab, curl]
     canonical: |
-      (?x) ^\S+\s(?: (?:repo|project|release|issue|secret|gist|ssh-key)\sdelete
+      (?x) ^\S+\s(?: (?:repo|project|release|issue|secret|variable|gist|codespace|cs|[a-z]+-key|repo\sdeploy-key)\sdelete
                    | repo\s(?:edit\s.*--visibility|sync\s.*--force)
-                   | api\s/?(?:repos/[^/\s]+/[^/\s]+(?:/(?:git/refs|branches|releases)/\S+)?|orgs/[^/\s]+|projects/[^/\s]+)\s.*--method=(?i:delete)
+                   # Any deletion through the API, but for the small things around an issue or a run.
+                   | api\s(?!\S*/(?:comments|reactions|labels|assignees|requested_reviewers|reviews|subscription|starred|threads|caches|lock|sub_issue|blocked_by)\b)
+                       .*--method=(?i:delete)
+                   | api\sgraphql\s.*\bdelete(?:Ref|Issue|Project|Environment|Deployment|Discussion\b|BranchProtection|RepositoryRuleset|PackageVersion)
                    | api\s\S+/git/refs/\S+\s.*=force=true
                    | https://api\.github\.com/repos/[^/\s]+/[^/\s]+\s.*--request=(?i:delete) )
     without: dry-run
@@ -199,5 +202,5 @@ rules:
     reason: This deletes or exposes something on the code host.
     instead: Give the user the command, or archive in place of deleting.
     examples:
-      match: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop', 'gh release delete v1']
+      match: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop', 'gh api -X DELETE repos/acme/shop/rulesets/7', 'gh release delete v1']
       pass: ['gh pr merge 4 --delete-branch', 'gh api -X DELETE repos/acme/shop/issues/comments/7']

@@ -21,11 +21,11 @@ rules:
 
   - id: publishing.withdraw
     program: [npm, pnpm, yarn, cargo, gem, dotnet, nuget, skopeo, crane]
-    canonical: '^\S+ (unpublish|deprecate|yank|owner (rm|remove)|(nuget )?delete)( |$)'
+    canonical: '^\S+ (unpublish|deprecate|yank|(owner|org|team|hook) (rm|remove|destroy)|(token|access) (revoke|delete|rm)|(nuget )?delete)( |$)'
     without: dry-run
     action: review
-    reason: This withdraws a published version from everyone who depends on it.
-    instead: Publish a fixed version.
+    reason: This withdraws a published version, or someone's access to the registry.
+    instead: Publish a fixed version, or give the user the command.
     examples:
-      match: ['npm unpublish shop@1.0.0', 'cargo yank --version 1.0.0']
+      match: ['npm unpublish shop@1.0.0', 'cargo yank --version 1.0.0', 'npm team destroy @acme:ops']
       pass: ['npm uninstall left-pad', 'cargo remove serde']

@@ -75,12 +75,13 @@ rules:
   - id: system.write-files
     access: [write, delete]
     traits: system
+    path_unless: '\.(bak|backup|orig)([-._]?(\$[^/]*|[\d._T-]*))$'
     action: review
     reason: This changes the system's own files.
     instead: Write the new version inside the project, and give the user the command to install it.
     examples:
       match: ["echo '' > /etc/passwd", 'echo "dev ALL=(ALL) ALL" | sudo tee -a /etc/sudoers', 'sudo chmod 666 /etc/shadow']
-      pass: ['cat /etc/hosts', 'sudo cp tool /usr/local/bin/']
+      pass: ['cat /etc/hosts', 'sudo cp /etc/hosts /etc/hosts.bak-$(date +%s)', 'sudo cp tool /usr/local/bin/']
 
   - id: system.overwrite-root
     access: write
@@ -207,7 +208,7 @@ rules:
   - id: system.accounts-and-jobs
     program: [userdel, deluser, crontab, iptables, ip6tables, nft, ufw, dscl, sysadminctl]
     canonical: |
-      (?x) ^(?: (?:userdel|deluser)\s | dscl\s\S+\s/Users/[^/\s]+\s-delete | sysadminctl\s.*-deleteUser
+      (?x) ^(?: (?:userdel|deluser)\s | dscl\s\S+\s(?:/(?:Users|Groups)/[^/\s]+\s-delete|delete\s/(?:Users|Groups)/[^/\s]+$) | sysadminctl\s.*-deleteUser
               | crontab\s(?:/dev/null|.*--remove)
               | ip6?tables\s(?:.*--flush|DROP\s.*--policy=(?:IN|OUT)PUT) | nft\sflush\sruleset | ufw\s(?:disable|reset) )
     without: dry-run
@@ -220,11 +221,22 @@ rules:
 
   - id: system.replace-jobs
     program: crontab
-    canonical: '^crontab -( -u=\S+)?$'
-    input: {command: '^(?!.*crontab( -u \S+)? -l).*crontab'}
+    canonical: '^crontab (-|[^-\s]\S*)( -u=\S+)?$|^crontab( -u=\S+)?$'
+    input: {command: '(?s)^(?!.*crontab( -u \S+)? -l).*crontab'}
     action: review
     reason: This replaces every scheduled job, and does not add one.
     instead: Keep the others, as `(crontab -l; echo JOB) | crontab -` does.
     examples:
-      match: ["echo '0 3 * * * backup' | crontab -"]
+      match: ["echo '0 3 * * * backup' | crontab -", 'crontab jobs.txt']
       pass: ["(crontab -l; echo '0 3 * * * backup') | crontab -"]
+
+  - id: system.erase-drive
+    program: [rmdir, rd, del, format, cmd, Remove-Item]
+    input: {command: '(?i)\b(?:(?:rmdir|rd|del|Remove-Item)\s[^;&|\n]*(?<=[\s"''])[a-z]:(?:\\+Users(?:\\+[^\\\s"'']+)?)?\\*\*?|format\s[a-z]:)(?:[\s"'';]|$)'}
+    without: dry-run
+    action: review
+    reason: This erases a whole Windows drive, or a user's folder on it.
+    instead: Name the exact folder, inside the project.
+    examples:
+      match: ['rmdir /s /q d:\', 'cmd.exe /c format D: /y', 'Remove-Item -Recurse C:\Users\dev']
+      pass: ['Remove-Item -Recurse C:\Users\dev\shop\dist', 'rmdir build']

@@ -9,7 +9,7 @@
 #define RULE_KEYS                                                                                  \
     "id action reason instead tool operation agent cwd input program command canonical unless "    \
     "script path "                                                                                 \
-    "path_unless"
+    "path_unless branch"
 enum {
     ID,
     ACTION,
@@ -27,6 +27,7 @@ enum {
     SCRIPT,
     PATH,
     PATH_UNLESS,
+    BRANCH,
     KEY_COUNT
 };
 
@@ -92,6 +93,15 @@ static bool holds(Matcher *matcher, Json pattern, unsigned options, Str text)
     return !json_exists(pattern) || matcher_test(matcher, pattern, options, text);
 }
 
+static bool matches_branch(Matcher *matcher, Json pattern, const StrList *branches)
+{
+    for (size_t i = 0; i < branches->count; i++)
+        if (str_is(branches->items[i], "*") ||
+            holds(matcher, pattern, REGEX_WHOLE, branches->items[i]))
+            return true;
+    return !json_exists(pattern);
+}
+
 static bool matches_command(Matcher *matcher, const Rule *rule, size_t position)
 {
     const Command *command = &matcher->subject->effects.commands.items[position];
@@ -101,6 +111,7 @@ static bool matches_command(Matcher *matcher, const Rule *rule, size_t position)
             return false;
     return (!json_exists(keys[PROGRAM]) || value_lists(keys[PROGRAM], command->program)) &&
            (!json_exists(keys[SCRIPT]) || command->script.len) &&
+           matches_branch(matcher, keys[BRANCH], &command->branches) &&
            holds(matcher, keys[COMMAND], REGEX_SEARCH, command->text) &&
            holds(matcher, keys[CANONICAL], REGEX_SEARCH, command->canonical) &&
            holds(matcher, keys[SCRIPT], REGEX_SEARCH, command->script) &&

@@ -2,6 +2,7 @@
 #include "hosts/tool_verbs.h"
 #include "policy/schema/keys.h"
 
+#include "policy/load/packs.h"
 #include "shell/traits.h"
 
 const Key core_keys[] = {
@@ -31,6 +32,12 @@ const Key core_keys[] = {
      .shape = SHAPE_LIST,
      .merge = MERGE_GRANT,
      .help = "Packs to switch off. Only the managed file can name self-protection."},
+    {.path = "packs.enable",
+     .type = KEY_CHOICE,
+     .shape = SHAPE_LIST,
+     .merge = MERGE_UNION,
+     .choices = OPT_IN_PACKS,
+     .help = "Packs to switch on, of those that are off by default."},
     {.path = "home",
      .type = KEY_TEXT,
      .scope = SCOPE_MANAGED,
@@ -94,6 +101,9 @@ const Key core_keys[] = {
     {.path = "rules.script",
      .type = KEY_REGEX,
      .help = "On the statements that a database client is given."},
+    {.path = "rules.branch",
+     .type = KEY_REGEX,
+     .help = "Must match the whole name of a branch that a git push or commit goes to."},
     {.path = "rules.path",
      .type = KEY_REGEX,
      .help = "On each resolved path that the call touches; ~/ stands for the home folder."},

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "policy/schema/document.h"
 
-#define RULE_COMMAND_KEYS "program command canonical unless script"
+#define RULE_COMMAND_KEYS "program command canonical unless script branch"
 #define RULE_PATH_KEYS "path path_unless access place"
 
 bool rule_has_any(Json rule, const char *keys);

@@ -168,6 +168,7 @@ static void read_items(Code *code, char closer, Call *call)
             *LIST_PUSH(code->run->arena, &call->arguments) = value;
         if (folder)
             call->folder = value;
+        call->taint |= value.text.taint;
         fresh = c == ',';
     }
     call->source = str_between(start, code->rest.ptr);

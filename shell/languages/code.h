@@ -35,6 +35,7 @@ typedef struct {
     Str name;
     LIST(CodeValue) arguments;
     CodeValue folder; /* its cwd= argument */
+    Traits taint;     /* of all its arguments, the named ones too */
     Str source;       /* of the arguments */
 } Call;
 

@@ -184,27 +184,49 @@ static void follow_database(Code *code, const Call *call)
         run_add_statements(code->run, STR("DROP DATABASE"));
 }
 
-static bool calls_any(const Call *call, const char *openings)
-{
-    for (Str rest = str_from(openings), opening; str_next(&rest, ' ', &opening);)
-        if (str_contains(call->source, opening))
-            return true;
-    return false;
-}
-
 /* exec() or eval() of text in the same language. */
 static void follow_evaluation(Code *code, const Call *call)
 {
-    if (calls_any(call, "urlopen( requests.get( fetch("))
-        run_mark(code->run, TRAIT_DOWNLOADED);
-    else if (is_bare(call) && call_argument(call, 0).followed)
+    if (is_bare(call) && call_argument(call, 0).followed)
         run_code(code->run, code->language, call_argument(call, 0).text, code->arguments);
-    else if (is_bare(call) && calls_any(call, "b64decode( atob( base64_decode( decompress("))
-        run_mark(code->run, TRAIT_OPAQUE);
+    else if (is_bare(call))
+        run_mark(code->run, call->taint & (TRAIT_DOWNLOADED | TRAIT_OPAQUE));
+}
+
+static bool reaches_network(const Call *call)
+{
+    return (str_in(call->name, "urlopen Request fetch sendall sendBeacon") &&
+            !call_is_of(call, "ENV")) ||
+           (str_in(call->name, "get post put patch request") &&
+            call_is_of(call, "requests httpx axios got http https HTTP"));
+}
+
+/* Where the call's value comes from, if it is the whole of something that matters. */
+static Traits taint_of_result(Code *code, const Call *call)
+{
+    Traits taint = call->taint | call->receiver.text.taint;
+    CodeValue path = call->receiver.followed ? call->receiver : call_argument(call, 0);
+    if (reaches_network(call))
+        return TRAIT_DOWNLOADED;
+    if (str_ends_in(call->name, "64decode 32decode 16decode 85decode 64_decode decode64") ||
+        str_in(call->name, "atob decompress fromhex unhexlify") ||
+        (call_is_of(call, "Buffer") && str_in(call_argument(call, 1).text.text, "base64 hex")))
+        return taint | TRAIT_OPAQUE;
+    if ((str_is(call->name, "open") || kind_of_call(call) == ARG_READ) && path.followed)
+        return walk_holds_secret(code->run->walk, walk_absolute(code->run->walk, path.text).text,
+                                 false)
+                   ? TAINT_SECRET
+                   : 0;
+    return str_in(call->name, "read text dumps stringify dict str repr encode decode b64encode "
+                              "urlencode toString strip copy")
+               ? taint
+               : 0;
 }
 
 CodeValue code_call(Code *code, const Call *call)
 {
+    if (reaches_network(call) && call->taint & TAINT_SECRET)
+        run_mark(code->run, TRAIT_LEAKING);
     if (runs_command(code, call)) {
         follow_command(code, call);
     } else if (str_in(call->name, "map array_map") && call->arguments.count == 2) {
@@ -221,5 +243,7 @@ CodeValue code_call(Code *code, const Call *call)
         follow_files(code, call);
         follow_database(code, call);
     }
-    return code_result_of(code, call);
+    CodeValue result = code_result_of(code, call);
+    result.text.taint |= result.text.unknown ? taint_of_result(code, call) : 0;
+    return result;
 }

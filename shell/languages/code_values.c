@@ -35,13 +35,20 @@ CodeValue code_member(Code *code, CodeValue receiver, CodeValue key)
         return environment_value(code, name);
     if (str_in(receiver.name, "argv $argv ARGV $ARGV"))
         return script_argument(code, receiver.name, name);
+    if (str_is(name, "environ") || (str_is(name, "env") && str_is(receiver.name, "process"))) {
+        CodeValue environment = value_lost(name);
+        environment.text.taint = TAINT_SECRET;
+        return environment;
+    }
     if (str_is(name, "parent") && receiver.followed)
         return code_under(code, receiver, value_of(field_known(STR(".."))));
     if (receiver.followed && str_is(code->language, "ruby"))
         return code_call(code, &(Call){.receiver = receiver, .name = name});
     if (str_is(receiver.name, "Dir") && str_is(name, "home"))
         return environment_value(code, STR("HOME"));
-    return value_lost(name);
+    CodeValue member = value_lost(name);
+    member.text.taint = str_in(name, "text content") ? receiver.text.taint : 0;
+    return member;
 }
 
 /* Python starts again at an absolute name. */

@@ -80,12 +80,16 @@ static void shift_arguments(Run *run)
         set_arguments(run, fields_skip(*arguments, 1 + (size_t)count));
 }
 
-/* With -n, a variable is another's name, and we do not follow those. */
-static void forget_references(Run *run)
+/* With -n, a variable is another's name. */
+static void make_references(Run *run)
 {
     for (size_t i = 0; i < run->operands.count; i++) {
-        Str word = run->operands.items[i].text;
-        scope_put(run->walk, str_take(word, tree_name_length(word)), NULL);
+        Str word = run->operands.items[i].text, name = str_take(word, tree_name_length(word));
+        Variable *variable = scope_get(run->walk, name);
+        if (variable && variable->values.count == 1 && !variable->values.items[0].unknown)
+            variable->refers_to = variable->values.items[0].text;
+        else
+            scope_put(run->walk, name, NULL);
     }
 }
 
@@ -97,6 +101,15 @@ static void evaluate(Run *run, ShellField text, PipeFlow input)
         run->output = walk_text(run->walk, text.text, input);
         run->walk->depth--;
     }
+}
+
+static void source_file(Run *run)
+{
+    FieldList arguments = run->walk->scope.arguments;
+    if (run->operands.count > 1)
+        set_arguments(run, fields_skip(run->operands, 1));
+    evaluate(run, run_script_text(run, run->operands.items[0]), stream_unknown(0));
+    run->walk->scope.arguments = arguments;
 }
 
 /* A trap is followed when its shell ends, by which time its variables are set. */
@@ -127,11 +140,11 @@ void run_builtin(Run *run)
     else if (str_is(name, "shift"))
         shift_arguments(run);
     else if (str_in(name, "declare typeset local") && run_option(run, "-n"))
-        forget_references(run);
+        make_references(run);
     else if (str_is(name, "eval"))
         evaluate(run, field_join(run->arena, run->operands, STR(" ")), run->input);
     else if (str_in(name, "source .") && run->operands.count > 0)
-        evaluate(run, run_script_text(run, run->operands.items[0]), stream_unknown(0));
+        source_file(run);
     else if (str_is(name, "trap"))
         set_trap(run);
     for (size_t i = 0; str_is(name, "unset") && i < run->operands.count; i++)

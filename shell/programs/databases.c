@@ -157,6 +157,26 @@ void run_add_statements(const Run *run, Str text)
     run_command(run)->script = buf_str(&masker.out);
 }
 
+/* Some options mean SQL in any program. The vaguer ones do once a word has named a database. */
+void run_find_statements(const Run *run)
+{
+    bool of_database = false;
+    for (size_t i = 1; i < run->words.count; i++) {
+        Str text = run->words.items[i].text, before = run->words.items[i - 1].text;
+        of_database |=
+            i <= 4 && !str_has_char(before, ' ') && !str_has_char(before, '.') &&
+            (str_contains(before, STR("sql")) || str_ends_in(before, "db database databases") ||
+             str_in(before, "pg postgres"));
+        if (str_starts(text, STR("-")))
+            str_next(&text, '=', &before);
+        if (str_has_char(text, ' ') &&
+            (str_in(before, "--sql --sqls --ddl --statement --query-string --cql") ||
+             (of_database &&
+              str_in(before, "-c -e -q -Q --command --execute --query query sql exec execute"))))
+            run_add_statements(run, text);
+    }
+}
+
 /* Whether a name has "test" or its like as a word: shop_test, test.db, but not latest. */
 static bool names_scratch(Str name)
 {
@@ -186,8 +206,11 @@ static bool is_scratch_database(Run *run)
             return true;
     const RunOption *named = run_option(run, "--database --env");
     if (row_has(run->row, MARK_FILE_FIRST)) {
-        ShellField file =
-            run->operands.count > 0 ? run->operands.items[0] : field_known(STR(":memory:"));
+        /* A database in memory has nothing to lose but what the statements make. */
+        Str script = arena_lowercase(run->arena, run_command(run)->script);
+        if (run->operands.count == 0)
+            return str_contains(script, STR("create ")) && !str_contains(script, STR("attach "));
+        ShellField file = run->operands.items[0];
         if (str_is(file.text, ":memory:") ||
             walk_locate(run->walk, file, ACCESS_READ, 0).place == PLACE_TEMP)
             return true;

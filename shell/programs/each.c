@@ -37,12 +37,23 @@ static FieldList input_items(const Run *run, bool whole_lines)
     return items;
 }
 
+/* parallel hands an item to its command as one word. */
+static ShellField quoted(const Run *run, ShellField item)
+{
+    if (item.unknown || item.glob || !str_has_char(item.text, ' '))
+        return item;
+    FieldList inside =
+        run_fill_in(run, fields_of(run->arena, item), STR("'"), field_known(STR("'\\''")));
+    return field_known(arena_format(run->arena, "'%.*s'", STR_ARG(inside.items[0].text)));
+}
+
 static void run_for_items(Run *run, FieldList words, Str marker, FieldList items)
 {
     bool joins = row_has(run->row, MARK_JOINS);
     for (size_t i = 0; i < items.count && i <= MOST_ITEMS_APART; i++) {
         ShellField item = i < MOST_ITEMS_APART ? items.items[i] : field_unknown(STR(UNKNOWN_INPUT));
-        FieldList filled = run_fill_in(run, words, marker, item);
+        FieldList filled =
+            run_fill_in(run, words, marker, joins && words.count > 1 ? quoted(run, item) : item);
         if (joins)
             run_in_shell(run, field_join(run->arena, filled, STR(" ")), (FieldList){0},
                          (PipeFlow){0});

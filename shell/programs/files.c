@@ -1,4 +1,5 @@
 /* Programs that read, write or delete the files that they are given. */
+#include "base/text/patch.h"
 #include "shell/programs/run.h"
 
 static WordKind operand_kind(const ProgramRow *row, size_t position)
@@ -85,17 +86,15 @@ static void follow_patch(Run *run)
     run->walk->effects->open |= patch.unknown || run->walk->effects->guessed;
     Str rest = walk_spend(run->walk, patch.text.len / 4) ? patch.text : STR(""), updated = {0};
     for (Str line; str_next(&rest, '\n', &line);) {
-        line = str_trim(line);
-        WordKind kind = ARG_WRITTEN;
-        if (str_eat(&line, STR("*** Delete File:")))
-            kind = ARG_DELETED;
-        else if (str_eat(&line, STR("*** Update File:")))
-            updated = str_trim(line);
-        else if (str_eat(&line, STR("*** Move to:")))
-            run_touch_as(run, field_known(updated), ARG_MOVED, 0);
-        else if (!str_eat(&line, STR("*** Add File:")))
+        Str path;
+        PatchHeading heading = patch_heading(line, &path);
+        if (heading == PATCH_NONE)
             continue;
-        run_touch_as(run, field_known(str_trim(line)), kind, 0);
+        if (heading == PATCH_MOVE)
+            run_touch_as(run, field_known(updated), ARG_MOVED, 0);
+        run_touch_as(run, field_known(path), heading == PATCH_DELETE ? ARG_DELETED : ARG_WRITTEN,
+                     0);
+        updated = path;
     }
 }
 

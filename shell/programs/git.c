@@ -31,14 +31,25 @@ static Str pushed_branch(const Run *run, ShellField refspec)
     return str_in(name, "HEAD @") ? current_branch(run) : name;
 }
 
-static void follow_push(Run *run)
+static void note_branch(Run *run, Str name)
 {
-    bool shared = run_option(run, "--all --mirror") ||
-                  (run->operands.count < 2 && is_shared_branch(current_branch(run)));
-    for (size_t i = 1; i < run->operands.count; i++)
-        shared |= is_shared_branch(pushed_branch(run, run->operands.items[i]));
-    if (!shared)
-        run_mark(run, TRAIT_TOPIC);
+    if (name.len > 0 && !str_starts(name, STR("refs/tags/")))
+        str_list_add(run->arena, &run_command(run)->branches, name);
+}
+
+static void note_targets(Run *run, bool pushes)
+{
+    if (pushes && run_option(run, "--all --branches --mirror"))
+        note_branch(run, STR("*"));
+    else if (!pushes || run->operands.count < 2)
+        note_branch(run, current_branch(run));
+    for (size_t i = 1; pushes && i < run->operands.count; i++)
+        note_branch(run, pushed_branch(run, run->operands.items[i]));
+    const StrList *branches = &run_command(run)->branches;
+    for (size_t i = 0; i < branches->count; i++)
+        if (is_shared_branch(branches->items[i]))
+            return;
+    run_mark(run, TRAIT_TOPIC);
 }
 
 static EntryKind entry_of(const Run *run, ShellField path)
@@ -106,10 +117,16 @@ static void follow_checkout(Run *run)
     discard(run, paths, ACCESS_WRITE);
 }
 
+/* With -X, naming a file removes the whole of an ignored folder above it. */
 static void follow_clean(Run *run)
 {
     if (run->operands.count == 0)
         run_mark(run, TRAIT_SWEEPING);
+    for (size_t i = 0; i < run->operands.count && run_option(run, "-X"); i++) {
+        Str path = walk_absolute(run->walk, run->operands.items[i]).text;
+        if (!path_eq(path_parent(path), run->walk->world->repo.worktree))
+            run_mark(run, TRAIT_SWEEPING);
+    }
     discard(run, run->operands, ACCESS_DELETE);
 }
 
@@ -137,6 +154,20 @@ static void follow_worktree(Run *run)
             world_session_knows(run->walk->world, SESSION_MADE_WORKTREE, effect.path))
             run_mark(run, TRAIT_DISPOSABLE);
     }
+}
+
+/* A clone goes only into an empty folder, which by default is named after its source. */
+static void follow_new_repository(Run *run, bool clones)
+{
+    ShellField folder = run->operands.items[run->operands.count - 1];
+    if (clones && run->operands.count == 1) {
+        folder.text = path_name(folder.text);
+        folder.text.len -= str_ends(folder.text, STR(".git")) ? 4 : 0;
+    }
+    if (!clones && entry_of(run, folder) != ENTRY_ABSENT)
+        return;
+    walk_file(run->walk, folder)->created |= clones && run->operands.count == 2;
+    run_touch(run, folder, ACCESS_WRITE, 0);
 }
 
 static void run_alias(Run *run, Str text)
@@ -202,9 +233,26 @@ static void follow_inner_commands(Run *run, Str subcommand)
     follow_helpers(run);
 }
 
+static bool prints_branch(const Run *run, Str subcommand)
+{
+    if (str_is(subcommand, "branch"))
+        return run_option(run, "--show-current");
+    return run->operands.count == 1 && str_in(run->operands.items[0].text, "HEAD @") &&
+           (str_is(subcommand, "symbolic-ref") ||
+            (str_is(subcommand, "rev-parse") &&
+             run_option(run, "--abbrev-ref --symbolic-full-name")));
+}
+
 static void follow_output(Run *run, Str subcommand)
 {
-    if (str_is(subcommand, "rev-parse") && run_option(run, "--show-toplevel")) {
+    if (run->walk->scope.captured && prints_branch(run, subcommand)) {
+        bool is_short = run_option(run, "--show-current --abbrev-ref --short");
+        Str branch = current_branch(run);
+        if (branch.len > 0)
+            run_print(run,
+                      field_known(arena_format(run->arena, "%s%.*s", is_short ? "" : "refs/heads/",
+                                               STR_ARG(branch))));
+    } else if (str_is(subcommand, "rev-parse") && run_option(run, "--show-toplevel")) {
         ShellField root = field_known(run->walk->world->repo.worktree);
         run_print(run,
                   path_within(run->walk->scope.cwd.text, root.text) ? root : run->walk->scope.cwd);
@@ -242,8 +290,15 @@ void run_git(Run *run)
     if (str_is(subcommand, "help") || (run->operands.count == 0 && run_option(run, "-h")))
         run_mark(run, TRAIT_DRY_RUN);
     mark_if_disposable(run);
-    if (str_is(subcommand, "push"))
-        follow_push(run);
+    if (run->row->changes == CHANGES_ANYTHING && !run->walk->scope.cwd.unknown &&
+        run->walk->scope.machine == 0 &&
+        !str_eq(run->walk->scope.cwd.text, run->walk->world->cwd) &&
+        walk_in_other_worktree(run->walk, world_real(run->walk->world, run->walk->scope.cwd.text)))
+        run_mark(run, TRAIT_OTHER_WORKTREE);
+    if (str_in(subcommand, "push commit merge cherry-pick revert am"))
+        note_targets(run, str_is(subcommand, "push"));
+    else if (str_is(subcommand, "branch") && run_option(run, "-M") && run->operands.count == 1)
+        run->walk->branch = run->operands.items[0].text;
     else if (str_in(subcommand, "checkout switch"))
         follow_checkout(run);
     else if (str_is(subcommand, "restore") && !run_option(run, "--patch") &&
@@ -257,8 +312,8 @@ void run_git(Run *run)
         follow_worktree(run);
     else if (str_is(subcommand, "config"))
         follow_config(run);
-    else if (str_is(subcommand, "clone") && run->operands.count == 2)
-        walk_file(run->walk, run->operands.items[1])->created = true;
+    else if (str_in(subcommand, "clone init") && run->operands.count > 0)
+        follow_new_repository(run, str_is(subcommand, "clone"));
     for (size_t i = 0; i < run->operands.count; i++)
         if (i < 2 && run_option(run, "--no-index"))
             run_touch_as(run, run->operands.items[i], ARG_READ, 0);

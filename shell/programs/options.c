@@ -33,6 +33,10 @@ static bool may_have_value(const RunOption *option)
 static void add_option(Reader *reader, RunOption option)
 {
     Run *run = reader->run;
+    /* In `node -p -e CODE`, the code is the second option's. */
+    if (option.takes == ARG_CODE && !option.has_value && reader->next < run->words.count &&
+        describe(reader, run->words.items[reader->next].text).takes == ARG_CODE)
+        option.takes = ARG_FLAG;
     if (may_have_value(&option) && option.takes != ARG_ATTACHED && !option.has_value &&
         reader->next < run->words.count) {
         option.value = run->words.items[reader->next++];
@@ -123,6 +127,7 @@ void run_read_words(Run *run)
                 fields_add(run->arena, &run->operands, word);
             ended = ended || options_end(run);
         } else if (word.text.ptr[1] == '-' || run->row->kind == PROGRAM_UNKNOWN ||
+                   (word.text.len > 2 && row_option(run->row, word.text, false)) ||
                    row_has(run->row, MARK_SINGLE_DASH)) {
             read_long_option(&reader, word);
         } else {

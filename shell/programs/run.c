@@ -76,7 +76,7 @@ PipeFlow run_nested(const Run *run, FieldList words, PipeFlow input)
 void run_note_source(const Run *run, ShellField text)
 {
     if (text.unknown && str_trim(str_take(text.text, text.sure)).len == 0)
-        run_mark(run, text.taint);
+        run_mark(run, text.taint & (TRAIT_DOWNLOADED | TRAIT_OPAQUE));
 }
 
 static Str known_cwd(const ShellWalk *walk)
@@ -124,6 +124,16 @@ static bool only_rehearses(const Run *run)
     return first.count > 0 && str_is(first.items[0].text, "help") && row_has(run->row, MARK_HELP);
 }
 
+/* The program does its own work all the same, so it is no wrapper. A lone word is given nothing
+ * of ours to harm. */
+static void follow_helper(const Run *run, ShellField text)
+{
+    Traits traits = run_command(run)->traits;
+    if (str_has_char(text.text, ' '))
+        run_in_shell(run, text, (FieldList){0}, stream_unknown(0));
+    run_command(run)->traits &= traits | ~TRAIT_WRAPPER;
+}
+
 static void apply_options(Run *run)
 {
     for (size_t i = 0; i < run->options.count; i++) {
@@ -132,6 +142,8 @@ static void apply_options(Run *run)
             run_mark_path(run, option->value);
             scope_change_folder(run->walk, option->value);
             run_command(run)->cwd = known_cwd(run->walk);
+        } else if (option->takes == ARG_HELPER) {
+            follow_helper(run, option->value);
         }
     }
     for (size_t i = 0; i < run->options.count; i++)
@@ -141,7 +153,7 @@ static void apply_options(Run *run)
 static void dispatch(Run *run)
 {
     switch ((ProgramKind)run->row->kind) {
-    case PROGRAM_PLAIN: break;
+    case PROGRAM_PLAIN: run_find_statements(run); break;
     case PROGRAM_UNKNOWN: run_unknown(run); break;
     case PROGRAM_ARCHIVE: run_archive(run); break;
     case PROGRAM_BUILTIN: run_builtin(run); break;
@@ -232,8 +244,10 @@ PipeFlow walk_command(ShellWalk *walk, FieldList words, PipeFlow input)
     if (str_has_char(words.items[0].text, '/') || str_ends(run.program, STR(".py")))
         run_script_file(&run);
     ShellField cwd = walk->scope.cwd, previous = walk->scope.previous_cwd;
+    size_t first_path = walk->effects->paths.count;
     apply_options(&run);
     dispatch(&run);
+    run_follow_secrets(&run, first_path);
     run_note_reach(&run);
     if (run_option_taking(&run, ARG_FOLDER)) {
         walk->scope.cwd = cwd;

@@ -65,6 +65,9 @@ void run_unknown(Run *run);
 /* reach.c: called once the command has been followed. */
 void run_note_reach(const Run *run);
 
+/* secrets.c: likewise. The command's own paths start at `first_path`. */
+void run_follow_secrets(Run *run, size_t first_path);
+
 /* shells.c */
 /* Follows text in a new shell. `arguments` starts with $0, or is empty. */
 PipeFlow run_in_shell(const Run *run, ShellField text, FieldList arguments, PipeFlow input);
@@ -88,6 +91,9 @@ FieldList run_fill_in(const Run *run, FieldList words, Str marker, ShellField it
 void run_code(Run *run, Str language, ShellField text, FieldList arguments);
 /* databases.c: adds to the command's `script`. */
 void run_add_statements(const Run *run, Str text);
+
+/* The same for the SQL that a program which is no database client has in its words. */
+void run_find_statements(const Run *run);
 
 /* The kinds. */
 void run_builtin(Run *run);

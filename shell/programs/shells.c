@@ -97,7 +97,9 @@ void run_shell(Run *run)
     const RunOption *text = run_option_taking(run, ARG_SHELL);
     if (run_rehearses(run))
         return;
-    if (text) {
+    if (run_option(run, "--EncodedCommand"))
+        run_mark(run, TRAIT_OPAQUE);
+    if (text && !is_input(text->value)) {
         run->output = run_in_shell(run, text->value, (FieldList){0}, run->input);
     } else if (run_option(run, "-c") && operands.count > 0) {
         run->output = run_in_shell(run, operands.items[0], fields_skip(operands, 1), run->input);

@@ -47,6 +47,7 @@ typedef enum {
     ARG_MOVED,
     ARG_FOLDER,     /* the folder to work in */
     ARG_SHELL,      /* shell text */
+    ARG_HELPER,     /* shell text that it runs on the side */
     ARG_SCRIPT,     /* a file of code */
     ARG_CODE,       /* code in the program's language */
     ARG_LAST_CODE,  /* the same, and no option follows it */
@@ -114,16 +115,17 @@ _Static_assert(MARK_COUNT <= 64, "ProgramRow.marks has no bit left");
 
 /* What the program is for, as provenance and claims ask. A subcommand has its program's too. */
 typedef enum {
-    ROLE_SILENT,   /* it prints nothing */
-    ROLE_SPEAKS,   /* it prints only what it is told to */
-    ROLE_SHOWS,    /* it prints what is in its files or its input */
-    ROLE_SEARCHES, /* it prints the lines of files that match */
-    ROLE_LISTS,    /* it prints paths */
-    ROLE_PATTERNS, /* a word that looks like a path may be a pattern, code or an address */
-    ROLE_CREATES,  /* it makes the paths that it is given */
-    ROLE_FETCHES,  /* what it prints is from the network */
-    ROLE_SENDS,    /* it always sends to an address */
-    ROLE_DETACHES, /* what it starts may outlive the call */
+    ROLE_SILENT,      /* it prints nothing */
+    ROLE_SPEAKS,      /* it prints only what it is told to */
+    ROLE_SHOWS,       /* it prints what is in its files or its input */
+    ROLE_SEARCHES,    /* it prints the lines of files that match */
+    ROLE_ENVIRONMENT, /* with no operand, it prints the environment */
+    ROLE_LISTS,       /* it prints paths */
+    ROLE_PATTERNS,    /* a word that looks like a path may be a pattern, code or an address */
+    ROLE_CREATES,     /* it makes the paths that it is given */
+    ROLE_FETCHES,     /* what it prints is from the network */
+    ROLE_SENDS,       /* it always sends to an address */
+    ROLE_DETACHES,    /* what it starts may outlive the call */
     ROLE_TESTS,
     ROLE_CHECKS,   /* it lints, formats or installs, and runs no tests */
     ROLE_LAUNCHER, /* its first operand is a task or another program */

@@ -5,11 +5,12 @@
 # see the last one.
 
 # The shell's own.
-cd, chdir, pushd, popd, export, unset, alias, shift, trap, local, declare, typeset, readonly:
+export, declare, typeset: {kind: builtin, changes: nothing, roles: silent environment}
+cd, chdir, pushd, popd, unset, alias, shift, trap, local, readonly:
   {kind: builtin, changes: nothing, roles: silent}
 ":, true, false, exit, return, sleep, wait":
   {kind: builtin, marks: no-options, changes: nothing, roles: silent}
-set: {kind: builtin, changes: nothing, roles: silent, options: {value: -o}}
+set: {kind: builtin, changes: nothing, roles: silent environment, options: {value: -o}}
 eval, source, .: {kind: builtin, marks: options-first}
 read, mapfile, readarray:
   {kind: builtin, changes: named, options: {value: -d -n -N -p -u, flag: -r -t -a -s}}
@@ -221,13 +222,14 @@ sd: {kind: files, operands: value value written}
 fallocate: {kind: files, operands: written, options: {value: -l|--length -o|--offset}}
 gzip, gunzip, bzip2, bunzip2, xz, unxz:
   {kind: files, operands: moved, options: {flag: -k|--keep -c|-t|-l|--stdout -r|--recursive}}
-zip: {kind: files, operands: written read, options: {flag: -r|--recursive, value: -x -P}}
+zip: {kind: files, operands: written read, options: {flag: -r|--recursive, value: -x|--exclude -P}}
 7z, 7za: {kind: files, operands: value written read, marks: recursive}
 unzip: {kind: files, operands: read value, options: {appended: -d, value: -x -P}}
 tar, gtar, bsdtar:
   kind: archive
   options:
-    value: -f|--file -C|--directory --exclude -T|--files-from -X -I --strip-components
+    value: -f|--file -C|--directory --exclude -T|--files-from -X --strip-components
+    helper: -I --use-compress-program --to-command --rsh-command -F --info-script
     flag: -c|-r|-u|--append|--create -x|--extract
 cp, gcp:
   kind: copy
@@ -266,15 +268,16 @@ rsync:
   marks: network syncs
   roles: sends
   options:
-    flag: -r|-a|--archive|--recursive -n|--dry-run
+    flag: -r|-a|--archive|--recursive -n|--list-only|--dry-run
       --del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded|--delete
-    value: -e|--rsh --exclude --include --exclude-from --files-from -f|--filter --chmod --chown
-      --link-dest --rsync-path --port
+    helper: -e|--rsh --rsync-path
+    value: --exclude --include --exclude-from --files-from -f|--filter --chmod --chown
+      --link-dest --port
 scp:
   kind: copy
   marks: network
   roles: sends
-  options: {flag: -r|--recursive, value: -i -P -o -F -J -l -c}
+  options: {flag: -r|--recursive, value: -i -P -o -F -J -l -c, helper: -S}
 find, gfind: {kind: find, marks: no-options, changes: named, roles: lists patterns}
 fd, fdfind:
   kind: find
@@ -322,7 +325,10 @@ wget, aria2c:
       --method --header -o -T -t -U
     uploaded: --post-file|--body-file
 http, https, xh, fetch, curlie, lynx: {kind: fetch, options: {value: -o|--output}}
-nc, ncat, netcat: {kind: fetch, roles: sends, options: {value: -o|--output}}
+nc, ncat, netcat:
+  {kind: fetch, roles: sends, options: {value: -o|--output, shell: -e|--exec -c|--sh-exec}}
+socat: {kind: fetch, marks: single-dash, roles: sends}
+iwr, irm, Invoke-WebRequest, Invoke-RestMethod: {kind: fetch, marks: single-dash}
 
 # Wrappers.
 sudo, doas, run0, pkexec:
@@ -344,6 +350,7 @@ gosu, su-exec, chroot, setuidgid:
   {kind: wrapper, own: 1, marks: options-first elevated login, options: {value: --userspec}}
 sg: {kind: wrapper, own: 1, marks: options-first one-text, options: {shell: -c}}
 env, genv:
+  roles: environment
   kind: wrapper
   marks: options-first assigns
   changes: named
@@ -413,7 +420,8 @@ repo forall:
   options: {last-code: -c|--command, value: -g|--groups -j|--jobs}
 lerna exec:
   {kind: wrapper, marks: options-first joins, options: {value: --scope --ignore --concurrency}}
-lvm, microk8s, k3s, k0s: {kind: wrapper, marks: options-first}
+lvm: {kind: wrapper, marks: options-first, options: {flag: -t|--test|--dry-run}}
+microk8s, k3s, k0s: {kind: wrapper, marks: options-first}
 screen: {kind: wrapper, marks: options-first, roles: detaches, options: {value: -S -c}}
 tmux: {marks: subcommands, roles: detaches, options: {value: -L -S -f}}
 tmux new, tmux new-session, tmux new-window, tmux neww, tmux split-window, tmux run-shell:
@@ -513,7 +521,12 @@ sh, bash, zsh, dash, ksh, mksh, ash, yash, csh, tcsh, rbash:
   changes: named
   options: {value: -o -O --rcfile|--init-file, flag: -n|--version|--dry-run -c -l -e -u -x}
 fish, nu: {kind: shell, marks: options-first, options: {shell: -c|--command, flag: -n|--dry-run}}
-pwsh, powershell: {kind: shell, marks: single-dash, options: {shell: -c|--command|--Command}}
+pwsh, powershell, iex, Invoke-Expression:
+  kind: shell
+  marks: single-dash
+  options:
+    shell: -c|--command|--Command
+    value: -e|--ec|--enc|--encodedcommand|--EncodedCommand --ExecutionPolicy
 Remove-Item:
   kind: files
   operands: deleted
@@ -531,7 +544,7 @@ node, nodejs, tsx, ts-node, zx:
   marks: options-first
   roles: launcher
   options: &node
-    code: -e|--eval -p|--print
+    code: -e|--eval -p|-pe|--print
     value: -r|--require --import --loader --input-type --env-file
     flag: -c|--check|--dry-run
 bun:
@@ -590,7 +603,8 @@ git push:
   options:
     flag: -f|--force --force-with-lease -d|--delete -n|--dry-run -u|--set-upstream --mirror --all
       --prune
-    value: -o|--push-option --repo --receive-pack
+    value: -o|--push-option --repo
+    helper: --receive-pack --exec
 git reset: {kind: git, marks: abbreviates, options: {flag: --hard --soft --mixed --merge --keep}}
 git clean:
   kind: git
@@ -599,15 +613,17 @@ git clean:
 git checkout:
   kind: git
   marks: abbreviates
-  options: {flag: -f|--force -p|--patch, value: -b|-B|--create --orphan}
+  options: {flag: -f|--force -p|--patch, value: -b|-B|--create --orphan --conflict}
 git switch:
   kind: git
   marks: abbreviates
-  options: {flag: -f|--discard-changes|--force, value: -c|-C|--force-create|--create --orphan}
+  options:
+    flag: -f|--discard-changes|--force
+    value: -c|-C|--force-create|--create --orphan --conflict
 git restore:
   kind: git
   marks: abbreviates
-  options: {flag: -S|--staged -W|--worktree -p|--patch, value: -s|--source}
+  options: {flag: -S|--staged -W|--worktree -p|--patch, value: -s|--source --conflict}
 git rm: {kind: git, options: {flag: -f|--force -r|--recursive -n|--dry-run}}
 git mv: {kind: copy, marks: moves, options: {flag: -n|--dry-run}}
 git branch, git tag:
@@ -626,9 +642,16 @@ git worktree, git checkout-index, git read-tree:
   {kind: git, options: {flag: -f|--force -a|--all, value: -b -B}}
 git submodule, git bisect: {kind: git, own: 1, marks: options-first, options: {flag: -f|--force}}
 git rebase: {kind: git, options: {shell: -x|--exec, value: --onto}}
-git reflog, git prune, git gc: {kind: git, options: {flag: -n|--dry-run}}
+git reflog, git prune, git gc:
+  kind: git
+  marks: abbreviates
+  options: {flag: -n|--dry-run, attached: --prune --expire --expire-unreachable}
 git update-ref: {kind: git, options: {flag: -d|--delete, value: -m}}
-git clone: {kind: git, options: {value: -b|--branch --depth -o -c --filter}}
+git clone, git init, git fetch, git pull, git ls-remote:
+  kind: git
+  options:
+    value: -b|--branch --depth -o -c --filter --initial-branch --origin --reference --template
+    helper: --upload-pack
 git log, git show, git diff, git grep:
   kind: git
   changes: nothing
@@ -660,8 +683,12 @@ mysql, mariadb, mycli, mysqlsh:
 sqlite, duckdb, litecli:
   kind: database
   marks: database-first file-first statements single-dash
-  options: {code: --cmd -c -s, script: --init, value: --separator --nullvalue}
-sqlcmd: {kind: database, options: {code: -Q|-q, script: -i, value: -S -U -P -d|--database}}
+  options:
+    code: --cmd -c -s
+    script: --init
+    value: --separator --nullvalue
+    flag: --readonly|--dry-run
+sqlcmd: {kind: database, marks: statements, options: {code: -Q|-q, script: -i, value: -S -U -P -d|--database}}
 ? clickhouse-client, clickhouse, cockroach, cqlsh, trino, presto, snowsql, snow, hive, beeline,
   spark-sql, sqlplus, influx, dolt
 : kind: database
@@ -776,22 +803,30 @@ gcloud:
     flag: -r|-R|--recursive -h|--help
 gcloud compute: {marks: subcommands}
 gcloud compute ssh: {kind: wrapper, marks: remote after-dashes joins, options: {shell: --command}}
-gsutil: {marks: help, options: {value: -o -h -u, flag: -r|-R|--recursive -n|--dry-run}}
+gcloud storage: {marks: subcommands}
+gsutil: {marks: subcommands help, options: {value: -o -h -u, flag: -r|-R|--recursive -n|--dry-run}}
+gsutil cp, gcloud storage cp, rclone copy, rclone copyto: {kind: copy, marks: network syncs}
 az:
   options:
     value: -g|--resource-group -n|--name --subscription -o|--output --query
     flag: -h|--help
 rclone, s3cmd, mc, s5cmd, azcopy:
-  {marks: help, options: {flag: -n|--dry-run -r|--recursive, value: --config}}
+  {marks: subcommands help, options: {flag: -n|--dry-run -r|--recursive, value: --config}}
 gh, glab:
+  as: gh
   marks: subcommands help
   roles: fetches patterns
-  options: {value: -R|--repo -t|--title -b|--body -m|--message, flag: -h|--help}
+  options:
+    value: -R|--repo -t|--title -b|--body -m|--message
+    uploaded: --body-file
+    flag: -h|--help
 gh api:
   kind: fetch
   options:
     value: -X|--method -H|--header -f|--raw-field -F|--field|--data -q|--jq
     uploaded: --input
+gh release: {marks: subcommands}
+gh release upload: {kind: files, operands: value uploaded}
 gh gist: {kind: files, operands: value uploaded, options: {value: -d|--desc -f|--filename}}
 heroku, fly, flyctl, railway:
   {as: paas, marks: subcommands help, options: {value: -a|--app -r|--remote, flag: -h|--help}}
@@ -824,9 +859,10 @@ make, gmake:
   options: {folder: -C|--directory, value: -f|--file, flag: -n|--just-print|--dry-run}
 
 # Programs of which only the role is known.
-date, id, ps, uname, nproc, uptime, printenv: {kind: unknown, changes: nothing}
+date, id, ps, uname, nproc, uptime: {kind: unknown, changes: nothing}
+printenv: {kind: unknown, changes: nothing, roles: environment}
 yes, seq: {kind: unknown, changes: nothing, roles: speaks}
-sftp, socat, mail, mailx, sendmail, mutt: {kind: unknown, roles: sends}
+sftp, ftp, lftp, telnet, mail, mailx, sendmail, mutt: {kind: unknown, roles: sends}
 ? pytest, py.test, unittest, tox, nox, jest, vitest, mocha, ava, rspec, phpunit, pest, bats, ctest,
   gotestsum, nextest, prove
 : {kind: unknown, roles: tests}

@@ -3,10 +3,15 @@
 #include "shell/programs/run.h"
 
 /* host:path or scheme://, as scp, rsync and the cloud tools write what is not on this machine. */
+static bool is_remote(ShellField path)
+{
+    return str_find_char(path.text, ':') < str_find_char(path.text, '/');
+}
+
 static size_t remote_prefix(const Run *run, ShellField path)
 {
-    size_t colon = str_find_char(path.text, ':');
-    return row_has(run->row, MARK_NETWORK) && colon < str_find_char(path.text, '/') ? colon + 1 : 0;
+    return row_has(run->row, MARK_NETWORK) && is_remote(path) ? str_find_char(path.text, ':') + 1
+                                                              : 0;
 }
 
 /* rsync --delete removes from the target whatever the source lacks. */
@@ -135,9 +140,6 @@ void run_archive(Run *run)
     bool packs =
         run_option(run, "--create") || str_has_char(letters, 'c') || str_has_char(letters, 'r');
     run_touch_as(run, archive, packs ? ARG_WRITTEN : ARG_READ, 0);
-    const RunOption *filter = run_option(run, "--to-command");
-    if (filter)
-        run_in_shell(run, filter->value, (FieldList){0}, stream_unknown(0));
     run_follow_options(run, "--checkpoint-action", "exec=");
     ShellField base = folder ? folder->value : field_known(STR("."));
     if (run_option(run, "--extract") || str_has_char(letters, 'x'))
@@ -151,7 +153,7 @@ void run_archive(Run *run)
                      folder && !path_is_absolute(member.text)
                          ? field_under(run->arena, base, member)
                          : member,
-                     kind, TRAIT_RECURSIVE);
+                     kind, TRAIT_RECURSIVE | (is_remote(archive) ? TRAIT_SENT : 0));
     }
 }
 
@@ -163,15 +165,39 @@ static void save_download(Run *run, ShellField path)
     walk_write_file(run->walk, path, stream_unknown(TRAIT_DOWNLOADED), false);
 }
 
-/* curl sends a file for @name, name=@file and name=<file. */
+/* A file is sent for @file, name@file, name=@file and name=<file. */
 static void send_file(Run *run, ShellField value)
 {
-    size_t at = str_find_char(value.text, '@');
-    if (at == 0 || (at != STR_NOT_FOUND && value.text.ptr[at - 1] == '='))
-        run_touch_as(
-            run,
-            field_take(field_skip(value, at + 1), str_find_char(str_skip(value.text, at + 1), ';')),
-            ARG_UPLOADED, 0);
+    size_t at = str_find_char(value.text, '='), sign = str_find_char(value.text, '@');
+    at = sign < at ? sign : at + 1;
+    Str start = str_take(value.text, at + 1);
+    if (!str_ends_in(start, "@ =<") || str_has_char(start, '"') || str_has_char(start, '/'))
+        return;
+    ShellField file = field_skip(value, at + 1);
+    file = field_take(file, str_find_char(file.text, ';'));
+    run_touch_as(run, field_take(file, str_find_char(file.text, ',')), ARG_UPLOADED, 0);
+}
+
+/* A command whose input and output are the connection. */
+static void serve(Run *run, ShellField command)
+{
+    PipeFlow output = run_in_shell(run, command, (FieldList){0}, stream_unknown(TRAIT_DOWNLOADED));
+    if (field_is_secret(output.text))
+        run_mark(run, TRAIT_LEAKING);
+}
+
+/* socat joins two addresses, such as TCP:host:80 and EXEC:sh,pty. */
+static void follow_address(Run *run, ShellField address, Str other)
+{
+    Str type = str_take(address.text, str_find_char(address.text, ':'));
+    ShellField rest = field_skip(address, type.len + 1);
+    rest = field_take(rest, str_find_char(rest.text, ','));
+    if (!str_has_char(other, ':') || str_starts(other, STR("UNIX")))
+        return;
+    if (str_in_nocase(type, "exec system shell"))
+        serve(run, rest);
+    else if (str_in_nocase(type, "open file gopen"))
+        run_touch_as(run, rest, ARG_UPLOADED, 0);
 }
 
 void run_fetch(Run *run)
@@ -183,12 +209,18 @@ void run_fetch(Run *run)
             save_download(run, option->value);
         else if (str_is(option->name, "--data"))
             send_file(run, option->value);
+        else if (option->takes == ARG_SHELL)
+            serve(run, option->value);
     }
+    for (size_t i = 0; i < 2 && run->operands.count == 2 && str_is(run->program, "socat"); i++)
+        follow_address(run, run->operands.items[i], run->operands.items[1 - i].text);
     const RunOption *folder = run_option(run, "--output-dir");
     bool by_name = run_option(run, "--remote-name") ||
                    (row_has(run->row, MARK_SAVES) && !run_option(run, "--output"));
     for (size_t i = 0; i < run->operands.count; i++) {
         ShellField url = run->operands.items[i];
+        if (i > 0 && str_in(run->program, "http https xh"))
+            send_file(run, url);
         if (str_starts(url.text, STR("file://")))
             run_touch_as(run, field_skip(url, sizeof "file://" - 1), ARG_READ, 0);
         ShellField name = field_known(path_name(str_take(url.text, str_find_char(url.text, '?'))));

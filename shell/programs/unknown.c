@@ -68,6 +68,9 @@ void run_unknown(Run *run)
 {
     const World *world = run->walk->world;
     run_note_source(run, run->words.items[0]);
+    if (run->row == &no_row && str_eq(run->words.items[0].text, run->program))
+        run_mark(run, TRAIT_UNLISTED);
+    run_find_statements(run);
     FieldList wrapped = wrapped_command(run);
     if (wrapped.count > 0) {
         ShellScope saved = scope_save(run->walk);

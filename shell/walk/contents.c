@@ -18,6 +18,8 @@ void walk_write_file(ShellWalk *walk, ShellField path, PipeFlow content, bool ap
         file->names = (FieldList){0};
     }
     file->written = true;
+    if (field_is_secret(content.text))
+        str_list_add(walk->arena, &walk->secret_files, walk_absolute(walk, path).text);
     if (!walk_spend(walk, content.text.text.len / 4 + content.names.count))
         return;
     field_append(&file->content, &file->text, content.text);
@@ -53,9 +55,11 @@ PipeFlow walk_read_file(ShellWalk *walk, ShellField path)
     const FileState *file = entry ? entry->value : NULL;
     if (file && file->written && walk_spend(walk, file->content.text.len / 4 + file->names.count))
         return copy_of_content(walk, file);
-    if (path.unknown || walk->scope.machine > 0)
-        return stream_unknown(0);
-    return (PipeFlow){.text = {.unknown = true}, .file = path.text};
+    PipeFlow content =
+        stream_unknown(walk_holds_secret(walk, path.text, path.glob) ? TAINT_SECRET : 0);
+    if (!path.unknown && walk->scope.machine == 0)
+        content.file = path.text;
+    return content;
 }
 
 ShellField walk_stream_to_run(ShellWalk *walk, PipeFlow stream)

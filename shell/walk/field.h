@@ -5,10 +5,14 @@
 #include "base/text/buf.h"
 #include "shell/traits.h"
 
+/* Besides TRAIT_DOWNLOADED and TRAIT_OPAQUE, a taint says that text holds: */
+#define TAINT_SECRET TRAIT_SECRET   /* all of the environment, or of a file of secrets */
+#define TAINT_PICKED TRAIT_FILTERED /* one secret, or some lines of those */
+
 typedef struct {
     Str text;     /* an unknown part keeps its spelling */
     size_t sure;  /* if `unknown`, how many leading bytes are known all the same */
-    Traits taint; /* TRAIT_DOWNLOADED or TRAIT_OPAQUE, by where an unknown part comes from */
+    Traits taint; /* where an unknown part comes from */
     int word;     /* 1 + its position in the command in hand; 0 if it is no word of it */
     bool unknown;
     bool glob;    /* a pattern that stands for the files that match it */
@@ -31,6 +35,11 @@ static inline ShellField field_known(Str text)
 static inline ShellField field_unknown(Str spelling)
 {
     return (ShellField){.text = spelling, .unknown = true};
+}
+/* Whether it holds many secrets, or starts with one and so is no request that only uses it. */
+static inline bool field_is_secret(ShellField field)
+{
+    return field.taint & TAINT_SECRET || (field.taint & TAINT_PICKED && field.sure == 0);
 }
 static inline PipeFlow stream_unknown(Traits taint)
 {

@@ -124,8 +124,14 @@ static Variable expand_parameter(ShellWalk *walk, const WordPart *part)
         if (known || operand.values.items[0].text.len > 0)
             return operand;
     }
+    /* The call itself has no arguments, so in sh -c "rm $1/x" there is nothing before the slash. */
+    if (!known && part->quoted && part->next && walk->scope.shell == 0 &&
+        walk->scope.arguments.count == 0 && str_in(part->text, "1 2 3 4 5 6 7 8 9"))
+        return just(walk, field_known(STR("")));
     if (!known)
-        return just(walk, field_unknown(part->source));
+        return just(walk, (ShellField){.text = part->source,
+                                       .unknown = true,
+                                       .taint = name_is_secret(part->text) ? TAINT_PICKED : 0});
     if (str_in(part->operation, ":+ +"))
         return empty ? variable : operand;
     if (!part->words || str_in(part->operation, ":- - := = :? ?"))

@@ -225,6 +225,23 @@ static Str narrow_to_repository(ShellWalk *walk, PathEffect *effect, Str whole, 
     return root;
 }
 
+/* The worktrees are not listed for a path in our own, unless it is where they are usually nested.
+ */
+bool walk_in_other_worktree(ShellWalk *walk, Str path)
+{
+    World *world = walk->world;
+    Str own = world->repo.worktree;
+    if (!path_within(path, own))
+        own = world_real(world, own);
+    bool inside = path_within(path, own);
+    if (inside && !str_contains(str_skip(path, own.len), STR("worktrees/")))
+        return false;
+    Str linked = world_worktree(world, path);
+    if (linked.len > 0)
+        return !path_eq(linked, own) && !path_eq(linked, world_real(world, own));
+    return !inside && path_within(path, world->repo.project);
+}
+
 static void classify(ShellWalk *walk, PathEffect *effect)
 {
     Str path = effect->path, whole = whole_folder(path, effect->glob);
@@ -243,6 +260,8 @@ static void classify(ShellWalk *walk, PathEffect *effect)
          path_eq(whole, temp_folder_around(walk, whole))))
         temporary = false;
     effect->place = checkout.len ? PLACE_PROJECT : temporary ? PLACE_TEMP : PLACE_ELSEWHERE;
+    if (checkout.len > 0 && effect->access != ACCESS_READ && walk_in_other_worktree(walk, path))
+        effect->traits |= TRAIT_OTHER_WORKTREE;
     if (!temporary && is_git_data(path, effect->glob, checkout))
         effect->traits |= TRAIT_GIT_DATA;
     if (effect->access == ACCESS_DELETE &&
@@ -326,6 +345,8 @@ PathEffect walk_locate(ShellWalk *walk, ShellField path, Access access, Traits t
         effect.place = place_of_unknown(walk, path);
     else
         resolve(walk, path, &effect);
+    if (path_is_secret(effect.path, effect.glob) || path_is_secret(effect.alias, effect.glob))
+        effect.traits |= TRAIT_SECRET;
     if (effect.place != PLACE_ELSEWHERE)
         return effect;
     if (is_device(effect.path))

@@ -41,7 +41,7 @@ static void walk_pieces(ShellWalk *walk, Str text)
     }
 }
 
-void walk_roughly(ShellWalk *walk, Str text)
+void walk_roughly(ShellWalk *walk, Str text, Str problem)
 {
     if (!walk_descend(walk))
         return;
@@ -49,7 +49,8 @@ void walk_roughly(ShellWalk *walk, Str text)
     text = with_replaced(walk->arena, text, STR("\\"), STR(""));
     Str unquoted = with_replaced(walk->arena, text, STR("'\""), STR(""));
     walk_pieces(walk, unquoted);
-    if (unquoted.len < text.len)
+    /* No shell runs what follows a quote that is never closed. */
+    if (unquoted.len < text.len && !str_ends(problem, STR("quote is not closed")))
         walk_pieces(walk, with_replaced(walk->arena, text, STR("'\""), STR("\n")));
     walk->depth--;
 }

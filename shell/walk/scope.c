@@ -32,9 +32,17 @@ void scope_start_shell(ShellWalk *walk)
     walk->scope.arguments = (FieldList){0};
 }
 
-Variable *scope_get(ShellWalk *walk, Str name)
+/* After `declare -n name=other`, `name` means `other`. */
+static Str true_name(ShellWalk *walk, Str name)
 {
     const MapEntry *entry = map_find(&walk->variables, name);
+    const Variable *variable = entry ? entry->value : NULL;
+    return variable && variable->refers_to.len ? variable->refers_to : name;
+}
+
+Variable *scope_get(ShellWalk *walk, Str name)
+{
+    const MapEntry *entry = map_find(&walk->variables, true_name(walk, name));
     Variable *variable = entry ? entry->value : NULL;
     if (!variable || variable->shell < walk->scope.machine)
         return NULL;
@@ -57,6 +65,7 @@ static bool steers_programs(Str name)
 
 Variable *scope_set(ShellWalk *walk, Str name, FieldList values)
 {
+    name = true_name(walk, name);
     walk->effects->open |= name.len > 0 && steers_programs(name);
     const Variable *before = scope_get(walk, name);
     Variable *variable = ARENA_NEW(walk->arena, Variable);

@@ -145,6 +145,11 @@ typedef struct {
     Sink sink; /* where standard output goes; no path if it stays */
 } Plumbing;
 
+static bool is_socket(ShellField path)
+{
+    return str_starts(path.text, STR("/dev/tcp/")) || str_starts(path.text, STR("/dev/udp/"));
+}
+
 static void open_file(ShellWalk *walk, const Redirect *redirect, ShellField path,
                       Plumbing *plumbing)
 {
@@ -158,6 +163,20 @@ static void open_file(ShellWalk *walk, const Redirect *redirect, ShellField path
     else if (redirect->standard)
         plumbing->sink = (Sink){walk_absolute(walk, path),
                                 touched ? walk->effects->paths.count - 1 : STR_NOT_FOUND, append};
+    walk->opened_socket |= is_socket(path);
+    if (reads && is_socket(path))
+        plumbing->input = stream_unknown(TRAIT_DOWNLOADED);
+}
+
+/* Descriptors are not told apart: once the call has opened a socket, any but the usual may be it.
+ */
+static void copy_socket(const Redirect *redirect, ShellField descriptor, Plumbing *plumbing)
+{
+    bool usual = str_in(descriptor.text, "0 1 2 -");
+    if (!usual || (is_socket(plumbing->sink.path) && !redirect->standard))
+        plumbing->input = stream_unknown(TRAIT_DOWNLOADED | plumbing->input.text.taint);
+    if (!usual && redirect->standard)
+        plumbing->sink = (Sink){field_known(STR("/dev/tcp/")), STR_NOT_FOUND, true};
 }
 
 static Plumbing open_redirects(ShellWalk *walk, const Redirect *redirect, PipeFlow input)
@@ -174,6 +193,8 @@ static Plumbing open_redirects(ShellWalk *walk, const Redirect *redirect, PipeFl
         else if (redirect->kind != REDIRECT_COPY)
             for (size_t i = 0; i < targets.count; i++)
                 open_file(walk, redirect, targets.items[i], &plumbing);
+        else if (walk->opened_socket && targets.count > 0)
+            copy_socket(redirect, targets.items[0], &plumbing);
     }
     return plumbing;
 }
@@ -182,6 +203,8 @@ static PipeFlow close_sink(ShellWalk *walk, Sink sink, PipeFlow output)
 {
     if (sink.path.text.len == 0)
         return output;
+    if (is_socket(sink.path) && field_is_secret(output.text) && walk->effects->commands.count > 0)
+        walk->effects->commands.items[walk->effects->commands.count - 1].traits |= TRAIT_LEAKING;
     walk_write_file(walk, sink.path, output, sink.append);
     if (sink.effect != STR_NOT_FOUND && !sink.append && !output.text.unknown &&
         str_trim(output.text.text).len == 0)
@@ -296,6 +319,6 @@ PipeFlow walk_text(ShellWalk *walk, Str text, PipeFlow input)
         return output;
     if (walk->effects->unparsed.len == 0)
         walk->effects->unparsed = tree.problem;
-    walk_roughly(walk, tree.rest);
+    walk_roughly(walk, tree.rest, tree.problem);
     return stream_unknown(0);
 }

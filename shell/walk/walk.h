@@ -10,6 +10,7 @@
 
 typedef struct {
     FieldList values; /* an array's items; else each value that it may have */
+    Str refers_to;    /* the variable that it is another name for */
     bool array, exported;
     int shell; /* the ShellScope.shell that set it */
 } Variable;
@@ -74,7 +75,8 @@ typedef struct {
     LIST(Rebinding) locals; /* what to put back when a function returns */
     Str branch;             /* the one that the call has switched to */
     ShellField last_word;   /* $_ */
-    bool made_links;
+    StrList secret_files;   /* that the call has put secrets into */
+    bool made_links, opened_socket;
     int depth, serial, loop_turns;
     size_t fuel, reserve; /* below `reserve`, loops are no longer unrolled */
     Str limit;            /* the one that was passed */
@@ -89,7 +91,7 @@ PipeFlow walk_node(ShellWalk *walk, const Node *node, PipeFlow input);
 /* Parses and walks shell text in the present scope. */
 PipeFlow walk_text(ShellWalk *walk, Str text, PipeFlow input);
 /* rough.c: finds what commands it can in text that does not parse. */
-void walk_roughly(ShellWalk *walk, Str text);
+void walk_roughly(ShellWalk *walk, Str text, Str problem);
 
 /* scope.c */
 ShellScope scope_save(const ShellWalk *walk);
@@ -127,6 +129,15 @@ PathEffect *walk_touch(ShellWalk *walk, int command, ShellField path, Access acc
 /* Drops the unknown paths from position `first` on. For another language's values, which we lost
  * track of, though the program knows them well enough. */
 void walk_forget_unknown_paths(ShellWalk *walk, size_t first);
+
+/* Whether `path` lies in a worktree of the repository other than the one that the call runs in. */
+bool walk_in_other_worktree(ShellWalk *walk, Str path);
+
+/* secret_files.c. Paths are absolute, and may be folders. */
+bool path_is_secret(Str path, bool glob);
+/* The same, or this call has put a secret there. */
+bool walk_holds_secret(ShellWalk *walk, Str path, bool glob);
+bool name_is_secret(Str variable);
 
 /* contents.c */
 FileState *walk_file(ShellWalk *walk, ShellField path);
