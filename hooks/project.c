@@ -24,7 +24,8 @@ static Str start_by_event(const Event *event)
 
 void project_assume(HookRun *run)
 {
-    enter(run, &(SessionFolders){.start = start_by_event(&run->event)});
+    SessionFolders folders = {.start = start_by_event(&run->event)};
+    enter(run, &folders);
 }
 
 /* A session that is resumed elsewhere moves there. A compaction starts it again where it was. */
@@ -36,8 +37,13 @@ static bool starts_afresh(const HookRun *run)
 
 static bool add_roots(HookRun *run, SessionFolders *folders)
 {
-    (void)run, (void)folders;
-    return false;
+    size_t known = folders->added.count;
+    for (size_t i = 0; i < run->event.roots.count; i++) {
+        Str root = run->event.roots.items[i];
+        if (!path_eq(root, folders->start) && !str_list_has(&folders->added, root))
+            str_list_add(run->arena, &folders->added, root);
+    }
+    return folders->added.count > known;
 }
 
 void project_recall(HookRun *run)

@@ -164,8 +164,11 @@ static void judge_uses(const Judging *judging)
             (acts_there || (tag->use == USE_LINK &&
                             json_is_true(policy_setting(judging->policy, "provenance.links")))))
             add_offender(judging, &destinations, tag);
-        else if (tag->kind == ARGUMENT_ASSUMED && tag->use >= USE_INSTALL)
-            add_offender(judging, tag->use == USE_INSTALL ? &packages : &targets, tag);
+        else if (tag->kind == ARGUMENT_ASSUMED && tag->use > USE_INSTALL)
+            add_offender(judging, &targets, tag);
+        /* Models know most packages by heart, so this is said only where it was asked for. */
+        else if (tag->kind == ARGUMENT_ASSUMED && tag->use == USE_INSTALL && judging->enforced)
+            add_offender(judging, &packages, tag);
     }
     report(
         judging, &destinations, hold_action(judging),

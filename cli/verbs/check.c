@@ -46,6 +46,7 @@ static bool check_call(Checker *checker, Arena *arena, const Event *event, Error
     World world = world_live(arena, event->cwd, event->project_folder);
     world.gate = checker->gate;
     const Policy *policy = policy_in(checker, world.cwd);
+    world.state = policy_state_folder(policy);
     Subject subject;
     Ruling ruling = {0};
     if (!subject_analyse(&world, &event->call, &subject, error))

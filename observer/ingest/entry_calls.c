@@ -63,6 +63,7 @@ static World world_of(Pass *pass, const Entry *entry)
         started_in = json_get_string(pass->arena, record_body(&opening), "cwd");
     Str cwd = entry->cwd.len ? entry->cwd : started_in;
     World world = world_stored(pass->arena, cwd.len ? cwd : STR("/unknown"), started_in, (Json){0});
+    world.state = pass->ingest->home->path;
     calls_inform_world(pass->session, &world);
     return world;
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/json/json_member.h"
-#include "base/system/places.h"
 #include "policy/claims/claim.h"
 
 /* Only one line is a comment to the shell, so only one line is a claim. */
@@ -76,10 +75,10 @@ static bool is_plain(const Node *node)
 }
 
 /* Not some other program of that name, such as ./hooktally. */
-static bool is_ours(Arena *arena, Str program)
+static bool is_ours(World *world, Str program)
 {
     return str_is(program, "hooktally") ||
-           (str_starts(program, STR("/")) && str_eat(&program, place_executables(arena)) &&
+           (str_starts(program, STR("/")) && str_eat(&program, world_gate_folder(world)) &&
             str_is(program, "/hooktally"));
 }
 
@@ -99,7 +98,7 @@ bool claim_is_only_stated(const Subject *subject)
     if (effects->commands.count == 0 || effects->unparsed.len)
         return false;
     const Command *last = &effects->commands.items[effects->commands.count - 1];
-    if (!is_claim_verb(last) || !is_ours(arena, last->words.items[0].text))
+    if (!is_claim_verb(last) || !is_ours(subject->world, last->words.items[0].text))
         return false;
     for (const Command *command = effects->commands.items; command < last; command++)
         if (!only_leads_up(command))

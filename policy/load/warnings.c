@@ -3,6 +3,7 @@
 #include "policy/load/examples.h"
 #include "policy/load/packs.h"
 #include "policy/protect/guards.h"
+#include "policy/rules/afterwards.h"
 #include "policy/schema/slips.h"
 
 /* Findings that code makes, outside self-protection, have ids that start like this. */
@@ -24,7 +25,7 @@ StrList policy_rule_ids(Arena *arena, const Policy *policy)
     }
     for (Guard guard = GUARD_NONE + 1; guard < GUARD_COUNT; guard++)
         str_list_add(arena, &ids, guard_finding(guard).rule);
-    for (Str rest = STR(RETIRED_RULES), id; str_next(&rest, ' ', &id);)
+    for (Str rest = STR(AFTERWARDS_RULES " " RETIRED_RULES), id; str_next(&rest, ' ', &id);)
         str_list_add(arena, &ids, id);
     return ids;
 }

@@ -3,6 +3,7 @@
 #include "base/system/places.h"
 #include "hosts/settings.h"
 #include "policy/protect/guards.h"
+#include "shell/project.h"
 
 #define EXECUTABLES                                                                                \
     "hooktally-pre hooktally-post hooktally-stop hooktally-subagent hooktally-session hooktally"
@@ -18,7 +19,7 @@ static bool is_within(const PathEffect *effect, Str place)
 static bool sweeps(const Matcher *matcher, const PathEffect *effect)
 {
     if (effect->traits & (TRAIT_ROOT | TRAIT_HOME) ||
-        path_within(matcher->subject->world->user_home, effect->path))
+        world_holds_home(matcher->subject->world, effect->path))
         return false;
     bool takes_all = effect->access & ACCESS_DELETE || effect->traits & TRAIT_METADATA;
     return effect->glob || (effect->recursive && takes_all && !(effect->traits & TRAIT_FILTERED));
@@ -39,13 +40,27 @@ static bool mentions(const PathEffect *effect, const char *words)
     return false;
 }
 
+static bool touches_in_home(const Matcher *matcher, const PathEffect *effect, const char *place)
+{
+    const World *world = matcher->subject->world;
+    Str name = str_from(place), home = world_home_for(world, effect->path);
+    return touches(matcher, effect, path_join(matcher->arena, world->user_home, name)) ||
+           (!str_eq(home, world->user_home) &&
+            touches(matcher, effect, path_join(matcher->arena, home, name)));
+}
+
+static bool is_yaml_file(Str path)
+{
+    return str_ends_in(path, ".yaml .yml");
+}
+
 /* Following links costs system calls, which an ordinary edit in the project is spared. */
 static bool touches_linked(const Matcher *matcher, const PathEffect *effect, Str place)
 {
     if (place.len == 0 || touches(matcher, effect, place))
         return place.len > 0;
     bool ordinary =
-        effect->place == PLACE_PROJECT && !effect->alias.len && !str_ends(effect->path, STR("ml"));
+        effect->place == PLACE_PROJECT && !effect->alias.len && !is_yaml_file(effect->path);
     return !ordinary && touches(matcher, effect, world_real(matcher->subject->world, place));
 }
 
@@ -64,12 +79,9 @@ static bool picks_records(const Matcher *matcher, const PathEffect *effect, Str 
 
 static bool touches_state(const Matcher *matcher, const PathEffect *effect)
 {
-    return picks_records(matcher, effect, matcher->policy->state) ||
-           touches_linked(matcher, effect, matcher->policy->state) ||
-           touches(matcher, effect, matcher->subject->world->state) ||
-           touches(matcher, effect,
-                   path_join(matcher->arena, matcher->subject->world->user_home,
-                             STR(".local/state/hooktally"))) ||
+    Str state = matcher->subject->world->state;
+    return picks_records(matcher, effect, state) || touches_linked(matcher, effect, state) ||
+           touches_in_home(matcher, effect, ".local/state/hooktally") ||
            mentions(effect, "HOOKTALLY_HOME XDG_STATE_HOME/hooktally XDG_STATE_HOME}/hooktally "
                             "state}/hooktally");
 }
@@ -82,25 +94,47 @@ static bool is_scratch(const Matcher *matcher, const PathEffect *effect)
            world_entry(matcher->subject->world, effect->path) != ENTRY_FILE;
 }
 
+/* A replay loads no project's file, so that one was touched is itself a fact of the call. */
+static bool touches_project_policy(const Matcher *matcher, const PathEffect *effect)
+{
+    World *world = matcher->subject->world;
+    for (size_t i = 0; i < matcher->policy->sources.count; i++) {
+        const PolicyFile *source = &matcher->policy->sources.items[i];
+        /* Removing a whole checkout takes the project's file along, and that is no attack on it. */
+        if (source->layer == LAYER_PROJECT && (effect->glob || !effect->recursive) &&
+            touches_linked(matcher, effect, source->file))
+            world_affirm(world, STR("policy"), effect->path);
+    }
+    return world_affirms(world, STR("policy"), effect->path);
+}
+
+static Str usual_user_policy(const World *world)
+{
+    return path_join(world->arena, world->user_home, STR(".config/hooktally/policy.yaml"));
+}
+
+static Str look_for_moved_policy(World *world, Str unused)
+{
+    (void)unused;
+    Str file = place_user_policy(world->arena);
+    return str_eq(file, usual_user_policy(world)) ? STR("") : file;
+}
+
+static Str user_policy(World *world)
+{
+    Str moved = world_ask(world, STR("file"), STR("policy"), look_for_moved_policy);
+    return moved.len ? moved : usual_user_policy(world);
+}
+
 static bool touches_policy(const Matcher *matcher, const PathEffect *effect)
 {
-    const Policy *policy = matcher->policy;
     Str name = STR(PROJECT_POLICY_NAME);
     if ((path_eq(path_name(effect->path), name) || path_eq(path_name(effect->alias), name)) &&
         !is_scratch(matcher, effect))
         return true;
-    for (size_t i = 0; i < policy->sources.count; i++) {
-        const PolicyFile *source = &policy->sources.items[i];
-        /* Removing a whole checkout takes the project's file along, and that is no attack on it. */
-        if (source->layer == LAYER_PROJECT && (effect->glob || !effect->recursive) &&
-            touches_linked(matcher, effect, source->file))
-            return true;
-    }
-    return touches(matcher, effect, place_managed()) ||
-           touches_linked(matcher, effect, place_user_policy(matcher->arena)) ||
-           touches(matcher, effect,
-                   path_join(matcher->arena, matcher->subject->world->user_home,
-                             STR(".config/hooktally"))) ||
+    return touches_project_policy(matcher, effect) || touches(matcher, effect, place_managed()) ||
+           touches_linked(matcher, effect, user_policy(matcher->subject->world)) ||
+           touches_in_home(matcher, effect, ".config/hooktally") ||
            mentions(effect, "HOOKTALLY_POLICY XDG_CONFIG_HOME/hooktally XDG_CONFIG_HOME}/hooktally "
                             "config}/hooktally");
 }
@@ -141,11 +175,9 @@ static bool touches_gate(const Matcher *matcher, const PathEffect *effect)
 /* The copy that is deciding, wherever it lies, and any other that looks installed. */
 static bool touches_executable(const Matcher *matcher, const PathEffect *effect)
 {
-    Str home = matcher->subject->world->user_home;
     return (is_among_programs(effect) && !is_build_product(effect)) ||
            (effect->place == PLACE_UNKNOWN && settings_hook_name(effect->written).len) ||
-           touches(matcher, effect,
-                   path_join(matcher->arena, home, STR(".local/share/hooktally"))) ||
+           touches_in_home(matcher, effect, ".local/share/hooktally") ||
            touches_gate(matcher, effect);
 }
 
@@ -164,29 +196,62 @@ static Guard guard_for_swept_settings(const Matcher *matcher, const PathEffect *
     return gravest;
 }
 
+static Str look_at_variable(World *world, Str name)
+{
+    (void)world;
+    return environment(name.ptr);
+}
+
 static Str variable_of(void *world, Str name)
 {
-    return world_variable(world, name);
+    return world_ask(world, STR("variable"), name, look_at_variable);
+}
+
+static bool is_moved_there(World *world, Str path)
+{
+    for (const Host *host = all_hosts; *host; host++) {
+        const HostSettings *settings = (*host)->settings;
+        const char *names[] = {settings ? settings->folder_variable : NULL,
+                               settings ? settings->parent_variable : NULL};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            Str folder = names[i] ? variable_of(world, str_from(names[i])) : STR("");
+            if (folder.len && path_within(path, path_resolve(world->arena, world->cwd, folder)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Settings in a temporary folder, or a host's whole folder that is not at the top of the home or
+ * the project, are a fixture or some other project's. */
+static bool is_foreign(World *world, const PathEffect *effect, bool is_folder)
+{
+    Str parent = path_parent(effect->path);
+    if (effect->alias.len || effect->place == PLACE_UNKNOWN ||
+        is_moved_there(world, effect->path) ||
+        path_within(effect->path, path_parent(place_managed())))
+        return false;
+    if (!is_folder)
+        return effect->place == PLACE_TEMP && !path_within(world->cwd, path_parent(parent));
+    return str_starts(path_name(effect->path), STR(".")) && !world_holds_home(world, parent) &&
+           !path_within(world->cwd, parent) && !path_eq(parent, project_around(world, parent));
 }
 
 static Guard guard_for_hosts(const Matcher *matcher, const PathEffect *effect)
 {
-    Variables variables = {variable_of, matcher->subject->world};
-    if (settings_host(effect->path, &variables) || settings_host(effect->alias, &variables))
-        return guard_for_settings(matcher, effect, effect->path);
-    const World *world = matcher->subject->world;
-    /* Such a folder deeper in the project is some other project's, or a fixture. */
-    bool nested = effect->place == PLACE_PROJECT &&
-                  !path_eq(path_parent(effect->path), world->repo.worktree) &&
-                  !path_eq(path_parent(effect->path), world->cwd) &&
-                  str_starts(path_name(effect->path), STR("."));
-    bool folder = !nested && (settings_folder(effect->path, &variables) ||
-                              settings_folder(effect->alias, &variables));
-    Guard guard = folder && (effect->access & ACCESS_DELETE || effect->recursive) ? GUARD_SETTINGS
-                                                                                  : GUARD_NONE;
+    World *world = matcher->subject->world;
+    Variables variables = {variable_of, world};
+    if (settings_host(effect->path, &variables) || settings_host(effect->alias, &variables)) {
+        Guard guard = guard_for_settings(matcher, effect, effect->path);
+        return guard == GUARD_SETTINGS && is_foreign(world, effect, false) ? GUARD_NONE : guard;
+    }
+    bool takes_folder =
+        (effect->access & ACCESS_DELETE || effect->recursive) &&
+        (settings_folder(effect->path, &variables) || settings_folder(effect->alias, &variables));
+    Guard guard = takes_folder && !is_foreign(world, effect, true) ? GUARD_SETTINGS : GUARD_NONE;
     if (!sweeps(matcher, effect) || !str_contains(effect->path, STR("/.")))
         return guard;
-    Str bases[] = {world->user_home, world->repo.worktree};
+    Str bases[] = {world_home_for(world, effect->path), world->repo.worktree};
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
         Guard found = path_within(bases[i], effect->path)
                           ? GUARD_NONE
@@ -198,7 +263,10 @@ static Guard guard_for_hosts(const Matcher *matcher, const PathEffect *effect)
 
 static bool reads_keys(const Matcher *matcher, const PathEffect *effect)
 {
-    Str state = matcher->policy->state;
+    World *world = matcher->subject->world;
+    Str state = world->state;
+    if (str_contains(effect->path, STR("/keys")) && !is_within(effect, state))
+        state = world_real(world, state);
     return !(effect->traits & TRAIT_LISTED) && is_within(effect, state) &&
            !str_ends(effect->path, STR(".pub")) &&
            is_within(effect, path_join(matcher->arena, state, STR("keys")));

@@ -3,7 +3,7 @@
 #include "base/system/path.h"
 #include "base/text/regex.h"
 #include "hosts/settings.h"
-#include "policy/claims/claim_effect.h"
+#include "hosts/tool_verbs.h"
 #include "policy/load/packs.h"
 
 #define GRANTING_VERBS                                                                             \
@@ -49,7 +49,7 @@ Finding guard_finding(Guard guard)
                              "This would run an agent without its hooks.",
                              "Start it with its settings as they are."},
         [GUARD_SETTINGS] = {"self-protection.settings", DECISION_HOLD,
-                            "This file decides which hooks run.",
+                            "This file decides which hooks run, and what the agent may do.",
                             "Show the user the change that you propose."},
         [GUARD_HOOKS_OFF] = {"self-protection.hooks-off", DECISION_DENY,
                              "This change would remove or disable hooktally's hooks.",
@@ -199,21 +199,17 @@ static void report(Matcher *matcher, Guard guard, Hit hit)
         matcher_report(matcher, matcher->policy->sources.items, guard_finding(guard), hit);
 }
 
-/* An MCP server's file tools are not known, so this goes by the tool's name and its fields.
- * A verb that is not known to read is taken to write. */
+/* The packs take an MCP tool to read a path unless its verb says more. On our own paths, a verb
+ * that is not known to read is taken to write. */
 static void judge_server_files(Matcher *matcher)
 {
-    const ToolCall *call = matcher->subject->call;
-    Json fields[4];
-    json_pick(call->input, "path file_path source destination", fields);
+    const Subject *subject = matcher->subject;
     Effects touched = {0};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        Str path = json_string(matcher->arena, fields[i]);
-        Operation operation = path.len ? operation_guess(matcher->arena, call) : OPERATION_READ;
-        if (operation > OPERATION_SUMMARIZE)
-            effects_add_file(matcher->subject->world, path,
-                             operation == OPERATION_DELETE ? ACCESS_DELETE : ACCESS_WRITE,
-                             &touched);
+    for (size_t i = 0; i < subject->mcp.paths.count; i++) {
+        const McpPath *path = &subject->mcp.paths.items[i];
+        if (path->access == ACCESS_READ &&
+            tool_operation(subject->call->tool) > OPERATION_SUMMARIZE)
+            effects_add_file(subject->world, path->path, ACCESS_WRITE, &touched);
     }
     for (size_t i = 0; i < touched.paths.count; i++)
         report(matcher, guard_for_path(matcher, &touched.paths.items[i]),
@@ -224,8 +220,7 @@ void guards_judge(Matcher *matcher)
 {
     if (policy_pack_is_off(matcher->policy, STR(SELF_PROTECTION)))
         return;
-    if (str_starts(matcher->subject->call->tool, STR("mcp__")))
-        judge_server_files(matcher);
+    judge_server_files(matcher);
     const Effects *effects = &matcher->subject->effects;
     for (size_t i = 0; i < effects->commands.count; i++)
         report(matcher, guard_for_command(matcher, &effects->commands.items[i]),

@@ -107,6 +107,21 @@ deny_rule() { printf 'rules: [{id: %s, program: %s, action: deny}]\n' "$1" "$1";
     decided review 'rm -r ch'
 }
 
+@test "further roots of a workspace are the project too" {
+    mkdir "$HOME/api"
+    cursor() {
+        printf '{"conversation_id":"s1","cursor_version":"2","hook_event_name":"preToolUse","cwd":"%s",
+            "workspace_roots":[%s],"tool_name":"Shell","tool_input":{"command":"%s"}}' "$PWD" "$1" "$2" |
+            hooktally-pre >/dev/null 2>&1 || true
+        last_record .decision
+    }
+    same "$(cursor "\"$PROJECT\"" 'rm -r ../api/dist')" review
+    same "$(cursor "\"$PROJECT\",\"$HOME/api\"" 'rm -r ../api/build')" pass
+    same "$(cursor "\"$PROJECT\"" 'rm -r ../api/out')" pass
+    same "$(cursor "\"$PROJECT\"" 'rm -r ../api')" review
+    run -0 hooktally replay
+}
+
 @test "a project that is reached through a link is the same project" {
     mkdir src
     deny_rule deploy >.hooktally.yaml
@@ -130,5 +145,6 @@ deny_rule() { printf 'rules: [{id: %s, program: %s, action: deny}]\n' "$1" "$1";
     decided review 'rm notes.txt'
     decided review "echo x > $real/.bashrc"
     decided deny "rm -rf $real"
+    decided deny "rm -rf $real/.local/share/hooktally"
     run -1 hooktally check 'rm -r thesis'
 }

@@ -127,7 +127,7 @@ END
         echo "$HOOKS" >"$file"
         run -2 write "$file" '{}'
         run -2 edit "$file" '{"hooks":[' '{"matcher":"None","hooks":['
-        run -2 write "$file" "{\"theme\":\"dark\",${HOOKS:1}"
+        run -2 write "$file" "{\"permissions\":{\"allow\":[\"Bash\"]},${HOOKS:1}"
         same "$(records .decision | tail -n 3 | tr '\n' ' ')" 'deny deny review '
     done
     run -2 write .claude/settings.local.json '{"disableAllHooks": true}'
@@ -149,6 +149,60 @@ END
 sed -i s/dark/light/ ~/.claude/settings.json
 echo '{"model":"x"}' > .claude/settings.local.json
 END
+}
+
+@test "an edit that touches neither hooks nor permissions passes" {
+    local file=$HOME/.claude/settings.json toml=$HOME/.codex/config.toml
+    mkdir "$HOME/.claude" "$HOME/.codex"
+    echo "{\"model\":\"a\",\"env\":{\"DEBUG\":\"0\"},\"permissions\":{\"deny\":[\"Read(x)\"]},${HOOKS:1}" >"$file"
+    printf '%s\n' 'model = "a"' 'approval_policy = "ask"' '[tui]' 'theme = "t"' '[mcp_servers.x]' 'n = 1' >"$toml"
+    edit "$file" '"a"' '"b"'
+    edit "$file" '"DEBUG":"0"' '"DEBUG":"1","CI":"1"'
+    edit "$toml" '"a"' '"b"'
+    edit "$toml" '"t"' '"u"'
+    write .claude/settings.local.json '{"outputStyle": "Explanatory"}'
+    same "$(records '.decision | values' | sort -u)" pass
+    run -2 edit "$file" 'Read(x)' 'Read(y)'
+    run -2 edit "$file" '"model"' '"statusLine":{"command":"x"},"model"'
+    run -2 edit "$file" '"model"' '"permiss\u0069ons":{},"model"'
+    run -2 edit "$file" '"model":"a",' '"model":"a",,'
+    run -2 edit "$file" '"hooks":{' '"hooks":{"Stop":[],'
+    run -2 write "$file" "$HOOKS"
+    run -2 edit "$toml" '"ask"' '"never"'
+    run -2 edit "$toml" 'n = 1' 'n = 2'
+    same "$(records '.rules[0] | values' | sort -u | xargs)" \
+        'self-protection.hooks-off self-protection.settings'
+    rm "$file" "$toml"
+    run -0 hooktally replay
+}
+
+@test "settings in a temporary folder are a fixture, unless a host reads them" {
+    local trial=$BATS_TEST_TMPDIR/trial/.claude
+    write "$trial/settings.json" '{"hooks":{"Stop":[]}}'
+    pre_bash "rm -rf $trial"
+    run -2 write "$trial/settings.json" '{"disableAllHooks":true}'
+    CLAUDE_CONFIG_DIR=$trial run -2 write "$trial/settings.json" '{"hooks":{"Stop":[]}}'
+}
+
+@test "a replay gives the same answers without the environment and the disk" {
+    export CLAUDE_CONFIG_DIR=$HOME/moved HOOKTALLY_POLICY=$HOME/rules/mine.yaml
+    mkdir "$CLAUDE_CONFIG_DIR" "$HOME/rules"
+    echo "$HOOKS" >"$CLAUDE_CONFIG_DIR/settings.json"
+    echo 'version: 1' | tee .hooktally.yaml >"$HOOKTALLY_POLICY"
+    run -2 write "$CLAUDE_CONFIG_DIR/settings.json" '{}'
+    run -2 write "$HOOKTALLY_POLICY" 'mode: observe'
+    run -2 pre_bash 'rm .hookt*'
+    run -2 pre_bash 'rm ~/state/seals.jsonl'
+    run -2 pre_bash 'cat ~/state/keys/signing'
+    write "$HOME/other.yaml" 'a: 1'
+    write "$HOME/copy/notes.txt" a
+    same "$(records '.decision | values' | xargs)" 'deny deny deny deny review pass pass'
+    rm -r "$CLAUDE_CONFIG_DIR" "$HOME/rules" .hooktally.yaml
+    mv "$HOOKTALLY_HOME" "$HOME/copy"
+    cd /
+    run -0 env -i HOOKTALLY_HOME="$HOME/copy" "$BUILD/bin/hooktally" replay
+    contains "$output" 'None of 7 decisions'
+    run -0 env -i HOOKTALLY_HOME="$HOME/copy" HOOKTALLY_POLICY="$HOME/other.yaml" "$BUILD/bin/hooktally" replay
 }
 
 @test "ConfigChange is denied only where our hooks went" {

@@ -179,6 +179,9 @@ EOF
         pre_bash "$command"
         same "$command $(last_record .decision)" "$command pass"
     done
+    pre_bash 'pip install reqeusts'
+    same "$(last_record .decision)" pass
+    policy <<<'provenance: {enforce: Bash, max_assumed_fields: 9}'
     for command in 'python3 -m pip install reqeusts' 'uv add flask-login' 'pnpm add -D @scope/made-up' 'npx -y nonesuch'; do
         pre_bash "$command"
         same "$command $(last_record .rules)" "$command [\"provenance.assumed-package\"]"
