@@ -4,6 +4,7 @@
 #include "audit/verify/seal_table.h"
 #include "base/system/clock.h"
 #include "base/system/file.h"
+#include "base/system/owner.h"
 #include "base/system/parallel.h"
 #include "base/text/text.h"
 #include "cli/import/report.h"
@@ -156,6 +157,7 @@ static Tools tools_open(Arena *arena)
 {
     Policy *policy = policy_load(arena, &(PolicyRequest){.no_disk = true, .bulk = true});
     Tools tools = {policy, home_new(arena, policy_state_folder(policy))};
+    owner_hand_back_at_exit(tools.home->path);
     tools.home->redaction = policy_setting(policy, "redact.patterns");
     tools.home->managed_redaction = policy_managed_redaction(policy);
     return tools;

@@ -107,10 +107,11 @@ static void put_key(Buf *out, const Key *key)
 
 static void print_reference(Arena *arena, Str path, KeyScope scope)
 {
-    static const char types[][10] = {"section", "boolean", "integer", "duration", "size",    "date",
-                                     "dollars", "pattern", "",        "text",     "anything"};
-    static const char shapes[][10] = {"", "list: ", "map: "};
-    static const char scopes[][16] = {"any", "managed, user", "managed"};
+    static const char *const types[] = {"section", "boolean", "integer", "duration",
+                                        "size",    "date",    "dollars", "pattern",
+                                        "",        "text",    "anything"};
+    static const char *const shapes[] = {"", "list: ", "map: "};
+    static const char *const scopes[] = {"any", "managed, user", "managed"};
     for (KeyCursor at = keys_in(path); key_next(&at);) {
         const Key *key = at.key;
         KeyScope own = key->scope > scope ? key->scope : scope;

@@ -50,6 +50,7 @@ ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls
     hooktally bundle -o "$BATS_TEST_TMPDIR/one.tar"
     echo '{"type":"user","uuid":"u","sessionId":"old","message":{"content":"Hi"}}' >"$OPEN/old.jsonl"
     hooktally import "$OPEN/old.jsonl"
+    same "$(find "$HOME" ! -user 54321)" ''
     hooktally sessions
     same "$(find "$HOME" ! -user 54321)" ''
     ana_calls

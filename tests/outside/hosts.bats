@@ -45,7 +45,7 @@ attributes() {
     agent=$(records 'select(.kind == "call" and .tool == "Bash") | .agent')
     [[ $agent != main && $agent != unknown ]]
     contains "$(records 'select(.kind == "agent") | .agent')" "$agent"
-    hooktally verify
+    hooktally verify --require complete
 }
 
 @test "Claude Code: the main job" { main_job claude; }

@@ -150,7 +150,7 @@ replay_capture() {
     same "$(records 'select(.kind == "call" or .event == "summary") | .body.input.command')" 'echo third'
     each_once
     same "$(ingest_flags)" ''
-    hooktally verify
+    hooktally verify --require complete
 }
 
 @test "Codex CLI, Gemini CLI and Copilot CLI: hooks and transcript make one account" {
