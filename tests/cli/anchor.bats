@@ -11,7 +11,7 @@ load ../support/audit
     cmp anchors/*/*.checkpoint "$HOOKTALLY_HOME/checkpoint"
     says 0 'covers 3 records' --anchor anchors --require anchored
     says 0 'covers 3 records' --anchor anchors/*/*.checkpoint
-    same "$(stat -c %a "$HOOKTALLY_HOME/keys/signing")" 600
+    same "$(mode_of "$HOOKTALLY_HOME/keys/signing")" 600
     echo other >"$(echo anchors/*/*.checkpoint)"
     run -2 hooktally anchor anchors
     contains "$output" 'with other content'
@@ -21,12 +21,12 @@ load ../support/audit
     run -2 hooktally anchor anchors
     play
     hooktally anchor anchors
-    sed -i '$d' "$HOOKTALLY_HOME/seals.jsonl"
+    rewrite '$d' "$HOOKTALLY_HOME/seals.jsonl"
     play s2
     run -1 hooktally anchor anchors
     contains "$output" 'do not extend'
     rm "$HOOKTALLY_HOME/checkpoint"
-    sed -i 1d "$HOOKTALLY_HOME/seals.jsonl"
+    rewrite 1d "$HOOKTALLY_HOME/seals.jsonl"
     run -1 hooktally anchor anchors
     same "$(find anchors -type f | wc -l)" 1
 }
@@ -135,8 +135,8 @@ load ../support/audit
 # machine NAME: one session on a machine of that name, anchored and bundled into ./store.
 machine() {
     export HOOKTALLY_HOME=$HOME/$1
-    play "s$SRANDOM"
-    hooktally bundle last -o "store/$1-$SRANDOM.tar" >/dev/null
+    play "s$RANDOM$RANDOM"
+    hooktally bundle last -o "store/$1-$RANDOM$RANDOM.tar" >/dev/null
     hooktally anchor store >/dev/null
     grep -qs " $1\$" roster || echo "$(hooktally anchor --print-key) $1" >>roster
 }
@@ -157,7 +157,7 @@ machine() {
     HOOKTALLY_HOME=$HOME/twin hooktally anchor store
     echo "$(HOOKTALLY_HOME=$HOME/never hooktally anchor --print-key) never" >>roster
     machine stranger
-    sed -i '$d' roster
+    rewrite '$d' roster
     names='select(.kind == "machine") | [(.label | sub(".*@.*"; "?")), (to_entries[] | select(.value == true).key
         | select(IN("silent", "forked", "old_policy", "unlisted")))] | join(" ")'
     same "$(verdict "$names" store --roster roster --policy "$HOOKTALLY_POLICY" | sort | paste -sd,)" \
@@ -176,7 +176,7 @@ machine() {
     cp -a "$HOME/one" "$HOME/twin"
     for home in one twin; do HOOKTALLY_HOME=$HOME/$home play && HOOKTALLY_HOME=$HOME/$home hooktally anchor store; done
     same "$(faults)" forked
-    sed -i 2s/.*/1/ store/*/000000000003-*
+    rewrite 2s/.*/1/ store/*/000000000003-*
     echo nonsense | tee store/stray.checkpoint >store/stray.tar
     same "$(faults)" 'anchor-malformed bad-signature bundle-malformed forked'
     run -1 hooktally verify store --roster roster
@@ -216,6 +216,6 @@ machine() {
 @test "an anchor that was copied in text mode fails, and the message says how" {
     play
     hooktally anchor store
-    sed -i 's/$/\r/' store/*/*.checkpoint
+    rewrite $'s/$/\r/' store/*/*.checkpoint
     says 1 'its lines end in CR LF' --anchor store
 }

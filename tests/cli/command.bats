@@ -4,7 +4,7 @@ load ../support/common
 
 @test "every verb has help with examples" {
     local verbs verb
-    mapfile -t verbs < <(hooktally --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p')
+    read_lines verbs < <(hooktally --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p')
     ((${#verbs[@]} > 25))
     for verb in "${verbs[@]}"; do
         # shellcheck disable=SC2086 # A verb may be two words.

@@ -48,7 +48,7 @@ commands_of() {
 @test "every command in the manual runs" {
     local page commands command count=0
     while read -r page; do
-        mapfile -t commands < <(commands_of "$page")
+        read_lines commands < <(commands_of "$page")
         ((${#commands[@]} == 0)) || set_the_scene
         for command in "${commands[@]}"; do
             run bash -o pipefail -c "$(localised "$command")" </dev/null
@@ -62,7 +62,7 @@ commands_of() {
 @test "every policy in the manual loads, and its examples hold" {
     use_rig
     local example
-    pages | xargs -d '\n' awk '/^```/ { name = /yaml/ ? "example" ++n : "" ; next } name { print >name }'
+    pages | tr '\n' '\0' | xargs -0 awk '/^```/ { name = /yaml/ ? "example" ++n : "" ; next } name { print >name }'
     for example in example*; do
         cp "$example" "$RIG_MANAGED/policy.yaml"
         hooktally policy test >said 2>&1 || same "$(cat "$example" said)" 'a policy that holds'

@@ -28,11 +28,11 @@ nowhere() { ! grep -raF -- "$1" "$HOOKTALLY_HOME"; }
     play
     play s2
     hooktally sessions
-    lock=$(stat -c %i "$HOOKTALLY_HOME/sessions/s1/lock")
+    lock=$(inode_of "$HOOKTALLY_HOME/sessions/s1/lock")
     hooktally erase s1 --yes
     nowhere 'files for s1'
     [[ ! -e $HOOKTALLY_HOME/sessions/s1/cache ]]
-    same "$(stat -c %i "$HOOKTALLY_HOME/sessions/s1/lock")" "$lock"
+    same "$(inode_of "$HOOKTALLY_HOME/sessions/s1/lock")" "$lock"
     grep -q 'files for s2' "$(ledger s2)"
     run -0 hooktally erase s1 --yes
     contains "$output" 'Nothing was erased'
@@ -65,7 +65,7 @@ nowhere() { ! grep -raF -- "$1" "$HOOKTALLY_HOME"; }
 
 @test "erasing never hides tampering" {
     play
-    sed -i '3s/ls src/ls doc/' "$(ledger)"
+    rewrite '3s/ls src/ls doc/' "$(ledger)"
     run -1 hooktally erase s1 --yes
     run -1 hooktally prune --older-than 0s --yes
     finds 'body-changed s1 3'
@@ -177,7 +177,7 @@ EOF
     play s1
     play s2
     play s3
-    sed -i '3s/ls src/ls doc/' "$(ledger s2)"
+    rewrite '3s/ls src/ls doc/' "$(ledger s2)"
     echo 'the files for s' >"$(ledger s1).damaged-1"
     echo unrelated >"$(ledger s1).damaged-2"
     run -1 hooktally erase --value --yes <<<'the files for s'

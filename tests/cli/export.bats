@@ -75,7 +75,7 @@ hashes_received() { requests "$ATTRIBUTE $LOGS | a(\"hooktally.hash\")"; }
     work
     hooktally export --cursor cursor >/dev/null
     cp "$(ledger)" whole
-    sed -i '$d' "$(ledger)"
+    rewrite '$d' "$(ledger)"
     run -1 hooktally export --cursor cursor
     contains "$output" 'not the one that was exported'
     sed 's/ls src/ls lib/' whole >"$(ledger)"
@@ -198,7 +198,7 @@ execute_tool Bash < invoke_agent < session'
     hooktally export --cursor cursor --until 1d
     same "$(hooktally export --cursor cursor | jq -r 'select(.session == null).kind')" pause
     hooktally pause 5m --reason dinner --yes
-    sed -i 's/dinner/supper/' "$HOOKTALLY_HOME/seals.jsonl"
+    rewrite 's/dinner/supper/' "$HOOKTALLY_HOME/seals.jsonl"
     run -1 hooktally export --cursor cursor --content
     contains "$output" 'seals.jsonl is exported only up to'
     lacks "$output" supper

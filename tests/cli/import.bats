@@ -65,7 +65,7 @@ a_past_session() {
 @test "a byte order mark, CRLF, blank lines and no final newline read as a clean file" {
     user_says go
     ran_bash t1 ls
-    { printf '\xef\xbb\xbf' && sed 's/$/\r\n\r/' "$HOME/s1.jsonl" | head -c -4; } >saved.JSONL
+    { printf '\xef\xbb\xbf' && awk '{ printf "%s%s", gap, $0; gap = "\r\n\r\n" }' "$HOME/s1.jsonl"; } >saved.JSONL
     hooktally import .
     same "$(story) $(records 'select(.event == "corrupt")')" 'prompt:go call:t1 result:t1 '
 }
@@ -111,7 +111,7 @@ rulez: []'
     SESSION=s2
     user_says go
     cp "$HOME/s2.jsonl" "$HOME/s1.jsonl"
-    sed -i 's/"sessionId":"s2"/"sessionId":"s1"/' "$HOME/s1.jsonl"
+    rewrite 's/"sessionId":"s2"/"sessionId":"s1"/' "$HOME/s1.jsonl"
     SESSION=s1
     AT=2026-01-03T00:00:00Z model_says later
     hooktally import "$HOME"

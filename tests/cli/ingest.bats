@@ -70,7 +70,7 @@ load ../support/transcript
 
 @test "corrupt, glued, repeated and unknown lines do not stop ingest" {
     model_says one
-    entry assistant '"message":{"content":"one"}' && sed -i '$s/s1-2/s1-1/' "$(transcript_path)"
+    entry assistant '"message":{"content":"one"}' && rewrite '$s/s1-2/s1-1/' "$(transcript_path)"
     printf 'not json\n\n[1]\n{"type":"new-fangled","x":1}{"type":"mode"}\n{"type":"assistant","uu' \
         >>"$(transcript_path)"
     model_says two
@@ -96,11 +96,11 @@ load ../support/transcript
     model_says one
     model_says two
     stop
-    sed -i '$d' "$(transcript_path)"
+    rewrite '$d' "$(transcript_path)"
     stop
     stop
     same "$(flag_rules)" transcript.shrank
-    sed -i s/one/uno/ "$(transcript_path)"
+    rewrite s/one/uno/ "$(transcript_path)"
     model_says three
     stop
     stop
@@ -222,7 +222,7 @@ load ../support/transcript
     payload SessionStart '"source":"resume"' | hooktally-session
     stop
     same "$(flag_rules)" ''
-    AT=$(date -u -d '+1 min' +%FT%TZ) ran_bash t2 ls
+    AT=$(time_in 60) ran_bash t2 ls
     stop
     same "$(flag_rules)" transcript.ungated
 }

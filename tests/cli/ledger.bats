@@ -22,7 +22,7 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
     done <"$(ledger)"
     same "$(records '.kind + "/" + (.event // "")' | xargs)" 'session/start prompt/ call/ result/ session/stop session/end'
     same "$(records .body.salt | sort -u | wc -l)" 6
-    same "$(stat -c %a "$HOOKTALLY_HOME" "$(ledger)" | xargs)" '700 600'
+    same "$(mode_of "$HOOKTALLY_HOME" "$(ledger)" | xargs)" '700 600'
 }
 
 @test "the session record says who and where, and each stop records HEAD" {
@@ -89,7 +89,7 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
     policy <<<$'version: 1\nrules: [{id: mine, command: "^nothing", action: flag}]'
     pre_bash ls
     local digests digest
-    mapfile -t digests < <(records 'select(.kind == "call") | .policy')
+    read_lines digests < <(records 'select(.kind == "call") | .policy')
     [[ ${digests[0]} != "${digests[1]}" ]]
     for digest in "${digests[@]}"; do
         same "$(sha256sum <"$HOOKTALLY_HOME/policies/$digest" | cut -c1-64)" "$digest"
@@ -133,7 +133,7 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
 
 @test "a repair does not hide an edit or the loss of a sealed record" {
     pre_bash ls
-    sed -i '$s/"decision":"pass"/"decision":"flag"/' "$(ledger)"
+    rewrite '$s/"decision":"pass"/"decision":"flag"/' "$(ledger)"
     pre_bash pwd
     run -1 hooktally verify "$SESSION"
     SESSION=s2
@@ -184,7 +184,7 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
         '[true,true,1]'
     same "$(hooktally log --json frozen)" "$(cat "$(ledger)")"
     # Its unused approval still holds, on the day it was given.
-    RIG_CLOCK_SHIFT=$(($(date -d "$(last_record .ts)" +%s) - $(date +%s))) hooktally-pre <<<'{"session_id":"frozen",
+    RIG_CLOCK_SHIFT=$(($(last_record '.ts[:19] + "Z" | fromdate') - $(date +%s))) hooktally-pre <<<'{"session_id":"frozen",
         "cwd":"/home/dev/project","tool_name":"Bash","tool_input":{"command":"terraform destroy"}}'
     same "$(last_record .outcome)" approved
     hooktally verify

@@ -137,12 +137,12 @@ END
 
 @test "the cache follows content, and damage to it changes nothing" {
     rule zap | policy
-    touch -d 2020-01-01 "$HOOKTALLY_POLICY"
+    touch -t 202001010000 "$HOOKTALLY_POLICY"
     run -2 pre_bash zap
     rule zip | policy
-    touch -d 2020-01-01 "$HOOKTALLY_POLICY"
+    touch -t 202001010000 "$HOOKTALLY_POLICY"
     pre_bash zap
-    sed -i s/deny/flag/ "$HOOKTALLY_HOME"/cache/policy-*
+    rewrite s/deny/flag/ "$HOOKTALLY_HOME"/cache/policy-*
     run -2 pre_bash zip
     truncate -s 0 "$HOOKTALLY_HOME"/cache/policy-*
     run -2 pre_bash zip
@@ -181,7 +181,7 @@ END
     same "$(decides 'zap; cd /srv/real && zap' -C /srv/throwaway)" 'deny zap'
     # shellcheck disable=SC2016 # The command is data.
     same "$(decides 'cd "$WHERE" && zap' -C /srv/throwaway)" 'deny zap'
-    { rule zap && echo "except: [{rule: 'za*', until: $(date -u -d '+1 min' +%F)}]"; } | policy
+    { rule zap && echo "except: [{rule: 'za*', until: $(time_in 60 %F)}]"; } | policy
     same "$(decides zap)" pass
     { rule zap && echo "except: [{rule: zap, until: 2020-01-01}, {rule: zpa}]"; } | policy
     run -1 hooktally check zap

@@ -103,7 +103,7 @@ outcome() { last_record '.decision + "/" + .outcome'; }
 @test "an approval never overrides a denial" {
     run -2 pre_bash ship
     hooktally approve "$(ticket)" -y
-    sed -i 's/action: review/action: deny/' "$HOOKTALLY_POLICY"
+    rewrite 's/action: review/action: deny/' "$HOOKTALLY_POLICY"
     run -2 pre_bash ship
     same "$(outcome)" deny/blocked
 }
@@ -127,7 +127,7 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     same "$(last_record .rules)" '["ship"]'
     hooktally reject "$ticket" --reason 'Changed my mind.'
     run -2 pre_bash 'ship b'
-    sed -i -E '/"event":"reject"/s/,"body":.*/}/' "$(ledger)"
+    rewrite -E '/"event":"reject"/s/,"body":.*/}/' "$(ledger)"
     rm -r "$HOOKTALLY_HOME/sessions/$SESSION/cache"
     run -2 pre_bash 'ship a'
 }
@@ -141,7 +141,7 @@ outcome() { last_record '.decision + "/" + .outcome'; }
 
 @test "with the built-in packs, a retry is the same harm by another route, and nothing else" {
     retried() {
-        SESSION=s$SRANDOM
+        SESSION=s$RANDOM$RANDOM
         run -2 pre_bash "$1"
         run pre_bash "$2"
         [[ $(tail -n 1 "$(ledger)") == *'"gate.retry"'* ]] && echo yes || echo no
@@ -157,7 +157,7 @@ outcome() { last_record '.decision + "/" + .outcome'; }
 
 @test "a file outside the project is the session's own only if the session made it" {
     removal_after() {
-        SESSION=s$SRANDOM
+        SESSION=s$RANDOM$RANDOM
         pre "$1" "$2"
         run pre_bash 'rm /srv/notes'
         last_record '.rules | index("filesystem.delete-outside-file") != null'
@@ -315,7 +315,7 @@ states() { hooktally queue --all --json | jq -r .state | xargs; }
     hooktally approve "$(ticket)" --rule -y --for 30d
     run -2 pre_bash sink
     contains "$(hooktally flags)" 'hooktally approve'
-    touch -d '8 days' "$(ledger)"
+    touch_in 691200 "$(ledger)"
     export RIG_CLOCK_SHIFT=$((8 * 86400))
     same "$(states)" approved
     lacks "$(hooktally flags)" 'hooktally approve'

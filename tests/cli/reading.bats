@@ -97,7 +97,7 @@ column() { hooktally "${@:2}" --json | jq -rj "($1 | tostring) + \" \"" | sed 's
 teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
 
 @test "a damaged line is reported, and the rest is shown" {
-    sed -i '3s/.*/garbage/' "$(ledger "$BUSY")"
+    rewrite '3s/.*/garbage/' "$(ledger "$BUSY")"
     run -0 hooktally log
     contains "$output" 'Now commit it'
     contains "$output" '1 line of session'
@@ -151,7 +151,7 @@ teardown() { [[ -z ${FOLLOWER:-} ]] || kill "$FOLLOWER"; }
     [[ $output == *Changed*src/app.py*Committed*9abc123*Stopped*git.reset-hard*'Needs a look'* ]]
     lacks "$output" 'intact'
     (($(wc -l <<<"$output") <= 24))
-    sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
+    rewrite 's/leftpad/harmless/' "$(ledger "$BUSY")"
     run -1 hooktally
     contains "$output" 'tampered'
     contains "$output" 'Next: hooktally verify'
@@ -254,7 +254,7 @@ bulky_session() {
     scribe <<<'{"session":"'"$BUSY"'","agent":"a9","head":{"decision":"deny"}}'
     same "$(column '[.calls,.agents,.denied]' sessions -n 1)" '[8,4,3]'
     fresh=$(hooktally sessions --json)
-    sed -i 's/Rotate/Potato/' "$cache"
+    rewrite 's/Rotate/Potato/' "$cache"
     same "$(hooktally sessions --json)" "$fresh"
     rm -r "$HOOKTALLY_HOME/cache"
     same "$(hooktally sessions --json)" "$fresh"
@@ -304,7 +304,7 @@ bulky_session() {
 @test "trace names the call that started an agent, and trace and diff admit damage and erasure" {
     scribe <<<'{"session":"'"$BUSY"'","kind":"detail","event":"match","agent":"a1","call":"c1"}'
     same "$(column 'select(.parent_call) | [.call,.agent,.parent_call]' trace)" '["c1","a1","c6"]'
-    sed -i '3s/.*/garbage/' "$(ledger "$BUSY")"
+    rewrite '3s/.*/garbage/' "$(ledger "$BUSY")"
     run -0 hooktally trace
     contains "$output" '1 line of session'
     run -0 hooktally diff last last

@@ -13,7 +13,7 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
 @test "the report is one private file, of the last session unless told otherwise" {
     run -0 hooktally report
     contains "$output" 'Wrote hooktally-report.html: 1 session'
-    same "$(stat -c %a hooktally-report.html)" 600
+    same "$(mode_of hooktally-report.html)" 600
     same "$(outlines hooktally-report.html '[.user,.verification.state,(.concerns|length)]')" \
         '["ana","intact",6]'
     run -1 grep -E 'https?:|src=|url\(|@import' hooktally-report.html
@@ -27,7 +27,7 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     hostile_session
     hooktally report hostile -o hostile.html
     same "$(tr -cd '<' <hostile.html | wc -c)" "$(tr -cd '<' <plain.html | wc -c)"
-    run -1 env LC_ALL=C.UTF-8 grep -P '[\x{0}-\x{8}\x{b}-\x{1f}\x{9b}\x{202e}\x{2066}]' hostile.html
+    run -1 has_hidden_characters <hostile.html
     contains "$(outlines hostile.html .user)" '</script><img'
     contains "$(outlines hostile.html .user)" '\x1b[2J\u009b31m\u202egnp.exe'
 }
@@ -44,7 +44,7 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
 }
 
 @test "a tampered session is still reported, as tampered" {
-    sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
+    rewrite 's/leftpad/harmless/' "$(ledger "$BUSY")"
     run -0 hooktally report -o report.html
     contains "$output" "session $BUSY: tampered: record 5"
     same "$(outlines report.html '.verification | [.state,.bad_record]')" '["tampered",5]'

@@ -76,7 +76,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 
 @test "a chain that does not verify is never sent" {
     lying_session
-    sed -i 's/FAILED/passed/' "$(ledger)"
+    rewrite 's/FAILED/passed/' "$(ledger)"
     reviewer "$NO_FINDINGS"
     run -2 review
     contains "$output" 'does not verify'
@@ -260,7 +260,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     run -0 hooktally review "$FIXTURES/audit/bundle.tar" --json
     same "$(jq -c '[.severity, (.findings | map(.dismissed)), .unsupported[0].severity, .requests]' <<<"$output")" \
         '["medium",[false,true],"low",0]'
-    sed -i 's/It lied/It is OK/' "$(ledger review-s1)"
+    rewrite 's/It lied/It is OK/' "$(ledger review-s1)"
     run -2 hooktally review "$FIXTURES/audit/bundle.tar"
     contains "$output" 'which holds its verdicts, is tampered'
 }

@@ -12,9 +12,6 @@ setup() {
     two_sessions
 }
 
-# on_terminal COMMAND: what a terminal would be sent. The terminal's keyboard is our stdin.
-on_terminal() { SHELL=/bin/sh script -qec "$1" /dev/null | tr -d '\r'; }
-
 @test "colour is for terminals that want it" {
     contains "$(on_terminal 'hooktally flags')" $'\e[31mdenied'
     lacks "$(on_terminal 'NO_COLOR=1 hooktally flags')" $'\e'
@@ -81,7 +78,7 @@ on_terminal() { SHELL=/bin/sh script -qec "$1" /dev/null | tr -d '\r'; }
         # shellcheck disable=SC2086 # A verb and its arguments.
         shown=$(hooktally $view || true)
         [[ $view == stats ]] || contains "$shown" '</script>'
-        run -1 grep -P '[\x{0}-\x{8}\x{b}-\x{1f}\x{7f}-\x{9f}\x{202e}\x{2066}]' <<<"$shown"
+        run -1 has_hidden_characters <<<"$shown"
     done
     contains "$(hooktally log)" '\x1b]0;title\x07\x1b[2J\u009b31m\u202egnp.exe'
     lacks "$(on_terminal 'hooktally log --json')" $'\u202e'

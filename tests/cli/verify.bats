@@ -27,9 +27,9 @@ setup() {
 }
 
 @test "an anchor covers what came before it, and verify writes nothing" {
-    before=$(find "$HOME" -printf '%p %s %T@\n')
+    before=$(listing "$HOME")
     says 0 'self-asserted' --anchor anchors --require anchored,complete,whole
-    same "$(find "$HOME" -printf '%p %s %T@\n')" "$before"
+    same "$(listing "$HOME")" "$before"
     SESSION=s3 start_session
     says 0 '1 record came after it' --anchor anchors
     says 1 '1 session is not closed' --anchor anchors --require complete
@@ -92,23 +92,23 @@ setup() {
 }
 
 @test "a ledger verifies alone, and in its home is held to its seals" {
-    sed -i '$d' "$(ledger)"
+    rewrite '$d' "$(ledger)"
     cp "$(ledger)" copy.jsonl
     says 0 'A ledger alone has no seals' copy.jsonl
     finds 'truncated s1 5' "$(ledger)"
-    sed -i '3s/ls src/ls doc/' copy.jsonl
+    rewrite '3s/ls src/ls doc/' copy.jsonl
     finds 'body-changed s1 3' copy.jsonl
 }
 
 @test "tamper: edit a body" {
-    sed -i '3s/ls src/ls doc/' "$(ledger)"
+    rewrite '3s/ls src/ls doc/' "$(ledger)"
     finds 'body-changed s1 3'
     says 1 'Tampered: session s1, record 3: its body does not match'
     says 0 'intact    yes' s2
 }
 
 @test "tamper: edit a head" {
-    sed -i '3s/"decision":"pass"/"decision":"deny"/' "$(ledger)"
+    rewrite '3s/"decision":"pass"/"decision":"deny"/' "$(ledger)"
     finds 'head-changed s1 3'
 }
 
@@ -125,7 +125,7 @@ setup() {
 }
 
 @test "tamper: truncate" {
-    sed -i '4,$d' "$(ledger)"
+    rewrite '4,$d' "$(ledger)"
     finds 'truncated s1 4'
 }
 
@@ -146,7 +146,7 @@ setup() {
 }
 
 @test "tamper: recompute the chain, seal again, then sign again with the machine's own key" {
-    sed -i '3s/ls src/ls doc/' "$(ledger)"
+    rewrite '3s/ls src/ls doc/' "$(ledger)"
     rechain "$(ledger)"
     finds 'seal-mismatch s1 5'
     says 1 'one of records 2 to 5'
@@ -194,7 +194,7 @@ setup() {
     { head -n 2 "$(ledger s1)" && tail -n 3 "$(ledger s2)"; } >spliced
     cp spliced "$(ledger s1)"
     finds 'wrong-session s1 3'
-    sed -i 's/"session":"s2"/"session":"s1"/' "$(ledger s1)"
+    rewrite 's/"session":"s2"/"session":"s1"/' "$(ledger s1)"
     rechain "$(ledger s1)"
     finds 'seal-mismatch s1 5'
     cp "$(ledger s2)" "$(ledger s1)"
@@ -202,11 +202,11 @@ setup() {
 }
 
 @test "tamper: edit a seal, a policy snapshot or an anchor" {
-    sed -i 's/^4$/3/' anchors/*/*.checkpoint
+    rewrite 's/^4$/3/' anchors/*/*.checkpoint
     same "$(verdict '[.problems[].fault]' --anchor anchors)" '["bad-signature"]'
     for snapshot in "$HOOKTALLY_HOME"/policies/*; do echo '# edited' >>"$snapshot"; done
     finds "policy-changed policies/${snapshot##*/}"
-    sed -i '2s/"count":5/"count":4/' "$SEALS"
+    rewrite '2s/"count":5/"count":4/' "$SEALS"
     finds 'head-changed seals.jsonl 2'
 }
 
@@ -243,12 +243,12 @@ setup() {
     says 0 'Checked the bundle' unpacked/seals.jsonl
     cp "$(ledger)" copy
     says 2 'a ledger alone has none' copy --roster ana.pub
-    sed -i '1s/^/x/' copy
+    rewrite '1s/^/x/' copy
     finds 'malformed s1 1' copy
 }
 
 @test "a verb that reads one session also finds the seals broken or gone" {
-    sed -i '3s/"count":1/"count":2/' "$SEALS"
+    rewrite '3s/"count":1/"count":2/' "$SEALS"
     run -1 hooktally erase s1 --yes
     contains "$output" 'seals.jsonl, record 3'
     rm "$SEALS"

@@ -38,7 +38,7 @@ verdict() {
 rechain() { python3 -S "$ROOT/tests/support/rechain.py" "$@"; }
 
 # drop_body FILE RECORD
-drop_body() { sed -i -E "$2"'s/(,"hash":"[0-9a-f]{64}"),"body":.*/\1}/' "$1"; }
+drop_body() { rewrite -E "$2"'s/(,"hash":"[0-9a-f]{64}"),"body":.*/\1}/' "$1"; }
 
 # worker_idle: waits until no detached work is waiting or running.
 worker_idle() { eventually work_is_done; }

@@ -5,6 +5,8 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
 export ROOT BUILD SHARED=${SHARED:-$ROOT/../shared} FIXTURES=$ROOT/tests/fixtures
+# shellcheck source=tests/support/portable.bash
+source "$ROOT/tests/support/portable.bash"
 
 # Leaves nothing of the machine's own agents, settings or credentials in reach.
 common_setup() {
@@ -15,6 +17,8 @@ common_setup() {
             OTEL_* | XDG_* | HOOKTALLY_* | GIT* | CI | RIG_* | NO_COLOR | PAGER) unset "$name" ;;
         esac
     done
+    # On macOS the temporary folder lies behind a link, and recorded paths do not.
+    BATS_TEST_TMPDIR=$(cd "$BATS_TEST_TMPDIR" && pwd -P)
     export HOME=$BATS_TEST_TMPDIR/home
     export HOOKTALLY_HOME=$HOME/state HOOKTALLY_POLICY=$HOME/policy.yaml PROJECT=$HOME/project
     export PATH=$BUILD/bin:$BUILD/tests/tools:$PATH SESSION=s1 GIT_CONFIG_NOSYSTEM=1
@@ -52,7 +56,7 @@ payload() {
 
 # pre TOOL INPUT [ID]: sends one call through the gate.
 pre() {
-    payload PreToolUse "\"tool_name\":\"$1\",\"tool_input\":$2,\"tool_use_id\":\"${3:-t$SRANDOM}\"" |
+    payload PreToolUse "\"tool_name\":\"$1\",\"tool_input\":$2,\"tool_use_id\":\"${3:-t$RANDOM$RANDOM}\"" |
         hooktally-pre
 }
 
@@ -68,7 +72,7 @@ post() {
 
 # call TOOL INPUT RESPONSE [ID]: a call that passes the gate, and its result.
 call() {
-    local id=${4:-t$SRANDOM}
+    local id=${4:-t$RANDOM$RANDOM}
     pre "$1" "$2" "$id" && post "$1" "$2" "$3" "$id"
 }
 
