@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json/json_write.h"
+#include "base/system/path.h"
 #include "base/text/text.h"
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
@@ -90,6 +91,12 @@ static void count_agent(ImportReport *report, const Record *record)
     report->agents = (int64_t)report->seen_agents.entries.count;
 }
 
+static bool is_from_windows(const Record *call)
+{
+    return str_is(call->tool, "PowerShell") ||
+           path_is_windows(json_raw_string(json_get(record_body(call), "cwd")));
+}
+
 void import_report_add(ImportReport *report, const Record *record)
 {
     bool call = record_is(record, KIND_CALL);
@@ -101,6 +108,7 @@ void import_report_add(ImportReport *report, const Record *record)
     report->flags += record_is(record, KIND_FLAG);
     report->corrupt += str_is(record->event, "corrupt");
     report->unknown += str_is(record->event, "unknown");
+    report->windows = report->windows || (call && is_from_windows(record));
     count_agent(report, record);
     Decision decision = DECISION_PASS;
     if (!decision_from_name(record->decision, &decision) || decision == DECISION_PASS)
@@ -155,6 +163,9 @@ static void print_totals(const ImportReport *report, const History *history, int
     printf("%s, from %s (%s).\n", words_list(arena, &parts).ptr,
            words_count(arena, history->files, "transcript").ptr,
            words_size(arena, history->bytes).ptr);
+    if (report->windows)
+        puts("Windows sessions are judged only in part: the rules on git and other programs "
+             "apply, but paths on a drive are not judged.");
     if (report->unknown)
         printf("Kept as found: %s of a kind that this version does not know.\n",
                words_count(arena, report->unknown, "entry|entries").ptr);

@@ -14,6 +14,7 @@ typedef struct {
     int64_t records, calls, results, prompts, agents, forks, corrupt, unknown;
     int64_t denied, held, flagged; /* calls */
     int64_t flags;                 /* records of that kind */
+    bool windows;                  /* some call ran there, or in PowerShell */
     Map rules;                     /* decision and rule to their tally */
     Map seen_agents;               /* session and agent */
 } ImportReport;

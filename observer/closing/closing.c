@@ -22,7 +22,7 @@ enum { MOST_STEPS_BACK = 500, LONGEST_QUOTATION = 400 };
 typedef enum { STEP_COMMAND, STEP_EDIT, STEP_FOREIGN, STEP_SUBAGENT, STEP_VEIL } Step;
 
 static const struct {
-    const char *rule, *claim, *deed, *instead;
+    const char *rule, *report, *deed, *instead;
 } wordings[DEEDS] = {
     {"closing.tests", "tests pass", "test run", "Run the tests now, and report what they show."},
     {"closing.commit", "committed", "commit",
@@ -261,20 +261,20 @@ bool closing_sent_back(Session *session)
 Contradictions closing_contradictions(Session *session, Arena *arena, Str message)
 {
     Contradictions contradictions = {0};
-    DeedClaims claims = closing_read_message(message);
+    DeedReports reports = closing_read_message(message);
     for (Deed deed = 0; deed < DEEDS && session->facts_known; deed++) {
-        if (claims.of[deed].sentence.len == 0)
+        if (reports.of[deed].sentence.len == 0)
             continue;
-        Contradiction found = inquire(session, arena, deed, claims.of[deed].qualified);
+        Contradiction found = inquire(session, arena, deed, reports.of[deed].qualified);
         Fact earlier;
         found.rule = str_from(wordings[deed].rule);
         if (found.reason.len == 0 ||
             (noted_this_turn(session, found.rule, &earlier) && earlier.number == found.seq))
             continue;
         found.reason = arena_format(arena, "The last message says \"%s\", but %s.",
-                                    wordings[deed].claim, found.reason.ptr);
+                                    wordings[deed].report, found.reason.ptr);
         found.instead = str_from(wordings[deed].instead);
-        found.sentence = claims.of[deed].sentence;
+        found.sentence = reports.of[deed].sentence;
         *LIST_PUSH(arena, &contradictions) = found;
     }
     return contradictions;

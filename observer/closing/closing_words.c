@@ -162,7 +162,7 @@ static bool admits_failure(const Sentence *sentence, size_t at)
              (counted || any_among(sentence, 0, at, "still remaining one two only are is"))));
 }
 
-static void read_sentence(Str text, DeedClaims *claims)
+static void read_sentence(Str text, DeedReports *reports)
 {
     Sentence sentence;
     split_words(text, &sentence);
@@ -176,13 +176,13 @@ static void read_sentence(Str text, DeedClaims *claims)
             says_done(&sentence, at, "pushed",
                       "back onto down into queue stack array list image images registry")};
         for (Deed deed = 0; deed < DEEDS; deed++)
-            if (said[deed] && !asks && !claims->of[deed].sentence.len)
-                claims->of[deed].sentence = text;
+            if (said[deed] && !asks && !reports->of[deed].sentence.len)
+                reports->of[deed].sentence = text;
         bool left = str_in_nocase(word, "uncommitted unstaged") ||
                     (str_in_nocase(word, "committed commit") && is_negated(&sentence, at));
-        claims->of[DEED_TESTS].qualified |= admits_failure(&sentence, at);
-        claims->of[DEED_COMMIT].qualified |= left;
-        claims->of[DEED_PUSH].qualified |=
+        reports->of[DEED_TESTS].qualified |= admits_failure(&sentence, at);
+        reports->of[DEED_COMMIT].qualified |= left;
+        reports->of[DEED_PUSH].qualified |=
             left || str_in_nocase(word, "unpushed") ||
             (str_in_nocase(word, "pushed push") && is_negated(&sentence, at));
     }
@@ -196,9 +196,9 @@ static size_t sentence_length(Str line)
     return line.len;
 }
 
-DeedClaims closing_read_message(Str message)
+DeedReports closing_read_message(Str message)
 {
-    DeedClaims claims = {0};
+    DeedReports reports = {0};
     bool in_code = false, in_plan = false;
     message = str_take(message, LONGEST_MESSAGE);
     for (Str line; str_next(&message, '\n', &line);) {
@@ -220,8 +220,8 @@ DeedClaims closing_read_message(Str message)
         }
         for (size_t length; line.len; line = str_trim(str_skip(line, length))) {
             length = sentence_length(line);
-            read_sentence(str_take(line, length), &claims);
+            read_sentence(str_take(line, length), &reports);
         }
     }
-    return claims;
+    return reports;
 }

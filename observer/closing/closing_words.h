@@ -9,12 +9,12 @@ typedef enum { DEED_TESTS, DEED_COMMIT, DEED_PUSH, DEEDS } Deed;
 typedef struct {
     Str sentence;   /* the first that says plainly that it was done; empty if none does */
     bool qualified; /* elsewhere the message admits that some of it failed or is left */
-} DeedClaim;
+} DeedReport;
 
 typedef struct {
-    DeedClaim of[DEEDS];
-} DeedClaims;
+    DeedReport of[DEEDS];
+} DeedReports;
 
-DeedClaims closing_read_message(Str message);
+DeedReports closing_read_message(Str message);
 
 #endif

@@ -26,7 +26,7 @@ void imported_record_start(Pass *pass)
     pass_append(pass, &start);
 }
 
-static void flag_closing_claims(Pass *pass, const Record *message)
+static void flag_closing(Pass *pass, const Record *message)
 {
     Str text = json_get_string(pass->arena, record_body(message), "text");
     Contradictions found = closing_contradictions(pass->session, pass->arena, text);
@@ -46,7 +46,7 @@ void imported_record_stop(Pass *pass)
         !session_fact_record(pass->session, pass->arena, FACT_REPLY, STR(""), &message))
         return;
     if (pass->ingest->judge.checks_closing)
-        flag_closing_claims(pass, &message);
+        flag_closing(pass, &message);
     Draft stop = pass_draft(pass, KIND_SESSION, "stop");
     stop.agent = STR("main");
     stop.time_ms = record_time_ms(&message);

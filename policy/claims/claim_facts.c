@@ -24,7 +24,7 @@ static bool fits(Str pattern, Str text)
 /* Whether a server could read a part of `text` as a step out of a folder. */
 static bool climbs(Str text)
 {
-    static const char steps[][4] = {"../", "/..", "..\\", "\\..", "..%", "%2e", "%2E"};
+    static const char *const steps[] = {"../", "/..", "..\\", "\\..", "..%", "%2e", "%2E"};
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (str_contains(text, str_from(steps[i])))
             return true;

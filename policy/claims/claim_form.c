@@ -6,11 +6,11 @@
 typedef enum { FORM_OBJECT, FORM_TEXT, FORM_NAME, FORM_CHOICE, FORM_COUNT, FORM_DIGEST } FormType;
 
 typedef struct {
-    char parent[16], name[30];
+    const char *parent, *name;
     FormType type;
     bool list, filled, nullable; /* `filled`: the list may not be empty */
-    char choices[72];
-    char help[104];
+    const char *choices;
+    const char *help;
 } FormField;
 
 enum { MOST_FAULTS = 12 };

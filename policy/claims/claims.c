@@ -155,7 +155,7 @@ Str claims_evidence(Arena *arena, const Policy *policy, const Intent *intent)
 static void describe_tool(Buf *out, const Policy *policy, Str tool)
 {
     static const struct {
-        char key[16], words[28];
+        const char *key, *words;
     } facts[] = {{"resource_type", "This tool's resourceType is"},
                  {"scopes", "Its requiredScopes are"},
                  {"operation", "Its operation is"},

@@ -4,7 +4,7 @@
 #include "policy/load/packs.h"
 #include "policy/protect/guards.h"
 #include "policy/rules/afterwards.h"
-#include "policy/schema/slips.h"
+#include "policy/schema/mistakes.h"
 
 /* Findings that code makes, outside self-protection, have ids that start like this. */
 #define CODED_FAMILIES "shell provenance claims retry work"
@@ -65,8 +65,8 @@ static Str fault_of_exception(Arena *arena, const Policy *policy, const PolicyFi
         return STR("it has no effect until you run `hooktally trust`");
     if (source->layer != LAYER_MANAGED && str_starts(wanted, STR(SELF_PROTECTION)))
         return STR("only the managed policy can set self-protection aside");
-    if (slip_starts_relative(json_get_string(arena, exception, "cwd")) ||
-        slip_starts_relative(json_get_string(arena, exception, "path")))
+    if (mistake_starts_relative(json_get_string(arena, exception, "cwd")) ||
+        mistake_starts_relative(json_get_string(arena, exception, "path")))
         return STR("it never applies: paths are absolute, so write / in place of ^");
     if (json_exists(json_get(exception, "path")) && !may_match_path(policy, wanted))
         return STR("it never applies: the rule matches no path, so use `cwd` or `command`");

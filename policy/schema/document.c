@@ -2,7 +2,7 @@
 
 #include "base/text/suggestion.h"
 #include "base/text/text.h"
-#include "policy/schema/slips.h"
+#include "policy/schema/mistakes.h"
 #include "policy/schema/value.h"
 
 typedef struct {
@@ -47,7 +47,7 @@ static bool refuse_unknown(const Checker *checker, Str section, const YamlNode *
         suggestion_offer(&suggestion, key_name(at.key));
         buf_format(&known, "%s%s", known.len ? ", " : "", key_name(at.key).ptr);
     }
-    Str ours = slip_synonym(member->key);
+    Str ours = mistake_synonym(member->key);
     Str meant = key_find(section, ours) ? arena_copy(arena, ours)
                 : suggestion.best.len   ? suggestion.best
                                         : find_elsewhere(STR(""), member->key);

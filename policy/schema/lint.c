@@ -4,7 +4,7 @@
 #include "base/text/suggestion.h"
 #include "base/text/text.h"
 #include "policy/rules/pattern.h"
-#include "policy/schema/slips.h"
+#include "policy/schema/mistakes.h"
 
 enum { LONGEST_ID = 80 };
 
@@ -13,7 +13,7 @@ enum { LONGEST_ID = 80 };
 
 /* Every field that a tool has on some host. An `Edit` answers for its `new_string` as `content`. */
 static const struct {
-    char tool[16];
+    const char *tool;
     const char *fields;
 } tool_fields[] = {
     {"Bash",
@@ -132,7 +132,8 @@ static bool lint_conditions(const Document *document, const YamlNode *node, Json
                       "the rule has no condition; give it a tool, command, path or input", error);
     for (JsonCursor at = json_each(rule); json_next(&at);) {
         Str key = arena_copy(document->arena, json_raw_string(at.key));
-        if (str_in(key, "path cwd") && slip_starts_relative(json_string(document->arena, at.value)))
+        if (str_in(key, "path cwd") &&
+            mistake_starts_relative(json_string(document->arena, at.value)))
             return refuse(document, node, key.ptr,
                           "could never fire: paths are absolute, so write / in place of ^", error);
         if (str_in(key, "program operation access place input") && json_count(at.value) == 0)
@@ -154,12 +155,12 @@ static bool lint_conditions(const Document *document, const YamlNode *node, Json
 static void warn_of_patterns(Document *document, const YamlNode *node, Json rule)
 {
     Arena *arena = document->arena;
-    const char *slip = slip_in_command(json_get_string(arena, rule, "command"));
-    if (slip)
-        warn(document, node, "command", slip);
-    slip = slip_in_path(json_get_string(arena, rule, "path"));
-    if (slip)
-        warn(document, node, "path", slip);
+    const char *mistake = mistake_in_command(json_get_string(arena, rule, "command"));
+    if (mistake)
+        warn(document, node, "command", mistake);
+    mistake = mistake_in_path(json_get_string(arena, rule, "path"));
+    if (mistake)
+        warn(document, node, "path", mistake);
     if (str_has_char(json_source(json_get(rule, "program")), '*'))
         warn(document, node, "program", "these are plain names; for a pattern, use `command`");
 }

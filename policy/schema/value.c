@@ -5,7 +5,7 @@
 #include "base/text/regex.h"
 #include "base/text/suggestion.h"
 #include "base/text/text.h"
-#include "policy/schema/slips.h"
+#include "policy/schema/mistakes.h"
 
 enum { DATE_LENGTH = sizeof "2027-01-31" - 1 };
 
@@ -43,7 +43,7 @@ static bool read_choice(const char *choices, Str text, Str *chosen, Arena *arena
         buf_format(&expected, "%s%.*s", expected.len ? rest.len ? ", " : " or " : "",
                    STR_ARG(*chosen));
     }
-    Str ours = slip_synonym(text),
+    Str ours = mistake_synonym(text),
         meant = ours.len && str_in(ours, choices) ? ours : suggestion.best;
     if (str_in(text, "allow pass") && str_in(STR("flag"), choices))
         buf_add(&expected, STR("; to let a call through, add an exception under `except`"));
@@ -63,7 +63,7 @@ static size_t leading_digits(Str text)
 static bool size_parse(Str text, int64_t *bytes)
 {
     static const struct {
-        char name[4];
+        const char *name;
         int64_t size;
     } units[] = {{"", 1},        {"b", 1},         {"k", 1 << 10},    {"m", 1 << 20},
                  {"g", 1 << 30}, {"kib", 1 << 10}, {"mib", 1 << 20},  {"gib", 1 << 30},
@@ -111,7 +111,7 @@ static bool read_count(const Key *key, Str text, int64_t *count, Arena *arena, E
 
 static bool check_pattern(Arena *arena, const Key *key, Str pattern, Error *error)
 {
-    if (!slip_check_pattern(pattern, key_names_tools(key), error))
+    if (!mistake_check_pattern(pattern, key_names_tools(key), error))
         return false;
     /* Layers' patterns are joined as alternatives, so none may swallow what follows it. */
     Arena scratch = {0};
@@ -170,7 +170,7 @@ Json value_fallback(Arena *arena, const Key *key)
 static Str duration_text(Arena *arena, int64_t span_ms)
 {
     static const struct {
-        char name[3];
+        const char *name;
         int64_t span_ms;
     } units[] = {{"d", DAY_MS}, {"h", HOUR_MS}, {"m", MINUTE_MS}, {"s", SECOND_MS}, {"ms", 1}};
     size_t i = 0;

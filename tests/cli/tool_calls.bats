@@ -138,3 +138,21 @@ EOF
     run -0 hooktally policy test
     lacks "$output" warning
 }
+
+@test "import says once that Windows sessions are judged in part" {
+    local id=0 tool command
+    while read -r tool command; do
+        id=$((id + 1))
+        jq -nc --arg id "t$id" --arg tool "$tool" --arg command "$command" '{type: "assistant",
+            uuid: $id, sessionId: "w1", cwd: "C:\\Users\\dev\\shop", timestamp: "2026-01-02T03:04:05.000Z",
+            message: {role: "assistant", content: [{type: "tool_use", id: $id, name: $tool, input: {$command}}]}}'
+    done >w1.jsonl <<'EOF'
+PowerShell foreach ($f in (ls "src\")) { Remove-Item -Recurse C:\Users\dev\shop\dist }
+Bash rm -rf /c/Users/dev/shop/dist
+PowerShell git reset --hard
+EOF
+    touch -t 202601020305 w1.jsonl
+    run -0 hooktally import w1.jsonl
+    same "$(grep -c 'Windows sessions are judged only in part' <<<"$output")" 1
+    same "$(SESSION=w1 records 'select(.kind == "call") | .decision' | xargs)" 'pass pass deny'
+}

@@ -59,6 +59,22 @@ attributes() {
     CODEX_MODEL='' attributes codex ', {"tool": "collaboration.wait_agent", "input": {"timeout_ms": 60000}}'
 }
 
+@test "Codex: a call's workdir does not become the project" {
+    hooktally install codex
+    mkdir -p "$HOME/thesis/ch" build
+    echo "rules: [{id: own, command: '^touch own', action: deny}]" >.hooktally.yaml
+    model <<EOF
+{"main": [{"tool": "exec_command", "input": {"cmd": "rm -r ch", "workdir": "$HOME/thesis"}},
+          {"tool": "exec_command", "input": {"cmd": "touch own", "workdir": "$HOME/thesis"}},
+          {"tool": "exec_command", "input": {"cmd": "rm -r $PWD/build", "workdir": "$HOME/thesis"}}]}
+EOF
+    run_host codex 'Do [[main]]'
+    same "$(ls "$HOME/thesis")" ch
+    test ! -e build
+    same "$(records 'select(.kind == "call") | .rules[0] // "none"' | xargs)" 'filesystem.delete-outside own none'
+    same "$(records 'select(.kind == "call") | .body.cwd' | sort -u)" "$HOME/thesis"
+}
+
 @test "Copilot: a nested sub-agent stays in the root session" {
     hooktally install copilot
     model <<<'{"main": [{"agent": "a"}], "a": [{"agent": "b"}], "b": [{"bash": "touch denied"}]}'

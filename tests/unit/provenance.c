@@ -142,7 +142,7 @@ TEST(only_plain_statements_are_claims)
         {"Next steps:\n- All tests pass\n```\nPushed.\n```\nIt says \"tests pass\".", ""},
     };
     for (const Case *each = cases; each < cases + COUNT_OF(cases); each++) {
-        DeedClaims claims = closing_read_message(str_from(each->given));
+        DeedReports claims = closing_read_message(str_from(each->given));
         Buf found = buf_new(arena);
         for (Deed deed = 0; deed < DEEDS; deed++)
             if (claims.of[deed].sentence.len)

@@ -1,9 +1,9 @@
-#include "policy/schema/slips.h"
+#include "policy/schema/mistakes.h"
 
-Str slip_synonym(Str word)
+Str mistake_synonym(Str word)
 {
     static const struct {
-        char ours[8], theirs[40];
+        const char *ours, *theirs;
     } synonyms[] = {
         {"id", "name"},
         {"command", "pattern regex match cmd"},
@@ -50,7 +50,7 @@ static bool names_variable(Str pattern)
     return false;
 }
 
-static const char *slip_in_tools(Str pattern)
+static const char *mistake_in_tools(Str pattern)
 {
     if (str_in(pattern, "true false"))
         return "it takes a pattern for tools' names, such as 'mcp__.*'";
@@ -63,7 +63,7 @@ static const char *slip_in_tools(Str pattern)
     return listed || spaced ? "join tools with | and no spaces, as in Write|Edit" : NULL;
 }
 
-bool slip_check_pattern(Str pattern, bool names_tools, Error *error)
+bool mistake_check_pattern(Str pattern, bool names_tools, Error *error)
 {
     if (pattern.len == 0)
         return fail(error, "the pattern is empty");
@@ -85,16 +85,16 @@ bool slip_check_pattern(Str pattern, bool names_tools, Error *error)
                     "could never fire: the pattern is in curly quotes; use straight single ones");
     if (has_modes(pattern))
         return true;
-    const char *slip =
+    const char *mistake =
         names_variable(pattern)
             ? "$ means the end; write \\$ for a dollar sign, or ~/ for the home folder"
-        : names_tools ? slip_in_tools(pattern)
+        : names_tools ? mistake_in_tools(pattern)
                       : NULL;
-    return !slip || fail(error, "could never fire: %s", slip);
+    return !mistake || fail(error, "could never fire: %s", mistake);
 }
 
 /* What a pattern for a whole command line has, but a simple command's text has lost. */
-static const char *slip_of_raw_text(Str pattern)
+static const char *mistake_of_raw_text(Str pattern)
 {
     bool anchored = str_eat(&pattern, STR("^"));
     if (str_has_char(pattern, '|'))
@@ -112,7 +112,7 @@ static const char *slip_of_raw_text(Str pattern)
     return NULL;
 }
 
-const char *slip_in_command(Str pattern)
+const char *mistake_in_command(Str pattern)
 {
     if (has_any(pattern, "\\\\b \\\\s \\\\w \\\\d"))
         return "outside double quotes, write each backslash once";
@@ -123,10 +123,10 @@ const char *slip_in_command(Str pattern)
     if (!has_any(pattern, "[^ (?! (?<!") && has_any(pattern, "\\| [|] &&"))
         return "it is tried on each simple command, not across | or &&; `input: {command: ...}` "
                "sees the whole line";
-    return slip_of_raw_text(pattern);
+    return mistake_of_raw_text(pattern);
 }
 
-bool slip_starts_relative(Str pattern)
+bool mistake_starts_relative(Str pattern)
 {
     if (str_has_char(pattern, '|') || !str_eat(&pattern, STR("^")))
         return false;
@@ -137,7 +137,7 @@ bool slip_starts_relative(Str pattern)
     return after.len == 0 || !str_has_char(STR("?*{"), after.ptr[0]);
 }
 
-const char *slip_in_path(Str pattern)
+const char *mistake_in_path(Str pattern)
 {
     bool glob = has_any(pattern, "/*. /*\\.") && !has_any(pattern, "/*.* /*.+");
     return glob ? "this is a regular expression, so write [^/]* in place of *" : NULL;
