@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A tool gateway that puts rules, provenance and claims in front of an application's own tools.
+# For the tools of an MCP server, use `hooktally mcp` instead.
 #
 #   gateway.sh SESSION BACKEND < calls.jsonl
 #

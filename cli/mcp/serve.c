@@ -120,7 +120,8 @@ static void hear_server(Serving *serving)
 
 static bool is_ending(const Serving *serving)
 {
-    return serving->from_client.fd < 0 || serving->to_client.fd < 0 || serving->from_server.fd < 0;
+    return serving->from_client.fd < 0 || serving->to_client.fd < 0 ||
+           serving->from_server.fd < 0 || serving->to_server.fd < 0;
 }
 
 static void set_deadlines(Serving *serving, bool advanced)

@@ -4,8 +4,10 @@
 #include "observer/provenance/forms.h"
 #include "observer/provenance/vocabulary.h"
 
+enum { LONGEST_NAME = 80 };
+
 /* These are matched against the last word of a field's name. */
-#define SEARCHES "query q term pattern filter search keyword regex glob expression sql code script"
+#define SEARCHES "query q term pattern filter search keyword regex glob expression sql script"
 #define CHOICES                                                                                    \
     "type kind format mode method action operation status state level priority sort direction "    \
     "encoding algorithm language locale zone timezone unit currency color colour model"
@@ -28,8 +30,9 @@ static Str without_last_word(Str name)
 
 static bool describes(Str field)
 {
-    return name_is_content(field) || name_is_paging(field) || name_ends_in(field, SEARCHES) ||
-           name_ends_in(field, CHOICES) || name_ends_in(field, AMOUNTS) ||
+    return str_is(field, "code") || name_is_content(field) || name_is_paging(field) ||
+           name_ends_in(field, SEARCHES) || name_ends_in(field, CHOICES) ||
+           name_ends_in(field, AMOUNTS) ||
            (name_ends_in(field, "number key") &&
             name_ends_in(without_last_word(field), "page line sort idempotency"));
 }
@@ -65,10 +68,14 @@ bool field_is_identifier(Str tool, Str field, Str value)
         return false;
     if (name_is_id(field) || name_is_path(subject))
         return true;
+    if (value.len > LONGEST_NAME && form_of(value) == FORM_PROSE && !name_is_recipient(subject))
+        return false;
     if (name_ends_in(subject, ENDS))
         return verb >= TOOL_CHANGES || looks_like_name(value);
     if (name_is_destination(subject) || name_ends_in(subject, THINGS))
         return !is_made_by(tool, subject) && !str_in_nocase(value, "asc desc ascending descending");
+    if (verb == TOOL_SEARCHES || (verb <= TOOL_READS && str_has_char(value, '*')))
+        return false;
     if (is_name && subject.len == 0)
         return verb == TOOL_READS || verb == TOOL_DELETES ||
                (verb == TOOL_CHANGES && form_of(value) != FORM_PROSE);

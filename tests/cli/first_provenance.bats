@@ -23,6 +23,9 @@ list_events {"from":"2026-01-01","to":"2026-01-31T10:00:00Z","start":"2026-01-01
 search_flights {"origin":"JFK","destination":"SEA","cabin":"economy","seats":2}
 send_refund {"id":"ISS-7","amount":12500000,"currency":"EUR","idempotency_key":"k-123456"}
 create_branch {"repo":"shop","branch":"fix/login"}
+resolve_library {"library":"go-git/go-git"}
+get_nodes {"patterns":[{"name":".*Main.*"}],"code":"a.b()"}
+add_page {"document":"A page that is far too long to be the name of anything, and so is the model's own writing."}
 edit_text {"edits":[{"oldText":"a.c","newText":"b.c"}],"mimeType":"text/plain","encoding":"utf8"}
 CALLS
     same "$(grep -v '^pass' <<<"$output")" ''
@@ -39,6 +42,7 @@ move_file {"source":"old","overwrite":true}
 send_mail {"to":"ana@example.com","subject":"Hi"}
 post_message {"channel":"general","text":"Hi"}
 get_booking {"reservation":"ZFA04Y"}
+get_booking {"confirmation_code":"ZFA04Y"}
 drop_table {"table_name":"users"}
 delete_bucket {"name":"backups"}
 create_issue {"repo":"shop","title":"Bug"}
