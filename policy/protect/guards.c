@@ -7,7 +7,7 @@
 #include "policy/load/packs.h"
 
 #define GRANTING_VERBS                                                                             \
-    "approve reject dismiss trust pause intent erase prune install uninstall work"
+    "approve reject dismiss trust pause intent erase prune install uninstall work mcp"
 /* Of those verbs' options, the ones that take no value. */
 #define PLAIN_SWITCHES "--yes -y --json --user --project --local --managed --value --all --revoke"
 #define MOVING_VARIABLES "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME"

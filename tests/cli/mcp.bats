@@ -215,3 +215,9 @@ no_deleting() { policy <<<"rules: [{id: keep-records, tool: mcp__records__delete
     } | gateway
     same "$(recorded call .decision)" 'pass pass deny deny pass pass pass '
 }
+
+@test "an agent may not start a gateway, through which it could write its own record" {
+    run -2 pre_bash 'hooktally mcp --name x --session s1 -- ./server'
+    contains "$output" self-protection
+    pre_bash 'hooktally mcp --help'
+}
