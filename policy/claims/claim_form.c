@@ -105,7 +105,7 @@ static void check_one(Faults *faults, const FormField *field, Json value)
                    ? fault(faults, field->parent,
                            arena_format(arena, "%s%s", field->name, field->list ? "[]" : ""), words)
                    : NULL;
-    if (out)
+    if (out && field->choices)
         add_choices(out, field);
     if (!words && field->type == FORM_OBJECT)
         check_object(faults, field->name, value);
