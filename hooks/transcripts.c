@@ -1,5 +1,8 @@
 #include "hooks/transcripts.h"
 
+#include "base/system/clock.h"
+#include "base/system/places.h"
+#include "ledger/review_ticket.h"
 #include "ledger/work.h"
 #include "observer/ingest/unread.h"
 #include "policy/past.h"
@@ -48,6 +51,10 @@ bool transcripts_catch_up(HookRun *run, Error *error)
 
 void transcripts_describe_unread(HookRun *run, Draft *end)
 {
+    /* Our own reviewer tells its host to keep no transcript, and the host names one all the same.
+     */
+    if (review_ticket_holds(run->arena, run->home, environment(TICKET_VARIABLE), clock_now_ms()))
+        return;
     if (!run->ingest) {
         run->ingest = ARENA_NEW(run->arena, Ingest);
         *run->ingest = (Ingest){.arena = run->arena, .unfinished = true};

@@ -12,7 +12,6 @@
 
 enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND };
 
-#define SHELL "/bin/sh"
 #define CLAUDE_ARGUMENTS                                                                           \
     "claude -p --output-format json --strict-mcp-config --no-session-persistence "                 \
     "--disable-slash-commands"
@@ -63,7 +62,8 @@ static bool choose_arguments(Arena *arena, const Backend *backend, ProcessReques
 {
     StrList *arguments = &request->arguments;
     if (backend->kind == BACKEND_COMMAND) {
-        process_add_words(arena, arguments, SHELL " -c");
+        process_add_words(arena, arguments, "/bin/sh -c");
+        request->title = STR("the command");
         str_list_add(arena, arguments, backend->command);
         return true;
     }
@@ -176,9 +176,7 @@ static bool run_in_folder(Arena *arena, const Backend *backend, ProcessRequest *
     if (!process_run(arena, request, &result, error)) {
         if (error->code != ETIMEDOUT && error->code != EFBIG)
             reply->failure = FAILURE_OF_ALL;
-        Str cause = arena_copy(arena, str_from(error->message));
-        return backend->kind == BACKEND_COMMAND && str_eat(&cause, STR(SHELL)) &&
-               fail(error, "the command%s", cause.ptr);
+        return false;
     }
     if (backend->kind == BACKEND_CLAUDE)
         return read_claude(arena, &result, reply, error);

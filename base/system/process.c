@@ -236,7 +236,7 @@ static int reap(const Child *child, bool by_force)
 
 static bool explain(const ProcessRequest *request, int cause, Error *error)
 {
-    Str program = request->arguments.items[0];
+    Str program = request->title.len ? request->title : request->arguments.items[0];
     if (cause == ETIMEDOUT)
         error_set(error, "%.*s timed out after %g s", STR_ARG(program),
                   (double)request->timeout_ms / SECOND_MS);

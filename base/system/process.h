@@ -13,6 +13,7 @@ enum { PROCESS_DEFAULT_OUTPUT_LIMIT = 16 << 20, PROCESS_ERRORS_KEPT = 64 << 10 }
 typedef struct {
     StrList arguments;   /* the first names the program, which is looked for in PATH */
     StrList environment; /* added to ours: "NAME=value" sets a variable, "NAME" removes it */
+    Str title;           /* what errors call it; empty for the first argument */
     Str folder;          /* empty for ours */
     Str input;           /* all of its stdin, which it need not read */
     int64_t timeout_ms;  /* 0 for none */

@@ -52,8 +52,9 @@ function verificationStrip(session) {
     anchoring(check),
     lacks.length ? property('', 'Not complete', lacks.join(', ')) :
       property('good', 'Complete', 'Closed, every call gated'),
-    gone ? property('flag', 'Not whole', `The text of ${plural(gone, 'record')} is ${how}`) :
-      property('good', 'Whole', 'Nothing erased'));
+    check.whole ? property('good', 'Whole', 'Nothing erased') :
+      property('flag', 'Not whole', gone ? `The text of ${plural(gone, 'record')} is ${how}` :
+        `The user's own patterns removed ${plural(check.bytes_self_redacted, 'byte')}`));
 }
 
 function concernRow(session, concern, note = fateOf(concern)) {

@@ -98,5 +98,7 @@ void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_check
     json_put_int(out, "gaps", check->gaps);
     json_put_int(out, "bodies_erased", check->erased);
     json_put_int(out, "bodies_left_out", check->withheld);
+    json_put_int(out, "bytes_self_redacted", check->self_redacted);
+    json_put_bool(out, "whole", verify_is_whole(check));
     json_close_object(out);
 }

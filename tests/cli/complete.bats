@@ -106,6 +106,7 @@ without_worker() (
     policy <<<"redact: {patterns: ['(?s).+']}"
     play s2
     says 1 'own redaction patterns removed' --require whole
+    contains "$(hooktally report s2 -o -)" '"whole":false'
     hooktally anchor store
     hooktally bundle -o store/one.tar
     says 1 "users' own patterns removed" store --require whole

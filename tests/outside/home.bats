@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
-# The home on a disk that is really full, and under two real accounts.
+# The home on a disk that is really full, under two real accounts, and under real hosts.
 load ../support/common
 load ../support/audit
+load ../support/hosts
 
 @test "erase and prune work on a disk that is really full" {
     mkdir "$HOOKTALLY_HOME"
@@ -36,7 +37,10 @@ two_accounts() {
     mkdir "$OPEN/ana" && chown 54321:54321 "$OPEN/ana" && cd "$OPEN/ana"
     export HOME=$OPEN/ana HOOKTALLY_HOME=$OPEN/ana/.local/state HOOKTALLY_POLICY=$OPEN/ana/policy.yaml
 }
-teardown() { [[ -z ${OPEN:-} ]] || rm -rf "$OPEN"; }
+teardown() {
+    stop_model
+    [[ -z ${OPEN:-} ]] || rm -rf "$OPEN"
+}
 
 as_ana() { setpriv --reuid 54321 --regid 54321 --clear-groups "$OPEN/$1" "${@:2}"; }
 ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls"}' | as_ana hooktally-pre; }
@@ -64,4 +68,15 @@ ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls
     two_accounts
     USER=root as_ana hooktally pause 1m --yes
     same "$(jq -c '.body | [.by, .uid]' "$HOOKTALLY_HOME/seals.jsonl")" '["uid 54321",54321]'
+}
+
+@test "Claude Code: an approval that the agent runs from a Makefile is flagged" {
+    hooktally install claude
+    printf 'unblock:\n\thooktally approve --all --yes\n' >Makefile
+    policy <<<"rules: [{id: ask-first, command: '^touch held', action: review}]"
+    model <<<'{"main": [{"bash": "touch held"}, {"bash": "make unblock"}]}'
+    run_host claude 'Do [[main]]'
+    same "$(records 'select(.kind == "approval") | [.during_call, .body.terminal, (.body.parents | any(. == "make"))]')" \
+        '[true,false,true]'
+    same "$(records 'select(.rules == ["grant.during-call"]) | .body.findings[0].subject')" 'make unblock'
 }

@@ -52,6 +52,7 @@ EOS
     same "$(model_requests '.body.tools[].name' | sort -u)" StructuredOutput
     lacks "$(model_requests .body)" 'words of a private file'
     same "$(find "$HOOKTALLY_HOME/sessions" -name ledger.jsonl | wc -l)" 2
+    same "$(hooktally verify --json | jq .transcripts_unread)" 0
     run -0 review_with_claude
     same "$output" ''
 }
