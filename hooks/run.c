@@ -23,7 +23,7 @@ static bool read_arguments(char **argv, Host *host, Error *error)
         else if (!str_eat(&name, STR("--host=")))
             continue;
         if ((*host = host_from_name(name)) == HOST_UNKNOWN)
-            return fail(error, "--host takes claude, codex, gemini, copilot or cursor");
+            return fail(error, "--host takes %s", host_choices);
     }
     return true;
 }
@@ -86,8 +86,8 @@ int hook_main(Hook hook, int argc, char **argv, HookHandler *handle)
                    (run.event.kind == EVENT_NOISE || handle_event(&run, handle, &error));
     RenderedReply reply =
         handled ? reply_render(&arena, &run.event, &run.reply) : failure_reply(&run, hook, &error);
-    /* A host that never reads our "ask" would run the call. */
-    if (!fd_write(STDOUT_FILENO, reply.out) && run.reply.kind == REPLY_ASK)
+    /* A host that never reads our objection would run the call. */
+    if (!fd_write(STDOUT_FILENO, reply.out) && run.reply.kind != REPLY_PROCEED && !reply.status)
         fatal("cannot write the reply");
     fd_write(STDERR_FILENO, reply.err);
 #ifdef HOOKTALLY_INSTRUMENTED

@@ -3,6 +3,13 @@
 #include "base/system/file.h"
 #include "base/system/path.h"
 
+Str examination_text(const Examination *examination, Str path)
+{
+    Str text = {0};
+    file_read(examination->arena, path.ptr, SETTINGS_LIMIT, &text, NULL);
+    return text;
+}
+
 SettingsFile examination_read(const Examination *examination, Str path)
 {
     Arena *arena = examination->arena;

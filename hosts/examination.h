@@ -39,6 +39,8 @@ Examination examination_begin(Arena *arena, Host host, Str project, Str named);
 bool examination_finds_hooks(Arena *arena, Host host);
 
 /* For a profile's `find_files` and `examine`. */
+/* Empty if the file cannot be read. */
+Str examination_text(const Examination *examination, Str path);
 SettingsFile examination_read(const Examination *examination, Str path);
 void examination_add(Examination *examination, SettingsFile file);
 void examination_note(Examination *examination, Symptom symptom);

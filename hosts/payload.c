@@ -29,14 +29,20 @@ Str payload_path(Arena *arena, Json value, Str cwd)
     return path_resolve(arena, cwd.len || path_is_absolute(path) ? cwd : path_current(arena), path);
 }
 
-/* Any host may be behind an entry that names none, and behind another only one that borrows it. */
+static bool share_settings(Host host, Host named)
+{
+    return words_have(host->borrows, host_name(named)) ||
+           (!host_can(host, HOST_IS_NEUTRAL) && words_have(named->borrows, host_name(host)));
+}
+
+/* Any host may be behind an entry that names none, and behind another only one that shares it. */
 static Host sender(const Payload *payload, Host named)
 {
     Host best = named;
     Likeness most = named->recognise ? named->recognise(payload) : LIKE_NOT;
     for (const Host *host = all_hosts; *host; host++) {
         if (*host == named || !(*host)->recognise ||
-            !(host_can(named, HOST_IS_NEUTRAL) || words_have((*host)->borrows, host_name(named))))
+            !(host_can(named, HOST_IS_NEUTRAL) || share_settings(*host, named)))
             continue;
         Likeness likeness = (*host)->recognise(payload);
         if (likeness > most) {
@@ -96,7 +102,7 @@ Payload payload_read(Arena *arena, Hook hook, Event *event)
                 (PayloadMember){json_string(arena, at.key), at.value};
     Host named = event->host;
     event->host = sender(&payload, named);
-    event->borrowed = words_have(event->host->borrows, host_name(named));
+    event->borrowed = share_settings(event->host, named);
     for (size_t i = 0; event->host->members && i < payload.members.count; i++) {
         Str ours = words_rename(event->host->members, payload.members.items[i].name);
         if (ours.len)

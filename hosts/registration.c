@@ -45,6 +45,13 @@ Str registration_json(Str text)
     return str_eat(&text, STR(PLUGIN_START)) ? str_take(text, str_find(text, STR(";\n"))) : text;
 }
 
+Str registration_code(Str text)
+{
+    Str json = registration_json(text),
+        rest = str_between(json.ptr + json.len, text.ptr + text.len);
+    return str_eat(&rest, STR(";\n\n")) ? rest : STR("");
+}
+
 static Str handler_text(Arena *arena, Json handler)
 {
     Json text[3];
@@ -61,6 +68,8 @@ static bool joins_commands(Str text)
 /* Whether the shell command does more than run `name`, which lies inside it. */
 static bool does_more(Str command, Str name)
 {
+    if (str_ends(command, STR(OR_BLOCK)))
+        command.len -= STR(OR_BLOCK).len;
     Str before = str_between(command.ptr, name.ptr);
     bool is_argument = str_ends(before, STR(" ")) && !str_has_char(before, '=');
     bool quoted_folder = str_starts(before, STR("'/")) && str_ends(before, STR("/"));
@@ -127,14 +136,19 @@ static Str entry_text(Arena *arena, const Installation *installation, WantedHook
     Host host = installation->host;
     Str program = path_join(arena, installation->folder, hook.executable);
     Str word = text_shell_quote(arena, program);
+    bool gates = hook.kind == EVENT_CALL;
+    bool is_old = version_is_before(installation->version, host->settings->closed_since);
+    const char *ending = gates && is_old ? OR_BLOCK : "";
     EntryRequest request = {
         .installation = installation,
         .kind = hook.kind,
-        .gates = hook.kind == EVENT_CALL,
+        .gates = gates,
+        .asks_to_close = gates && !is_old,
         .seconds = TIMEOUT_S,
         .program = quoted(arena, program),
-        .word = quoted(arena, word),
-        .command = quoted(arena, arena_format(arena, "%.*s --host %s", STR_ARG(word), host->name))};
+        .word = quoted(arena, arena_format(arena, "%.*s%s", STR_ARG(word), ending)),
+        .command = quoted(
+            arena, arena_format(arena, "%.*s --host %s%s", STR_ARG(word), host->name, ending))};
     return host->settings->entry(arena, &request);
 }
 

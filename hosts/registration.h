@@ -20,14 +20,18 @@ typedef struct {
     Str folder;  /* of our executables */
 } Installation;
 
+/* An old host runs the call if the gate is missing or killed, unless the shell blocks it. */
+#define OR_BLOCK " || exit 2"
+
 /* What a profile's `entry` is told. */
 typedef struct EntryRequest {
     const Installation *installation;
     EventKind kind;
     bool gates;
-    int seconds; /* for the host to wait */
+    bool asks_to_close; /* it is the gate's, and this version takes HostSettings.closed_by */
+    int seconds;        /* for the host to wait */
     /* JSON strings: the executable's path, the same as a word for a shell, and a command line
-     * that also names the host. */
+     * that also names the host. The last two end in OR_BLOCK where the gate needs that. */
     const char *program, *word, *command;
 } EntryRequest;
 
@@ -49,6 +53,8 @@ StrList registration_command(Arena *arena, Host host, Json handler);
 bool registration_is_plugin(Str text);
 /* The part of a file that registers hooks, which is all of it unless it is such a plugin. */
 Str registration_json(Str text);
+/* What follows that part in a plugin. */
+Str registration_code(Str text);
 
 /* `text` with exactly our entries; unchanged if it has them. */
 bool registration_add(Arena *arena, const Installation *installation, Str text, Str *result,

@@ -1,4 +1,5 @@
-/* Answers, in the form that each host obeys. There is deliberately no way to say "allow". */
+/* Answers, in the form that each host obeys. There is deliberately no way to say "allow",
+ * though a host may demand that word where there is no objection. */
 #ifndef HOSTS_REPLY_H
 #define HOSTS_REPLY_H
 

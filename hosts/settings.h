@@ -51,7 +51,8 @@ typedef struct HostSettings {
     bool rejects_comments, rejects_bom;
 
     bool never_run;           /* known only from its documents, so installed only when named */
-    const char *oldest;       /* the first version that runs our hooks */
+    const char *oldest;       /* the first version that has been seen to run our hooks */
+    bool older_break;         /* and the ones before it do not, so they get none */
     const char *closed_since; /* the first that blocks a call when the gate cannot run */
     const char *closed_by;    /* the member of the gate's entry that asks for that */
     const char *caution;      /* what to tell the user whose own or project's file has changed */
@@ -65,8 +66,7 @@ typedef struct HostSettings {
     const Str *plugin;
     const HostPin *pin;
 
-    const char *canary;  /* the members of a shell call's payload, besides cwd and tool_input */
-    const char *passing; /* what the gate must print to let a call go on */
+    const char *canary; /* the members of a shell call's payload, besides cwd and tool_input */
     /* Adds the files that the lists above cannot name: see hosts/examination.h. */
     void (*find_files)(struct Examination *examination);
     /* Notes what else keeps this host from running the hooks. */

@@ -97,8 +97,11 @@ static ToolFiles files_of(Arena *arena, const ToolCall *call, bool with_text)
 
     if (files.count && str_eq(files.items[0].path, json_string(arena, field[PATH])))
         field[PATH] = (Json){0};
-    for (JsonCursor at = json_each(field[EDITS]); json_next(&at);)
+    for (JsonCursor at = json_each(field[EDITS]); json_next(&at);) {
+        Json own = json_get(at.value, "file_path");
         add_file(arena, &files, field[PATH], edit_of(arena, at.value));
+        add_file(arena, &files, own, edit_of(arena, at.value));
+    }
     if (json_count(field[EDITS]) && str_is(tool, "MultiEdit"))
         field[PATH] = (Json){0};
     int last = str_is(tool, "Read") ? INCLUDE : PATHS;

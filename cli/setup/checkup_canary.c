@@ -11,6 +11,7 @@
 #include "base/system/process.h"
 #include "base/text/text.h"
 #include "cli/setup/checkup.h"
+#include "hosts/reply.h"
 #include "ledger/work.h"
 
 enum { TIMED_CALLS = 9, SLOW_US = 100000, WAIT_MS = 30000 };
@@ -48,18 +49,26 @@ static int compare_times(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Fails unless the command ends with `status`. */
-static bool send_call(Checkup *checkup, ProcessRequest request, const char *command, int status,
+/* Fails unless the answer has the status and, for a pass, the very words that the host needs. */
+static bool send_call(Checkup *checkup, ProcessRequest request, const char *command, ReplyKind kind,
                       Error *error)
 {
+    Event call = {.host = checkup->host, .kind = EVENT_CALL, .session = STR("doctor")};
+    RenderedReply needed = reply_render(checkup->arena, &call, &(Reply){.kind = kind});
     ProcessResult result;
     request.input = payload_for(checkup->arena, checkup->host, request.folder, command);
     if (!process_run(checkup->arena, &request, &result, error))
         return false;
-    if (result.status == status && (!status || str_contains(result.errors, STR(CANARY_REASON))))
+    bool answered =
+        kind == REPLY_BLOCK
+            ? str_contains(needed.status ? result.errors : result.output, STR(CANARY_REASON))
+            : !needed.out.len || str_eq(result.output, needed.out);
+    if (result.status == needed.status && answered)
         return true;
     return fail(error, "%s: exit %d%s%s",
-                status ? "the canary was not denied by its rule" : "a harmless call did not pass",
+                kind == REPLY_BLOCK ? "the canary was not denied by its rule"
+                : result.status     ? "a harmless call did not pass"
+                                    : "a harmless call did not get the answer that the host needs",
                 result.status, result.errors.len ? ", " : "",
                 text_line(checkup->arena, result.errors, 300).ptr);
 }
@@ -73,12 +82,12 @@ static bool exercise(Checkup *checkup, ProcessRequest request, int64_t *median_u
     str_list_add(arena, &request.environment,
                  arena_format(arena, "HOOKTALLY_HOME=%s/state", request.folder.ptr));
     if (!file_replace(policy.ptr, STR(CANARY_POLICY), 0600, SYNC_NONE, error) ||
-        !send_call(checkup, request, "echo hooktally-canary", 2, error))
+        !send_call(checkup, request, "echo hooktally-canary", REPLY_BLOCK, error))
         return false;
     int64_t times[TIMED_CALLS];
     for (size_t i = 0; i < TIMED_CALLS; i++) {
         int64_t start = now_us();
-        if (!send_call(checkup, request, "git status --short", 0, error))
+        if (!send_call(checkup, request, "git status --short", REPLY_PROCEED, error))
             return false;
         times[i] = now_us() - start;
     }

@@ -2,6 +2,7 @@
 
 #include "base/system/file.h"
 #include "base/system/path.h"
+#include "base/system/places.h"
 #include "base/text/text.h"
 #include "cli/setup/checkup.h"
 #include "cli/setup/executables.h"
@@ -55,6 +56,7 @@ static Str plain_program(const Checkup *checkup, Json handler)
     if (!str_is(words.items[0], "/bin/sh"))
         return words.items[0];
     Str line = words.items[2];
+    line.len -= str_ends(line, STR(OR_BLOCK)) ? STR(OR_BLOCK).len : 0;
     Str ending = arena_format(checkup->arena, " --host %s", host_name(checkup->host).ptr);
     line = str_take(line, line.len - (str_ends(line, ending) ? ending.len : 0));
     bool quoted = line.len > 2 && str_starts(line, STR("'")) && str_ends(line, STR("'"));
@@ -77,9 +79,11 @@ static void check_registered(Checkup *checkup, const SettingsFile *file, const W
 {
     Arena *arena = checkup->arena;
     StrList absent = {0}, gone = {0};
+    bool matters = false; /* an event that we only record came with a later release */
     for (size_t i = 0; i < wanted->count; i++) {
         const HookEntry *entry = find_entry(file, wanted->items[i]);
         Str program = entry ? plain_program(checkup, entry->handler) : STR("");
+        matters |= !entry && wanted->items[i].kind != EVENT_OTHER;
         if (!entry)
             str_list_add(arena, &absent, wanted->items[i].event);
         else if (program.len && !executable_of(arena, program).len && !str_list_has(&gone, program))
@@ -87,8 +91,8 @@ static void check_registered(Checkup *checkup, const SettingsFile *file, const W
     }
     const char *path = setup_shown(arena, file->path), *cure = reinstall(checkup, file);
     if (absent.count)
-        checkup_note(checkup, "registered", HEALTH_FAIL, cure, "%s lacks our hook for %s", path,
-                     words_list(arena, &absent).ptr);
+        checkup_note(checkup, "registered", matters || gone.count ? HEALTH_FAIL : HEALTH_WARN, cure,
+                     "%s lacks our hook for %s", path, words_list(arena, &absent).ptr);
     else if (gone.count)
         checkup_note(checkup, "registered", HEALTH_FAIL, cure,
                      "%s names what is missing or not executable: %s", path,
@@ -98,7 +102,8 @@ static void check_registered(Checkup *checkup, const SettingsFile *file, const W
                      path);
 }
 
-static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const HookEntry *gate)
+static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const HookEntry *gate,
+                             Str version)
 {
     Str matcher = json_get_string(
         checkup->arena, json_exists(gate->group) ? gate->group : gate->handler, "matcher");
@@ -108,11 +113,60 @@ static void check_gate_entry(Checkup *checkup, const SettingsFile *file, const H
     if (json_is_true(json_get(gate->handler, "async")))
         checkup_note(checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
                      "the gate is marked async, so the host does not wait for it");
-    const char *closer = checkup->host->settings->closed_by;
-    Json closes = closer ? json_get(gate->handler, closer) : (Json){0};
-    if (closer && !json_is(closes, "block") && !json_is_true(closes))
+    const HostSettings *settings = checkup->host->settings;
+    if (!settings->closed_by ||
+        str_ends(json_raw_string(json_get(gate->handler, "command")), STR(OR_BLOCK)))
+        return;
+    Json closes = json_get(gate->handler, settings->closed_by);
+    if (version_is_before(version, settings->closed_since))
+        checkup_note(
+            checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
+            "the entries are for a newer version than %s, which runs a call if the gate cannot",
+            version.ptr);
+    else if (!json_is(closes, "block") && !json_is_true(closes))
         checkup_note(checkup, "registered", HEALTH_WARN, reinstall(checkup, file),
-                     "the gate lacks \"%s\", so a call runs if the gate cannot", closer);
+                     "the gate lacks \"%s\", so a call runs if the gate cannot",
+                     settings->closed_by);
+}
+
+static void check_version(Checkup *checkup, const SettingsFile *file, Str version)
+{
+    Host host = checkup->host;
+    const HostSettings *settings = host->settings;
+    if (settings->never_run)
+        checkup_note(checkup, "version", HEALTH_WARN,
+                     "ask its agent for a call that your policy denies, and see",
+                     "hooktally has never been tested in %s, so whether it obeys is not known",
+                     host->title);
+    else if (version_is_before(version, settings->oldest))
+        checkup_note(checkup, "version", settings->older_break ? HEALTH_FAIL : HEALTH_WARN,
+                     "upgrade the host",
+                     "%s is older than %s, the oldest that is known to run the hooks", version.ptr,
+                     settings->oldest);
+    else if (version_is_before(version, settings->closed_since))
+        checkup_note(
+            checkup, "version", HEALTH_WARN,
+            arena_format(checkup->arena, "upgrade the host to %s or later", settings->closed_since)
+                .ptr,
+            "%s runs a call if a stalled gate outlasts its time limit", version.ptr);
+    else if (version.len)
+        checkup_note(checkup, "version", HEALTH_OK, NULL, "%s", version.ptr);
+    for (const HostEvent *event = host->events; event->name[0]; event++)
+        for (size_t i = 0; version_is_before(version, event->since) && i < file->entries.count; i++)
+            if (str_is(file->entries.items[i].event, event->name))
+                checkup_note(checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
+                             "%s does not know the event %s, and may ignore the whole file",
+                             version.ptr, event->name);
+}
+
+/* A plugin's code must be as whole as its entries. */
+static void check_plugin(Checkup *checkup, const SettingsFile *file)
+{
+    const Str *code = checkup->host->settings->plugin;
+    if (code && !str_eq(registration_code(file->text), *code))
+        checkup_note(checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
+                     "%s is not the plugin that this version writes",
+                     setup_shown(checkup->arena, file->path));
 }
 
 /* An upgrade reaches copies of the executables only when `install` runs again. */
@@ -182,6 +236,13 @@ static void check_enabled(Checkup *checkup, const Examination *found)
                              "%s in %s switches hooks off", key.ptr, path);
         }
     }
+    for (Str rest = str_from(found->host->variables.switches), name; str_next(&rest, ' ', &name);)
+        if (environment(arena_cstr(arena, name)).len)
+            checkup_note(checkup, "enabled", HEALTH_WARN, "unset it",
+                         "%.*s is set, which can keep the hooks from running", STR_ARG(name));
+    for (size_t i = 0; i < found->symptoms.count; i++)
+        if (str_is(STR("enabled"), found->symptoms.items[i].check))
+            return;
     if (checkup->diagnoses.count == before)
         checkup_note(checkup, "enabled", HEALTH_OK, NULL, "no setting switches the hooks off");
 }
@@ -198,8 +259,9 @@ static void check_peculiarities(Checkup *checkup, Examination *found)
                      STR_ARG(symptom->detail));
     }
     if (!judged_trust)
-        checkup_note(checkup, "trusted", HEALTH_OK, NULL,
-                     "a project's hooks run once you have trusted its folder in the host");
+        checkup_note(checkup, "trusted", HEALTH_WARN, "trust this folder in the host, if it asks",
+                     "a host may skip a project's hooks until it trusts the folder, and that was "
+                     "not checked");
 }
 
 /* A cloned repository's settings are a stranger's, so what they name is not simply run. */
@@ -218,13 +280,15 @@ static void check_host(Checkup *checkup, Examination *found)
     Str version = setup_host_version(checkup->arena, checkup->host);
     WantedHooks wanted = registration_wanted(checkup->arena, checkup->host, version);
     const HookEntry *gate = find_entry(chief, wanted.items[0]);
+    check_version(checkup, chief, version);
     check_registered(checkup, chief, &wanted);
+    check_plugin(checkup, chief);
     if (gate) {
-        check_gate_entry(checkup, chief, gate);
+        check_gate_entry(checkup, chief, gate, version);
         check_copies(checkup, found, chief, gate);
     }
-    check_enabled(checkup, found);
     check_peculiarities(checkup, found);
+    check_enabled(checkup, found);
     if (gate && is_safe_to_run(checkup, chief, gate->handler))
         checkup_canary(checkup, gate->handler, reinstall(checkup, chief));
     else if (gate)

@@ -183,11 +183,12 @@ static bool add_host(SetupPlan *plan, Host host, Error *error)
 
 bool setup_begin(Invocation *invocation, HostSet unnamed, SetupPlan *plan, Error *error)
 {
-    HostSet named;
-    if (!read_options(invocation, plan, error) || !setup_named_hosts(invocation, &named, error))
+    if (!read_options(invocation, plan, error) ||
+        !setup_named_hosts(invocation, &plan->named, error))
         return false;
-    HostSet able = setup_hosts_with(plan->scope), hosts = named ? named : unnamed & able;
-    if (named == setup_hosts_with(SCOPE_USER))
+    HostSet able = setup_hosts_with(plan->scope),
+            hosts = plan->named ? plan->named : unnamed & able;
+    if (plan->named == setup_hosts_with(SCOPE_USER))
         hosts = able;
     else if (!hosts)
         hosts = HOST_BIT(host_neutral());

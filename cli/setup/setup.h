@@ -21,6 +21,10 @@
     OPTION_YES
 /* clang-format on */
 
+/* A bit for each host. */
+typedef unsigned HostSet;
+#define HOST_BIT(host) (1U << host_index(host))
+
 typedef struct {
     Host host;
     Str path;                    /* as the host names it */
@@ -38,12 +42,10 @@ typedef struct {
     Scope scope;
     Str root; /* empty, or what stands for / */
     bool dry_run;
+    HostSet named; /* by the options */
     LIST(SettingsChange) changes;
 } SetupPlan;
 
-/* A bit for each host. */
-typedef unsigned HostSet;
-#define HOST_BIT(host) (1U << host_index(host))
 /* The hosts that have a settings file at this scope. */
 HostSet setup_hosts_with(Scope scope);
 

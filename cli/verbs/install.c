@@ -24,6 +24,12 @@ static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
         /* An image's hosts are not those on this PATH. */
         if (change->takes_hooks && !plan->root.len)
             change->version = setup_host_version(plan->arena, change->host);
+        const HostSettings *settings = change->host->settings;
+        if (settings->older_break && version_is_before(change->version, settings->oldest))
+            return fail(error,
+                        "nothing was changed, since %s %s could lose its settings over our hooks; "
+                        "upgrade it to %s or later, or name the other hosts with --host",
+                        change->host->title, change->version.ptr, settings->oldest);
         Installation installation = {change->host, plan->scope, change->version, folder};
         if (change->takes_hooks &&
             !registration_add(plan->arena, &installation, change->before, &change->after, error))
@@ -121,12 +127,30 @@ static void preview(const SetupPlan *plan, Str folder)
            setup_shown(plan->arena, folder));
 }
 
+static HostSet never_run(void)
+{
+    HostSet hosts = 0;
+    for (const Host *host = all_hosts; *host; host++)
+        if ((*host)->settings && (*host)->settings->never_run)
+            hosts |= HOST_BIT(*host);
+    return hosts;
+}
+
+static void print_passed_over(HostSet hosts)
+{
+    for (const Host *host = all_hosts; *host; host++)
+        if (hosts & HOST_BIT(*host))
+            printf("%s: left alone, since hooktally has never been tested in it. To try it:\n"
+                   "  hooktally install --host %s\n",
+                   (*host)->title, (*host)->name);
+}
+
 static int run(Invocation *invocation)
 {
     HostSet present = setup_present_hosts(invocation->arena);
     SetupPlan plan;
     Error error;
-    if (!setup_begin(invocation, present, &plan, &error))
+    if (!setup_begin(invocation, present & ~never_run(), &plan, &error))
         return trouble(&error);
     Str folder = choose_folder(&plan);
     if (!plan_changes(&plan, folder, &error))
@@ -137,6 +161,8 @@ static int run(Invocation *invocation)
     }
     if (!apply(&plan, folder, &error))
         return setup_trouble(&plan, &error);
+    if (!plan.named)
+        print_passed_over(present & never_run());
     if (plan.scope == SCOPE_MANAGED && !plan.root.len && view_keep_managed(invocation->arena))
         puts(MANAGED_KEPT);
     if (!plan.root.len)
@@ -151,7 +177,8 @@ const Verb verb_install = {
     .summary = "put the hooks in the settings of your coding agents",
     .description =
         "Registers the hooks with every host that is on this machine, or with Claude Code if none "
-        "is found. Other settings, comments and other hooks stay as they are, and the old file is "
+        "is found. A host that hooktally has never been tested in must be named. Other settings, "
+        "comments and other hooks stay as they are, and the old file is "
         "kept beside the new. Running it again changes nothing.\n\n"
         "From a build tree it first copies the executables to ~/.local/share/hooktally/bin, so "
         "the checkout can go; run it again after a new build.",

@@ -2,16 +2,22 @@
 #include "base/system/path.h"
 #include "hosts/examination.h"
 
-/* Other hosts run these entries too, but through a shell, and take `bash` first. */
+#define ARGS_SINCE "2.1.139"
+
+/* With `args` no shell is started. Other hosts run these entries too, but through a shell, and
+ * take `bash` first. */
 static Str entry(Arena *arena, const EntryRequest *request)
 {
-    bool is_plain = str_is(str_from(request->word), request->program);
-    return arena_format(arena,
-                        "{\"hooks\": [{\"type\": \"command\", \"command\": %s, \"args\": []%s%s, "
-                        "\"timeout\": %d%s}]}",
-                        request->program,
-                        is_plain ? "" : ", \"bash\": ", is_plain ? "" : request->word,
-                        request->seconds, request->gates ? ", \"onFailure\": \"block\"" : "");
+    bool needs_shell = request->gates != request->asks_to_close ||
+                       version_is_before(request->installation->version, ARGS_SINCE);
+    Buf out = buf_new(arena);
+    buf_format(&out, "{\"hooks\": [{\"type\": \"command\", \"command\": %s%s",
+               needs_shell ? request->word : request->program, needs_shell ? "" : ", \"args\": []");
+    if (!needs_shell && !str_is(str_from(request->word), request->program))
+        buf_format(&out, ", \"bash\": %s", request->word);
+    buf_format(&out, ", \"timeout\": %d%s}]}", request->seconds,
+               request->asks_to_close ? ", \"onFailure\": \"block\"" : "");
+    return buf_str(&out);
 }
 
 static Json our_plugin_in(Json plugins)
@@ -53,6 +59,9 @@ const HostSettings claude_settings = {
     .off_switches = "disableAllHooks=true allowManagedHooksOnly=true",
     .spare_managed = "allowManagedHooksOnly",
     .rejects_comments = true,
+    .oldest = "2.1.96",
+    .older_break = true,
+    .closed_since = "2.1.295",
     .closed_by = "onFailure",
     .takes_args = true,
     .entry = entry,

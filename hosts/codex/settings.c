@@ -12,7 +12,7 @@ static Str entry(Arena *arena, const EntryRequest *request)
     return arena_format(
         arena, "{\"hooks\": [{\"type\": \"command\", \"command\": %s, \"timeout\": %d%s}]}",
         request->command, exits ? EXIT_TIMEOUT_S : request->seconds,
-        request->gates ? ", \"onFailure\": \"block\"" : "");
+        request->asks_to_close ? ", \"onFailure\": \"block\"" : "");
 }
 
 /* Whether the text has these tokens in a row. */
@@ -73,6 +73,8 @@ const HostSettings codex_settings = {
         "(?:codex_)?hooks\\b|\\s--ignore-user-config\\b",
     .rejects_comments = true,
     .rejects_bom = true,
+    .oldest = "0.144.1",
+    .closed_since = "0.177.3",
     .closed_by = "onFailure",
     .caution = "Codex skips new hooks until you trust them: start it and run /hooks.",
     .entry = entry,

@@ -1,8 +1,12 @@
 /* Copilot's settings. */
 #include "hosts/registration.h"
 
+/* `exec` saves starting a shell, but the cloud agent, which reads a project's file, ignores it. */
 static Str entry(Arena *arena, const EntryRequest *request)
 {
+    if (request->installation->scope == SCOPE_PROJECT)
+        return arena_format(arena, "{\"type\": \"command\", \"bash\": %s, \"timeoutSec\": %d}",
+                            request->command, request->seconds);
     return arena_format(
         arena,
         "{\"type\": \"command\", \"exec\": %s, \"args\": [\"--host\", \"copilot\"], "
@@ -20,6 +24,7 @@ const HostSettings copilot_settings = {
                ".github/copilot/settings.json .github/copilot/settings.local.json",
     .off_switches = "disableAllHooks=true",
     .off_arguments = "\\s--config-dir\\b",
+    .oldest = "1.0.102",
     .has_version = true,
     .entry = entry,
 };

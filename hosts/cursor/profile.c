@@ -19,6 +19,7 @@ static const HostEvent events[] = {
     {"beforeShellExecution", .kind = EVENT_CALL, .unwanted = true},
     {"beforeMCPExecution", .kind = EVENT_CALL, .unwanted = true},
     {"beforeReadFile", .kind = EVENT_CALL, .unwanted = true},
+    {"beforeTabFileRead", .kind = EVENT_CALL, .unwanted = true},
     {"afterShellExecution", .kind = EVENT_RESULT, .unwanted = true},
     {"afterMCPExecution", .kind = EVENT_RESULT, .unwanted = true},
     {"afterFileEdit", .kind = EVENT_RESULT, .unwanted = true},
@@ -63,7 +64,11 @@ static void read_event(Arena *arena, const Payload *payload, Event *event)
         (payload_has(payload, "command") || payload_has(payload, "file_path")))
         read_bare_call(arena, payload, event);
     else if (str_ends(event->host_event, STR("MCPExecution")) && event->call.tool.len)
-        event->call.tool = tool_mcp_name(arena, STR("unknown"), event->call.host_tool);
+        event->call.tool = tool_mcp_name(arena,
+                                         payload_has(payload, "mcp_server_name")
+                                             ? payload_text(arena, payload, "mcp_server_name")
+                                             : STR("unknown"),
+                                         event->call.host_tool);
     event->continued |= json_int(payload_get(payload, "loop_count"), 0) > 0;
     if (event->kind == EVENT_STOP && str_in(event->cause, "aborted error"))
         event->kind = str_is(event->cause, "error") ? EVENT_STOP_FAILURE : EVENT_INTERRUPT;
@@ -87,10 +92,15 @@ static void read_result(Arena *arena, const ToolCall *call, ToolResult *result)
         result->status = RESULT_ERROR;
 }
 
-/* It goes on from a stop only if told so in JSON. */
+/* The editor takes silence from a hook that could object for a failure. It goes on from a stop
+ * only if told so in JSON. */
 static int put_reply(Buf *out, const Event *event, const Reply *reply)
 {
     if (reply->kind != REPLY_BLOCK) {
+        if (event->kind == EVENT_CALL || event->kind == EVENT_AGENT_START)
+            json_put_text(out, "permission", "allow");
+        if (event->kind == EVENT_PROMPT)
+            json_put_bool(out, "continue", true);
         json_put_some(out, "additional_context", reply->context);
         return 0;
     }
@@ -120,7 +130,7 @@ const HostProfile host_cursor = {
     .read_event = read_event,
     .tools = {.names = "Shell=Bash Task=Agent StrReplace=Edit",
               .fields = "Read,Write,Edit,Delete:path=file_path Write:contents=content",
-              .folders = "Shell=working_directory",
+              .folders = "Shell=working_directory Shell=cwd",
               .read_call = read_call,
               .read_result = read_result},
     .put_reply = put_reply,

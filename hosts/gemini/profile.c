@@ -3,6 +3,7 @@
 #include "base/system/path.h"
 #include "base/system/places.h"
 #include "hosts/payload.h"
+#include "hosts/reply.h"
 #include "hosts/result.h"
 #include "hosts/tools.h"
 
@@ -90,6 +91,17 @@ static void read_result(Arena *arena, const ToolCall *call, ToolResult *result)
     result->output = shell ? without_tags(arena, seen) : seen;
 }
 
+/* Status 2 blocks too, but Gemini then tells the user that the hook failed. That is left for a
+ * payload that could not be read. */
+static int put_reply(Buf *out, const Event *event, const Reply *reply)
+{
+    if (reply->kind != REPLY_BLOCK || !event->session.len)
+        return reply_put_neutral(out, event, reply);
+    json_put_text(out, "decision", "deny");
+    json_put_str(out, "reason", str_trim(reply_lines(out->arena, reply)));
+    return 0;
+}
+
 const HostProfile host_gemini = {
     .name = "gemini",
     .title = "Gemini CLI",
@@ -98,7 +110,8 @@ const HostProfile host_gemini = {
     .resume = "gemini --resume",
     .abilities = HOST_TELLS_AFTER | HOST_TELLS_AT_PROMPTS | HOST_SHOWS_LINE,
     .variables = {.project = "CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR",
-                  .switches = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"},
+                  .switches = "GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH "
+                              "GEMINI_RESTRICTED_MODE"},
     .events = events,
     .members = "prompt_response=last_assistant_message",
     .recognise = recognise,
@@ -113,6 +126,7 @@ const HostProfile host_gemini = {
               .folders = "run_shell_command=dir_path",
               .read_call = read_call,
               .read_result = read_result},
+    .put_reply = put_reply,
     .settings = &gemini_settings,
     .transcripts = &gemini_transcripts,
 };

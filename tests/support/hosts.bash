@@ -13,15 +13,28 @@ source "$ROOT/tests/support/tools.bash"
 # More NAME=VALUE settings for the host's otherwise empty environment; a command to run it under.
 HOST_ENV=() HOST_WRAPPER=()
 
+# HOST_VERSION picks another than the usual one.
 host_program() {
     local folder machine
     machine=$(node -p 'process.platform + "-" + process.arch') || return
     case $1 in
     claude)
-        folder=$(npm_tool @anthropic-ai/claude-code@2.1.358) &&
-            echo "$folder/node_modules/@anthropic-ai/claude-code-$machine/claude"
+        folder=$(npm_tool "@anthropic-ai/claude-code@${HOST_VERSION:-2.1.358}")/node_modules || return
+        # The old ones are scripts for Node.
+        if [[ -d $folder/@anthropic-ai/claude-code-$machine ]]; then
+            echo "$folder/@anthropic-ai/claude-code-$machine/claude"
+        else
+            echo "$folder/.bin/claude"
+        fi
         ;;
-    codex) folder=$(npm_tool @openai/codex@0.177.3) && echo "$folder/node_modules/.bin/codex" ;;
+    codex)
+        folder=$(npm_tool "@openai/codex@${HOST_VERSION:-0.177.3}") &&
+            echo "$folder/node_modules/.bin/codex"
+        ;;
+    opencode)
+        folder=$(npm_tool "opencode-ai@${HOST_VERSION:-1.19.5}") &&
+            echo "$folder/node_modules/opencode-$machine/bin/opencode"
+        ;;
     gemini) folder=$(npm_tool @google/gemini-cli@0.72.0) && echo "$folder/node_modules/.bin/gemini" ;;
     copilot)
         folder=$(npm_tool @github/copilot@1.0.102) &&
@@ -123,6 +136,15 @@ start_copilot() {
         -p "$1" --allow-all-tools --output-format json "${@:2}"
 }
 
+# Offline, it gives up at once on fetching the types for plugins.
+start_opencode() {
+    local provider="{\"anthropic\": {\"options\": {\"baseURL\": \"$MODEL_URL/opencode\", \"apiKey\": \"dummy\"}}}"
+    in_host opencode OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_AUTOUPDATE=1 \
+        npm_config_offline=true PWD="$PWD" \
+        OPENCODE_CONFIG_CONTENT="{\"provider\": $provider, \"permission\": \"allow\", \"snapshot\": false}" \
+        -- run --format json -m anthropic/claude-sonnet-4-5 "${@:2}" "$1"
+}
+
 # run_host HOST PROMPT [ARGUMENT...]: one unattended run, whose output is kept in $HOST_OUTPUT.
 run_host() {
     HOST_OUTPUT=$BATS_TEST_TMPDIR/host.out
@@ -130,7 +152,7 @@ run_host() {
         tail -c 2000 "$HOST_OUTPUT" "$HOST_OUTPUT.err" >&2
         return 1
     }
-    SESSION=$(jq -Rnr '[inputs | fromjson? | objects | .session_id // .thread_id // .sessionId |
-        strings] | last' "$HOST_OUTPUT")
+    SESSION=$(jq -Rnr '[inputs | fromjson? | objects | .session_id // .thread_id // .sessionId //
+        .sessionID | strings] | last' "$HOST_OUTPUT")
     export SESSION
 }

@@ -1,3 +1,4 @@
+#include "base/text/regex.h"
 #include "hosts/registration.h"
 #include "hosts/reply.h"
 #include "hosts/result.h"
@@ -125,8 +126,47 @@ TEST(every_host_is_stopped_by_status_two_and_a_reason)
             CHECK(str_contains(reply.out, STR("\"deny\"")) ==
                   str_in(host_name(*host), "copilot cursor"));
             reply = reply_render(arena, &event, &(Reply){0});
-            CHECK(reply.status == 0 && !reply.out.len && !reply.err.len);
+            CHECK(reply.status == 0 && !reply.err.len);
+            CHECK((reply.out.len > 0) == (*host == HOST(cursor)));
         }
+}
+
+TEST(every_profile_agrees_with_itself)
+{
+    for (const Host *each = all_hosts; *each; each++) {
+        Host host = *each;
+        check_context(host_name(host));
+        CHECK(host_from_name(host_name(host)) == host);
+        CHECK(str_contains(str_from(host_choices), host_name(host)));
+        CHECK(str_contains(str_from(host_choices_to_import), host_name(host)) ==
+              !!host->transcripts);
+        if (!CHECK(str_contains(str_from(host_choices_to_install), host_name(host)) ==
+                   !!host->settings) ||
+            !host->settings)
+            continue;
+        CHECK(host->events[0].kind == EVENT_CALL);
+        if (host->settings->off_arguments)
+            CHECK(
+                regex_compile(arena, str_from(host->settings->off_arguments), REGEX_SEARCH, NULL));
+        for (Scope scope = SCOPE_USER; scope <= SCOPE_MANAGED; scope++) {
+            Str file = settings_file(arena, host, scope, STR("/p")), text, plain;
+            Json root;
+            CHECK(!file.len || settings_host(file, NULL));
+            CHECK(registration_add(arena, &(Installation){host, scope, .folder = STR("/a b")},
+                                   STR(""), &text, NULL));
+            CHECK(settings_hold_hooks(text) && !settings_disable_hooks(text));
+            CHECK(settings_parse(arena, registration_json(text), &plain, &root, NULL));
+            CHECK_INT(registration_find(arena, root).count,
+                      registration_wanted(arena, host, STR("")).count);
+        }
+    }
+}
+
+TEST(versions_are_compared_by_their_numbers)
+{
+    CHECK(version_is_before(STR("2.1.96"), "2.1.139") && version_is_before(STR("2.1"), "2.1.1"));
+    CHECK(!version_is_before(STR("2.1.139"), "2.1.139") && !version_is_before(STR("3.0"), "2.9.9"));
+    CHECK(!version_is_before(STR(""), "1") && !version_is_before(STR("1"), NULL));
 }
 
 TEST(only_claude_code_is_asked_or_given_a_new_input)
