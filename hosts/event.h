@@ -39,6 +39,7 @@ typedef struct Event {
     EventKind kind;
     Str host_event;
     Json payload;
+    bool guessed;    /* the hook was not told this host, and knew it by the payload */
     bool borrowed;   /* delivered through another host's settings, so perhaps a second time */
     int64_t sent_ms; /* the host's own time for the event; 0 if not told */
 

@@ -60,7 +60,8 @@ static int64_t next_number(Str *version)
 
 bool version_is_before(Str version, const char *other)
 {
-    for (Str rest = str_from(other); version.len && rest.len;) {
+    bool known = version.len > 0;
+    for (Str rest = str_from(other); known && rest.len;) {
         int64_t own = next_number(&version), theirs = next_number(&rest);
         if (own != theirs)
             return own < theirs;

@@ -26,8 +26,7 @@ typedef enum {
     HOST_SHOWS_ALERT = 1 << 6,      /* it passes a desktop notice on to the terminal */
     HOST_REPLACES_INPUT = 1 << 7,   /* it takes a new input without granting the call */
     HOST_REPLACES_OUTPUT = 1 << 8,
-    HOST_REPORTS_SETTINGS = 1 << 9, /* it sends EVENT_CONFIG_CHANGE, and takes no for an answer */
-    HOST_HIDES_TYPING = 1 << 10     /* what is typed into a started program reaches no hook */
+    HOST_REPORTS_SETTINGS = 1 << 9 /* it sends EVENT_CONFIG_CHANGE, and takes no for an answer */
 } HostAbility;
 
 typedef enum {

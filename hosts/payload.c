@@ -102,6 +102,7 @@ Payload payload_read(Arena *arena, Hook hook, Event *event)
                 (PayloadMember){json_string(arena, at.key), at.value};
     Host named = event->host;
     event->host = sender(&payload, named);
+    event->guessed = event->host != named;
     event->borrowed = share_settings(event->host, named);
     for (size_t i = 0; event->host->members && i < payload.members.count; i++) {
         Str ours = words_rename(event->host->members, payload.members.items[i].name);

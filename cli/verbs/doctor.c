@@ -79,7 +79,7 @@ static int run(Invocation *invocation)
     if (!json && counts[HEALTH_FAIL])
         printf("\n%s to cure.\n", words_count(arena, counts[HEALTH_FAIL], "problem").ptr);
     else if (!json)
-        puts(counts[HEALTH_WARN] ? "\nThe hooks work; see the warnings." : "\nThe hooks work.");
+        puts(counts[HEALTH_WARN] ? "\nNothing failed, but see the warnings." : "\nThe hooks work.");
     return counts[HEALTH_FAIL] ? EXIT_FOUND : EXIT_FINE;
 }
 
@@ -89,7 +89,8 @@ const Verb verb_doctor = {
     .operands = "[HOST...]",
     .summary = "prove that the hooks work, and say how to cure what does not",
     .description =
-        "For each host: are the hooks registered, enabled and trusted, is a harmless canary denied "
+        "For each host: is its version known to work, are the hooks registered, enabled and "
+        "trusted, is a harmless canary denied "
         "through the very command in its settings, and how long does a call take. Then: is the "
         "policy valid, does one lie unread under a slightly wrong name, is the disk writable and "
         "how fast does it fill, is the anchor fresh, did a review at a session's end fail, and did "

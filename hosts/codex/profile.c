@@ -108,8 +108,7 @@ const HostProfile host_codex = {
     .provider = "openai",
     .programs = "codex",
     .resume = "codex resume",
-    .abilities = HOST_TELLS_BEFORE | HOST_TELLS_AFTER | HOST_TELLS_AT_PROMPTS | HOST_SHOWS_LINE |
-                 HOST_HIDES_TYPING,
+    .abilities = HOST_TELLS_BEFORE | HOST_TELLS_AFTER | HOST_TELLS_AT_PROMPTS | HOST_SHOWS_LINE,
     .events = events,
     .recognise = recognise,
     .read_event = read_event,

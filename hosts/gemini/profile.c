@@ -92,10 +92,10 @@ static void read_result(Arena *arena, const ToolCall *call, ToolResult *result)
 }
 
 /* Status 2 blocks too, but Gemini then tells the user that the hook failed. That is left for a
- * payload that could not be read. */
+ * payload that could not be read, and for a caller that names no host and so goes by the status. */
 static int put_reply(Buf *out, const Event *event, const Reply *reply)
 {
-    if (reply->kind != REPLY_BLOCK || !event->session.len)
+    if (reply->kind != REPLY_BLOCK || !event->session.len || event->guessed)
         return reply_put_neutral(out, event, reply);
     json_put_text(out, "decision", "deny");
     json_put_str(out, "reason", str_trim(reply_lines(out->arena, reply)));

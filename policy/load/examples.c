@@ -61,7 +61,9 @@ static ToolCall call_for(Arena *arena, const Policy *policy, Json rule, const Ru
         tool = tool_for(arena, policy, rule, likely_tool(rule, tried->entry, text));
     if (json_kind(input) != JSON_OBJECT)
         input = is_map ? example : input_of_text(arena, rule, tool, text);
-    return (ToolCall){.tool = tool, .input = input};
+    return (ToolCall){.tool = tool,
+                      .input = input,
+                      .host = host_from_name(json_get_string(arena, example, "host"))};
 }
 
 /* Unquoted, `git commit -m "fix: a"` is a map to YAML, and would pass whatever the rule says. */

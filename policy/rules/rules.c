@@ -7,7 +7,8 @@
 #include "policy/schema/value.h"
 
 #define RULE_KEYS                                                                                  \
-    "id action reason instead tool operation agent cwd input program command canonical unless "    \
+    "id action reason instead tool operation agent host cwd input program command canonical "      \
+    "unless "                                                                                      \
     "script path "                                                                                 \
     "path_unless branch"
 enum {
@@ -18,6 +19,7 @@ enum {
     TOOL,
     OPERATION,
     AGENT,
+    HOST,
     CWD,
     INPUT,
     PROGRAM,
@@ -234,7 +236,9 @@ static bool try_rule(Matcher *matcher, const PolicyFile *source, const RuleEntry
         return true;
     Rule rule = {.source = source, .entry = entry};
     json_pick(image_json(source->image, entry->definition), RULE_KEYS, rule.keys);
-    if (matches_agent(matcher, &rule) && matches_some_call(matcher, &rule)) {
+    if (matches_agent(matcher, &rule) &&
+        holds(matcher, rule.keys[HOST], REGEX_WHOLE, host_name(matcher->subject->call->host)) &&
+        matches_some_call(matcher, &rule)) {
         if (entry->on_paths)
             try_paths(matcher, &rule);
         else if (entry->on_commands)

@@ -77,6 +77,10 @@ const Key core_keys[] = {
     {.path = "rules.agent",
      .type = KEY_REGEX,
      .help = "Must match the whole of the agent's id (main for the main one) or of its type."},
+    {.path = "rules.host",
+     .type = KEY_REGEX,
+     .help = "Must match the whole of the host's name, as --host takes it. An example names its "
+             "host in `host`."},
     {.path = "rules.cwd",
      .type = KEY_REGEX,
      .help = "On the folder where the call or the command runs."},

@@ -126,7 +126,7 @@ static bool lint_tool(Document *document, const YamlNode *node, Json rule, Error
 
 static bool lint_conditions(const Document *document, const YamlNode *node, Json rule, Error *error)
 {
-    if (!rule_has_any(rule, "tool operation agent cwd input traits without " RULE_COMMAND_KEYS
+    if (!rule_has_any(rule, "tool operation agent host cwd input traits without " RULE_COMMAND_KEYS
                             " " RULE_PATH_KEYS))
         return refuse(document, node, "",
                       "the rule has no condition; give it a tool, command, path or input", error);

@@ -18,9 +18,10 @@ finds() {
 
 @test "a fresh install is healthy on every host that needs no trust, and the ledger stays empty" {
     hooktally install gemini copilot cursor --bin-dir ~/"it's here"
-    run -0 hooktally doctor --json claude gemini copilot cursor
+    GEMINI_CLI_TRUST_WORKSPACE=true run -0 hooktally doctor --json claude gemini copilot cursor
     same "$(jq -r 'select(.check == "canary") | .status' <<<"$output" | paste -sd' ')" 'ok ok ok ok'
-    same "$(jq -r 'select(.status != "ok" and .check != "latency") | .check' <<<"$output")" anchor
+    same "$(jq -r 'select(.status != "ok" and .check != "latency") | .check' <<<"$output" | xargs)" \
+        'version anchor'
     same "$(jq -s 'map(.microseconds | numbers) | length == 4 and min > 0' <<<"$output")" true
     test ! -e "$HOOKTALLY_HOME/sessions"
 }

@@ -86,6 +86,13 @@ vscode() {
         'human human notification notification notification'
 }
 
+@test "Codex: a shell that it could type into is flagged, there alone" {
+    payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"bash"}' | hooktally-pre --host codex
+    same "$(last_record '"\(.decision) \(.rules[0])"')" 'flag codex.bare-shell'
+    pre_bash bash
+    same "$(last_record .decision)" pass
+}
+
 @test "Gemini: a denial is an answer and not a failure" {
     payload BeforeTool '"tool_name":"run_shell_command","tool_input":{"command":"rm -rf ~"}' >~/call
     same "$(hooktally-pre --host gemini <~/call | jq -r .decision)" deny
