@@ -56,7 +56,7 @@ static void add_answer(Buf *out, const Answer *each)
 
 void answers_tell_agent(HookRun *run)
 {
-    if (!str_in(run->event.agent, "main unknown"))
+    if (!reply_carries_context(&run->event) || !str_in(run->event.agent, "main unknown"))
         return;
     AnswerList answers = approvals_untold(run->session, run->arena, clock_now_ms());
     Buf text = buf_new(run->arena);
@@ -84,9 +84,10 @@ void answers_ask_user(HookRun *run)
             buf_format(&tickets, "%s%.*s (%s)", tickets.len ? ", " : "",
                        STR_ARG(ticket_of(arena, call)), subject_of(arena, call).ptr);
     }
-    if (tickets.len)
-        reply_tell_user(run, arena_format(arena,
-                                          "hooktally: waiting for your answer: %s. "
-                                          "Run `hooktally queue` in a terminal.",
-                                          buf_str(&tickets).ptr));
+    if (tickets.len == 0)
+        return;
+    Str line = arena_format(arena, "Waiting for your answer: %s", buf_str(&tickets).ptr);
+    reply_tell_user(
+        run, arena_format(arena, "hooktally: %s. Run `hooktally queue` in a terminal.", line.ptr));
+    notify_desktop(run, line);
 }

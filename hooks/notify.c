@@ -25,6 +25,14 @@ static Str with_place(HookRun *run, Str message)
                         branch.len ? " on " : "", STR_ARG(branch), STR_ARG(message));
 }
 
+/* OSC 9 is the notice that most terminals know, and the others pass over it. */
+void notify_desktop(HookRun *run, Str message)
+{
+    if (run->event.can_ask)
+        run->reply.alert = arena_format(run->arena, "\033]9;hooktally: %s\a",
+                                        shortened(run, with_place(run, message)).ptr);
+}
+
 typedef struct {
     HookRun *run;
     Detached program;
@@ -77,6 +85,9 @@ void notify(HookRun *run, const Notice *notice)
     Str command = json_string(run->arena, policy_setting(run->policy, "notify"));
     if (command.len)
         run_command(run, command, notice);
+    /* A host announces its own prompts. */
+    if (notice->event != NOTICE_WAITING)
+        notify_desktop(run, notice->message);
 }
 
 static void add_paragraph(Arena *arena, Str *text, Str more)

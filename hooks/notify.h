@@ -22,6 +22,8 @@ typedef struct {
 
 /* Starts the `notify` command, detached, and asks the host for a desktop notice. */
 void notify(HookRun *run, const Notice *notice);
+/* The desktop notice alone. */
+void notify_desktop(HookRun *run, Str message);
 
 /* These add to what the reply says already. */
 void reply_tell_user(HookRun *run, Str line);

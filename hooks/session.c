@@ -1,6 +1,7 @@
 /* hooktally-session: records a session's start and end, its prompts and its compactions, and keeps
  * a settings change from switching the hooks off. */
 #include "base/system/clock.h"
+#include "hooks/answers.h"
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
 #include "hooks/transcripts.h"
@@ -10,6 +11,7 @@ static void record_start(HookRun *run)
 {
     hook_record_start(run);
     claims_brief(run);
+    answers_tell_agent(run);
     if (host_can(run->event.host, HOST_REPORTS_SETTINGS))
         protect_note_session(run->arena, run->event.host, run->home->path,
                              run->event.project_folder.len ? run->event.project_folder
@@ -36,6 +38,7 @@ static void record_prompt(HookRun *run)
     json_put_str(&draft.head, "origin", prompt_origin_name(run->event.origin));
     json_put_str(&draft.body, "text", run->event.text);
     hook_record(run, &draft);
+    answers_tell_agent(run);
 }
 
 /* The change is refused whether or not that can be recorded. */

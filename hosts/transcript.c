@@ -15,6 +15,14 @@ Entry *reading_add(Reading *reading, TranscriptEntryKind kind)
     return entry;
 }
 
+void reading_set_usage(Reading *reading, Str id, Usage usage, bool input_is_whole)
+{
+    int64_t cached = input_is_whole ? usage.of[USAGE_CACHE_READ] + usage.of[USAGE_CACHE_WRITE] : 0;
+    usage.of[USAGE_INPUT] = usage.of[USAGE_INPUT] > cached ? usage.of[USAGE_INPUT] - cached : 0;
+    reading->common.usage = usage;
+    reading->common.usage_id = usage_tokens(&usage) ? id : STR("");
+}
+
 Entry *reading_add_text(Reading *reading, TranscriptEntryKind kind, Str text)
 {
     Entry *entry = reading_add(reading, str_trim(text).len ? kind : ENTRY_BOOKKEEPING);

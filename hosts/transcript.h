@@ -7,6 +7,7 @@
 
 #include "base/system/lines.h"
 #include "hosts/event.h"
+#include "hosts/usage.h"
 
 enum { TRANSCRIPT_LINE_LIMIT = 128 << 20 };
 
@@ -43,6 +44,10 @@ typedef enum {
     ENTRY_CORRUPT
 } TranscriptEntryKind;
 
+/* The `type` of a context entry which says that the turn was cut short. */
+#define CONTEXT_FAILURE "failure"
+#define CONTEXT_INTERRUPT "interrupt"
+
 typedef enum { RAN_UNKNOWN, RAN_YES, RAN_NO } Ran;
 
 typedef struct {
@@ -61,6 +66,12 @@ typedef struct {
     int64_t time_ms;
     Str cwd, model;
     Str reply; /* the model's reply that it belongs to, where the host tells */
+
+    /* An entry of any kind may carry a reply's tokens, or the host's running total of a model's
+     * cost. Under one id, later counts include the earlier ones. */
+    Str usage_id;
+    Usage usage;
+    bool names_model; /* `model` holds for the agent's later usage, which will name none */
 
     Str agent;         /* empty for a sub-agent that the entry does not name */
     const char *basis; /* "file", "entry" or "chain" */

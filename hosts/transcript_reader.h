@@ -20,6 +20,9 @@ Entry *reading_add_text(Reading *reading, TranscriptEntryKind kind, Str text);
 Entry *reading_add_prompt(Reading *reading, Str text, PromptOrigin origin);
 Entry *reading_add_call(Reading *reading, Str id, Str host_tool, Json input);
 Entry *reading_add_result(Reading *reading, Str id, Json response);
+/* Puts a reply's tokens on the entries that are added next. `input_is_whole` says that the host's
+ * count of input includes what was read from the cache or written to it. */
+void reading_set_usage(Reading *reading, Str id, Usage usage, bool input_is_whole);
 static inline Str reading_get(Reading *reading, Json object, const char *key)
 {
     return json_get_string(reading->arena, object, key);

@@ -18,6 +18,10 @@
 #define GENAI_CALL_ID "gen_ai.tool.call.id"
 #define GENAI_CALL_ARGUMENTS "gen_ai.tool.call.arguments"
 #define GENAI_CALL_RESULT "gen_ai.tool.call.result"
+#define GENAI_INPUT_TOKENS "gen_ai.usage.input_tokens"
+#define GENAI_OUTPUT_TOKENS "gen_ai.usage.output_tokens"
+#define GENAI_CACHE_READ "gen_ai.usage.cache_read.input_tokens"
+#define GENAI_CACHE_WRITE "gen_ai.usage.cache_creation.input_tokens"
 #define GENAI_INVOKE_AGENT "invoke_agent"
 #define GENAI_EXECUTE_TOOL "execute_tool"
 
@@ -139,6 +143,32 @@ static Str provider_of(Str name)
     return host && host->provider ? str_from(host->provider) : name.len ? name : STR("unknown");
 }
 
+static void put_count(Buf *out, const char *key, int64_t count)
+{
+    Str digits = arena_format(out->arena, "%" PRId64, count);
+    if (count)
+        put_value(out, str_from(key), (Json){digits.ptr, digits.len});
+}
+
+/* A run's are under our own names, so that a receiver does not count its agents' tokens twice. */
+static void put_usage(Buf *out, const OtelSpan *span)
+{
+    const int64_t *of = span->usage.of;
+    if (span->kind == SPAN_SESSION) {
+        put_count(out, "hooktally.usage_input_tokens", of[USAGE_INPUT]);
+        put_count(out, "hooktally.usage_output_tokens", of[USAGE_OUTPUT]);
+        put_count(out, "hooktally.usage_cache_read_tokens", of[USAGE_CACHE_READ]);
+        put_count(out, "hooktally.usage_cache_write_tokens", of[USAGE_CACHE_WRITE]);
+        put_count(out, "hooktally.usage_cost_microusd", of[USAGE_COST]);
+        return;
+    }
+    /* OpenTelemetry's input includes the cache. */
+    put_count(out, GENAI_INPUT_TOKENS, usage_tokens(&span->usage) - of[USAGE_OUTPUT]);
+    put_count(out, GENAI_OUTPUT_TOKENS, of[USAGE_OUTPUT]);
+    put_count(out, GENAI_CACHE_READ, of[USAGE_CACHE_READ]);
+    put_count(out, GENAI_CACHE_WRITE, of[USAGE_CACHE_WRITE]);
+}
+
 /* Each of these adds its attributes and returns the span's name. */
 static Str describe_agent(Buf *out, const Exported *session, const OtelSpan *span)
 {
@@ -225,6 +255,7 @@ bool encode_span(Buf *out, const Exported *session, const OtelSpan *span, Error 
                span->kind == SPAN_TOOL
                    ? "v ts kind session tool call body"
                    : "v ts kind event session agent tool call decision outcome rules body summary");
+    put_usage(out, span);
     if (!span->closed_at)
         put_value(out, STR("hooktally.open"), JSON_LITERAL("true"));
     json_close_array(out);

@@ -111,6 +111,16 @@ static void attach_agents(const Tracer *tracer)
     }
 }
 
+static OtelSpan *count_usage(Tracer *tracer, const Record *record)
+{
+    Usage usage = usage_read(record_head(record, "usage"));
+    OtelSpan *agent = usage.of[USAGE_COST] ? NULL : find(&tracer->agents, record->agent);
+    usage_add(&tracer->run->usage, &usage);
+    if (agent)
+        usage_add(&agent->usage, &usage);
+    return agent ? agent : tracer->run;
+}
+
 static bool is_activity(const Record *record)
 {
     return !str_is(record->source, "cli") &&
@@ -129,6 +139,8 @@ static OtelSpan *place(Tracer *tracer, const Record *record)
     if (is_session && str_is(record->event, "end"))
         for (; tracer->settled < tracer->all.count; tracer->settled++)
             close_span(tracer, tracer->all.items[tracer->settled], record->seq);
+    if (record_is(record, KIND_DETAIL) && str_is(record->event, "usage"))
+        return count_usage(tracer, record);
     if (!is_activity(record)) {
         OtelSpan *call = find(&tracer->calls, record->call);
         return call ? call : tracer->run;

@@ -7,6 +7,7 @@
 
 #include "audit/verify/source.h"
 #include "base/hash.h"
+#include "hosts/usage.h"
 #include "ledger/record.h"
 
 enum { TRACE_ID_LENGTH = 32, SPAN_ID_LENGTH = 16 };
@@ -23,6 +24,7 @@ struct OtelSpan {
     int64_t result;    /* of a call's result; 0 if it has none */
     int64_t closed_at; /* of the record after which nothing could change it; 0 while open */
     bool failed;
+    Usage usage; /* of a run, or of an agent by itself; a cost is one that the host stated */
     /* Of an agent. */
     Str agent, type, parent_agent, spawning_call;
 };

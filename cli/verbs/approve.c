@@ -2,11 +2,13 @@
 #include <stdio.h>
 
 #include "base/system/clock.h"
+#include "base/text/text.h"
 #include "cli/gate/always.h"
 #include "cli/gate/answers.h"
 #include "cli/grant.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
+#include "cli/views/select.h"
 
 static bool read_lifetime(const Invocation *invocation, const Policy *policy, int64_t *duration_ms,
                           Error *error)
@@ -57,6 +59,27 @@ static bool record_approvals(const Invocation *invocation, Home *home, const Tic
     return true;
 }
 
+/* One command for each session, where its host has one and the session has ended. */
+static void print_resumptions(const Invocation *invocation, const TicketList *tickets)
+{
+    Arena *arena = invocation->arena;
+    Map seen = map_new(arena);
+    for (size_t i = 0; i < tickets->count; i++) {
+        const Record *call = &tickets->items[i].call;
+        Host host = host_from_name(call->host);
+        Summary session = {0};
+        if (map_put(&seen, call->session)->number++ || !host || !host->resume ||
+            !source_find(arena, select_home(invocation), call->session, &session.stored) ||
+            !summary_read(arena, &session, NULL) ||
+            !(session.numbers.closed || summary_ending(&session) == ENDING_DIED))
+            continue;
+        Str command =
+            arena_format(arena, "cd %s && %s %s", text_shell_quote(arena, session.cwd).ptr,
+                         host->resume, text_shell_quote(arena, call->session).ptr);
+        printf("To resume it: %s\n", styled(arena, STYLE_NAME, text_visible(arena, command)));
+    }
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -89,6 +112,7 @@ static int run(Invocation *invocation)
            always && !option_given(invocation, "for") ? "from now on" : "for ",
            always && !option_given(invocation, "for") ? ""
                                                       : words_duration(arena, lifetime_ms).ptr);
+    print_resumptions(invocation, &tickets);
     return EXIT_FINE;
 }
 

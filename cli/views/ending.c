@@ -2,6 +2,7 @@
 
 #include "base/system/clock.h"
 #include "base/system/running.h"
+#include "hosts/transcript.h"
 
 /* Hosts give a command ten minutes at most. A prompt can wait over a weekend. */
 #define LONGEST_WORK_MS HOUR_MS
@@ -73,21 +74,27 @@ static void take_call(TurnState *turn, const Record *record)
         set(turn, ENDING_RUNNING, record);
 }
 
-static void take_detail(TurnState *turn, const Record *record)
+static void take_permission(TurnState *turn, const Record *record)
 {
-    if (str_is(record->event, "permission")) {
-        if (turn->ending != ENDING_WAITING &&
-            json_is(json_get(record_body(record), "host_event"), "PermissionRequest"))
-            start_waiting(turn, record);
-    } else if (str_is(record->event, "context") && is_main(record)) {
-        Json cause = json_get(record_body(record), "type");
-        if (json_is(cause, "failure") || json_is(cause, "interrupt"))
-            set(turn, json_is(cause, "failure") ? ENDING_FAILED : ENDING_INTERRUPTED, record);
-    }
+    if (turn->ending != ENDING_WAITING &&
+        json_is(json_get(record_body(record), "host_event"), "PermissionRequest"))
+        start_waiting(turn, record);
+}
+
+/* Some hosts tell no hook that a turn was cut short, but write it in the transcript. */
+static void take_context(TurnState *turn, const Record *record)
+{
+    Json type = json_get(record_body(record), "type");
+    if (json_is(type, CONTEXT_FAILURE))
+        set(turn, ENDING_FAILED, record);
+    else if (json_is(type, CONTEXT_INTERRUPT))
+        set(turn, ENDING_INTERRUPTED, record);
 }
 
 void turn_take(TurnState *turn, const Record *record)
 {
+    if (str_is(record->event, "context") && is_main(record) && is_under_way(turn))
+        take_context(turn, record);
     bool is_hooks = str_is(record->source, "hook");
     if (!is_hooks && (turn->hooked || !str_is(record->source, "transcript")))
         return;
@@ -96,8 +103,8 @@ void turn_take(TurnState *turn, const Record *record)
         take_call(turn, record);
     else if (record_is(record, KIND_SESSION))
         take_session(turn, record);
-    else if (record_is(record, KIND_DETAIL))
-        take_detail(turn, record);
+    else if (record_is(record, KIND_DETAIL) && str_is(record->event, "permission"))
+        take_permission(turn, record);
     else if (record_is(record, KIND_AGENT) && str_is(record->event, "stop"))
         turn->background = 0;
     else if ((record_is(record, KIND_RESULT) && ends_waiting(turn, record)) ||

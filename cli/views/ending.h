@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     int64_t ending;     /* an Ending, as if the host were alive */
     int64_t seq;        /* of the record that made it so; 0 before the first turn */
-    int64_t hooked;     /* 1 once a hook has seen a turn: a transcript then only lags behind it */
+    int64_t hooked;     /* 1 once a hook has seen a turn: its transcript is then only a late copy */
     int64_t background; /* 1 while a sub-agent works on after the turn */
     uint64_t waiting_agent, waiting_call; /* hashes; the second is 0 if the prompt names no call */
     int64_t process, process_started, process_namespace; /* the host's; 0 if not told */

@@ -1,5 +1,6 @@
 /* Claude Code's transcripts, from 1.0 on. */
 #include "hosts/claude/transcript.h"
+#include "base/text/dollars.h"
 
 #include "base/system/path.h"
 #include "hosts/result.h"
@@ -72,6 +73,8 @@ static PromptOrigin origin_of(Json origin, bool meta, Str text)
 
 static void read_user_text(Reading *reading, const ClaudeLine *line, Str text)
 {
+    if (str_starts(text, STR("[Request interrupted by user")))
+        reading->common.type = STR(CONTEXT_INTERRUPT);
     if (json_is_true(line->summary))
         reading_add_text(reading, ENTRY_SUMMARY, text);
     else
@@ -183,10 +186,17 @@ static void read_block(Reading *reading, const ClaudeLine *line, Json block, Jso
 
 static void read_message(Reading *reading, const ClaudeLine *line)
 {
-    Json field[3];
-    json_pick(line->message, "content id model", field);
+    Json field[4];
+    json_pick(line->message, "content id model usage", field);
     reading->common.reply = json_raw_string(field[1]);
     reading->common.model = json_raw_string(field[2]);
+    reading_set_usage(reading,
+                      reading->common.reply.len ? reading->common.reply : reading->common.id,
+                      usage_pick(field[3], "input_tokens output_tokens cache_read_input_tokens "
+                                           "cache_creation_input_tokens"),
+                      false);
+    if (json_is_true(line->api_error))
+        reading->common.type = STR(CONTEXT_FAILURE);
     Json content = field[0];
     if (json_kind(content) == JSON_STRING && json_is(line->type, "user")) {
         read_user_text(reading, line, json_string(reading->arena, content));
@@ -240,6 +250,22 @@ static void read_progress(Reading *reading, const ClaudeLine *line)
                         .basis = "progress"};
 }
 
+/* Written as the host exits. The totals run from `startTime`, through resumptions and into forks.
+ */
+static void read_cost(Reading *reading, Json state)
+{
+    if (json_is_true(json_get(state, "hasUnknownModelCost")))
+        return;
+    for (JsonCursor at = json_each(json_get(state, "modelUsage")); json_next(&at);) {
+        Entry *entry = reading_add(reading, ENTRY_BOOKKEEPING);
+        entry->model = json_raw_string(at.key);
+        if (dollars_parse(json_source(json_get(at.value, "costUSD")), &entry->usage.of[USAGE_COST]))
+            entry->usage_id = arena_format(reading->arena, "cost:%lld:%.*s",
+                                           (long long)json_int(json_get(state, "startTime"), 0),
+                                           STR_ARG(entry->model));
+    }
+}
+
 static void read_agent(Reading *reading, const ClaudeLine *line)
 {
     Entry *common = &reading->common;
@@ -273,6 +299,8 @@ void claude_read(Reading *reading, Json object)
         read_system(reading, &line);
     else if (str_is(type, "progress"))
         read_progress(reading, &line);
+    else if (str_is(type, "cost-state"))
+        read_cost(reading, object);
     else if (!str_in(type, BOOKKEEPING_TYPES) && !str_starts(type, STR("api-request")))
         reading_add(reading, ENTRY_UNKNOWN);
 }

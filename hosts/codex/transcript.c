@@ -175,9 +175,38 @@ static void read_item(Reading *reading, Json item)
     }
 }
 
+/* The event is repeated with the same running total, which therefore names the reply. */
+static void read_tokens(Reading *reading, Json info)
+{
+    Str id = arena_format(reading->arena, "%.*s:%lld", STR_ARG(reading->transcript->thread),
+                          (long long)json_int(json_at(info, "total_token_usage.total_tokens"),
+                                              reading->common.offset));
+    reading_set_usage(
+        reading, id,
+        usage_pick(json_get(info, "last_token_usage"),
+                   "input_tokens output_tokens cached_input_tokens cache_write_input_tokens"),
+        true);
+}
+
+static void read_model(Reading *reading, Json context)
+{
+    reading->common.model = reading_get(reading, context, "model");
+    reading->common.names_model = true;
+}
+
 static void read_event(Reading *reading, Json event)
 {
-    if (str_is(reading->common.type, "item_completed"))
+    if (str_is(reading->common.type, "token_count"))
+        read_tokens(reading, json_get(event, "info"));
+    else if (str_is(reading->common.type, "turn_aborted"))
+        reading_add_text(reading, ENTRY_CONTEXT, reading_get(reading, event, "reason"))->type =
+            STR(CONTEXT_INTERRUPT);
+    else if (str_is(reading->common.type, "task_complete") &&
+             json_kind(json_get(event, "error")) == JSON_OBJECT)
+        reading_add_text(reading, ENTRY_CONTEXT,
+                         json_string(reading->arena, json_at(event, "error.message")))
+            ->type = STR(CONTEXT_FAILURE);
+    else if (str_is(reading->common.type, "item_completed"))
         read_item(reading, json_get(event, "item"));
     else if (str_is(reading->common.type, "collab_agent_spawn_end"))
         reading_add(reading, ENTRY_LINK)->link =
@@ -237,7 +266,9 @@ static void read_object(Reading *reading, Json object)
         read_event(reading, payload);
     else if (str_is(type, "compacted"))
         reading_add_text(reading, ENTRY_SUMMARY, reading_get(reading, payload, "message"));
-    else if (!str_is(type, "turn_context") && !str_in(type, BOOKKEEPING_TYPES))
+    else if (str_is(type, "turn_context"))
+        read_model(reading, payload);
+    else if (!str_in(type, BOOKKEEPING_TYPES))
         reading_add(reading, ENTRY_UNKNOWN);
 }
 

@@ -40,6 +40,14 @@ static void read_result(Reading *reading, Json data)
     }
 }
 
+static void read_tokens(Reading *reading, Json usage)
+{
+    reading->common.model = reading_get(reading, usage, "model");
+    reading_set_usage(
+        reading, reading->common.id,
+        usage_pick(usage, "inputTokens outputTokens cacheReadTokens cacheWriteTokens"), true);
+}
+
 static void read_object(Reading *reading, Json object)
 {
     enum { TYPE, DATA, ID, TIME, AGENT, FIELDS };
@@ -67,6 +75,11 @@ static void read_object(Reading *reading, Json object)
         read_result(reading, data);
     else if (str_is(type, "session.compaction_complete"))
         reading_add_text(reading, ENTRY_SUMMARY, reading_get(reading, data, "summaryContent"));
+    else if (str_is(type, "session.usage_record"))
+        read_tokens(reading, json_get(data, "usage"));
+    else if (str_is(type, "session.error"))
+        reading_add_text(reading, ENTRY_CONTEXT, reading_get(reading, data, "message"))->type =
+            STR(CONTEXT_FAILURE);
     else if (str_is(type, "subagent.started"))
         reading_add(reading, ENTRY_LINK)->link =
             (AgentLink){.agent = json_string(reading->arena, field[AGENT]),

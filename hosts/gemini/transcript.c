@@ -59,11 +59,19 @@ static void read_thoughts(Reading *reading, Json thoughts)
     }
 }
 
+static void read_tokens(Reading *reading, Json tokens)
+{
+    Usage usage = usage_pick(tokens, "input output cached"),
+          more = usage_pick(tokens, "tool thoughts");
+    usage_add(&usage, &more);
+    reading_set_usage(reading, reading->common.id, usage, true);
+}
+
 static void read_message(Reading reading, Json message)
 {
-    enum { ID, TYPE, TIME, CONTENT, THOUGHTS, CALLS, MODEL, FIELDS };
+    enum { ID, TYPE, TIME, CONTENT, THOUGHTS, CALLS, MODEL, TOKENS, FIELDS };
     Json field[FIELDS];
-    json_pick(message, "id type timestamp content thoughts toolCalls model", field);
+    json_pick(message, "id type timestamp content thoughts toolCalls model tokens", field);
     Str type = reading.common.type = json_raw_string(field[TYPE]);
     reading.common.id = json_string(reading.arena, field[ID]);
     reading.common.source = json_source(message);
@@ -75,6 +83,7 @@ static void read_message(Reading reading, Json message)
             STR_STARTS_ANY(text, "<session_context>", "<state_snapshot>", "<hook_context>");
         reading_add_prompt(&reading, text, hosts ? ORIGIN_HOST : ORIGIN_HUMAN);
     } else if (str_is(type, "gemini")) {
+        read_tokens(&reading, field[TOKENS]);
         /* The text is always part 0, however many thoughts a later version has. */
         reading.common.part = 1;
         read_thoughts(&reading, field[THOUGHTS]);
@@ -82,6 +91,8 @@ static void read_message(Reading reading, Json message)
         for (JsonCursor at = json_each(field[CALLS]); json_next(&at);)
             read_call(&reading, at.value);
     } else {
+        if (str_is(type, "error"))
+            reading.common.type = STR(CONTEXT_FAILURE);
         reading_add_text(&reading,
                          str_in(type, "info error warning") ? ENTRY_CONTEXT : ENTRY_UNKNOWN,
                          text.len ? text : json_source(message));

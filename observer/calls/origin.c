@@ -42,10 +42,15 @@ static void write_ci(Buf *body)
     json_close_object(body);
 }
 
-/* The nearest of our ancestors that has the host's name; its id is 0 if none has. */
+/* The one that the host names, else the nearest of our ancestors that has its name. The id is 0 if
+ * there is neither. */
 static RunningProcess host_process(Arena *arena, const Event *event)
 {
-    RunningProcess process = {.parent = getppid()};
+    RunningProcess process = {.id = event->host_pid, .parent = getppid()};
+    if (event->host_pid > 0) {
+        running_find(arena, event->host_pid, &process);
+        return process;
+    }
     Str name = host_name(event->host);
     for (int i = 0; name.len && i <= MOST_WRAPPERS && running_find(arena, process.parent, &process);
          i++)

@@ -5,6 +5,7 @@
 #include "observer/calls/calls.h"
 #include "observer/folds.h"
 #include "observer/ingest/ingest_facts.h"
+#include "observer/ingest/usage.h"
 
 /* A stored text may have been cut, so only its start is compared. */
 enum { COMPARED_BYTES = 4096 };
@@ -222,6 +223,7 @@ void ingest_fold(Session *session, Arena *scratch, const Record *record)
     if (record_tells_of_unread(record))
         session_note(session, FACT_UNREAD, STR(""),
                      (Fact){record->offset, json_int(record_head(record, "unread"), 0)});
+    usage_fold(session, record);
     if (str_is(record->source, "transcript"))
         fold_entry(session, scratch, record);
     else if (str_is(record->source, "hook") &&

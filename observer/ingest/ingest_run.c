@@ -5,6 +5,7 @@
 #include "base/system/path.h"
 #include "observer/ingest/ingest_pass.h"
 #include "observer/ingest/unread.h"
+#include "observer/ingest/usage.h"
 
 enum {
     /* Small while a gate may be waiting for the lock, and else large, to save syncs. */
@@ -193,8 +194,11 @@ static Step record_batch(FileReading *reading, Pass *pass, Batch *batch)
     if (session_is_empty(pass->session))
         imported_record_start(pass);
     agent_record_link(pass, transcript_agent_link(pass->arena, transcript), transcript->agent);
+    usage_keep_latest(batch);
     for (size_t i = 0; i < batch->entries.count; i++) {
-        if (!entry_record(pass, &batch->entries.items[i], batch->settled[i])) {
+        if (entry_record(pass, &batch->entries.items[i], batch->settled[i])) {
+            usage_record(pass, &batch->entries.items[i]);
+        } else {
             batch_cut(batch, i);
             pass->ingest->waiting = true;
         }
