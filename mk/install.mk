@@ -5,7 +5,7 @@
 SHARE = $(DESTDIR)$(PREFIX)/share
 COMPLETIONS := bash:bash-completion/completions/hooktally zsh:zsh/site-functions/_hooktally \
 	fish:fish/vendor_completions.d/hooktally.fish
-TIMERS := $(foreach unit,service timer,hooktally-anchor.$(unit):lib/systemd/user \
+ANCHOR_UNITS := $(foreach unit,service timer,hooktally-anchor.$(unit):lib/systemd/user \
 	hooktally-anchor-all.$(unit):lib/systemd/system) \
 	$(foreach job,anchor anchor-all,hooktally.$(job).plist:share/hooktally/launchd)
 ARCHIVE := $(BUILD)/hooktally-$(VERSION).tar.gz
@@ -28,7 +28,7 @@ install: all
 	done; \
 	$(BUILD)/bin/hooktally manual "$(SHARE)/man/man1"; \
 	cp -R packaging/plugin packaging/ci "$(SHARE)/hooktally"; \
-	for entry in $(TIMERS); do \
+	for entry in $(ANCHOR_UNITS); do \
 		file="$(DESTDIR)$(PREFIX)/$${entry#*:}/$${entry%%:*}"; mkdir -p "$${file%/*}"; \
 		sed 's|@BIN@|$(PREFIX)/bin|' packaging/timers/$${entry%%:*} >"$$file"; \
 	done; \
@@ -38,7 +38,7 @@ install: all
 uninstall:
 	@for name in $(notdir $(EXECUTABLES)); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$name"; done
 	@for entry in $(COMPLETIONS); do rm -f "$(SHARE)/$${entry#*:}"; done
-	@for entry in $(TIMERS); do rm -f "$(DESTDIR)$(PREFIX)/$${entry#*:}/$${entry%%:*}"; done
+	@for entry in $(ANCHOR_UNITS); do rm -f "$(DESTDIR)$(PREFIX)/$${entry#*:}/$${entry%%:*}"; done
 	@rm -rf "$(SHARE)/hooktally" "$(SHARE)/doc/hooktally" "$(SHARE)/man/man1/"hooktally*.1
 
 dist:

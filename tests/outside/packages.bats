@@ -60,6 +60,10 @@ does_the_main_job() {
     contains "$(cat ~/.claude/settings.json)" "$WORK/my prefix/bin/hooktally-pre"
     does_the_main_job "$WORK/my prefix/bin/hooktally"
     for page in "$WORK/my prefix"/share/man/man1/*; do same "$(groff -man -ww -z "$page" 2>&1)" ''; done
+    for unit in "$WORK/my prefix"/lib/systemd/*/*; do same "$(systemd-analyze --man=no verify "$unit" 2>&1)" ''; done
+    same "$(python3 -c 'import plistlib, sys
+for path in sorted(sys.argv[1:]): print(*plistlib.load(open(path, "rb"))["ProgramArguments"])' "$WORK/my prefix"/share/hooktally/launchd/*)" \
+        "$WORK/my prefix/bin/hooktally anchor --all-users"$'\n'"$WORK/my prefix/bin/hooktally anchor"
     clone_make uninstall PREFIX="$WORK/my prefix"
     same "$(find "$WORK/my prefix" -type f)" ''
 }
