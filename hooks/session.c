@@ -5,7 +5,17 @@
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
 #include "hooks/transcripts.h"
+#include "ledger/anchored.h"
 #include "policy/protect/protect.h"
+
+static void warn_if_overdue(HookRun *run)
+{
+    Json audit = policy_setting(run->policy, "audit");
+    if (!run->reply.notice.len && json_exists(audit) &&
+        anchoring_is_overdue(run->arena, run->home, audit))
+        run->reply.notice = STR("hooktally: anchoring is overdue, so recent records are not yet "
+                                "protected. `hooktally anchor --status` says why.");
+}
 
 static void record_start(HookRun *run)
 {
@@ -17,6 +27,7 @@ static void record_start(HookRun *run)
                              run->event.project_folder.len ? run->event.project_folder
                                                            : run->event.cwd);
     hook_tell_policy_problem(run);
+    warn_if_overdue(run);
 }
 
 static void record_end(HookRun *run)

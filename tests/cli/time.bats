@@ -149,3 +149,19 @@ bundles() { find "$HOME/store" -name '*.tar' | wc -l | tr -d ' '; }
     RIG_CLOCK_SHIFT=2000 hooktally anchor
     same "$(bundles)" 2
 }
+
+@test "a session's start warns when anchoring is overdue, and only then" {
+    use_rig
+    policy <<<'audit: {anchor: ~/anchors, interval: 1h}'
+    lacks "$(SESSION=first start_session)" overdue
+    worker_idle
+    fill_sessions more 9 1
+    lacks "$(SESSION=second start_session)" overdue
+    worker_idle
+    contains "$(SESSION=third RIG_CLOCK_SHIFT=9000 start_session | jq -r .systemMessage)" 'anchoring is overdue'
+    worker_idle
+    policy <<<'audit: {anchor: ~/policy.yaml/below}'
+    run -2 hooktally anchor
+    contains "$(start_session)" 'anchoring is overdue'
+    worker_idle
+}
