@@ -1,8 +1,10 @@
-"""`verify` beside `openssl dgst -sha256` on imported transcripts, and on a simulated fleet.
+"""`verify` beside `openssl dgst -sha256` on imported transcripts, and on a simulated fleet;
+and the size of one small session's bundle as its home ages.
 
-usage: verify_speed.py home [MEGABYTES] | fleet [MACHINES]
+usage: verify_speed.py home [MEGABYTES] | fleet [MACHINES] | bundle [SEALS]
 """
 
+import hashlib
 import json
 import os
 import re
@@ -136,9 +138,37 @@ def measure_fleet(place: Path, machines: int) -> None:
     )
 
 
+def repeat_last_seal(seals: Path, until: int) -> None:
+    seal = json.loads(seals.read_text().splitlines()[-1])
+    with seals.open("a") as file:
+        while seal["seq"] < until:
+            seal.update(seq=seal["seq"] + 1, prev=seal.pop("hash"))
+            head = json.dumps(seal, separators=(",", ":"))[:-1]
+            seal["hash"] = hashlib.sha256(head.encode()).hexdigest()
+            print(f'{head},"hash":"{seal["hash"]}"}}', file=file)
+
+
+def measure_bundle(place: Path, most_seals: int) -> None:
+    fill = BUILD / "tests/tools/fill_sessions"
+    print("\nbundle: one session of 5 records, in bytes, with a proof and with --all-seals")
+    for seals in (most_seals // 1000, most_seals // 10, most_seals):
+        run(place, [fill, f"filler{seals}-", "1", "1"])
+        repeat_last_seal(place / ".local/state/hooktally/seals.jsonl", seals)
+        run(place, [fill, f"s{seals}-", "1", "5"])
+        run(place, [HOOKTALLY, "anchor", "anchors"])
+        sizes = []
+        for options in ([], ["--all-seals"]):
+            run(place, [HOOKTALLY, "bundle", f"s{seals}-0", "-o", "one.tar", *options])
+            run(place, [HOOKTALLY, "verify", "one.tar", "--anchor=anchors", "--require=anchored"])
+            sizes.append((place / "one.tar").stat().st_size)
+        print(f"{seals:9,} seals {sizes[0]:9,} {sizes[1]:12,}")
+
+
 if __name__ == "__main__":
     with workplace() as folder:
         if sys.argv[1] == "home":
             measure_home(folder, int(sys.argv[2]) if sys.argv[2:] else 1000)
+        elif sys.argv[1] == "bundle":
+            measure_bundle(folder, int(sys.argv[2]) if sys.argv[2:] else 100_000)
         else:
             measure_fleet(folder, int(sys.argv[2]) if sys.argv[2:] else 200)

@@ -86,7 +86,9 @@ const Key audit_keys[] = {
     {.path = "retention.max_size",
      .type = KEY_SIZE,
      .merge = MERGE_GRANT,
-     .help = "Drop the bodies of the oldest sessions until the ledgers fit in this size."},
+     .help =
+         "Drop idle caches and the oldest sessions' bodies until ledgers and caches fit in this "
+         "size. Once heads alone exceed it, no body is dropped for its sake."},
     {.path = "retention.forbid",
      .type = KEY_CHOICE,
      .shape = SHAPE_LIST,

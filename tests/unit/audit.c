@@ -35,6 +35,28 @@ TEST(every_earlier_root_is_the_defined_one)
         CHECK(digest_eq(merkle_root(&tree, (int64_t)size), defined_root(arena, 0, size)));
 }
 
+TEST(an_outline_knows_the_true_root_wherever_it_passes)
+{
+    MerkleTree tree = {0};
+    for (size_t i = 0; i < 200; i++)
+        merkle_add(&tree, arena, leaf(arena, i));
+    for (int round = 0; round < 100; round++) {
+        MerkleTree outline = {.is_outline = true};
+        while (outline.size < tree.size) {
+            int64_t done = outline.size, count = (int64_t)1 << check_random(6);
+            if (done % count)
+                CHECK(!merkle_add_subtree(&outline, arena, count, sha256(STR(""))));
+            if (done % count || done + count > tree.size)
+                merkle_add(&outline, arena, leaf(arena, (size_t)done));
+            else
+                CHECK(
+                    merkle_add_subtree(&outline, arena, count, merkle_subtree(&tree, done, count)));
+            CHECK(digest_eq(merkle_root(&outline, outline.size), merkle_root(&tree, outline.size)));
+            CHECK(merkle_knows(&outline, done + 1) == (outline.size == done + 1));
+        }
+    }
+}
+
 /* As Go's sumdb/note signs it. */
 #define KNOWN_NOTE                                                                                 \
     "example.com/ledger\n7\nCwB/uRXrmyoUb1SxyG7FO2ZPjkVbdmCwtu4T7cDZIcA=\n\n"                      \
