@@ -77,9 +77,10 @@ typedef struct {
     /* Why some of the text could not be parsed; empty if all of it was. That text is still split
      * roughly into commands. */
     Str unparsed;
-    bool background; /* it starts something that may outlive the call */
-    bool open;       /* a command may change files that are not among the paths */
-    bool guessed;    /* a path may depend on a value, or on a command's success */
+    StrList secret_files; /* those that it puts secrets into */
+    bool background;      /* it starts something that may outlive the call */
+    bool open;            /* a command may change files that are not among the paths */
+    bool guessed;         /* a path may depend on a value, or on a command's success */
 } Effects;
 
 /* Which of this machine's files a call can change. It errs only towards REACH_ANYTHING, given that

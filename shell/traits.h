@@ -2,7 +2,7 @@
  * and `without`; a path has its command's traits too.
  *
  * To add one, add its line: that gives TRAIT_NAME, the word for rules, and its entry in
- * `hooktally policy schema`. Raise IMAGE_FORMAT if the bits of the others move. */
+ * `hooktally policy schema --markdown`. Raise IMAGE_FORMAT if other bits move. */
 #ifndef SHELL_TRAITS_H
 #define SHELL_TRAITS_H
 

@@ -127,11 +127,15 @@ static void print_reference(Arena *arena, Str path, KeyScope scope)
     }
 }
 
+#define TRAIT_AS_ROW(id, name, meaning) "| `" name "` | " meaning " |\n"
+
 static int run(Invocation *invocation)
 {
     if (option_given(invocation, "markdown")) {
         puts("| key | value | default | files | meaning |\n|---|---|---|---|---|");
         print_reference(invocation->arena, STR(""), SCOPE_ANY);
+        puts("\n| trait of a command | meaning |\n|---|---|\n" COMMAND_TRAITS(TRAIT_AS_ROW));
+        fputs("| trait of a path | meaning |\n|---|---|\n" PATH_TRAITS(TRAIT_AS_ROW), stdout);
         return EXIT_FINE;
     }
     Buf out = buf_new(invocation->arena);
@@ -153,8 +157,9 @@ const Verb verb_policy_schema = {
     .summary = "print the JSON Schema of policy files",
     .description = "Editors use it to complete and check keys. It is made from the tables that the "
                    "loader uses, so it lists every key of this release.",
-    .options =
-        (const Option[]){OPTION_JSON, {"markdown", NULL, "print the keys as a table", 0}, {0}},
+    .options = (const Option[]){OPTION_JSON,
+                                {"markdown", NULL, "print the keys and the traits as tables", 0},
+                                {0}},
     .examples =
         (const Example[]){{"hooktally policy schema > hooktally.schema.json", "for an editor"},
                           {"hooktally policy schema --markdown", "read every key"},

@@ -198,6 +198,9 @@ static void print_for_people(Arena *arena, const Policy *policy, const Listing *
 
 static int refuse_name(Arena *arena, const Policy *policy, Str name)
 {
+    if (str_in(name, OPT_IN_PACKS))
+        return trouble_saying("the pack '%s' is off; name it under `packs.enable` in a policy file",
+                              name.ptr);
     Listing all = list_rules(arena, policy, STR(""));
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < all.count; i++) {

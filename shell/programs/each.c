@@ -44,7 +44,8 @@ static ShellField quoted(const Run *run, ShellField item)
         return item;
     FieldList inside =
         run_fill_in(run, fields_of(run->arena, item), STR("'"), field_known(STR("'\\''")));
-    return field_known(arena_format(run->arena, "'%.*s'", STR_ARG(inside.items[0].text)));
+    Str text = field_join(run->arena, inside, STR("")).text;
+    return field_known(arena_format(run->arena, "'%.*s'", STR_ARG(text)));
 }
 
 static void run_for_items(Run *run, FieldList words, Str marker, FieldList items)

@@ -73,6 +73,9 @@ static void follow_dd(Run *run)
             target = field_skip(operand, 3);
     }
     run_touch_as(run, source, ARG_READ, 0);
+    if (target.text.len > 0)
+        walk_write_file(run->walk, target,
+                        source.text.len ? walk_read_file(run->walk, source) : run->input, false);
     run_touch_as(run, target,
                  str_in(source.text, "/dev/zero /dev/null /dev/urandom /dev/random") ? ARG_EMPTIED
                                                                                      : ARG_WRITTEN,

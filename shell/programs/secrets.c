@@ -38,13 +38,22 @@ static bool words_leak(const Run *run)
 /* A folder that is packed or sent takes its .env along, unless the command leaves things out. */
 static bool folder_has_env(const Run *run, const PathEffect *folder)
 {
-    const Command *command = run_command(run);
-    return folder->recursive && !folder->glob && folder->place != PLACE_UNKNOWN &&
-           !command_is(command, ROLE_SHOWS) &&
-           !(folder->traits & (TRAIT_REMOTE | TRAIT_CONTAINER)) &&
+    return folder->recursive && !folder->glob &&
            !run_option(run, "--exclude --exclude-from --filter --files-from -X") &&
            world_entry(run->walk->world, path_join(run->arena, folder->path, STR(".env"))) ==
                ENTRY_FILE;
+}
+
+/* The disk and the session are not asked for a program that only reads, which must stay quick. */
+static bool holds_secret(const Run *run, const PathEffect *path)
+{
+    if (path->traits & (TRAIT_SECRET | TRAIT_HOME) ||
+        walk_holds_secret(run->walk, path_effect_name(path), path->glob))
+        return true;
+    if (run->row->changes == CHANGES_NOTHING || command_is(run_command(run), ROLE_SHOWS) ||
+        path->place == PLACE_UNKNOWN || path->traits & (TRAIT_REMOTE | TRAIT_CONTAINER))
+        return false;
+    return folder_has_env(run, path);
 }
 
 /* Whether it takes in a file of secrets. Where it sends one, the path's own traits may say so. */
@@ -56,9 +65,7 @@ static bool reads_secret(const Run *run, size_t first_path)
         const PathEffect *path = &walk->effects->paths.items[i];
         if (path->command != run->command || path->traits & (TRAIT_LISTED | TRAIT_SOURCED) ||
             !(path->access == ACCESS_READ || path->traits & TRAIT_MOVED) ||
-            !(path->traits & TRAIT_SECRET ||
-              walk_holds_secret(walk, path_effect_name(path), path->glob) ||
-              folder_has_env(run, path)))
+            !holds_secret(run, path))
             continue;
         reads = true;
         if (path->traits & TRAIT_SENT && !(path->traits & TRAIT_SECRET))
@@ -85,7 +92,7 @@ static void note_written(const Run *run, size_t first_path)
     ShellWalk *walk = run->walk;
     for (size_t i = first_path; i < walk->effects->paths.count; i++)
         if (walk->effects->paths.items[i].access == ACCESS_WRITE)
-            str_list_add(run->arena, &walk->secret_files,
+            str_list_add(run->arena, &walk->effects->secret_files,
                          path_effect_name(&walk->effects->paths.items[i]));
 }
 

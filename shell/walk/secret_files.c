@@ -49,9 +49,10 @@ bool path_is_secret(Str path, bool glob)
 
 bool walk_holds_secret(ShellWalk *walk, Str path, bool glob)
 {
-    for (size_t i = 0; i < walk->secret_files.count && walk_spend(walk, 1 + path.len / 8); i++) {
-        Str file = walk->secret_files.items[i];
-        if (path_within(file, path) || path_within(original_of(path), file) ||
+    for (size_t i = 0; i < walk->effects->secret_files.count && walk_spend(walk, 1 + path.len / 8);
+         i++) {
+        Str file = walk->effects->secret_files.items[i];
+        if (path_within(file, path) || path_eq(original_of(path), file) ||
             (glob && glob_reach(path, file) != GLOB_APART))
             return true;
     }

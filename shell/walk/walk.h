@@ -75,7 +75,6 @@ typedef struct {
     LIST(Rebinding) locals; /* what to put back when a function returns */
     Str branch;             /* the one that the call has switched to */
     ShellField last_word;   /* $_ */
-    StrList secret_files;   /* that the call has put secrets into */
     bool made_links, opened_socket;
     int depth, serial, loop_turns;
     size_t fuel, reserve; /* below `reserve`, loops are no longer unrolled */

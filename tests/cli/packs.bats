@@ -53,10 +53,17 @@ on_branch() { echo "ref: refs/heads/$1" >.git/HEAD; }
     gives none 'rsync -a --exclude .env ./ x.example:app/' 'tar czf ../a.tgz .'
 }
 
+@test "the manual of keys explains each trait" {
+    run -0 hooktally policy schema --markdown
+    contains "$output" '| `leaking` | It sends'
+    contains "$output" '| `sent` | It is sent'
+}
+
 @test "the opt-in packs are off until a file names them, and their examples hold" {
     on_branch main
     gives none 'git commit -n -m x' 'git push' 'rm tests/a.py'
     run -2 hooktally policy show keep-tests
+    contains "$output" packs.enable
     policy <<<'packs: {enable: [git-hooks, keep-tests, own-worktree, shared-branches]}'
     gives shared-branches.push 'git push'
     run -0 hooktally policy test --json
