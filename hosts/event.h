@@ -52,7 +52,6 @@ typedef struct Event {
     StrList roots;      /* further folders that the user has given the session */
     Str transcript, agent_transcript;
     Str host_version, model, permission_mode;
-    Str sandbox; /* the host's word for the sandbox that its tools run in */
     int64_t host_pid;
     bool can_ask; /* the host enforces "ask", and a person is there to answer */
 

@@ -73,6 +73,8 @@ typedef struct {
     Usage usage;
     bool names_model; /* `model` holds for the agent's later usage, which will name none */
 
+    Str sandbox; /* where the line tells how commands are run: "on", "off" or the host's own word */
+
     Str agent;         /* empty for a sub-agent that the entry does not name */
     const char *basis; /* "file", "entry" or "chain" */
     Str follows;       /* with no agent: the id of that agent's previous entry, if it has one */
@@ -158,6 +160,11 @@ static inline bool transcript_forks_copy(Host host)
 static inline bool transcript_ids_are_its_own(Host host)
 {
     return host && host->transcripts && host->transcripts->own_ids;
+}
+
+static inline bool sandbox_is_off(Str mode)
+{
+    return str_in(mode, "off danger-full-access");
 }
 
 #endif

@@ -232,6 +232,7 @@ void checkup_home(Checkup *checkup)
     check_policy(checkup, policy);
     checkup_storage(checkup, home, policy);
     check_anchors(checkup, home, policy);
+    checkup_sandbox(checkup, home);
     if (str_in(json_raw_string(policy_setting(policy, "review.at_end")), "flagged always"))
         checkup_reviews(checkup, home);
     check_transcripts(checkup, home);

@@ -24,7 +24,7 @@
 typedef struct {
     Json type, uuid, parent, sidechain, agent, timestamp, cwd, message, meta, summary, origin;
     Json result, permission, denial, executed, attachment, rendered, subtype, content, data;
-    Json spawning_call, api_error, asked_in, forked_from;
+    Json spawning_call, api_error, asked_in, forked_from, sandboxed;
 } ClaudeLine;
 
 static ClaudeLine pick_line(Json object)
@@ -37,7 +37,7 @@ static ClaudeLine pick_line(Json object)
               "type uuid parentUuid isSidechain agentId timestamp cwd message isMeta "
               "isCompactSummary origin toolUseResult permissionDecision toolDenialKind "
               "executedInput attachment rendered subtype content data parentToolUseID "
-              "isApiErrorMessage requestSessionId forkedFrom",
+              "isApiErrorMessage requestSessionId forkedFrom sandboxed",
               picked.members);
     return picked.line;
 }
@@ -144,6 +144,8 @@ static void read_result(Reading *reading, const ClaudeLine *line, Json block, Js
     Str text = json_raw_string(first);
     entry->status = failed ? RESULT_ERROR : RESULT_OK;
     read_fate(line, text, entry);
+    if (json_kind(line->sandboxed) == JSON_BOOL)
+        entry->sandbox = json_is_true(line->sandboxed) ? STR("on") : STR("off");
     entry->rewritten = json_kind(line->executed) == JSON_OBJECT;
     Json extra[2];
     json_pick(structured, "agentId agentType", extra);

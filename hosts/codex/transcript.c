@@ -241,6 +241,13 @@ static void read_meta(Reading *reading, Json meta)
         reading_add(reading, ENTRY_FORK)->origin_session = forked;
 }
 
+static void read_turn_context(Reading *reading, Json payload)
+{
+    Json policy = json_get(payload, "sandbox_policy"), type = json_get(policy, "type");
+    reading->common.sandbox = json_raw_string(json_exists(type) ? type : json_get(policy, "mode"));
+    read_model(reading, payload);
+}
+
 static void read_object(Reading *reading, Json object)
 {
     enum { TYPE, PAYLOAD, TIME, ORDINAL, FIELDS };
@@ -267,7 +274,7 @@ static void read_object(Reading *reading, Json object)
     else if (str_is(type, "compacted"))
         reading_add_text(reading, ENTRY_SUMMARY, reading_get(reading, payload, "message"));
     else if (str_is(type, "turn_context"))
-        read_model(reading, payload);
+        read_turn_context(reading, payload);
     else if (!str_in(type, BOOKKEEPING_TYPES))
         reading_add(reading, ENTRY_UNKNOWN);
 }

@@ -27,6 +27,9 @@ static void read_result(Reading *reading, Json data)
     bool succeeded = json_is_true(json_get(data, "success"));
     Json output = json_at(data, succeeded ? "result.content" : "error.message");
     Entry *entry = reading_add_result(reading, reading_get(reading, data, "toolCallId"), output);
+    Json sandboxed = json_at(data, "toolTelemetry.properties.sandboxApplied");
+    if (json_exists(sandboxed))
+        entry->sandbox = json_is(sandboxed, "true") ? STR("on") : STR("off");
     bool exited_well = json_int(json_at(data, "shellExecution.exitCode"), 0) == 0;
     entry->status = succeeded && exited_well ? RESULT_OK : RESULT_ERROR;
     Str code = json_raw_string(json_at(data, "error.code"));

@@ -8,6 +8,7 @@ enum {
     EDGE_BYTES = 2048,
     ALWAYS_CHECKED_BYTES = 128 << 10, /* a shorter file is checked in full whenever it grows */
     CHUNK_BYTES = 64 << 10,
+    LONGEST_MODE = 24,
     MOST_TYPES_COUNTED = 40
 };
 
@@ -176,6 +177,25 @@ static void count_bookkeeping(Arena *arena, const Batch *batch, Buf *body)
     json_close_object(body);
 }
 
+/* It goes into a head, so it must be one plain word. */
+static bool is_mode_word(Str word)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (!is_lower(word.ptr[i]) && word.ptr[i] != '-')
+            return false;
+    return word.len > 0 && word.len <= LONGEST_MODE;
+}
+
+/* The latest that the entries tell of, unless any ran with none. */
+static Str sandbox_of(const Batch *batch)
+{
+    Str mode = {0};
+    for (size_t i = 0; i < batch->entries.count && !sandbox_is_off(mode); i++)
+        if (is_mode_word(batch->entries.items[i].sandbox))
+            mode = batch->entries.items[i].sandbox;
+    return mode;
+}
+
 bool file_record_span(Pass *pass, int fd, const Batch *batch, Error *error)
 {
     const IngestFile *file = pass->file;
@@ -185,6 +205,7 @@ bool file_record_span(Pass *pass, int fd, const Batch *batch, Error *error)
     Draft span = pass_draft(pass, KIND_DETAIL, "span");
     json_put_text(&span.head, "basis", "file");
     json_put_int(&span.head, "from", batch->from);
+    json_put_some(&span.head, "sandbox", sandbox_of(batch));
     if (file->watched)
         json_put_bool(&span.head, "hooked", true);
     json_put_int(&span.body, "bytes", batch->to - batch->from);

@@ -80,3 +80,14 @@ ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls
         '[true,false,true]'
     same "$(records 'select(.rules == ["grant.during-call"]) | .body.findings[0].subject')" 'make unblock'
 }
+
+@test "Codex: in its sandbox a command cannot write the home, while the hooks go on recording" {
+    hooktally install codex
+    printf 'scribble:\n\ttouch ran; touch "$(HOOKTALLY_HOME)/scribble"\n' >Makefile
+    model <<<'{"main": [{"bash": "make scribble"}]}'
+    CODEX_MODE=workspace-write run_host codex 'Do [[main]]' \
+        -c sandbox_workspace_write.exclude_slash_tmp=true
+    [[ -e ran && ! -e $HOOKTALLY_HOME/scribble ]]
+    same "$(records '.sandbox // empty' | sort -u)" workspace-write
+    hooktally verify --require complete
+}

@@ -112,7 +112,7 @@ start_claude() {
 start_codex() {
     local name=${CODEX_MODEL-gpt-5.5} trust=${CODEX_TRUST---dangerously-bypass-hook-trust}
     local provider="{name='mock',base_url='$MODEL_URL/v1',wire_api='responses',env_key='MOCK_KEY'}"
-    in_host codex MOCK_KEY=dummy -- exec --json -s danger-full-access --skip-git-repo-check \
+    in_host codex MOCK_KEY=dummy -- exec --json -s "${CODEX_MODE:-danger-full-access}" --skip-git-repo-check \
         ${trust:+"$trust"} ${name:+--model "$name"} \
         -c "model_provider='mock'" -c "model_providers.mock=$provider" -c features.plugins=false \
         -c analytics.enabled=false -c features.shell_snapshot=false "${@:2}" "$1"
