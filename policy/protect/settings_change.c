@@ -23,10 +23,10 @@ typedef struct {
     bool in_guarded_table;
 } Scan;
 
-/* An escape could spell any word, and a plugin is named name@marketplace. */
+/* An escape could spell any word, a plugin is named name@marketplace, and trust goes by path. */
 static bool is_guarded(Str key)
 {
-    if (str_has_char(key, '\\') || str_has_char(key, '@'))
+    if (str_has_char(key, '\\') || str_has_char(key, '@') || str_has_char(key, '/'))
         return true;
     if (key.len > 1 && !is_alnum(key.ptr[0]))
         key = str_take(str_skip(key, 1), key.len - 2);

@@ -1,7 +1,9 @@
 /* The literals that a pattern cannot match without, so that few patterns are ever compiled.
  *
  * Needs are bytes in our own form. They may err only towards "could match". Those of several
- * patterns can be joined end to end, and empty needs are always met. */
+ * patterns can be joined end to end, and empty needs are always met. A pattern that uses \Q, \x,
+ * (?m), POSIX classes, named groups or back references has none, and so costs time on more calls.
+ */
 #ifndef POLICY_RULES_NEEDS_H
 #define POLICY_RULES_NEEDS_H
 

@@ -80,8 +80,8 @@ deny_rule() { printf 'rules: [{id: %s, program: %s, action: deny}]\n' "$1" "$1";
     mkdir "$HOME/code"
     cd "$HOME/code"
     repository events
-    decided pass 'mkdir trial && git init trial'
-    decided pass 'mkdir -p events'
+    decided pass 'git clone https://example.com/trial.git'
+    decided pass 'git clone https://example.com/b.git events'
     repository trial
     decided pass 'rm -rf trial'
     decided review 'rm -rf events'
@@ -120,6 +120,17 @@ deny_rule() { printf 'rules: [{id: %s, program: %s, action: deny}]\n' "$1" "$1";
     same "$(cursor "\"$PROJECT\"" 'rm -r ../api/out')" pass
     same "$(cursor "\"$PROJECT\"" 'rm -r ../api')" review
     run -0 hooktally replay
+}
+
+@test "a folder that the user adds is the project from then on" {
+    mkdir "$HOME/api"
+    start_session
+    decided review 'rm -r ../api/dist'
+    payload DirectoryAdded "\"directory\":\"$HOME/api\",\"source\":\"slash_command\"" | hooktally-session
+    decided pass 'rm -r ../api/build'
+    decided review 'rm -r ../api'
+    payload SessionStart '"source":"compact"' | hooktally-session
+    decided pass 'rm -r ../api/out'
 }
 
 @test "a project that is reached through a link is the same project" {
