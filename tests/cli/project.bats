@@ -4,7 +4,7 @@ load ../support/common
 # decided DECISION COMMAND: what the gate makes of the command, sent from the current folder.
 decided() {
     pre_bash "$2" >/dev/null 2>&1 || true
-    same "$2: $(last_record .decision)" "$2: $1"
+    same "$2: $(last_record .decision)" "$2: $1" || { last_record .rules && false; }
 }
 
 repository() { mkdir -p "$1/.git" && echo 'ref: refs/heads/main' >"$1/.git/HEAD"; }
@@ -128,9 +128,9 @@ deny_rule() { printf 'rules: [{id: %s, program: %s, action: deny}]\n' "$1" "$1";
     decided review 'rm -r ../api/dist'
     payload DirectoryAdded "\"directory\":\"$HOME/api\",\"source\":\"slash_command\"" | hooktally-session
     decided pass 'rm -r ../api/build'
-    decided review 'rm -r ../api'
     payload SessionStart '"source":"compact"' | hooktally-session
     decided pass 'rm -r ../api/out'
+    decided review 'rm -r ../api'
 }
 
 @test "a project that is reached through a link is the same project" {
