@@ -5,6 +5,7 @@
 #include "base/text/text.h"
 #include "hooks/claims.h"
 #include "hooks/hold.h"
+#include "hooks/keeping.h"
 #include "hooks/provenance.h"
 #include "ledger/pause.h"
 #include "ledger/redact/redact.h"
@@ -93,6 +94,7 @@ static bool gather_and_decide(Gate *gate, Error *error)
     provenance_gather(gate);
     if (run->session)
         gather_denials(gate);
+    gate->keeping = keeping_before_call(run, &gate->subject);
     return decide(run->policy, &gate->subject, &gate->facts, &gate->ruling, error);
 }
 
@@ -173,6 +175,8 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     json_put_some(&call->body, "policy_problem", policy_problem(run->policy));
     provenance_record(gate, call);
     claims_record(gate, call);
+    if (run->reply.kind != REPLY_BLOCK)
+        keeping_open_call(gate->keeping, call);
     if (gate->spends)
         json_put_int(&call->head, "registration", registration(run));
     if (!gate_store_policy(run, error))
@@ -236,7 +240,9 @@ bool gate_call(HookRun *run, Error *error)
     const Finding *enforced = ruling_strictest(&gate.ruling, gate.mode != NULL);
     Str ticket = settle(&gate, enforced, &call);
     claims_reply(&gate);
-    if (!opened || !record_call(&gate, &call, error))
+    bool recorded = opened && record_call(&gate, &call, error);
+    keeping_finish(gate.keeping, recorded);
+    if (!recorded)
         answer_unrecorded(&gate, enforced, error);
     else if (ticket.len || (gate.outcome == OUTCOME_ASKED && !gate.earlier.seq))
         hold_notify(&gate, enforced, ticket);

@@ -9,6 +9,7 @@ typedef struct {
     HookRun *run; /* its session is NULL if the ledger could not be opened */
     Subject subject;
     Facts facts;
+    struct Keeping *keeping;
     Ruling ruling;
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
     Outcome outcome;

@@ -1,5 +1,6 @@
 #include "hooks/milestone.h"
 
+#include "hooks/keeping.h"
 #include "hooks/transcripts.h"
 #include "observer/calls/origin.h"
 
@@ -8,11 +9,13 @@ bool milestone_record(HookRun *run, void (*record)(HookRun *), Sealing sealing, 
     Error transcript_error;
     bool caught_up = transcripts_catch_up(run, &transcript_error);
     bool opened = hook_open_session(run, error);
+    Keeping *keeping = opened ? keeping_at_milestone(run) : NULL;
     if (opened)
         record(run);
     transcripts_leave_backlog(run);
-    return opened && hook_commit(run, sealing, error) &&
-           (caught_up || fail(error, "%s", transcript_error.message));
+    bool committed = opened && hook_commit(run, sealing, error);
+    keeping_finish(keeping, committed);
+    return committed && (caught_up || fail(error, "%s", transcript_error.message));
 }
 
 Draft milestone_draft(const HookRun *run, const char *event)

@@ -1,5 +1,6 @@
 /* hooktally-post: records what a tool call returned, and the host's permission events. */
 #include "hooks/credentials.h"
+#include "hooks/keeping.h"
 #include "hooks/provenance.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/reconcile.h"
@@ -55,7 +56,10 @@ static bool handle(HookRun *run, Error *error)
         record_result(run);
     else
         record_permission(run);
-    return hook_commit(run, SEAL_WHEN_DUE, error);
+    Keeping *keeping = run->event.kind == EVENT_RESULT ? keeping_after_call(run) : NULL;
+    bool committed = hook_commit(run, SEAL_WHEN_DUE, error);
+    keeping_finish(keeping, committed);
+    return committed;
 }
 
 int main(int argc, char **argv)

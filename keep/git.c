@@ -170,8 +170,7 @@ static Str as_lines(Arena *arena, const StrList *ids)
 
 /* A blob that is merely among the objects, as after `git add` and a reset, is lost to most people.
  */
-GitAnswer git_list_held(const Repo *repo, const StrList *ids, Str old_head, int64_t deadline_ms,
-                        Map *held)
+GitAnswer git_list_held(const Repo *repo, const StrList *ids, int64_t deadline_ms, Map *held)
 {
     Arena *arena = held->arena;
     Map present = map_new(arena);
@@ -183,11 +182,9 @@ GitAnswer git_list_held(const Repo *repo, const StrList *ids, Str old_head, int6
             map_put(&present, id);
     if (present.entries.count == 0)
         return answer;
-    Str words = arena_format(arena,
-                             "rev-list --objects --max-count=64 --all --reflog --indexed-objects "
-                             "--missing=allow-any%s%.*s",
-                             old_head.len ? " ^" : "", STR_ARG(old_head));
-    answer = git_ask(arena, repo, words.ptr, NULL, STR(""), deadline_ms, &rest);
+    const char *words =
+        "rev-list --objects --max-count=64 --all --reflog --indexed-objects --missing=allow-any";
+    answer = git_ask(arena, repo, words, NULL, STR(""), deadline_ms, &rest);
     while (str_next(&rest, '\n', &line))
         if (str_next(&line, ' ', &id) && map_find(&present, id))
             map_put(held, id);

@@ -33,9 +33,8 @@ GitAnswer git_list_staged(const Repo *repo, const StrList *paths, int64_t deadli
 
 bool git_ignores(Arena *arena, const Repo *repo, Str path, int64_t deadline_ms);
 /* Adds to `held` the ids, in hex, of those of `ids` that the index, a stash or a recent commit
- * holds. `old_head` is a commit that is known not to, or empty. */
-GitAnswer git_list_held(const Repo *repo, const StrList *ids, Str old_head, int64_t deadline_ms,
-                        Map *held);
+ * holds. */
+GitAnswer git_list_held(const Repo *repo, const StrList *ids, int64_t deadline_ms, Map *held);
 /* Adds each blob that `git_dir` or a submodule's folder in it has: `value` is its content and
  * `number` its length. */
 void git_fetch_blobs(Str git_dir, const StrList *ids, int64_t deadline_ms, Map *blobs);

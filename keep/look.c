@@ -36,6 +36,11 @@ Beneath beneath_open(Arena *arena, Str root)
     return (Beneath){.root = root, .root_fd = -1, .fd = -1, .folder = buf_new(arena)};
 }
 
+int beneath_enter(int parent, const char *name)
+{
+    return openat(parent, name, OPEN_FOLDER);
+}
+
 static int enter(int parent, Str name, bool make)
 {
     char text[NAME_MAX * 4];
@@ -44,9 +49,9 @@ static int enter(int parent, Str name, bool make)
         return -1;
     memcpy(text, name.ptr, name.len);
     text[name.len] = '\0';
-    int fd = openat(parent, text, OPEN_FOLDER);
+    int fd = beneath_enter(parent, text);
     if (fd < 0 && errno == ENOENT && make && mkdirat(parent, text, 0777) == 0)
-        fd = openat(parent, text, OPEN_FOLDER);
+        fd = beneath_enter(parent, text);
     return fd;
 }
 

@@ -17,6 +17,8 @@ Beneath beneath_open(Arena *arena, Str root);
  * call. It is -1, with the cause in errno, if a folder on the way is missing or is a link. With
  * `make`, missing ones are made. */
 int beneath_parent(Beneath *beneath, Str path, bool make);
+/* Opens a folder, but not a link to one, for the *at() calls. */
+int beneath_enter(int parent, const char *name);
 void beneath_close(Beneath *beneath);
 /* Whether an errno from reaching a path means that nothing is there. */
 bool look_means_absent(int cause);

@@ -21,6 +21,7 @@ Fold ingest_fold;      /* transcript positions, entries and agents */
 Fold values_fold;      /* observed values */
 Fold closing_fold;     /* test runs, commits, pushes and edits */
 Fold credentials_fold; /* the secrets that were redacted */
+Fold changes_fold;     /* where calls are kept, and lost work that the user has not heard of */
 Fold claims_fold;      /* intents, claims and repair attempts */
 
 #endif

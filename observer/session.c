@@ -18,9 +18,9 @@ enum { PAUSE_BETWEEN_SLICES_US = 5000 };
 
 static void fold(Session *session, const Record *record)
 {
-    static Fold *const folds[] = {calls_fold,   folders_fold, approvals_fold,
-                                  twins_fold,   ingest_fold,  values_fold,
-                                  closing_fold, claims_fold,  credentials_fold};
+    static Fold *const folds[] = {calls_fold,       folders_fold, approvals_fold, twins_fold,
+                                  ingest_fold,      values_fold,  closing_fold,   claims_fold,
+                                  credentials_fold, changes_fold};
     if (record_is(record, KIND_SESSION) && str_in(record->event, "start end"))
         session_note(session, "ended", STR(""),
                      (Fact){record->offset, str_is(record->event, "end")});

@@ -1,6 +1,7 @@
 #include "policy/decide.h"
 
 #include "policy/claims/claims.h"
+#include "policy/keep.h"
 #include "policy/provenance.h"
 #include "policy/retry.h"
 #include "policy/rules/rules.h"
@@ -9,8 +10,10 @@ bool decide(const Policy *policy, const Subject *subject, const Facts *facts, Ru
             Error *error)
 {
     *ruling = (Ruling){0};
+    keep_mark_unsaved(subject);
     if (!rules_judge(policy, subject, facts->now_ms, ruling, error))
         return false;
+    keep_judge(policy, subject, facts->now_ms, ruling);
     if (facts->arguments)
         provenance_judge(policy, subject, facts, ruling);
     if (facts->claims)

@@ -308,3 +308,13 @@ bool world_affirms(World *world, Str question, Str path)
 {
     return world_answer(world, question, path).len > 0;
 }
+
+void world_note(World *world, Str question, Str path, Str answer)
+{
+    MapEntry *entry = map_put(&world->answers, answer_key(world, question, path));
+    if (entry->value)
+        return;
+    Str *kept = ARENA_NEW(world->arena, Str);
+    *kept = answer;
+    entry->value = kept;
+}

@@ -86,5 +86,7 @@ Str world_script(World *world, Str path);
  * to `question` about `path` is yes. */
 void world_affirm(World *world, Str question, Str path);
 bool world_affirms(World *world, Str question, Str path);
+/* The same for any answer, which world_answer() then gives. The first one stands. */
+void world_note(World *world, Str question, Str path, Str answer);
 
 #endif

@@ -7,12 +7,12 @@
 
 #include "base/system/file.h"
 
-static void close_inherited(void)
+static void close_from(int first)
 {
 #if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
-    closefrom(STDERR_FILENO + 1);
+    closefrom(first);
 #else
-    for (int fd = STDERR_FILENO + 1; fd < 4096; fd++)
+    for (int fd = first; fd < 4096; fd++)
         close(fd);
 #endif
 }
@@ -23,7 +23,7 @@ static _Noreturn void become(const Detached *program, int input)
     if (setsid() < 0 || dup2(input, STDIN_FILENO) < 0 || dup2(null, STDOUT_FILENO) < 0 ||
         dup2(null, STDERR_FILENO) < 0)
         _exit(127);
-    close_inherited();
+    close_from(STDERR_FILENO + 1);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     for (size_t i = 0; i < program->environment.count; i++)
@@ -45,4 +45,18 @@ bool detach(const Detached *program, Error *error)
         become(program, ends[0]);
     fd_close(&ends[0]);
     return child > 0 || fail_errno(error, "cannot start %s", program->argv[0]);
+}
+
+bool detach_self(int kept)
+{
+    if (fork() != 0)
+        return false;
+    int null = open("/dev/null", O_RDWR), first_free = STDERR_FILENO + 1;
+    if (setsid() < 0 || dup2(null, STDIN_FILENO) < 0 || dup2(null, STDOUT_FILENO) < 0 ||
+        dup2(null, STDERR_FILENO) < 0)
+        _exit(127);
+    if (kept >= 0 && dup2(kept, first_free) >= 0)
+        fcntl(first_free++, F_SETFD, FD_CLOEXEC);
+    close_from(first_free);
+    return true;
 }

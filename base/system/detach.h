@@ -17,4 +17,8 @@ enum { DETACHED_INPUT_LIMIT = 4096 };
  * its output and it holds none of our locks. */
 bool detach(const Detached *program, Error *error);
 
+/* Forks in the same way, but goes on in this program. It returns true in the child, which must end
+ * with _exit(). The descriptor `kept` stays open there, under another number; -1 keeps none. */
+bool detach_self(int kept);
+
 #endif

@@ -6,7 +6,7 @@
 #include "policy/subject.h"
 
 /* Their ids, so that an exception which names one is not taken for a mistake. */
-#define AFTERWARDS_RULES "credentials.shown credentials.tracked"
+#define AFTERWARDS_RULES "credentials.shown credentials.tracked work.discarded"
 
 /* Whether the policy wants this flag for `call`: the pack that the id starts with is on, and no
  * exception covers one of the call's commands or paths. `path`, if not empty, is the one path that

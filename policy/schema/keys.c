@@ -2,8 +2,8 @@
 
 static const Key *table_at(size_t position)
 {
-    const Key *tables[] = {core_keys,   gate_keys,  provenance_keys,
-                           claims_keys, audit_keys, review_keys};
+    const Key *tables[] = {core_keys,  gate_keys,   provenance_keys, claims_keys,
+                           audit_keys, review_keys, keep_keys};
     return position < COUNT_OF(tables) ? tables[position] : NULL;
 }
 

@@ -71,7 +71,7 @@ typedef struct {
 } Key;
 
 extern const Key core_keys[], gate_keys[], provenance_keys[], claims_keys[], audit_keys[],
-    review_keys[];
+    review_keys[], keep_keys[];
 
 /* Visits the keys directly inside the section at `path`, which is empty for the top:
  *     for (KeyCursor at = keys_in(path); key_next(&at);) use(at.key); */

@@ -1,0 +1,111 @@
+/* The planning half of keep/undo.h. */
+#include "keep/undo.h"
+
+#include <stdlib.h>
+
+#include "base/system/path.h"
+#include "keep/index.h"
+
+Undo undo_new(Kept *kept, bool force)
+{
+    return (Undo){.kept = kept,
+                  .force = force,
+                  .positions = map_new(kept->arena),
+                  .beneath = beneath_open(kept->arena, STR("/")),
+                  .look = look_new(kept->arena, kept->settings.max_file)};
+}
+
+void undo_close(Undo *undo)
+{
+    look_close(&undo->look);
+    beneath_close(&undo->beneath);
+}
+
+static bool is_own_version(const UndoStep *step, const FileVersion *version)
+{
+    for (size_t i = 0; i < step->made.count; i++)
+        if (version_eq(&step->made.items[i], version))
+            return true;
+    return version_eq(&step->target, version);
+}
+
+void undo_add(Undo *undo, const Change *change, Str doubt)
+{
+    Arena *arena = undo->kept->arena;
+    if (change->path.len < 2 || !str_eq(path_resolve(arena, STR("/"), change->path), change->path))
+        return;
+    MapEntry *position = map_put(&undo->positions, change->path);
+    if (!position->number) {
+        *LIST_PUSH(arena, &undo->steps) = (UndoStep){
+            .path = change->path, .repository = change->repository, .target = change->before};
+        position->number = (int64_t)undo->steps.count;
+    }
+    UndoStep *step = &undo->steps.items[position->number - 1];
+    step->is_interrupted |= !is_own_version(step, &change->before);
+    step->doubt = doubt.len ? doubt : step->doubt;
+    *LIST_PUSH(arena, &step->made) = change->after;
+}
+
+static void set(UndoStep *step, StepState state, const char *why)
+{
+    step->state = state;
+    step->why = str_from(why);
+}
+
+/* keep.max_file may have been another when the version was seen. */
+static void look_at_step(Undo *undo, UndoStep *step)
+{
+    const FileVersion *last = &step->made.items[step->made.count - 1];
+    bool was_read = version_has_content(last) && last->custody <= CUSTODY_GIT;
+    undo->look.max_file = undo->kept->settings.max_file;
+    if (was_read && last->size > undo->look.max_file)
+        undo->look.max_file = last->size;
+    look_at(&undo->look, &undo->beneath, str_skip(step->path, 1), 0);
+    step->found = undo->look.version;
+    step->stamp = undo->look.status.st_mode ? look_stamp(&undo->look.status) : 0;
+}
+
+static bool needs_content(const UndoStep *step)
+{
+    return version_has_content(&step->target) &&
+           !(S_ISREG(step->found.mode) && S_ISREG(step->target.mode) &&
+             digest_eq(step->found.digest, step->target.digest));
+}
+
+static void weigh(Undo *undo, UndoStep *step)
+{
+    look_at_step(undo, step);
+    const FileVersion *last = &step->made.items[step->made.count - 1];
+    bool is_special = step->stamp && !step->found.mode;
+    bool is_changed = step->is_interrupted || is_special || !is_own_version(step, &step->found);
+    bool is_of_folder = !version_has_content(&step->target) && !version_has_content(last);
+    if (version_eq(&step->found, &step->target) && step->found.custody != UNKEPT_UNREADABLE)
+        set(step, STEP_NEEDLESS, "");
+    else if (step->target.custody == UNKEPT_REFILLED || last->custody == UNKEPT_REFILLED)
+        set(step, is_of_folder ? STEP_NOTED : STEP_FAILED,
+            version_excuse(&(FileVersion){.custody = UNKEPT_REFILLED}));
+    else if (needs_content(step) && !kept_holds(undo->kept, step->repository, &step->target))
+        set(step, STEP_FAILED, version_excuse(&step->target));
+    else if (version_is_folder(&step->target) && !step->found.mode &&
+             !version_was_kept(&step->target))
+        set(step, STEP_FAILED, version_excuse(&step->target));
+    else if (is_changed && !undo->force)
+        set(step, STEP_LEFT,
+            step->is_interrupted ? "something else changed it between two of the calls"
+                                 : "it has changed again since");
+    else if (step->doubt.len && !undo->force)
+        set(step, STEP_LEFT, step->doubt.ptr);
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return index_compare(((const UndoStep *)a)->path, ((const UndoStep *)b)->path);
+}
+
+void undo_weigh(Undo *undo)
+{
+    if (undo->steps.count)
+        qsort(undo->steps.items, undo->steps.count, sizeof(UndoStep), by_path);
+    for (size_t i = 0; i < undo->steps.count; i++)
+        weigh(undo, &undo->steps.items[i]);
+}
