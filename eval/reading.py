@@ -29,7 +29,7 @@ def digest(text: str) -> str:
 
 
 def records(number: int, calls: int, project: Path) -> list[tuple[Members, Members]]:
-    """A prompt, then calls with their results. Every third session has a denial."""
+    """A turn of calls with their results and tokens. Every third session has a denial."""
     place: Members = {"project": str(project), "worktree": str(project), "branch": f"b{number}"}
     made: list[tuple[Members, Members]] = [
         ({"kind": "session", "event": "start"}, {"user": f"user{number % 40}", **place}),
@@ -42,14 +42,19 @@ def records(number: int, calls: int, project: Path) -> list[tuple[Members, Membe
         made.append((head, {"input": {"command": f"make part-{call}"}}))
         result: Members = {"kind": "result", "tool": "Bash", "call": f"c{call}", "status": "ok"}
         made.append((result, {"output": {"stdout": OUTPUT}}))
+        usage: Members = {"model": "m", "usage": {"input_tokens": 900, "output_tokens": 80}}
+        made.append(({"kind": "detail", "event": "usage", "reply": f"r{call}", **usage}, {}))
+    made.append(({"kind": "session", "event": "stop"}, {"text": "The tests pass."}))
+    made.append(({"kind": "session", "event": "end"}, {}))
     return made
 
 
-def write_session(home: Path, number: int, calls: int, days_ago: float) -> None:
-    """Straight from docs/ledger.md, unsealed: syncing 10,000 ledgers would take minutes."""
+def write_session(home: Path, number: int, calls: int, days_ago: float) -> list[Members]:
+    """Straight from docs/ledger.md: syncing 10,000 ledgers would take minutes. Gives its seals."""
     session = str(uuid.UUID(digest(str(number))[:32], version=4))
     start = time.time() - days_ago * 86400 - 2 * calls
     previous, lines = "0" * 64, []
+    seals: list[Members] = []
     for seq, (members, content) in enumerate(records(number, calls, home.parent / "project"), 1):
         when = datetime.fromtimestamp(start + seq, timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.000Z")
         body = compact({"salt": "0" * 32, **content})
@@ -57,19 +62,34 @@ def write_session(home: Path, number: int, calls: int, days_ago: float) -> None:
         head = compact({**first, **members, "body_sha256": digest(body), "prev": previous})[:-1]
         previous = digest(head)
         lines.append(f'{head},"hash":"{previous}","body":{body}}}\n')
+        if members["kind"] == "session":
+            covered: Members = {"session_sha256": digest(session), "count": seq, "last": previous}
+            seals.append({"ts": when, "kind": "seal", **covered})
     ledger = home / "sessions" / session / "ledger.jsonl"
     ledger.parent.mkdir(parents=True)
     ledger.write_text("".join(lines))
     os.utime(ledger, (start + len(lines), start + len(lines)))
+    return seals
+
+
+def write_seals(home: Path, seals: list[Members]) -> None:
+    previous, lines = "0" * 64, []
+    for seq, seal in enumerate(seals, 1):
+        head = compact({"v": 1, "seq": seq, **seal, "prev": previous})[:-1]
+        previous = digest(head)
+        lines.append(f'{head},"hash":"{previous}"}}\n')
+    (home / "seals.jsonl").write_text("".join(lines))
 
 
 def fill(home: Path, sessions: int, calls: int) -> None:
     """The last day is the same in every home; only what lies behind it differs."""
+    seals: list[Members] = []
     for number in range(sessions):
         if number < RECENT:
-            write_session(home, number, 100, number / (RECENT + 1))
+            seals += write_session(home, number, 100, number / (RECENT + 1))
         else:
-            write_session(home, number, calls, 2 + number / RECENT)
+            seals += write_session(home, number, calls, 2 + number / RECENT)
+    write_seals(home, seals)
 
 
 def milliseconds(home: Path, command: list[str]) -> float:
@@ -78,7 +98,7 @@ def milliseconds(home: Path, command: list[str]) -> float:
     done = subprocess.run(
         command, env=variables, cwd=home.parent / "project", stdout=subprocess.DEVNULL, check=False
     )
-    if done.returncode > 1:
+    if done.returncode > (0 if "status" in command else 1):
         raise SystemExit(f"{command} exited with {done.returncode}")
     return (time.perf_counter() - began) * 1000
 
@@ -99,6 +119,7 @@ def time_verbs(place: Path) -> None:
     commands = {"find: stat every ledger": ["sh", "-c", floor]}
     for words in ("sessions", "sessions -n 20", "sessions --json", "flags --since 1d", "status"):
         commands[words] = verb(words)
+    commands["status --since 12h"] = verb("status --since 12h")
     for label, command in commands.items():
         rounds = [[milliseconds(place / name, command) for name in homes] for _ in range(RUNS)]
         medians = [statistics.median(column) for column in zip(*rounds)]
@@ -107,7 +128,7 @@ def time_verbs(place: Path) -> None:
 
 def time_report(place: Path) -> None:
     home = place / "one"
-    write_session(home, 0, 9_999, 0)
+    write_seals(home, write_session(home, 0, 6_665, 0))
     written = milliseconds(home, verb(f"report -o {place}/long.html"))
     size = (place / "long.html").stat().st_size / 1e6
     print(f"\nA report of 20,000 records: {size:.0f} MB, written in {written:.0f} ms", flush=True)

@@ -3,7 +3,10 @@
 #include "base/system/detach.h"
 #include "base/system/path.h"
 #include "base/text/text.h"
+#include "ledger/excerpt.h"
 #include "ledger/redact/redact.h"
+#include "observer/calls/approvals.h"
+#include "observer/calls/calls.h"
 
 enum { LONGEST_VALUE = 150 };
 
@@ -88,6 +91,21 @@ void notify(HookRun *run, const Notice *notice)
     /* A host announces its own prompts. */
     if (notice->event != NOTICE_WAITING)
         notify_desktop(run, notice->message);
+}
+
+void notify_of_prompt(HookRun *run)
+{
+    const Event *event = &run->event;
+    bool is_unattended = host_can(event->host, HOST_ASKS) && !event->can_ask;
+    if (is_unattended || !str_is(event->host_event, "PermissionRequest") ||
+        approval_was_asked(run->session, run->arena,
+                           call_input_digest(run->arena, run->home, &event->call)))
+        return;
+    Str what = excerpt_subject(run->arena, event->call.tool, event->call.input);
+    notify(run, &(Notice){.event = NOTICE_WAITING,
+                          .message = arena_format(run->arena, "A prompt is waiting: %.*s",
+                                                  STR_ARG(what.len ? what : event->call.tool)),
+                          .what = what});
 }
 
 static void add_paragraph(Arena *arena, Str *text, Str more)

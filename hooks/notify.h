@@ -22,6 +22,9 @@ typedef struct {
 
 /* Starts the `notify` command, detached, and asks the host for a desktop notice. */
 void notify(HookRun *run, const Notice *notice);
+/* At a permission event, with the session open: notifies if the host has put a question of its
+ * own to a person. */
+void notify_of_prompt(HookRun *run);
 /* The desktop notice alone. */
 void notify_desktop(HookRun *run, Str message);
 

@@ -116,20 +116,31 @@ SealTable *seal_table_load(Arena *arena, const Archive *archive)
     return again ? load_once(arena, archive) : table;
 }
 
-SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session)
+static bool names_one_of(Str line, const Map *digests)
+{
+    Str key = STR("\"session_sha256\":\"");
+    size_t at = str_find(line, key);
+    Str rest = at == STR_NOT_FOUND ? STR("") : str_skip(line, at + key.len);
+    return map_find(digests, str_take(rest, str_find_char(rest, '"'))) != NULL;
+}
+
+SealTable *seal_table_load_some(Arena *arena, const Archive *archive, const Str *sessions,
+                                size_t count)
 {
     Extent extent = {0};
     SealTable *table = table_new(arena, archive, &extent);
     int fd = table->present ? file_open_regular(extent.path.ptr, NULL, NULL) : -1;
     if (fd < 0)
         return seal_table_load(arena, archive);
-    DigestHex name = sha256_hex(session);
+    Map digests = map_new(arena);
+    for (size_t i = 0; i < count; i++)
+        map_put(&digests, str_from(sha256_hex(sessions[i]).text));
     LineReader lines = lines_open(fd, extent.start, extent.end, RECORD_LINE_LIMIT);
     bool sound = true;
     for (Line line; sound && lines_next(&lines, &line) && line.complete;) {
         Record record;
         Digest stated;
-        if (str_contains(line.text, digest_hex_str(&name)))
+        if (names_one_of(line.text, &digests))
             sound = record_parse(line.text, &record, NULL) &&
                     digest_from_hex(record.hash, &stated) &&
                     digest_eq(stated, sha256(record.head)) &&
@@ -140,6 +151,11 @@ SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session
     lines_close(&lines);
     fd_close(&fd);
     return sound ? sorted(table) : seal_table_load(arena, archive);
+}
+
+SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session)
+{
+    return seal_table_load_some(arena, archive, &session, 1);
 }
 
 SealList seal_table_find(const SealTable *table, Str session)

@@ -32,7 +32,9 @@ struct SealTable {
 };
 
 SealTable *seal_table_load(Arena *arena, const Archive *archive);
-/* Only the lines that name one session, each checked by itself; `tree` stays empty. */
+/* Only the lines that name these sessions, each checked by itself; `tree` stays empty. */
+SealTable *seal_table_load_some(Arena *arena, const Archive *archive, const Str *sessions,
+                                size_t count);
 SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session);
 SealList seal_table_find(const SealTable *table, Str session);
 bool seal_is_of(const Seal *seal, const Record *record);

@@ -152,14 +152,25 @@ ChainCheck verify_session_under(Arena *arena, const StoredSession *session, cons
     return kept ? check_once(arena, session, now, seals->anchored) : check;
 }
 
+static bool has_many_seals(Arena *arena, const Archive *archive)
+{
+    Extent extent = {0};
+    struct stat status;
+    return archive_locate(archive, arena, STR(SEALS_FILE), &extent) &&
+           stat(extent.path.ptr, &status) == 0 && status.st_size > SMALL_SEALS;
+}
+
+void verify_expect_only(Archive *archive, const StrList *sessions)
+{
+    if (!archive->seals && has_many_seals(archive->arena, archive))
+        archive->seals =
+            seal_table_load_some(archive->arena, archive, sessions->items, sessions->count);
+}
+
 static const SealTable *seals_for(Arena *arena, const StoredSession *session)
 {
     Archive *archive = session->archive;
-    Extent extent = {0};
-    struct stat status;
-    bool large = archive_locate(archive, arena, STR(SEALS_FILE), &extent) &&
-                 stat(extent.path.ptr, &status) == 0 && status.st_size > SMALL_SEALS;
-    if (!archive->seals && large && archive->sessions_checked++ == 0)
+    if (!archive->seals && has_many_seals(arena, archive) && archive->sessions_checked++ == 0)
         return seal_table_load_one(arena, archive, session->id);
     if (!archive->seals)
         archive->seals = seal_table_load(archive->arena, archive);

@@ -47,7 +47,10 @@ typedef struct {
 } ChainCheck;
 
 ChainCheck verify_session(Arena *arena, const StoredSession *session);
-/* The same against seals that are already loaded. Any thread may call this one. */
+/* Promises that no others of the archive's sessions will be checked, so that a long history's other
+ * seals need not be read. */
+void verify_expect_only(Archive *archive, const StrList *sessions);
+/* verify_session() against seals that are already loaded. Any thread may call this one. */
 ChainCheck verify_session_under(Arena *arena, const StoredSession *session, const SealTable *seals);
 /* One line: "intact: 42 records, 40 sealed", or "tampered: record 7: ...". */
 Str verify_summary(Arena *arena, const ChainCheck *check);

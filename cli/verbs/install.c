@@ -106,7 +106,9 @@ static void print_next_steps(Arena *arena, Str folder)
 {
     puts("\nNext:\n"
          "  hooktally doctor    prove that new sessions are gated and recorded\n"
-         "  hooktally import    see what they would have stopped in your past sessions");
+         "  hooktally import    see what they would have stopped in your past sessions\n"
+         "\nFor agents that run while you are away, set `approvals: {ask: never}` and a `notify`\n"
+         "command in your policy, and come back to `hooktally status --since 12h`.");
     if (!setup_find_program(arena, "hooktally").len)
         printf("hooktally is not on your PATH yet: export PATH=%s:\"$PATH\"\n",
                text_shell_quote(arena, folder).ptr);

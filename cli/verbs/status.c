@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/views/screens.h"
+#include "cli/views/unrecorded.h"
 #include "cli/views/verification.h"
 
 static int worst_first(const void *left, const void *right)
@@ -13,18 +14,43 @@ static int worst_first(const void *left, const void *right)
     return order ? order : a->recap.session < b->recap.session ? -1 : 1;
 }
 
-static bool read_runs(Arena *arena, const SummaryList *sessions, bool is_named, RunStatusList *runs,
-                      Error *error)
+static void expect_sessions(Arena *arena, const SummaryList *sessions)
 {
-    for (size_t i = 0; i < sessions->count; i++) {
-        const Summary *session = &sessions->items[i];
-        if (session->numbers.is_review && !is_named)
-            continue;
-        RunStatus *run = LIST_PUSH(arena, runs);
-        if (!recap_read(arena, session, &run->recap, error))
+    StrList ids = {0};
+    for (size_t i = 0; i < sessions->count; i++)
+        str_list_add(arena, &ids, sessions->items[i].stored.id);
+    for (size_t i = 0; i < sessions->count; i++)
+        if (sessions->items[i].stored.archive->kind == ARCHIVE_HOME)
+            verify_expect_only(sessions->items[i].stored.archive, &ids);
+}
+
+/* So that the JSON and the screen agree, the summary itself takes the tokens. */
+static bool read_run(const Invocation *invocation, Summary *session, RunStatus *run, Error *error)
+{
+    Arena *arena = invocation->arena;
+    Unrecorded more = {session->usage, STR("")};
+    Ending ending = summary_ending(session);
+    if (view_is_at_home(invocation, session) &&
+        (ending == ENDING_RUNNING || ending == ENDING_WAITING || ending == ENDING_DIED))
+        more = unrecorded_read(arena, session);
+    session->usage = more.usage;
+    if (!recap_read(arena, session, &run->recap, error))
+        return false;
+    if (more.last_words.len)
+        run->recap.last_words = arena_copy(arena, more.last_words);
+    run->check = verify_session(arena, &session->stored);
+    return true;
+}
+
+static bool read_runs(const Invocation *invocation, const SummaryList *sessions,
+                      RunStatusList *runs, Error *error)
+{
+    Arena *arena = invocation->arena;
+    expect_sessions(arena, sessions);
+    for (size_t i = 0; i < sessions->count; i++)
+        if ((invocation->operands.count || !sessions->items[i].numbers.is_review) &&
+            !read_run(invocation, &sessions->items[i], LIST_PUSH(arena, runs), error))
             return false;
-        run->check = verify_session(arena, &session->stored);
-    }
     if (runs->count)
         qsort(runs->items, runs->count, sizeof(RunStatus), worst_first);
     return true;
@@ -73,7 +99,7 @@ static int run(Invocation *invocation)
         sessions.count =
             is_named || option_given(invocation, "from") || select_is_here(sessions.items);
     RunStatusList runs = {0};
-    if (!read_runs(invocation->arena, &sessions, is_named, &runs, &error))
+    if (!read_runs(invocation, &sessions, &runs, &error))
         return trouble(&error);
     if (runs.count == 0) {
         view_print_empty(invocation, &selection,

@@ -40,7 +40,8 @@ static void take_session(TurnState *turn, const Record *record)
 {
     if (str_in(record->event, "start open"))
         take_start(turn, record);
-    else if (str_is(record->event, "stop") && is_main(record))
+    else if (str_is(record->event, "stop") && is_main(record) &&
+             (is_under_way(turn) || !turn->seq || str_is(record->source, "hook")))
         set(turn, ENDING_FINISHED, record);
     else if (str_is(record->event, "stop-failure") && is_main(record))
         set(turn, ENDING_FAILED, record);

@@ -186,17 +186,22 @@ static void read_block(Reading *reading, const ClaudeLine *line, Json block, Jso
     }
 }
 
+static void read_tokens(Reading *reading, Json message_id, Json usage)
+{
+    Str id = json_raw_string(message_id);
+    reading_set_usage(reading, id.len ? id : reading->common.id,
+                      usage_pick(usage, "input_tokens output_tokens cache_read_input_tokens "
+                                        "cache_creation_input_tokens"),
+                      false);
+}
+
 static void read_message(Reading *reading, const ClaudeLine *line)
 {
     Json field[4];
     json_pick(line->message, "content id model usage", field);
     reading->common.reply = json_raw_string(field[1]);
     reading->common.model = json_raw_string(field[2]);
-    reading_set_usage(reading,
-                      reading->common.reply.len ? reading->common.reply : reading->common.id,
-                      usage_pick(field[3], "input_tokens output_tokens cache_read_input_tokens "
-                                           "cache_creation_input_tokens"),
-                      false);
+    read_tokens(reading, field[1], field[3]);
     if (json_is_true(line->api_error))
         reading->common.type = STR(CONTEXT_FAILURE);
     Json content = field[0];
@@ -241,15 +246,24 @@ static void read_system(Reading *reading, const ClaudeLine *line)
         reading_add_text(reading, ENTRY_CONTEXT, json_string(reading->arena, line->content));
 }
 
-/* The calls that it nests are in the sub-agent's own file; only the link is taken from it. */
+/* The calls that it nests are in the sub-agent's own file. Only the link is taken from it, and the
+ * tokens, since that file may be gone. */
 static void read_progress(Reading *reading, const ClaudeLine *line)
 {
     Str agent = json_get_string(reading->arena, line->data, "agentId");
-    if (agent.len)
-        reading_add(reading, ENTRY_LINK)->link =
-            (AgentLink){.agent = agent,
-                        .call = json_string(reading->arena, line->spawning_call),
-                        .basis = "progress"};
+    if (agent.len == 0)
+        return;
+    reading_add(reading, ENTRY_LINK)->link =
+        (AgentLink){.agent = agent,
+                    .call = json_string(reading->arena, line->spawning_call),
+                    .basis = "progress"};
+    Json field[3];
+    json_pick(json_at(line->data, "message.message"), "id model usage", field);
+    reading->common.agent = agent;
+    reading->common.model = json_raw_string(field[1]);
+    read_tokens(reading, field[0], field[2]);
+    if (reading->common.usage_id.len)
+        reading_add(reading, ENTRY_BOOKKEEPING);
 }
 
 /* Written as the host exits. The totals run from `startTime`, through resumptions and into forks.

@@ -1,0 +1,18 @@
+/* What a run's transcript holds of a turn that is not over, or never will be.
+ *
+ * Transcripts are recorded between turns, so a run that is still at work or was killed has none of
+ * that turn's tokens or words in its ledger. They are read here, and nothing is written. */
+#ifndef CLI_VIEWS_UNRECORDED_H
+#define CLI_VIEWS_UNRECORDED_H
+
+#include "cli/views/view.h"
+
+typedef struct {
+    Str usage;      /* the session's, with that turn's added; for spending_of() */
+    Str last_words; /* empty if the agent has said nothing more */
+} Unrecorded;
+
+/* A transcript that cannot be read adds nothing. */
+Unrecorded unrecorded_read(Arena *arena, const Summary *session);
+
+#endif
