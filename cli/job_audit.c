@@ -4,10 +4,11 @@
 #include "cli/audit/retention.h"
 #include "cli/jobs.h"
 
-/* Pruning looks at every session, so while one runs it is done at most hourly. */
-static bool pruning_is_due(const Job *job)
+/* Pruning and finding idle sessions look at every session, so while one runs each is done at most
+ * hourly. The time of the file `name` says when it last was. */
+static bool is_due(const Job *job, const char *name)
 {
-    Str stamp = home_path(job->home, job->arena, "pruned");
+    Str stamp = home_path(job->home, job->arena, name);
     struct stat status;
     if (!job->closed && stat(stamp.ptr, &status) == 0 &&
         clock_now_ms() - file_modified_ms(&status) < HOUR_MS)
@@ -20,7 +21,7 @@ static bool prune(const Job *job, Error *error)
 {
     Limits limits = retention_limits(job->policy);
     if ((limits.max_age_ms < 0 && limits.max_bytes < 0) || policy_problem(job->policy).len ||
-        !pruning_is_due(job))
+        !is_due(job, "pruned"))
         return true;
     /* The reviewer has still to read this session. */
     limits.spared = job->session;
@@ -39,11 +40,12 @@ static bool prune(const Job *job, Error *error)
 bool job_audit(const Job *job, Error *error)
 {
     Arena *arena = job->arena;
+    bool sends_bundles = anchors_bundle_store(arena, job->policy).len > 0;
     Error causes[4];
     bool done[4];
     done[0] = prune(job, &causes[0]);
     done[1] = outbox_fill(arena, job->home, job->policy, job->closed ? job->session : STR(""),
-                          job->closed, &causes[1]);
+                          sends_bundles && is_due(job, "swept"), &causes[1]);
     done[2] = anchors_send_due(arena, job->home, job->policy, job->closed, &causes[2]);
     done[3] = outbox_send(arena, job->home, job->policy, &causes[3]);
     done[2] = done[2] && anchors_send_due(arena, job->home, job->policy, job->closed, &causes[2]);

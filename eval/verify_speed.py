@@ -157,8 +157,8 @@ def measure_bundle(place: Path, most_seals: int) -> None:
         run(place, [fill, f"s{seals}-", "1", "5"])
         run(place, [HOOKTALLY, "anchor", "anchors"])
         sizes = []
-        for options in ([], ["--all-seals"]):
-            run(place, [HOOKTALLY, "bundle", f"s{seals}-0", "-o", "one.tar", *options])
+        for options in ("", "--all-seals"):
+            run(place, [HOOKTALLY, "bundle", f"s{seals}-0", "-o", "one.tar", *options.split()])
             run(place, [HOOKTALLY, "verify", "one.tar", "--anchor=anchors", "--require=anchored"])
             sizes.append((place / "one.tar").stat().st_size)
         print(f"{seals:9,} seals {sizes[0]:9,} {sizes[1]:12,}")

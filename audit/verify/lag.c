@@ -7,9 +7,10 @@
 /* Anchors this close in time are one sending to several stores, so the better witness counts. */
 enum { ONE_SENDING_MS = 60 * 1000 };
 
-/* What the anchors say of a seal that `cover` is the smallest to cover. */
+/* What the anchors say of a seal that one anchor is the smallest to cover. */
 typedef struct {
-    const Cover *cover;
+    int64_t size;
+    bool unproven;                      /* that anchor was not compared */
     const Cover *first, *first_vouched; /* the earliest stored, of it and the larger ones */
     int64_t earlier_ms;                 /* when the last of the smaller ones was stored */
 } Step;
@@ -41,7 +42,8 @@ Timeline *timeline_new(Arena *arena, CoverList *covers, bool vouched_only)
     for (size_t i = covers->count; i-- > 0;) {
         const Cover *cover = &covers->items[i];
         steps[i] = steps[i + 1];
-        steps[i].cover = cover;
+        steps[i].size = cover->size;
+        steps[i].unproven = !cover->compared;
         if (cover->compared)
             steps[i].first = earlier_of(cover, steps[i].first);
         if (cover->compared && cover->witness != WITNESS_WRITER)
@@ -63,7 +65,7 @@ static const Step *step_of(const Timeline *timeline, int64_t seal)
     size_t low = 0, high = timeline->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (timeline->steps[middle].cover->size < seal)
+        if (timeline->steps[middle].size < seal)
             low = middle + 1;
         else
             high = middle;
@@ -81,6 +83,7 @@ static const Cover *first_anchor(const Timeline *timeline, const Step *step)
 static void add_wait(Timing *timing, int64_t recorded_ms, const Cover *anchor)
 {
     int64_t until_ms = anchor ? anchor->time_ms : clock_now_ms();
+    recorded_ms = recorded_ms > 0 ? recorded_ms : 0;
     timing_add(timing, &(Timing){.first_anchor_ms = anchor ? anchor->time_ms : 0,
                                  .first_witness = anchor ? anchor->witness : WITNESS_WRITER,
                                  .lag_ms = recorded_ms < until_ms ? until_ms - recorded_ms : 0,
@@ -102,7 +105,7 @@ Timing timeline_measure(const Timeline *timeline, const Batches *batches, SealLi
         const Seal *seal = &seals.items[i];
         const Step *step = step_of(timeline, seal->seq);
         bool misdated = seal->time_ms < step->earlier_ms - REMOTE_SKEW_MS;
-        timing.unproven += step->cover && !step->cover->compared;
+        timing.unproven += step->unproven;
         timing.misdated += misdated;
         /* Copying a store moves its anchors' times too, but it never moves a seal's. */
         if (misdated && !timing.backdated && seal->time_ms < seal->earlier_ms - REMOTE_SKEW_MS)

@@ -179,9 +179,9 @@ static void say_times(Arena *arena, const Fleet *fleet, StrList *sentences)
 {
     Machine all = add_machines(fleet);
     if (all.total.records)
-        str_list_add(
-            arena, sentences,
-            arena_format(arena, "Over all sessions: %s.", timing_words(arena, &all.timing).ptr));
+        str_list_add(arena, sentences,
+                     arena_format(arena, "Over the bundled sessions: %s.",
+                                  timing_words(arena, &all.timing).ptr));
     timing_say_doubts(arena, &all.timing, sentences);
     if (all.doubted)
         str_list_add(

@@ -105,6 +105,10 @@ static void say_intact(AuditReport *report)
     if (report->holds[INTACT] && archive_is_bundle(audit->archive))
         SAY(report, INTACT,
             "The manifest is signed, so no session or body was taken out after bundling.");
+    if (report->holds[INTACT] && audit->archive->has_proof)
+        SAY(report, INTACT,
+            "A proof stands for the home's other seals. That none of them is of these sessions is "
+            "the machine's own word; a fleet's check or `bundle --all-seals` shows it.");
     say_torn(report, "", STR(SEALS_FILE), &audit->seals->check);
     for (size_t i = 0; i < audit->sessions.count; i++)
         say_torn(report, "Session ", audit->sessions.items[i].id, &audit->checks[i]);

@@ -73,12 +73,14 @@ static void offer_from_bundle(Roster *offered, const Archive *archive)
     Str text;
     if (archive_read(archive, arena, STR(PUBLIC_KEYS_FILE), ROSTER_LIMIT, &text, NULL))
         roster_add_text(&carried, text, NULL);
-    for (PublicKey *key = carried.keys.items; key < carried.keys.items + carried.keys.count; key++)
+    for (size_t i = 0; i < carried.keys.count; i++) {
+        PublicKey *key = &carried.keys.items[i];
         if (!is_listed(&offered->keys, key) &&
             archive_is_signed(archive, arena, &(KeyList){key, 1, 1}, &(Checkpoint){0})) {
             *LIST_PUSH(arena, &offered->keys) = *key;
             map_put(&offered->labels, key->name)->value = (char *)archive->machine.ptr;
         }
+    }
 }
 
 static bool offer_from_store(Roster *offered, Str where, Error *error)
@@ -186,13 +188,15 @@ static void add_junk(const RosterEdit *edit, Str what, const JunkList *junk, Map
 {
     Arena *arena = edit->arena;
     Str when = arena_format(arena, "%.10s", timestamp_format(clock_now_ms()).text);
-    for (const Junk *object = junk->items; object < junk->items + junk->count; object++)
+    for (size_t i = 0; i < junk->count; i++) {
+        const Junk *object = &junk->items[i];
         if ((what.len == 0 || str_eq(path_name(what), path_name(object->name))) &&
             !map_put(seen, digest_bytes(&object->digest))->number++)
             add_line(edit, lines,
                      arena_format(arena, "acknowledged %s", digest_hex(object->digest).text),
                      STR(""),
                      arena_format(arena, "%s, %.*s", when.ptr, STR_ARG(path_name(object->name))));
+    }
 }
 
 bool roster_acknowledge(const RosterEdit *edit, Str what, const Fleet *fleet, Error *error)

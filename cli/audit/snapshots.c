@@ -30,7 +30,8 @@ static bool look_in(const Archive *archive, Str wanted, Snapshot *found, Error *
 {
     Arena *arena = archive->arena;
     StrList names = archive_list(archive, arena, "policies");
-    for (const Str *name = names.items; name < names.items + names.count; name++) {
+    for (size_t i = 0; i < names.count; i++) {
+        const Str *name = &names.items[i];
         if (name->len != DIGEST_HEX_LENGTH || !str_starts(*name, wanted))
             continue;
         if (found->digest.len && !str_eq(found->digest, *name))

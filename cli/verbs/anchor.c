@@ -196,7 +196,8 @@ static int anchor_all_users(Invocation *invocation, const Context *context)
         return trouble(&error);
     int status = EXIT_FINE;
     int64_t stored = 0;
-    for (const HomeVisit *visit = visits.items; visit < visits.items + visits.count; visit++) {
+    for (size_t i = 0; i < visits.count; i++) {
+        const HomeVisit *visit = &visits.items[i];
         stored += visit->stored;
         if (visit->failure.len)
             status = trouble_saying("%s: %s", visit->folder.ptr, visit->failure.ptr);

@@ -34,6 +34,7 @@ END
         (($(size_of old.tar) < $(size_of young.tar) + 4096))
         says 0 '3 sessions left out' old.tar --anchor anchors --require anchored,complete,whole --max-lag 1h
     done
+    says 0 "is the machine's own word" old.tar
     unpack old.tar
     same "$(jq .v unpacked/manifest.json)" 2
     sh unpacked/check-chain.sh

@@ -148,6 +148,12 @@ bundles() { find "$HOME/store" -name '*.tar' | wc -l | tr -d ' '; }
     worker_idle
     RIG_CLOCK_SHIFT=2000 hooktally anchor
     same "$(bundles)" 2
+    prompt 'And on.'
+    worker_idle
+    export RIG_CLOCK_SHIFT=4000
+    SESSION=next start_session
+    worker_idle
+    contains "$(hooktally log --from "$HOME/store" s1)" 'And on.'
 }
 
 @test "a session's start warns when anchoring is overdue, and only then" {

@@ -54,7 +54,8 @@ class Witness(BaseHTTPRequestHandler):
 
     def do_PUT(self):
         body = self.body()
-        key, region = re.search(r"Credential=(.*?)/\d+/(.*?)/", self.headers["Authorization"]).groups()
+        signature = self.headers["Authorization"]
+        key, region = re.findall(r"Credential=(.*?)/\d+/(.*?)/", signature)[0]
         if self.path.startswith("/far/") and region != "eu-north-1":
             return self.answer(301, headers=[("x-amz-bucket-region", "eu-north-1")])
         if self.headers["If-None-Match"] and self.path.startswith("/b2/"):
