@@ -1,6 +1,7 @@
 /* hooktally-post: records what a tool call returned, and the host's permission events. */
 #include "hooks/credentials.h"
 #include "hooks/keeping.h"
+#include "hooks/notify.h"
 #include "hooks/provenance.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/reconcile.h"
@@ -43,7 +44,8 @@ static void record_permission(HookRun *run)
     json_put_some(&draft.body, "host_event", run->event.host_event);
     json_put_some(&draft.body, "cause", run->event.cause);
     json_put_raw(&draft.body, "input", run->event.call.input);
-    hook_record(run, &draft);
+    if (hook_record(run, &draft))
+        notify_of_prompt(run);
 }
 
 static bool handle(HookRun *run, Error *error)
