@@ -83,6 +83,7 @@ ana_calls() { payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"ls
 
 @test "Codex: in its sandbox a command cannot write the home, while the hooks go on recording" {
     hooktally install codex
+    # shellcheck disable=SC2016 # make expands it.
     printf 'scribble:\n\ttouch ran; touch "$(HOOKTALLY_HOME)/scribble"\n' >Makefile
     model <<<'{"main": [{"bash": "make scribble"}]}'
     CODEX_MODE=workspace-write run_host codex 'Do [[main]]' \
