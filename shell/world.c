@@ -272,8 +272,15 @@ static Str look_for_making(World *world, Str path)
     return session_says(world, SESSION_MADE_WORKTREE, path);
 }
 
+static Str look_for_storing(World *world, Str path)
+{
+    return session_says(world, SESSION_STORED_SECRET, path);
+}
+
 bool world_session_knows(World *world, SessionQuestion question, Str path)
 {
+    if (question == SESSION_STORED_SECRET)
+        return world_ask(world, STR("sensitive"), path, look_for_storing).len > 0;
     if (question == SESSION_WROTE_FILE)
         return world_ask(world, STR("wrote"), path, look_for_writing).len > 0;
     return world_ask(world, STR("made"), path, look_for_making).len > 0;

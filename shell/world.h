@@ -11,7 +11,7 @@
 #include "base/system/repo.h"
 
 /* What only the session's ledger knows. */
-typedef enum { SESSION_WROTE_FILE, SESSION_MADE_WORKTREE } SessionQuestion;
+typedef enum { SESSION_WROTE_FILE, SESSION_MADE_WORKTREE, SESSION_STORED_SECRET } SessionQuestion;
 
 /* Where a session works; see shell/project.h. */
 typedef struct {

@@ -8,7 +8,7 @@
 
 /* Calls of one input that are in flight together; the older ones never got a result. */
 enum { MOST_IN_FLIGHT = 64 };
-enum { MOST_AMENDED = 256 };
+enum { MOST_AMENDED = 256, MOST_SECRET_FILES = 64 };
 
 Str call_input_digest(Arena *arena, const Home *home, const ToolCall *call)
 {
@@ -43,6 +43,14 @@ static void write_amended(const ToolCall *call, const World *world, const Effect
         json_put_list(body, "amended", &amended);
 }
 
+/* So that a later call which sends one of them is held. */
+static void write_secret_files(StrList files, Buf *body)
+{
+    files.count = files.count < MOST_SECRET_FILES ? files.count : MOST_SECRET_FILES;
+    if (files.count)
+        json_put_list(body, "sensitive", &files);
+}
+
 void call_describe(Draft *draft, const ToolCall *call, Str input_digest, const World *world,
                    const Effects *effects)
 {
@@ -55,6 +63,7 @@ void call_describe(Draft *draft, const ToolCall *call, Str input_digest, const W
     json_put_some(&draft->body, "cwd", world->cwd);
     effects_write_paths(effects, &draft->body);
     write_amended(call, world, effects, &draft->body);
+    write_secret_files(effects->secret_files, &draft->body);
     world_write(world, &draft->body);
 }
 
@@ -118,14 +127,17 @@ void calls_fold(Session *session, Arena *scratch, const Record *record)
         session_note(session, "result", record->call, (Fact){.offset = record->offset});
     if (!record_is(record, KIND_CALL))
         return;
-    enum { INPUT, DIGEST, PATHS, AMENDED, MEMBERS };
+    enum { INPUT, DIGEST, PATHS, AMENDED, SENSITIVE, MEMBERS };
     Json body[MEMBERS];
-    json_pick(record_body(record), "input input_digest paths amended", body);
+    json_pick(record_body(record), "input input_digest paths amended sensitive", body);
     Str digest = json_raw_string(body[DIGEST]);
     session_note(session, "call", record->call, (Fact){record->offset, digest_number(digest)});
     if (outcome_is(record->outcome, OUTCOME_STOPPED))
         return;
     note_writes(session, scratch, record, body[PATHS], body[AMENDED], body[INPUT]);
+    for (JsonCursor at = json_each(body[SENSITIVE]); json_next(&at);)
+        session_note(session, "sensitive", json_string(scratch, at.value),
+                     (Fact){.offset = record->offset});
     if (digest.len && str_starts(record->call, STR(MADE_ID_PREFIX)))
         note_awaiting(session, record, digest);
 }
@@ -183,7 +195,10 @@ Str calls_awaiting_result(Session *session, Arena *arena, Str input_digest)
 
 static bool session_knows(void *session, SessionQuestion question, Str path)
 {
-    return session_fact(session, question == SESSION_WROTE_FILE ? "wrote" : "worktree", path, NULL);
+    const char *purpose = question == SESSION_WROTE_FILE      ? "wrote"
+                          : question == SESSION_MADE_WORKTREE ? "worktree"
+                                                              : "sensitive";
+    return session_fact(session, purpose, path, NULL);
 }
 
 void calls_inform_world(Session *session, World *world)

@@ -53,7 +53,8 @@ static bool holds_secret(const Run *run, const PathEffect *path)
     if (run->row->changes == CHANGES_NOTHING || command_is(run_command(run), ROLE_SHOWS) ||
         path->place == PLACE_UNKNOWN || path->traits & (TRAIT_REMOTE | TRAIT_CONTAINER))
         return false;
-    return folder_has_env(run, path);
+    return folder_has_env(run, path) ||
+           world_session_knows(run->walk->world, SESSION_STORED_SECRET, path_effect_name(path));
 }
 
 /* Whether it takes in a file of secrets. Where it sends one, the path's own traits may say so. */
