@@ -21,18 +21,35 @@ static void add_problem(History *history, const Error *error)
                  arena_copy(history->arena, str_from(error->message)));
 }
 
+static void skip(History *history, SkipReason reason, Str path)
+{
+    if (history->skipped[reason].count++ == 0)
+        history->skipped[reason].example = arena_copy(history->arena, path);
+}
+
+static bool is_compressed(Str path)
+{
+    return str_in_nocase(str_skip(path, str_find_last_char(path, '.')), ".zst .gz .xz .bz2 .zip");
+}
+
 static void add_file(History *history, Str path, bool named)
 {
     Arena *arena = history->arena;
     Transcript *transcript = ARENA_NEW(arena, Transcript);
     Error error;
     if (!transcript_describe(arena, path, transcript, &error)) {
-        if (error.code != ENODATA && (named || (error.code != EINVAL && error.code != ENOENT)))
+        if (error.code == EINVAL && is_compressed(path))
+            error_set(&error, "%s is compressed; unpack it, and import that", path.ptr);
+        if (error.code == ENODATA || (!named && error.code == EINVAL))
+            skip(history, error.code == ENODATA ? SKIP_NO_CONVERSATION : SKIP_UNKNOWN_FORMAT, path);
+        else if (named || error.code != ENOENT)
             add_problem(history, &error);
         return;
     }
-    if (history->host != HOST_UNKNOWN && transcript->host != history->host)
+    if (history->host != HOST_UNKNOWN && transcript->host != history->host) {
+        skip(history, SKIP_NOT_ASKED_FOR, path);
         return;
+    }
     map_put(&history->seen, path)->value = transcript;
     if (!named || !str_is(transcript->agent, "main"))
         return;
@@ -57,8 +74,7 @@ static void add_folder(History *history, Str folder, int depth)
 static bool has_json_name(Str path)
 {
     Str extension = str_skip(path, str_find_last_char(path, '.'));
-    return (str_eq_nocase(extension, STR(".jsonl")) || str_eq_nocase(extension, STR(".json"))) &&
-           !str_ends(path, STR(".meta.json"));
+    return str_in_nocase(extension, ".jsonl .json");
 }
 
 static void add_path(History *history, Str path, int depth)
@@ -73,9 +89,12 @@ static void add_path(History *history, Str path, int depth)
         return;
     }
     bool folder = folder_exists(path.ptr);
-    if (folder ? depth > DEEPEST_FOLDER
-               : depth > 0 && !(S_ISREG(status.st_mode) && has_json_name(path)))
+    if (depth > 0 && str_ends(path, STR(".meta.json"))) /* read with its sub-agent's file */
         return;
+    if (folder ? depth > DEEPEST_FOLDER : depth > 0 && !(S_ISREG(status.st_mode) && has_json_name(path))) {
+        skip(history, folder ? SKIP_TOO_DEEP : is_compressed(path) ? SKIP_COMPRESSED : SKIP_NOT_JSON, path);
+        return;
+    }
     Arena scratch = {0};
     Str real = path_real(&scratch, path_resolve(&scratch, path_current(&scratch), path));
     if (!map_find(&history->seen, real)) {
@@ -171,6 +190,8 @@ void history_finish(History *history)
     for (size_t i = 0; i < history->found.entries.count; i++) {
         const MapEntry *slot = &history->found.entries.items[i];
         PastSession *session = slot->value;
+        for (size_t j = 0; !slot->number && j < session->files.count; j++)
+            skip(history, SKIP_NOT_ASKED_FOR, session->files.items[j].path);
         if (!slot->number)
             continue;
         qsort(session->files.items, session->files.count, sizeof(Transcript), compare_files);

@@ -12,6 +12,22 @@ typedef struct {
     bool may_be_fork; /* of an earlier one, which must then be imported first */
 } PastSession;
 
+/* Why a file was not imported, though nothing is wrong with it. */
+typedef enum {
+    SKIP_COMPRESSED,
+    SKIP_UNKNOWN_FORMAT,
+    SKIP_NO_CONVERSATION,
+    SKIP_NOT_JSON,
+    SKIP_TOO_DEEP,
+    SKIP_NOT_ASKED_FOR,
+    SKIP_REASONS
+} SkipReason;
+
+typedef struct {
+    int64_t count;
+    Str example; /* a path */
+} Skipped;
+
 typedef struct {
     Arena *arena;
     Host host;        /* only this host's; HOST_UNKNOWN for all */
@@ -21,6 +37,7 @@ typedef struct {
     Map found; /* session id to PastSession */
     LIST(PastSession *) sessions;
     StrList problems; /* a line for each file or folder that could not be used */
+    Skipped skipped[SKIP_REASONS];
     int64_t files, bytes;
 } History;
 

@@ -1,5 +1,6 @@
 #include "cli/import/report.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,6 +15,16 @@
 #include "policy/ruling.h"
 
 enum { RULES_SHOWN = 12, EXAMPLE_LENGTH = 100, INDENT = 2 };
+
+static const struct {
+    const char *key, *words;
+} skip_reasons[SKIP_REASONS] = {
+    [SKIP_COMPRESSED] = {"compressed", "compressed (unpack them to import them)"},
+    [SKIP_UNKNOWN_FORMAT] = {"unknown_format", "in no host's transcript format"},
+    [SKIP_NO_CONVERSATION] = {"no_conversation", "with no conversation"},
+    [SKIP_NOT_JSON] = {"not_json", "not named .jsonl or .json"},
+    [SKIP_TOO_DEEP] = {"too_deep", "nested too deep"},
+    [SKIP_NOT_ASKED_FOR] = {"not_asked_for", "left out by --host or --since"}};
 
 /* The records of one rule at one decision, and the latest of them. */
 typedef struct {
@@ -136,6 +147,11 @@ static void print_totals_json(const ImportReport *report, const History *history
     json_put_text(&line, "kind", "summary");
     for (size_t i = 0; i < COUNT_OF(totals); i++)
         json_put_int(&line, totals[i].key, totals[i].number);
+    json_open_object(&line, "passed_over");
+    for (size_t i = 0; i < SKIP_REASONS; i++)
+        if (history->skipped[i].count)
+            json_put_int(&line, skip_reasons[i].key, history->skipped[i].count);
+    json_close_object(&line);
     json_close_object(&line);
     print_json_line(buf_str(&line));
 }
@@ -232,6 +248,17 @@ static void print_verdict(ImportReport *report)
         print_rules(report);
 }
 
+static void print_skipped(Arena *arena, const History *history)
+{
+    for (size_t i = 0; i < SKIP_REASONS; i++) {
+        const Skipped *skipped = &history->skipped[i];
+        if (skipped->count)
+            printf("Passed over %s, %s%s %s\n", words_count(arena, skipped->count, "file").ptr,
+                   skip_reasons[i].words, skipped->count > 1 ? ", such as" : ":",
+                   text_line(arena, words_path(arena, skipped->example, STR("")), PATH_MAX).ptr);
+    }
+}
+
 static void print_running(const ImportReport *report)
 {
     if (report->running)
@@ -269,6 +296,7 @@ void import_report_print(ImportReport *report, const History *history, int64_t t
         print_totals_json(report, history);
     } else if (report->sessions) {
         print_totals(report, history, took_ms);
+        print_skipped(report->arena, history);
         print_running(report);
         print_verdict(report);
         print_next_steps(report);
@@ -278,4 +306,6 @@ void import_report_print(ImportReport *report, const History *history, int64_t t
         printf("Nothing new in %s: all is on record. `hooktally flags` shows what stood out.\n",
                words_count(report->arena, history->files, "transcript").ptr);
     }
+    if (!report->json && !report->sessions)
+        print_skipped(report->arena, history);
 }

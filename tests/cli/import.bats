@@ -242,3 +242,19 @@ EOF
         contains "$output" 'save the transcript to a file'
     done
 }
+
+@test "the summary counts each file that was passed over, and says why" {
+    mkdir history
+    TRANSCRIPT=history/a.jsonl user_says 'Hello'
+    printf '\x28\xb5\x2f\xfd' | tee history/rollout-1.jsonl.zst >history/rollout-2.jsonl.zst
+    echo '{"theme":"dark"}' >history/settings.json
+    echo notes >history/notes.md
+    run -0 hooktally import history
+    contains "$output" 'Passed over 2 files, compressed (unpack them to import them), such as'
+    contains "$output" "Passed over 1 file, in no host's transcript format: ~/project/history/settings.json"
+    contains "$(hooktally import history)" 'Passed over 2 files, compressed'
+    same "$(hooktally import history --host codex --json | jq -c .passed_over)" \
+        '{"compressed":2,"unknown_format":1,"not_json":1,"not_asked_for":1}'
+    run -2 hooktally import history/rollout-1.jsonl.zst
+    contains "$output" 'is compressed; unpack it'
+}
