@@ -111,9 +111,9 @@ static bool is_summary(Str line)
 {
     Str first;
     return token_next(&line, true, &first) &&
-           (count_in(first) >= 0 ||
+           ((count_in(first) >= 0 && str_starts(line, STR(" "))) ||
             str_in_nocase(first, "test tests suites result results summary total ran executed "
-                                 "finished passed failed failures fail pass ok info error"));
+                                 "finished passed failed failures fail pass ok"));
 }
 
 /* "3 failed, 5 passed" and "Failures: 3, Errors: 0". */

@@ -140,7 +140,8 @@ failing_bash() {
 }
 
 @test "a program's log is not its runner's summary" {
-    for log in 'load failed: 404' '[queue] batch 7: 3 failed, retrying' 'sync finished, failures: 2'; do
+    for log in 'load failed: 404' '[queue] batch 7: 3 failed, retrying' 'sync finished, failures: 2' \
+        '[08:41:17.650] Task 2 failed: 84 |'; do
         SESSION=s$RANDOM$RANDOM
         call_bash 'bun test' "$log"$'\n 12 pass\n 0 fail'
         stop 'All tests pass.'
