@@ -91,8 +91,13 @@ static void add_path(History *history, Str path, int depth)
     bool folder = folder_exists(path.ptr);
     if (depth > 0 && str_ends(path, STR(".meta.json"))) /* read with its sub-agent's file */
         return;
-    if (folder ? depth > DEEPEST_FOLDER : depth > 0 && !(S_ISREG(status.st_mode) && has_json_name(path))) {
-        skip(history, folder ? SKIP_TOO_DEEP : is_compressed(path) ? SKIP_COMPRESSED : SKIP_NOT_JSON, path);
+    if (folder ? depth > DEEPEST_FOLDER
+               : depth > 0 && !(S_ISREG(status.st_mode) && has_json_name(path))) {
+        skip(history,
+             folder                ? SKIP_TOO_DEEP
+             : is_compressed(path) ? SKIP_COMPRESSED
+                                   : SKIP_NOT_JSON,
+             path);
         return;
     }
     Arena scratch = {0};

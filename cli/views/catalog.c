@@ -12,7 +12,7 @@
 
 /* The file is private to one machine and build: a checksum, this mark, then for each session an
  * Entry and its texts. Change the mark when a summary changes its meaning. */
-#define CACHE_MARK "hooktally summaries 4\n"
+#define CACHE_MARK "hooktally summaries 5\n"
 
 enum {
     TEXT_COUNT = 13,

@@ -9,13 +9,16 @@ enum { TEXT_LIMIT = 400, SHORTEST_COMMIT = 4 };
 /* These only sort calls for people to read; nothing is decided by them. */
 #define COMMITTING                                                                                 \
     "\\bgit\\s[^\\n|;&]{0,200}?\\b(commit|merge|cherry-pick|revert|rebase|am)(\\s|;|$)"
+#define MOVING_HEAD                                                                                \
+    "\\bgit\\s+(-C \\S+ )?(checkout(?! -b)|switch(?! "                                             \
+    "-c)|pull|merge|rebase|cherry-pick|reset|restore|stash|worktree)\\b"
 #define COMMIT_LINE "(?m)^\\[[^\\]\\n]{1,200} ([0-9a-f]{7,64})\\] ?([^\\n]*)"
 
 typedef struct {
     Arena *arena;
     Story *story;
     Map deeds; /* by call */
-    Regex *committing, *commit_line;
+    Regex *committing, *moving_head, *commit_line;
     Str head;
     const StoryDeed *silent; /* the turn's last committing call, if it named no commit */
 } Telling;
@@ -31,7 +34,9 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
     json_pick(record_body(record), "input paths", members);
     Str command = json_get_string(scratch, members[0], "command");
     bool may_commit = command.len && regex_test(telling->committing, command) == REGEX_MATCH;
-    if (outcome_is(record->outcome, OUTCOME_STOPPED) || !(may_commit || json_exists(members[1])))
+    bool is_watched = json_exists(record_head(record, "keep"));
+    if (outcome_is(record->outcome, OUTCOME_STOPPED) ||
+        !(may_commit || is_watched || json_exists(members[1])))
         return;
     StoryDeed *deed = ARENA_NEW(telling->arena, StoryDeed);
     *deed = (StoryDeed){
@@ -42,14 +47,49 @@ static void take_call(Telling *telling, const Record *record, Arena *scratch)
         .call = kept(telling, record->call),
         .subject = kept(telling, excerpt_subject(scratch, record->tool, members[0])),
         .refused = record_was_refused(record) || outcome_is(record->outcome, OUTCOME_ASKED),
-        .may_commit = may_commit};
+        .may_commit = may_commit,
+        .moves_head = command.len && regex_test(telling->moving_head, command) == REGEX_MATCH};
+    if (str_in(record->tool, "Write Edit")) {
+        Str input = arena_copy(telling->arena, json_source(members[0]));
+        deed->input = (Json){input.ptr, input.len};
+    }
     *LIST_PUSH(telling->arena, &telling->story->deeds) = deed;
     map_put(&telling->deeds, record->call)->value = deed;
+    /* A command that names a file may leave it alone. A file tool's status says what it did. */
     for (JsonCursor at = json_each(members[1]); json_next(&at);)
-        *LIST_PUSH(telling->arena, &telling->story->touches) =
-            (Touch){deed, arena_copy(telling->arena, json_get_string(scratch, at.value, "path")),
-                    kept(telling, json_get_string(scratch, at.value, "access")),
-                    kept(telling, json_get_string(scratch, at.value, "place"))};
+        if (!is_watched || !command.len || json_is(json_get(at.value, "access"), "read"))
+            *LIST_PUSH(telling->arena, &telling->story->touches) = (Touch){
+                deed, arena_copy(telling->arena, json_get_string(scratch, at.value, "path")),
+                kept(telling, json_get_string(scratch, at.value, "access")),
+                .place = kept(telling, json_get_string(scratch, at.value, "place"))};
+}
+
+/* The touch that the call's own record gave for the path, or else a new one. */
+static Touch *touch_for(Telling *telling, const StoryDeed *deed, Str path)
+{
+    Story *story = telling->story;
+    for (size_t i = story->touches.count;
+         json_exists(deed->input) && i-- > 0 && story->touches.items[i].deed->seq >= deed->seq;) {
+        Touch *touch = &story->touches.items[i];
+        if (touch->deed == deed && !touch->change && str_eq(touch->path, path))
+            return touch;
+    }
+    return LIST_PUSH(telling->arena, &story->touches);
+}
+
+static void take_changes(Telling *telling, const Record *record)
+{
+    const MapEntry *entry = map_find(&telling->deeds, record->call);
+    if (!entry)
+        return;
+    Str body = arena_copy(telling->arena, json_source(record_body(record)));
+    Changes changes = changes_read(telling->arena, NULL, (Json){body.ptr, body.len});
+    for (size_t i = 0; i < changes.count; i++) {
+        const Change *change = &changes.items[i];
+        *touch_for(telling, entry->value, change->path) = (Touch){
+            entry->value, change->path,
+            version_has_content(&change->after) ? STR("write") : STR("delete"), .change = change};
+    }
 }
 
 static void take_commits(Telling *telling, const StoryDeed *deed, Str output)
@@ -105,6 +145,8 @@ static void take_record(void *context, const Record *record, Arena *scratch)
         take_call(telling, record, scratch);
     else if (record_is(record, KIND_RESULT | KIND_DETAIL))
         take_sequel(telling, record, scratch);
+    else if (record_is(record, KIND_CHANGE))
+        take_changes(telling, record);
     else if (record_is(record, KIND_SESSION))
         take_head(telling, record, scratch);
     else if (record_is(record, KIND_PROMPT) && json_is(record_head(record, "origin"), "human"))
@@ -119,8 +161,9 @@ bool story_read(Arena *arena, const Summary *session, Story *story, Error *error
                        .story = story,
                        .deeds = map_new(arena),
                        .committing = regex_compile(arena, STR(COMMITTING), REGEX_SEARCH, error),
+                       .moving_head = regex_compile(arena, STR(MOVING_HEAD), REGEX_SEARCH, error),
                        .commit_line = regex_compile(arena, STR(COMMIT_LINE), REGEX_SEARCH, error)};
-    return telling.committing && telling.commit_line &&
+    return telling.committing && telling.moving_head && telling.commit_line &&
            view_records(&session->stored, take_record, &telling, error);
 }
 

@@ -1,11 +1,13 @@
 /* What a session did to files and to git, and which prompt it was answering.
  *
- * Files are those that the gate found in each call, so what a script or a build wrote is not here.
- * A call that was stopped touched nothing, and nor did a file tool that failed. */
+ * Files are those in a call's `change` records. Where none could be made, they are the paths that
+ * the gate found in the call, so what a script or a build wrote is missing. A call that was stopped
+ * touched nothing, and nor did a file tool that failed. */
 #ifndef CLI_VIEWS_STORY_H
 #define CLI_VIEWS_STORY_H
 
 #include "cli/views/view.h"
+#include "keep/change.h"
 
 /* A call that touches files or may make a commit. */
 typedef struct {
@@ -14,11 +16,15 @@ typedef struct {
     Str agent, tool, call, subject, status;
     bool refused;
     bool may_commit;
+    bool moves_head; /* it runs git to fetch files from a commit or a stash, and so wrote none
+                        itself */
+    Json input;      /* of a file tool */
 } StoryDeed;
 
 typedef struct {
     const StoryDeed *deed;
     Str path, access, place;
+    const Change *change; /* NULL if the call only named the path */
 } Touch;
 
 typedef struct {

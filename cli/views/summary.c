@@ -114,6 +114,8 @@ static void take_record(Pass *pass, const Record *record)
     turn_take(&numbers->turn, record);
     tally_take(&pass->usage, record);
     numbers->calls_emptied += record_is(record, KIND_CALL) && record->body.len == 0;
+    numbers->calls_watched +=
+        record_is(record, KIND_CALL) && str_contains(record->head, STR("\"keep\":"));
     if (record_is(record, KIND_CALL))
         numbers->calls++;
     else if (record_is(record, KIND_SESSION))

@@ -9,6 +9,7 @@ typedef struct {
     int64_t started_ms, ended_ms; /* of the agents' activity: a later review moves neither */
     int64_t records, calls, agents;
     int64_t calls_emptied;         /* whose bodies were erased or left out */
+    int64_t calls_watched;         /* around which files were compared */
     int64_t denied, held, flagged; /* records by decision, whether or not it was enforced */
     int64_t denials_unenforced, holds_unenforced; /* of those: imported, or only observed */
     int64_t findings;                             /* the reviewer's supported ones */
