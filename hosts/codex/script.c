@@ -43,7 +43,8 @@ static Str read_name(Script *script)
     skip_space(script);
     Str rest = script->rest;
     size_t length = 0;
-    while (length < rest.len && (is_alnum(rest.ptr[length]) || str_has_char(STR("_$"), rest.ptr[length])))
+    while (length < rest.len &&
+           (is_alnum(rest.ptr[length]) || str_has_char(STR("_$"), rest.ptr[length])))
         length++;
     script->rest = str_skip(rest, length);
     return str_take(rest, length);
@@ -67,7 +68,9 @@ static void bind_name(Script *script, Str name, Json value)
 static void add_escaped(Buf *out, Str *rest)
 {
     char letter = rest->ptr[0];
-    size_t plain = str_find_char(STR("nrt"), letter), digits = letter == 'u' ? 4 : letter == 'x' ? 2 : 0;
+    size_t plain = str_find_char(STR("nrt"), letter), digits = letter == 'u'   ? 4
+                                                               : letter == 'x' ? 2
+                                                                               : 0;
     uint32_t code = 0;
     for (size_t i = 1; i <= digits && i < rest->len; i++)
         code = code * 16 + (uint32_t)(hex_value(rest->ptr[i]) & 15);
@@ -108,7 +111,8 @@ static Json read_text(Script *script, bool is_raw)
     char quote = rest->ptr[0];
     Buf text = buf_new(script->arena);
     /* A quote in a regular expression opens nothing, so only a template runs past its line. */
-    for (*rest = str_skip(*rest, 1); rest->len && rest->ptr[0] != quote && (quote == '`' || rest->ptr[0] != '\n');) {
+    for (*rest = str_skip(*rest, 1);
+         rest->len && rest->ptr[0] != quote && (quote == '`' || rest->ptr[0] != '\n');) {
         size_t length = rest->ptr[0] == '\\' ? 2 : 1;
         if (quote == '`' && str_eat(rest, STR("${"))) {
             add_substitution(script, &text);
@@ -143,7 +147,8 @@ static bool finish_item(Script *script)
 static void read_member(Script *script, Buf *out, int depth)
 {
     skip_space(script);
-    Str key = starts_text(script->rest) ? json_string(script->arena, read_text(script, false)) : read_name(script);
+    Str key = starts_text(script->rest) ? json_string(script->arena, read_text(script, false))
+                                        : read_name(script);
     Json value = eat(script, ":") ? read_value(script, depth) : constant(script, key);
     if (finish_item(script) && json_exists(value)) {
         json_put_key(out, key);
@@ -175,7 +180,8 @@ static Json joined(Script *script, Json list, Json separator)
 {
     Buf text = buf_new(script->arena);
     Str gap = {0};
-    for (JsonCursor at = json_each(list); json_next(&at) && script->work_left > 0; gap = json_string(script->arena, separator)) {
+    for (JsonCursor at = json_each(list); json_next(&at) && script->work_left > 0;
+         gap = json_string(script->arena, separator)) {
         buf_add(&text, gap);
         buf_add(&text, json_string(script->arena, at.value));
         script->work_left -= (int64_t)(gap.len + at.value.len);
@@ -219,7 +225,8 @@ static Json read_value(Script *script, int depth)
     buf_add(&text, json_string(script->arena, value));
     do {
         value = read_operand(script, depth);
-        buf_add(&text, json_kind(value) == JSON_STRING ? json_string(script->arena, value) : STR("${unknown}"));
+        buf_add(&text, json_kind(value) == JSON_STRING ? json_string(script->arena, value)
+                                                       : STR("${unknown}"));
     } while (eat(script, "+"));
     return quoted(script->arena, buf_str(&text));
 }
@@ -268,7 +275,8 @@ static void read_call(Script *script, ScriptCalls *calls)
         return;
     Json plain = peek_value(script);
     size_t before = calls->count;
-    for (JsonCursor at = json_each(script->loop_items); calls->count < MOST_CALLS && json_next(&at);) {
+    for (JsonCursor at = json_each(script->loop_items);
+         calls->count < MOST_CALLS && json_next(&at);) {
         bind_name(script, script->loop_name, at.value);
         Json input = peek_value(script);
         bind_name(script, script->loop_name, (Json){0});
@@ -291,7 +299,8 @@ static void read_list_in_place(Script *script)
 
 ScriptCalls script_calls(Arena *arena, Str text)
 {
-    Script script = {arena, text, map_new(arena), .work_left = LEAST_WORK + WORK_PER_BYTE * (int64_t)text.len};
+    Script script = {arena, text, map_new(arena),
+                     .work_left = LEAST_WORK + WORK_PER_BYTE * (int64_t)text.len};
     ScriptCalls calls = {0};
     while (script.rest.len && calls.count < MOST_CALLS && script.work_left > 0) {
         Str name = read_name(&script);
