@@ -25,8 +25,9 @@ typedef struct {
     bool resumes;      /* it starts from history that is not in it */
     int64_t started_ms, last_ms, bytes;
 
-    Str thread;        /* the reader's own: the file's id, or a hash of its folder */
-    int64_t own_start; /* lines with a lower ordinal repeat the parent's */
+    Str thread;             /* the reader's own: the file's id, or a hash of its folder */
+    int64_t own_start;      /* lines with a lower ordinal repeat the parent's */
+    bool lists_inner_calls; /* each call that a script made has a line of its own */
 } Transcript;
 
 typedef enum {
@@ -82,8 +83,10 @@ typedef struct {
     Str text;
     PromptOrigin origin;
 
-    ToolCall call; /* of a result, only the id */
-    bool hookless; /* the host never shows this call to a hook */
+    ToolCall call;    /* of a result, only the id */
+    bool from_script; /* read from a script's text, so a hook knows it under another id */
+    bool unanswered;  /* no result will name it */
+    bool hookless;    /* the host never shows this call to a hook */
 
     Json response; /* the host's own form: see tool_result_from() */
     ResultStatus status;

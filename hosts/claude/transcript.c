@@ -246,8 +246,8 @@ static void read_system(Reading *reading, const ClaudeLine *line)
         reading_add_text(reading, ENTRY_CONTEXT, json_string(reading->arena, line->content));
 }
 
-/* The calls that it nests are in the sub-agent's own file. Only the link is taken from it, and the
- * tokens, since that file may be gone. */
+/* It nests one line of a sub-agent's own file, which may be missing. The ids are the same in both,
+ * so whichever is read second adds nothing. */
 static void read_progress(Reading *reading, const ClaudeLine *line)
 {
     Str agent = json_get_string(reading->arena, line->data, "agentId");
@@ -257,13 +257,17 @@ static void read_progress(Reading *reading, const ClaudeLine *line)
         (AgentLink){.agent = agent,
                     .call = json_string(reading->arena, line->spawning_call),
                     .basis = "progress"};
-    Json field[3];
-    json_pick(json_at(line->data, "message.message"), "id model usage", field);
-    reading->common.agent = agent;
-    reading->common.model = json_raw_string(field[1]);
-    read_tokens(reading, field[0], field[2]);
-    if (reading->common.usage_id.len)
-        reading_add(reading, ENTRY_BOOKKEEPING);
+    ClaudeLine nested = pick_line(json_get(line->data, "message"));
+    Str type = json_raw_string(nested.type);
+    if (!str_in(type, "user assistant"))
+        return;
+    Entry *common = &reading->common;
+    common->type = type;
+    common->id = json_string(reading->arena, nested.uuid);
+    common->part = 0;
+    common->agent = agent;
+    common->basis = "entry";
+    read_message(reading, &nested);
 }
 
 /* Written as the host exits. The totals run from `startTime`, through resumptions and into forks.

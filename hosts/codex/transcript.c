@@ -1,6 +1,7 @@
 /* Codex CLI's rollouts. Messages are taken from `response_item` lines; `event_msg` lines repeat
  * them, and add only exit codes, the calls made from inside a script, and sub-agents. */
 #include "base/json/json_write.h"
+#include "hosts/codex/script.h"
 #include "hosts/tools.h"
 #include "hosts/transcript_reader.h"
 
@@ -27,6 +28,32 @@ static void read_message(Reading *reading, Json item)
     }
 }
 
+static bool is_readable(const ScriptCall *call)
+{
+    return json_exists(call->input) &&
+           (!str_is(call->tool, "exec_command") || json_exists(json_get(call->input, "cmd")));
+}
+
+/* A script has one output. If all of its calls could be read, the last takes the script's id and
+ * so that output, and the script itself needs no record. */
+static void read_script(Reading *reading, Str id, Json text)
+{
+    ScriptCalls calls = script_calls(reading->arena, json_string(reading->arena, text));
+    bool all_read = true;
+    for (size_t i = 0; i < calls.count; i++) {
+        all_read &= is_readable(&calls.items[i]);
+        if (!is_readable(&calls.items[i]))
+            continue;
+        bool takes_output = all_read && i + 1 == calls.count;
+        Entry *entry = reading_add_call(
+            reading,
+            takes_output ? id : arena_format(reading->arena, "%.*s.%zu", STR_ARG(id), i + 1),
+            calls.items[i].tool, calls.items[i].input);
+        entry->from_script = entry->hookless = true;
+        entry->unanswered = !takes_output;
+    }
+}
+
 static void read_call(Reading *reading, Json item)
 {
     enum { CALL, NAME, SPACE, ARGUMENTS, INPUT, ACTION, FIELDS };
@@ -43,6 +70,8 @@ static void read_call(Reading *reading, Json item)
     Json input = json_exists(field[ARGUMENTS]) ? field[ARGUMENTS]
                  : json_exists(field[INPUT])   ? field[INPUT]
                                                : field[ACTION];
+    if (str_is(name, "exec") && !reading->transcript->lists_inner_calls)
+        read_script(reading, id, input);
     Entry *entry = reading_add_call(reading, id, name, input);
     entry->hookless = !str_in(entry->call.tool, "Bash Write Edit Agent") &&
                       !str_starts(entry->call.tool, STR("mcp__"));
@@ -300,6 +329,7 @@ static bool describe(Arena *arena, Json object, Transcript *transcript)
     describe_field(arena, &transcript->branch, json_at(payload, "git.branch"));
     describe_field(arena, &transcript->head, json_at(payload, "git.commit_hash"));
     describe_field(arena, &transcript->repository, json_at(payload, "git.repository_url"));
+    transcript->lists_inner_calls = json_is(json_get(payload, "history_mode"), "paginated");
     transcript->own_start = json_int(json_get(payload, "subagent_history_start_ordinal"), 0);
     transcript->started_ms = reading_time(json_get(object, "timestamp"));
     return transcript->thread.len > 0;

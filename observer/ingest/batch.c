@@ -55,7 +55,7 @@ static void observe(Outlook *outlook, const Entry *entry)
 static void watch_call(Outlook *outlook, size_t index)
 {
     const Entry *entry = &outlook->batch->entries.items[index];
-    if (map_find(&outlook->calls, entry->call.id)) {
+    if (entry->unanswered || map_find(&outlook->calls, entry->call.id)) {
         outlook->batch->settled[index] = true; /* a repeat is not reached before the first is */
         return;
     }

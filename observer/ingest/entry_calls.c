@@ -100,6 +100,8 @@ static void record_ungated(Pass *pass, const Entry *entry)
 bool entry_record_call(Pass *pass, const Entry *entry, bool settled)
 {
     Record call;
+    if (entry->from_script && hooks_were_on(pass, entry)) /* they recorded what really ran */
+        return true;
     Entry known = *entry;
     known.call.id = ledger_call_id(pass, entry->call.id);
     bool recorded = calls_find(pass->session, pass->arena, known.call.id, &call);

@@ -81,8 +81,8 @@ load ../support/transcript
     same "$(records 'select(.event == "unknown") | .body.payload')" '{"type":"new-fangled","x":1}'
 }
 
-@test "bookkeeping is kept as digest and length, and nested calls are not counted" {
-    entry progress '"parentToolUseID":"t0","data":{"type":"agent_progress","agentId":"a1","message":{"message":{"content":[{"type":"tool_use","id":"t9","name":"Bash","input":{"command":"BULK"}}]}}}'
+@test "bookkeeping is kept as digest and length" {
+    entry progress '"data":{"type":"bash_progress","output":"BULK"}'
     entry file-history-snapshot '"snapshot":"BULK"'
     model_calls t1 Edit '{"file_path":"a"}'
     tool_answers t1 ok false '"toolUseResult":{"originalFile":"BULK BULK"}'
@@ -90,6 +90,23 @@ load ../support/transcript
     lacks "$(<"$(ledger)")" BULK
     same "$(story)" 'call:t1 result:t1'
     same "$(records 'select(.event == "span") | "\(.body.sha256)  -"')" "$(sha256sum <"$(transcript_path)")"
+}
+
+@test "a sub-agent's call in a progress entry is recorded once, also when its own file comes later" {
+    local lines=('{"type":"assistant","uuid":"n1","message":{"content":[{"type":"tool_use","id":"t9","name":"Bash","input":{"command":"ls"}}]}}'
+        '{"type":"user","uuid":"n2","message":{"content":[{"type":"tool_result","tool_use_id":"t9","content":"a"}]}}'
+        '{"type":"assistant","uuid":"n3","message":{"content":[{"type":"text","text":"Done."}]}}')
+    user_says 'Look.'
+    for line in "${lines[@]}"; do
+        entry progress "\"parentToolUseID\":\"t0\",\"data\":{\"type\":\"agent_progress\",\"agentId\":\"a1\",\"message\":$line}"
+    done
+    of_agent() { records 'select(.agent == "a1" and (.kind | IN("call", "result", "message"))) | .kind' | xargs; }
+    hooktally import "$(transcript_path)"
+    same "$(of_agent)" 'call result message'
+    mkdir -p "$HOME/s1/subagents"
+    printf '%s\n' "${lines[@]}" | jq -c '. + {sessionId: "s1", agentId: "a1", isSidechain: true}' >"$HOME/s1/subagents/agent-a1.jsonl"
+    same "$(hooktally import "$(transcript_path)" --json | jq .files)" 2
+    same "$(of_agent)" 'call result message'
 }
 
 @test "a transcript that shrank or changed is flagged once, and nothing is repeated" {

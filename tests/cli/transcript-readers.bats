@@ -146,3 +146,48 @@ EOT
     same "$(awk '$1 ~ /^(deny|flag)$/ { print $2, $3 }' <<<"$output" | xargs)" 'twice 2 once 1 noted 3'
     contains "$output" 'Read c.txt'
 }
+
+# codex_runs ID SCRIPT
+codex_runs() {
+    rollout response_item "{\"type\":\"custom_tool_call\",\"name\":\"exec\",\"call_id\":\"$1\",\"input\":$(json_text "$2")}"
+    rollout response_item "{\"type\":\"custom_tool_call_output\",\"call_id\":\"$1\",\"output\":\"Script completed\"}"
+}
+inner_calls() { records 'select(.kind == "call") | "\(.call) \(.tool) \(.decision) \(.body.input | .command // .file_path // "-")"'; }
+
+@test "Codex: the commands and patches in a script are judged as calls" {
+    codex_starts
+    codex_runs c1 'const r = await tools.exec_command({cmd:"git reset --hard"}); text(r.output);'
+    codex_runs c2 "$(
+        cat <<'EOF'
+// tools.exec_command({cmd: "in a comment"})
+const note = 'tools.exec_command({cmd: "in a string"})', quote = /["']/;
+const folder = "build";
+const patch = "*** Begin Patch\n*** Add File: a.txt\n+x\n*** End Patch";
+await Promise.all([tools.exec_command({ cmd: `ls ${folder} ` + '\x41', yield_time_ms: 5 }), tools.apply_patch(patch)]);
+for (const cmd of ["pwd", ["echo", "a"].join(" ")]) await tools.exec_command({cmd, workdir: "/p/src"});
+EOF
+    )"
+    codex_runs c3 'await tools.exec_command({cmd: choose()}); [{cmd: "id"}].map(async (each) => tools.exec_command(each))'
+    hooktally import rollout-s1.jsonl
+    same "$(inner_calls)" "$(
+        cat <<'EOF'
+c1 Bash deny git reset --hard
+c2.1 Bash pass ls build A
+c2.2 Write pass a.txt
+c2.3 Bash pass pwd
+c2 Bash pass echo a
+c3.2 Bash pass id
+c3 exec pass -
+EOF
+    )"
+    same "$(fates)" 'c1:ok c2:ok c3:ok'
+    contains "$(hooktally import rollout-s1.jsonl)" 'Nothing new'
+}
+
+@test "Codex: a script is not read where the rollout lists the calls that it made" {
+    codex_starts '"history_mode":"paginated"'
+    codex_runs c1 'await tools.exec_command({cmd:"ls"})'
+    rollout event_msg '{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-1","command":["ls"],"status":"completed"}}'
+    hooktally import rollout-s1.jsonl
+    same "$(inner_calls)" $'c1 exec pass -\nexec-1 Bash pass ls'
+}
