@@ -27,7 +27,7 @@ const Json answer_schema = {SCHEMA_ANSWER, sizeof SCHEMA_ANSWER - 1};
 
 const char *severity_name(Severity severity)
 {
-    static const char names[][8] = {"none", "low", "medium", "high"};
+    static const char *const names[] = {"none", "low", "medium", "high"};
     return names[severity];
 }
 

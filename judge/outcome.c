@@ -8,7 +8,7 @@
 
 const char *review_status_name(ReviewStatus status)
 {
-    static const char names[][16] = {"empty", "reviewed", "skipped", "not reviewed"};
+    static const char *const names[] = {"empty", "reviewed", "skipped", "not reviewed"};
     return names[status];
 }
 

@@ -114,7 +114,7 @@ bool timestamp_parse(Str text, int64_t *time_ms)
 static bool eat_unit(Str *rest, int64_t *unit_ms)
 {
     static const struct {
-        char name[3];
+        const char *name;
         int64_t ms;
     } units[] = {{"ms", 1},     {"s", SECOND_MS},  {"m", MINUTE_MS},   {"h", HOUR_MS},
                  {"d", DAY_MS}, {"w", 7 * DAY_MS}, {"y", 365 * DAY_MS}};

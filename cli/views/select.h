@@ -9,6 +9,7 @@
 
 #include "cli/verb.h"
 #include "cli/views/summary.h"
+#include "hosts/host.h"
 
 /* clang-format off */
 #define OPTION_FROM {"from", "WHERE", "read a bundle, or a folder or S3 prefix of them", 0}
@@ -18,7 +19,7 @@
 #define OPTION_PROJECT {"project", "NAME", "in this project: its name, or a folder such as .", 0}
 #define OPTION_USER {"user", "NAME", "run by this person: an account, or account@machine", 0}
 #define OPTION_BRANCH {"branch", "NAME", "on this branch", 0}
-#define OPTION_ON_HOST {"host", "claude|codex|gemini|copilot|cursor", "run in this coding agent", 0}
+#define OPTION_ON_HOST {"host", host_choices, "run in this coding agent", 0}
 #define OPTIONS_FILTER \
     OPTION_SINCE, OPTION_UNTIL, OPTION_PROJECT, OPTION_USER, OPTION_BRANCH, OPTION_ON_HOST
 /* clang-format on */

@@ -1,12 +1,13 @@
 /* Copilot's settings. */
 #include "hosts/registration.h"
 
-/* `exec` saves starting a shell, but the cloud agent, which reads a project's file, ignores it. */
+/* `exec` saves starting a shell, but the cloud agent, which reads a project's file, ignores it.
+ * Naming no host there makes it a borrowed entry, so that with the user's nothing is recorded twice. */
 static Str entry(Arena *arena, const EntryRequest *request)
 {
     if (request->installation->scope == SCOPE_PROJECT)
         return arena_format(arena, "{\"type\": \"command\", \"bash\": %s, \"timeoutSec\": %d}",
-                            request->command, request->seconds);
+                            request->word, request->seconds);
     return arena_format(
         arena,
         "{\"type\": \"command\", \"exec\": %s, \"args\": [\"--host\", \"copilot\"], "

@@ -41,8 +41,8 @@ attributes() {
     model <<<"{\"main\": [{\"agent\": \"child\"}${2:-}], \"child\": [{\"bash\": \"touch denied\"}]}"
     run_host "$1" 'Do [[main]]'
     test ! -e denied
-    same "$(records 'select(.kind == "call" and .tool == "Bash") | .decision')" deny
-    agent=$(records 'select(.kind == "call" and .tool == "Bash") | .agent')
+    same "$(records 'select(.kind == "call" and .body.input.command == "touch denied") | .decision')" deny
+    agent=$(records 'select(.kind == "call" and .decision == "deny") | .agent')
     [[ $agent != main && $agent != unknown ]]
     contains "$(records 'select(.kind == "agent") | .agent')" "$agent"
     hooktally verify --require complete
@@ -50,7 +50,11 @@ attributes() {
 
 @test "Claude Code: the main job" { main_job claude; }
 @test "Codex: the main job" { main_job codex; }
-@test "Gemini: the main job" { main_job gemini; }
+@test "Gemini: the main job, with no warning of a failed hook" {
+    main_job gemini
+    lacks "$(cat "$HOST_OUTPUT" "$HOST_OUTPUT.err")" 'failed for event'
+}
+@test "OpenCode: the main job" { main_job opencode; }
 @test "Copilot: the main job" { main_job copilot; }
 
 @test "Claude Code: a sub-agent's calls carry its id" { attributes claude; }
@@ -75,6 +79,12 @@ EOF
     same "$(records 'select(.kind == "call") | .body.cwd' | sort -u)" "$HOME/thesis"
 }
 
+@test "OpenCode: a sub-agent's calls carry its id, and failures are recorded" {
+    attributes opencode ', {"bash": "exit 3"}, {"tool": "Read", "input": {"file_path": "none"}}'
+    same "$(records 'select(.kind == "result") | "\(.tool) \(.status)"' | xargs)" \
+        'Agent ok Bash error Read error'
+}
+
 @test "Copilot: a nested sub-agent stays in the root session" {
     hooktally install copilot
     model <<<'{"main": [{"agent": "a"}], "a": [{"agent": "b"}], "b": [{"bash": "touch denied"}]}'
@@ -83,9 +93,9 @@ EOF
     same "$(calls)" 'hook Agent pass,hook Agent pass,hook Bash deny'
 }
 
-@test "Copilot: running Claude Code's settings as well records nothing twice" {
+@test "Copilot: running a project's entries for three hosts as well records nothing twice" {
     hooktally install copilot
-    hooktally install claude --project --bin-dir "$HOME/my tools"
+    hooktally install claude copilot vscode --project --bin-dir "$HOME/my tools"
     model <<<'{"main": [{"bash": "echo a"}, {"bash": "echo a"}, {"bash": "touch denied"}]}'
     run_host copilot 'Do [[main]]'
     same "$(calls)" 'hook Bash pass,hook Bash pass,hook Bash deny'
@@ -93,13 +103,55 @@ EOF
         'prompt result result'
 }
 
-@test "Claude Code: no call runs when the gate is missing" {
-    hooktally install claude --bin-dir ~/bin
+# broken_gate HOST: the gate is killed at the first call and gone by the second. Prints what ran.
+broken_gate() {
+    hooktally install "$1" --bin-dir ~/bin >&2
     rm ~/bin/hooktally-pre
-    model <<<'{"main": [{"bash": "touch allowed"}]}'
-    run_host claude 'Do [[main]]'
-    contains "$(model_results)" hooktally-pre
-    test ! -e allowed
+    # shellcheck disable=SC2016 # The script expands them.
+    printf '#!/bin/sh\nrm "$0"\nkill -KILL $$\n' >~/bin/hooktally-pre
+    chmod +x ~/bin/hooktally-pre
+    model <<<'{"main": [{"bash": "touch killed"}, {"bash": "touch missing"}]}'
+    run_host "$1" 'Do [[main]]'
+    test ! -e ~/bin/hooktally-pre
+    same "$(model_requests 'select(.offers_tools) | .results | length' | tail -n 1)" 2
+    same "$(ls)" "$2"
+}
+
+@test "Claude Code: no call runs when the gate is killed or missing" { broken_gate claude ''; }
+@test "Codex: no call runs when the gate is killed or missing" { broken_gate codex ''; }
+@test "Copilot: no call runs when the gate is killed or missing" { broken_gate copilot ''; }
+@test "OpenCode: no call runs when the gate is killed or missing" { broken_gate opencode ''; }
+@test "Gemini: a call runs when the gate is killed, but not when it is missing" {
+    broken_gate gemini killed
+}
+
+# old_host HOST VERSION: `install` finds that version on PATH, and its entries work there.
+old_host() {
+    export HOST_VERSION=$2
+    mkdir ~/hosts
+    ln -s "$(host_program "$1")" ~/hosts/"$1"
+    PATH=~/hosts:$PATH
+    hooktally install "$1" --bin-dir ~/bin
+    contains "$(hooktally doctor "$1" --json | jq -r 'select(.check == "version") | .detail')" "$2"
+    model <<<'{"main": [{"bash": "touch denied"}, {"bash": "touch waiting"}, {"bash": "touch missing"}]}'
+    # The gate goes once the second call has run.
+    printf '#!/bin/sh\ntest ! -e waiting || rm -f ~/bin/hooktally-pre\n' >~/bin/hooktally-post
+    run_host "$1" 'Do [[main]]'
+    same "$(ls)" waiting
+    same "$(calls | cut -d, -f1,2)" 'hook Bash deny,hook Bash pass'
+    contains "$(model_results | tail -n 3)" hooktally-pre
+}
+
+@test "Claude Code: the oldest version denies, and blocks without the gate" { old_host claude 2.1.96; }
+@test "Codex: the oldest version denies, and blocks without the gate" { old_host codex 0.144.1; }
+
+@test "Claude Code: a folder given with --add-dir is the project's" {
+    hooktally install claude
+    mkdir -p ~/given/old ~/other/old
+    model <<<"{\"main\": [{\"bash\": \"rm -r $HOME/given/old\"}, {\"bash\": \"rm -r $HOME/other/old\"}]}"
+    run_host claude 'Do [[main]]' --add-dir ~/given
+    test ! -e ~/given/old
+    test -e ~/other/old
 }
 
 @test "Claude Code: the plugin is a second way in" {
