@@ -2,7 +2,7 @@
 #include "hosts/registration.h"
 
 /* `exec` saves starting a shell, but the cloud agent, which reads a project's file, ignores it.
- * Naming no host there makes it a borrowed entry, so that with the user's nothing is recorded twice. */
+ * An entry that names no host counts as borrowed, so beside the user's it records nothing twice. */
 static Str entry(Arena *arena, const EntryRequest *request)
 {
     if (request->installation->scope == SCOPE_PROJECT)

@@ -17,29 +17,30 @@ function runHook(event, payload) {
     });
     if (run.status === 0)
         return JSON.parse(run.stdout || "{}");
-    const cause = run.error?.message ?? run.signal ?? `exit ${run.status}`;
-    return { refusal: run.stderr?.trim() || `hooktally: ${hook.exec} failed: ${cause}` };
+    const cause = run.error || run.signal || `exit ${run.status}`;
+    return { refusal: (run.stderr || "").trim() || `hooktally: ${hook.exec} failed: ${cause}` };
 }
 
 // An MCP server's result arrives as it came, and OpenCode's own tools give text.
 function responseOf(tool, result) {
     if (Array.isArray(result.content))
         return { content: result.content, isError: result.isError };
+    const { exit, sessionId } = result.metadata || {};
     return {
         output: result.output,
-        exit_code: result.metadata?.exit ?? undefined,
-        agentId: tool === "task" ? result.metadata?.sessionId : undefined,
+        exit_code: exit,
+        agentId: tool === "task" ? sessionId : undefined,
     };
 }
 
-function amend(result, { updatedToolOutput, additionalContext }) {
+function amend(result, { updatedToolOutput: replaced = result, additionalContext }) {
     if (Array.isArray(result.content)) {
-        result.content = updatedToolOutput?.content ?? result.content;
+        result.content = replaced.content;
         if (additionalContext)
             result.content.push({ type: "text", text: additionalContext });
         return;
     }
-    result.output = updatedToolOutput?.output ?? result.output;
+    result.output = replaced.output;
     if (additionalContext)
         result.output += `\n\n${additionalContext}`;
 }
@@ -71,7 +72,7 @@ export const Hooktally = async ({ client, directory }) => {
             ...child,
             ...members,
         });
-        const message = reply.systemMessage ?? (event === "Stop" && reply.refusal);
+        const message = reply.systemMessage || (event === "Stop" && reply.refusal);
         if (message)
             client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
         return { ...reply.hookSpecificOutput, refusal: reply.refusal };
@@ -98,7 +99,7 @@ export const Hooktally = async ({ client, directory }) => {
         } else if (error.name === "MessageAbortedError") {
             send("Interrupt", session);
         } else {
-            send("StopFailure", session, { error: error.data?.message ?? error.name });
+            send("StopFailure", session, { error: (error.data || {}).message || error.name });
         }
     }
 
@@ -116,28 +117,29 @@ export const Hooktally = async ({ client, directory }) => {
 
     return {
         async config({ mcp }) {
-            servers = Object.keys(mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"))
+            servers = Object.keys(mcp || {}).map((name) => name.replace(/[^\w-]/g, "_"))
                 .sort((a, b) => b.length - a.length);
         },
 
-        async event({ event: { type, properties } }) {
-            const session = sessions.get(properties?.sessionID);
-            const asked = type === "permission.asked" && running.get(properties.tool?.callID);
+        async event({ event: { type, properties = {} } }) {
+            const session = sessions.get(properties.sessionID);
+            const { tool = {}, part = {} } = properties;
+            const asked = type === "permission.asked" && running.get(tool.callID);
             if (type === "session.created")
                 sessions.set(properties.info.id, { ...properties.info, source: "startup" });
             else if (type === "session.error" && session)
                 session.error = properties.error;
             else if (type === "session.idle" && session)
                 finishTurn(session);
-            else if (type === "message.part.updated" && properties.part.state?.status === "error")
-                noteFailure(properties.part);
+            else if (type === "message.part.updated" && part.state && part.state.status === "error")
+                noteFailure(part);
             else if (asked)
                 send("PermissionRequest", asked.session, asked.members);
         },
 
-        async "chat.message"({ sessionID, model }, { parts }) {
+        async "chat.message"({ sessionID, model = {} }, { parts }) {
             const session = await find(sessionID);
-            session.modelID = model?.modelID;
+            session.modelID = model.modelID;
             session.working = true;
             const texts = parts.filter((part) => part.type === "text");
             const typed = texts.filter((part) => !part.synthetic);
@@ -145,7 +147,7 @@ export const Hooktally = async ({ client, directory }) => {
                 prompt: (typed.length ? typed : texts).map((part) => part.text).join("\n"),
                 synthetic: !typed.length,
             })];
-            const text = replies.flatMap((reply) => reply.additionalContext ?? []).join("\n");
+            const text = replies.flatMap((reply) => reply.additionalContext || []).join("\n");
             const last = parts.at(-1);
             if (text && last) {
                 parts.push({ id: `${last.id}h`, sessionID, messageID: last.messageID,

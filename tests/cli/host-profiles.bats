@@ -31,7 +31,7 @@ C
     { read -r compile && read -r libraries; } <"$BUILD/commands"
     # shellcheck disable=SC2086 # Each is a list of words.
     (
-        cd "$ROOT"
+        cd "$ROOT" || exit
         for file in "$tree"/hosts/toy/*.c "$tree/build/generated/hosts.c"; do
             $compile -w -c "$file" -o "$tree/${file##*/}.o"
         done

@@ -2,6 +2,7 @@
 # The real hosts, set up by `hooktally install`, against a scripted model.
 load ../support/common
 load ../support/hosts
+load ../support/keep
 
 setup() {
     common_setup
@@ -83,6 +84,24 @@ EOF
     attributes opencode ', {"bash": "exit 3"}, {"tool": "Read", "input": {"file_path": "none"}}'
     same "$(records 'select(.kind == "result") | "\(.tool) \(.status)"' | xargs)" \
         'Agent ok Bash error Read error'
+}
+
+@test "OpenCode: the agent is told of lost work, which can be undone, and is shown no secret" {
+    repository
+    echo 'redact: {mask: true}' >>"$HOOKTALLY_POLICY"
+    token=ghp_$(printf %s R7wq2LkZ9xVb3NcY8mTf5HsJ1dPg6KuE4aWo)
+    echo "deploy with $token" >how.txt
+    echo 'rm notes.txt' >tidy.sh
+    cp notes.txt ~/notes.txt
+    hooktally install opencode
+    model <<<'{"main": [{"bash": "cat how.txt"}, {"bash": "sh tidy.sh"}]}'
+    run_host opencode 'Do [[main]]'
+    lacks "$(model_requests .)" "$token"
+    contains "$(model_results)" 'hooktally undo'
+    test ! -e notes.txt
+    hooktally undo --yes
+    cmp notes.txt ~/notes.txt
+    hooktally doctor opencode
 }
 
 @test "Copilot: a nested sub-agent stays in the root session" {
