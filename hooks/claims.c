@@ -19,8 +19,8 @@ static Intent current_intent(const HookRun *run)
 static Str stated_before(const Gate *gate)
 {
     const HookRun *run = gate->run;
-    if (gate->spent_earlier && json_is(record_head(&gate->earlier, "claim"), "command"))
-        return json_source(json_get(record_body(&gate->earlier), "claim"));
+    if (gate->first.shares && json_is(record_head(&gate->first.record, "claim"), "command"))
+        return json_source(json_get(record_body(&gate->first.record), "claim"));
     return claims_waiting(run->session, run->arena, run->event.agent, run->event.call.tool);
 }
 

@@ -1,7 +1,6 @@
 #include "hooks/gate.h"
 
 #include "base/system/clock.h"
-#include "base/system/places.h"
 #include "base/text/text.h"
 #include "hooks/claims.h"
 #include "hooks/hold.h"
@@ -12,7 +11,6 @@
 #include "observer/calls/approvals.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/handover.h"
-#include "observer/calls/twins.h"
 #include "policy/retry.h"
 
 enum { LONGEST_ADVICE = 4000 };
@@ -48,25 +46,6 @@ bool gate_store_policy(HookRun *run, Error *error)
     Str digest = policy_digest(run->policy);
     return home_has_policy(run->home, digest) ||
            home_store_policy(run->home, digest, policy_snapshot(run->arena, run->policy), error);
-}
-
-/* Tells apart the entries, in settings or a plugin, by which a host runs this hook. */
-static int64_t registration(const HookRun *run)
-{
-    return (int64_t)((str_hash(run->program) ^ str_hash(environment("CLAUDE_PLUGIN_ROOT"))) >> 32);
-}
-
-/* The same id from the same registration is a caller that reuses ids, and gets nothing twice. */
-static void find_earlier_delivery(Gate *gate)
-{
-    HookRun *run = gate->run;
-    Record earlier;
-    if (!calls_find_unanswered(run->session, run->arena, run->event.call.id, gate->input_digest,
-                               &earlier))
-        return;
-    int64_t own = registration(run);
-    gate->earlier = earlier;
-    gate->spent_earlier = json_int(record_head(&earlier, "registration"), own) != own;
 }
 
 static void gather_denials(Gate *gate)
@@ -133,13 +112,13 @@ static Str settle(Gate *gate, const Finding *enforced, Draft *call)
  * own. Any other change of answer makes it a call of its own. */
 static bool repeats_earlier(const Gate *gate)
 {
-    const Record *earlier = &gate->earlier;
+    const Record *earlier = &gate->first.record;
     Str outcome = outcome_name(gate->outcome);
     Decision first;
     if (!earlier->seq || !decision_from_name(earlier->decision, &first))
         return false;
     if (gate->outcome == OUTCOME_APPROVED)
-        return gate->spent_earlier && str_eq(earlier->outcome, outcome);
+        return gate->first.shares && str_eq(earlier->outcome, outcome);
     if (gate->ruling.decision == first)
         return str_eq(earlier->outcome, outcome);
     return gate->ruling.decision < first && gate->outcome == OUTCOME_PASSED &&
@@ -147,8 +126,15 @@ static bool repeats_earlier(const Gate *gate)
            json_is_str(record_head(earlier, "policy"), policy_digest(gate->run->policy));
 }
 
-static bool record_repeat(HookRun *run, Error *error)
+/* A borrowed delivery comes with every call, so it leaves no record and no second explanation. */
+static bool record_repeat(const Gate *gate, Error *error)
 {
+    HookRun *run = gate->run;
+    Finding first = {.rule = json_raw_string(json_at(gate->first.record.rules, "0"))};
+    if (gate->first.borrowed && run->reply.kind == REPLY_BLOCK)
+        run->reply.reason = gate_explain(run->arena, "stopped this call", &first);
+    if (gate->first.borrowed)
+        return hook_commit(run, SEAL_WHEN_DUE, error);
     Draft repeat = hook_draft(run, KIND_DETAIL, "repeat");
     repeat.tool = run->event.call.tool;
     repeat.call = run->event.call.id;
@@ -160,7 +146,7 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
 {
     HookRun *run = gate->run;
     if (repeats_earlier(gate))
-        return record_repeat(run, error);
+        return record_repeat(gate, error);
     ToolCall identified = run->event.call;
     if (identified.id.len == 0)
         identified.id = calls_make_id(run->session, run->arena);
@@ -168,7 +154,7 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     json_put_str(&call->head, "outcome", outcome_name(gate->outcome));
     json_put_some(&call->head, "mode", str_from(gate->mode));
     json_put_str(&call->head, "policy", policy_digest(run->policy));
-    twin_mark(&run->event, call);
+    delivery_mark(&run->event, call);
     call_describe(call, &identified, gate->input_digest, &run->world, &gate->subject.effects);
     ruling_write_findings(&gate->ruling, &call->body);
     json_put_some(&call->body, "permission_mode", run->event.permission_mode);
@@ -178,7 +164,7 @@ static bool record_call(Gate *gate, Draft *call, Error *error)
     if (run->reply.kind != REPLY_BLOCK)
         keeping_open_call(gate->keeping, call);
     if (gate->spends)
-        json_put_int(&call->head, "registration", registration(run));
+        delivery_mark_spending(&run->event, call, run->program);
     if (!gate_store_policy(run, error))
         return false;
     session_append(run->session, call);
@@ -208,20 +194,6 @@ static void answer_unrecorded(Gate *gate, const Finding *enforced, const Error *
                       : problem};
 }
 
-/* The first delivery was judged and recorded; this one only must not let a stopped call run. */
-static bool answer_twin(const Gate *gate, const Draft *call)
-{
-    HookRun *run = gate->run;
-    Record twin;
-    if (!twin_find(run->session, &run->event, call, gate->input_digest, &twin))
-        return false;
-    Finding first = {.rule = json_raw_string(json_at(twin.rules, "0"))};
-    if (outcome_is(twin.outcome, OUTCOME_STOPPED))
-        run->reply = (Reply){.kind = REPLY_BLOCK,
-                             .reason = gate_explain(run->arena, "stopped this call", &first)};
-    return true;
-}
-
 bool gate_call(HookRun *run, Error *error)
 {
     Gate gate = {.run = run, .facts.now_ms = clock_now_ms()};
@@ -232,9 +204,8 @@ bool gate_call(HookRun *run, Error *error)
     hook_tell_policy_problem(run);
     if (opened) {
         gate.input_digest = call_input_digest(run->arena, run->home, &run->event.call);
-        if (answer_twin(&gate, &call))
-            return true;
-        find_earlier_delivery(&gate);
+        gate.first =
+            delivery_find(run->session, &run->event, &call, gate.input_digest, run->program);
     }
     judge(&gate);
     const Finding *enforced = ruling_strictest(&gate.ruling, gate.mode != NULL);
@@ -244,7 +215,7 @@ bool gate_call(HookRun *run, Error *error)
     keeping_finish(gate.keeping, recorded);
     if (!recorded)
         answer_unrecorded(&gate, enforced, error);
-    else if (ticket.len || (gate.outcome == OUTCOME_ASKED && !gate.earlier.seq))
+    else if (ticket.len || (gate.outcome == OUTCOME_ASKED && !gate.first.record.seq))
         hold_notify(&gate, enforced, ticket);
     return true;
 }

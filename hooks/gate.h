@@ -3,6 +3,7 @@
 #define HOOKS_GATE_H
 
 #include "hooks/run.h"
+#include "observer/calls/deliveries.h"
 #include "policy/decide.h"
 
 typedef struct {
@@ -14,11 +15,8 @@ typedef struct {
     const char *mode; /* "observe" or "paused"; NULL when enforcing */
     Outcome outcome;
     Str input_digest;
-    bool spends; /* the call uses up an approval or a stated claim */
-    /* Hooks that are registered twice, as by the plugin and the settings, get each call twice. This
-     * is the record of the first delivery; its `seq` is 0 if there is none. */
-    Record earlier;
-    bool spent_earlier; /* it used up an approval or a claim, which is this delivery's too */
+    bool spends;         /* the call uses up an approval or a stated claim */
+    FirstDelivery first; /* a second delivery is judged again, but recorded only if that differs */
 } Gate;
 
 HookHandler gate_call;

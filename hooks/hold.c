@@ -47,7 +47,7 @@ Str hold_settle(Gate *gate, const Finding *finding, Draft *call)
     Record answer;
     TicketState state =
         approval_state(run->session, arena, subject, &rules, gate->facts.now_ms, &answer);
-    if (gate->spent_earlier && outcome_is(gate->earlier.outcome, OUTCOME_APPROVED)) {
+    if (gate->first.shares && outcome_is(gate->first.record.outcome, OUTCOME_APPROVED)) {
         gate->outcome = OUTCOME_APPROVED;
     } else if (state == TICKET_APPROVED) {
         gate->outcome = OUTCOME_APPROVED;

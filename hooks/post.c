@@ -4,8 +4,8 @@
 #include "hooks/notify.h"
 #include "hooks/provenance.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/deliveries.h"
 #include "observer/calls/reconcile.h"
-#include "observer/calls/twins.h"
 
 static void record_result(HookRun *run)
 {
@@ -14,10 +14,9 @@ static void record_result(HookRun *run)
     Draft draft = hook_draft(run, KIND_RESULT, NULL);
     draft.tool = call->tool;
     Str input_digest = call_input_digest(run->arena, run->home, call);
-    Record record;
     if (call->id.len == 0)
         call->id = calls_awaiting_result(session, run->arena, input_digest);
-    if (twin_find(session, &run->event, &draft, STR(""), &record))
+    if (delivery_find(session, &run->event, &draft, STR(""), run->program).record.seq)
         return;
     if (call->id.len == 0)
         call->id = calls_make_id(session, run->arena);
@@ -30,8 +29,8 @@ static void record_result(HookRun *run)
         json_put_str(&draft.body, "cwd", run->world.cwd);
     }
     provenance_mark_result(run, &draft);
-    twin_mark(&run->event, &draft);
-    record = session_append(session, &draft);
+    delivery_mark(&run->event, &draft);
+    Record record = session_append(session, &draft);
     credentials_check_result(run, &record);
     reconcile_result(session, run->arena, &record);
 }

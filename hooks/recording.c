@@ -1,9 +1,9 @@
 /* The half of hooks/run.h that writes to the session's ledger. */
 #include "hooks/project.h"
 #include "observer/calls/calls.h"
+#include "observer/calls/deliveries.h"
 #include "observer/calls/folders.h"
 #include "observer/calls/origin.h"
-#include "observer/calls/twins.h"
 
 Draft hook_draft(const HookRun *run, RecordKind kind, const char *event)
 {
@@ -16,10 +16,9 @@ Draft hook_draft(const HookRun *run, RecordKind kind, const char *event)
 
 bool hook_record(HookRun *run, Draft *draft)
 {
-    Record earlier;
-    if (twin_find(run->session, &run->event, draft, STR(""), &earlier))
+    if (delivery_find(run->session, &run->event, draft, STR(""), run->program).record.seq)
         return false;
-    twin_mark(&run->event, draft);
+    delivery_mark(&run->event, draft);
     session_append(run->session, draft);
     return true;
 }

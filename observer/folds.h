@@ -16,7 +16,7 @@ typedef void Fold(Session *session, Arena *scratch, const Record *record);
 Fold calls_fold;       /* calls, their results, and the files that they wrote */
 Fold folders_fold;     /* where the session works */
 Fold approvals_fold;   /* tickets, approvals and denials */
-Fold twins_fold;       /* events that a host may deliver twice */
+Fold deliveries_fold;  /* events that a host may deliver twice */
 Fold ingest_fold;      /* transcript positions, entries and agents */
 Fold values_fold;      /* observed values */
 Fold closing_fold;     /* test runs, commits, pushes and edits */

@@ -18,7 +18,7 @@ enum { PAUSE_BETWEEN_SLICES_US = 5000 };
 
 static void fold(Session *session, const Record *record)
 {
-    static Fold *const folds[] = {calls_fold,       folders_fold, approvals_fold, twins_fold,
+    static Fold *const folds[] = {calls_fold,       folders_fold, approvals_fold, deliveries_fold,
                                   ingest_fold,      values_fold,  closing_fold,   claims_fold,
                                   credentials_fold, changes_fold};
     if (record_is(record, KIND_SESSION) && str_in(record->event, "start end"))

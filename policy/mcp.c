@@ -24,6 +24,10 @@
 
 enum { MOST_DEPTH = 4 };
 
+/* The fields that say more about another one beside them. */
+#define BESIDE "args arguments command content database language mode recursive"
+enum { ARGS, ARGUMENTS, COMMAND, CONTENT, DATABASE, LANGUAGE, MODE, RECURSIVE, BESIDE_COUNT };
+
 typedef struct {
     Arena *arena;
     Str name, server, tool;
@@ -93,23 +97,18 @@ static void begin_command(Reading *reading, Str text)
         buf_format(&reading->shell, "%.*s ", STR_ARG(program));
 }
 
-static Json more_words(Json object)
-{
-    Json words = json_get(object, "args");
-    return json_kind(words) == JSON_ARRAY ? words : json_get(object, "arguments");
-}
-
-static void read_command(Reading *reading, Str text, Json object)
+static void read_command(Reading *reading, Str text, const Json *beside)
 {
     begin_command(reading, text);
     buf_add(&reading->shell, text);
-    if (json_kind(more_words(object)) == JSON_ARRAY)
-        add_words(reading, more_words(object));
+    Json more = json_exists(beside[ARGS]) ? beside[ARGS] : beside[ARGUMENTS];
+    if (json_kind(more) == JSON_ARRAY && json_is_str(beside[COMMAND], text))
+        add_words(reading, more);
 }
 
-static void read_code(Reading *reading, Str text, Json object)
+static void read_code(Reading *reading, Str text, const Json *beside)
 {
-    Str language = json_get_string(reading->arena, object, "language");
+    Str language = json_string(reading->arena, beside[LANGUAGE]);
     if (language.len == 0)
         language = reading->name;
     if (says(language, "python python3 ipython jupyter"))
@@ -124,7 +123,7 @@ static void read_code(Reading *reading, Str text, Json object)
  * must be written as people write SQL. */
 static bool is_sql(const Reading *reading, Str field, Str text)
 {
-    if (says(reading->tool, ONLY_TALKS) || says(reading->tool, "search find lookup save log"))
+    if (says(reading->tool, ONLY_TALKS) || says(reading->tool, "search find lookup save log logs"))
         return false;
     if (str_in_nocase(field, "sql ddl"))
         return true;
@@ -136,11 +135,11 @@ static bool is_sql(const Reading *reading, Str field, Str text)
             text.len > 1 && (is_upper(text.ptr[1]) || str_ends(text, STR(";"))));
 }
 
-static void read_sql(Reading *reading, Str text, Json object)
+static void read_sql(Reading *reading, Str text, const Json *beside)
 {
     add_run(reading, says(reading->name, "mysql mariadb planetscale") ? "mysql -e" : "psql -c",
             text);
-    Str database = json_get_string(reading->arena, object, "database");
+    Str database = json_string(reading->arena, beside[DATABASE]);
     if (database.len && is_alnum(database.ptr[0]))
         add_word(reading, database);
 }
@@ -171,7 +170,7 @@ static McpPath use_of_path(const Reading *reading, Str key)
     /* A cookie, a route and a page have a `path` too. */
     bool on_files = !str_is(key, "path") || says(tool, "write edit append patch") ||
                     says(reading->name, FILES " " FOLDERS " fs filesystem editor");
-    if (on_files && reading->operation >= OPERATION_CREATE &&
+    if (on_files && !says(reading->name, COMMAND_LINES) && reading->operation >= OPERATION_CREATE &&
         reading->operation <= OPERATION_DELETE)
         return (McpPath){.access = ACCESS_WRITE, .traits = says(tool, "append") ? TRAIT_APPEND : 0};
     bool names_only = reading->verb == TOOL_LISTS || says(tool, "info stat exists metadata") ||
@@ -191,61 +190,64 @@ static bool is_path(const Reading *reading, Str field, Str text)
            (STR_STARTS_ANY(text, "/", "~/", ".") || says(reading->tool, FILES " " FOLDERS));
 }
 
-static void read_path(Reading *reading, Str key, Str text, Json object)
+static void read_path(Reading *reading, Str key, Str text, const Json *beside)
 {
     McpPath path = use_of_path(reading, key);
     path.path = str_take(text, str_find_char(text, '\0'));
-    if (path.access == ACCESS_DELETE && json_is_true(json_get(object, "recursive")))
+    if (path.access == ACCESS_DELETE && json_is_true(beside[RECURSIVE]))
         path.traits |= TRAIT_RECURSIVE;
-    if (path.access == ACCESS_WRITE && json_is(json_get(object, "mode"), "append"))
+    if (path.access == ACCESS_WRITE && json_is(beside[MODE], "append"))
         path.traits |= TRAIT_APPEND;
     if (path.access == ACCESS_WRITE && !path.traits && says(reading->tool, "write save create"))
-        path.content = json_get(object, "content");
+        path.content = beside[CONTENT];
     *LIST_PUSH(reading->arena, &reading->found.paths) = path;
 }
 
-static void read_text(Reading *reading, Str key, Str text, Json object)
+static void read_text(Reading *reading, Str key, Str text, const Json *beside)
 {
     Str field = last_word(key);
     bool runs = runs_commands(reading);
     bool is_typed = str_in_nocase(key, "input text keys") && says(reading->name, TERMINALS) &&
                     says(reading->tool, RUNS " write type");
     if (is_sql(reading, field, text))
-        read_sql(reading, text, object);
-    else if (runs && (str_in_nocase(field, "code") || (str_in_nocase(field, "script") &&
-                                                       json_exists(json_get(object, "language")))))
-        read_code(reading, text, object);
+        read_sql(reading, text, beside);
+    else if (runs && (str_in_nocase(field, "code") ||
+                      (str_in_nocase(field, "script") && json_exists(beside[LANGUAGE]))))
+        read_code(reading, text, beside);
     else if (is_typed || (runs && str_in_nocase(field, SHELL_FIELDS)))
-        read_command(reading, text, object);
+        read_command(reading, text, beside);
     else if (str_in_nocase(key, "cwd workdir working_directory workingdirectory working_dir") ||
              (str_in_nocase(key, "directory dir") && says(reading->tool, RUNS)))
         reading->found.cwd = text;
     else if ((str_in_nocase(field, "uri url") && str_eat(&text, STR("file://"))) ||
              is_path(reading, field, text))
-        read_path(reading, key, text, object);
+        read_path(reading, key, text, beside);
 }
 
-static bool is_one_command(const Reading *reading, Str key, Json object)
+static bool is_one_command(const Reading *reading, Str key, const Json *beside)
 {
     bool lone_words = str_in(key, "args argv") &&
                       says(reading->name, COMMAND_LINES " " TERMINALS) &&
-                      !json_exists(json_get(object, "command"));
+                      !json_exists(beside[COMMAND]);
     return (lone_words || str_in(key, "command cmd")) && runs_commands(reading);
 }
 
-/* `key` names the member of `object` that is `value`, or that holds it in a list. */
-static void read_value(Reading *reading, Str key, Json value, Json object, int depth)
+/* `key` names the field that is `value`, or that holds it in a list. */
+static void read_value(Reading *reading, Str key, Json value, const Json *beside, int depth)
 {
     JsonKind kind = json_kind(value);
     if (kind == JSON_STRING) {
-        read_text(reading, key, json_string(reading->arena, value), object);
-    } else if (kind == JSON_ARRAY && is_one_command(reading, key, object)) {
+        read_text(reading, key, json_string(reading->arena, value), beside);
+    } else if (kind == JSON_ARRAY && is_one_command(reading, key, beside)) {
         begin_command(reading, json_string(reading->arena, json_at(value, "0")));
         add_words(reading, value);
     } else if (depth < MOST_DEPTH) {
+        Json inside[BESIDE_COUNT];
+        if (kind == JSON_OBJECT)
+            json_pick(value, BESIDE, inside);
         for (JsonCursor at = json_each(value); json_next(&at);)
             read_value(reading, at.in_object ? json_string(reading->arena, at.key) : key, at.value,
-                       at.in_object ? value : object, depth + 1);
+                       kind == JSON_OBJECT ? inside : beside, depth + 1);
     }
 }
 
@@ -260,7 +262,7 @@ McpArguments mcp_arguments(Arena *arena, const ToolCall *call)
     reading.verb = tool_verb(call->tool);
     reading.operation = tool_operation(call->tool);
     reading.shell = buf_new(arena);
-    read_value(&reading, STR(""), call->input, call->input, 0);
+    read_value(&reading, STR(""), call->input, (Json[BESIDE_COUNT]){0}, 0);
     reading.found.shell_text = str_trim(buf_str(&reading.shell));
     return reading.found;
 }

@@ -139,13 +139,14 @@ Str project_repository_around(World *world, Str path)
 static Str search(Arena *arena, Str pattern, Str folder, int depth, int *left)
 {
     StrList names = {0};
-    if (depth == 0 || !folder_list(arena, arena_cstr(arena, folder), &names, NULL))
+    if (depth == 0 || str_is(path_name(folder), "node_modules") ||
+        !folder_list(arena, arena_cstr(arena, folder), &names, NULL))
         return STR("");
     for (size_t i = 0; i < names.count && (*left)-- > 0; i++) {
         Str name = names.items[i], inner = path_join(arena, folder, name), found = STR("");
         struct stat status;
-        if (str_starts(name, STR(".")) || str_is(name, "node_modules") ||
-            lstat(inner.ptr, &status) != 0 || !S_ISDIR(status.st_mode))
+        if (str_starts(name, STR(".")) || lstat(inner.ptr, &status) != 0 ||
+            !S_ISDIR(status.st_mode))
             continue;
         if (!is_repository(arena, inner))
             found = search(arena, pattern, inner, depth - 1, left);

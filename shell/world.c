@@ -92,6 +92,7 @@ World world_stored(Arena *arena, Str cwd, Str project_hint, Json stored)
 void world_write(const World *world, Buf *out)
 {
     json_open_object(out, "world");
+    json_put_int(out, "v", 2); /* the first form lacked the variables that moved our files */
     json_put_str(out, "home", world->user_home);
     json_put_some(out, "temp", world->temp);
     json_put_str(out, "state", world->state);
@@ -238,9 +239,8 @@ static Str look_at_variable(World *world, Str name)
 
 Str world_variable(World *world, Str name)
 {
-    if (!str_in(name,
-                "HOOKTALLY_POLICY XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME "
-                "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GITHUB_WORKSPACE CI_PROJECT_DIR"))
+    if (!str_ends_in(name, "_HOME _CONFIG_DIR") &&
+        !str_in(name, "HOOKTALLY_POLICY GITHUB_WORKSPACE CI_PROJECT_DIR"))
         return STR("");
     return world_ask(world, STR("variable"), name, look_at_variable);
 }

@@ -32,12 +32,15 @@ typedef struct {
     bool inexact; /* the stored input is redacted or cut */
 } Change;
 
-static void keep_standing_findings(Arena *arena, Json findings, Ruling *ruling)
+/* The first release did not store the variables that self-protection went by either. */
+static void keep_standing_findings(Arena *arena, Json findings, Json world, Ruling *ruling)
 {
+    const char *standing =
+        json_exists(json_get(world, "v")) ? STANDING : STANDING " self-protection";
     for (JsonCursor at = json_each(findings); json_next(&at);) {
         Finding finding = {.rule = json_get_string(arena, at.value, "rule")};
         Str family = str_take(finding.rule, str_find_char(finding.rule, '.'));
-        if ((str_in(family, STANDING) || str_in(finding.rule, STANDING) ||
+        if ((str_in(family, standing) || str_in(finding.rule, standing) ||
              json_is(json_get(at.value, "layer"), "project")) &&
             decision_from_name(json_get_string(arena, at.value, "action"), &finding.action))
             ruling_add(arena, ruling, finding);
@@ -61,7 +64,7 @@ static Change decide_again(Arena *arena, const Policy *policy, const Summary *se
                      .ruling = past_decide(policy, past, &tags, record_time_ms(record)),
                      .inexact = json_exists(field[REDACTED]) || json_exists(field[CUT])};
     decision_from_name(record->decision, &change.was);
-    keep_standing_findings(arena, field[FINDINGS], &change.ruling);
+    keep_standing_findings(arena, field[FINDINGS], field[WORLD], &change.ruling);
     return change;
 }
 

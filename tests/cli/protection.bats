@@ -205,6 +205,12 @@ END
     run -0 env -i HOOKTALLY_HOME="$HOME/copy" HOOKTALLY_POLICY="$HOME/other.yaml" "$BUILD/bin/hooktally" replay
 }
 
+@test "denials that the first release recorded replay as denials" {
+    cp -R "$FIXTURES/replay" "$HOOKTALLY_HOME"
+    run -0 hooktally replay
+    contains "$output" 'None of 2 decisions'
+}
+
 @test "ConfigChange is denied only where our hooks went" {
     mkdir .claude
     echo "{\"env\":{\"API_KEY\":\"kept-private\"},${HOOKS:1}" >.claude/settings.json

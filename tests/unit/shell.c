@@ -239,6 +239,18 @@ TEST(reads_the_first_stored_form_of_a_world)
           world_session_knows(&world, SESSION_MADE_WORKTREE, STR("/o")));
 }
 
+TEST(reads_the_second_stored_form_of_a_world)
+{
+    World world = world_stored(
+        arena, STR("/away"), STR(""),
+        JSON_LITERAL(
+            "{\"v\":2,\"home\":\"/h\",\"state\":\"/s\",\"worktree\":\"/real/h\","
+            "\"start\":\"/real/h/code\",\"real_home\":\"/real/h\",\"roots\":[\"/added\"]}"));
+    CHECK_STR(paths_in(&world, "cat a /added/a /real/h/code/a /real/h/a"),
+              "read elsewhere /away/a, read project /added/a, read project /real/h/code/a, "
+              "read elsewhere /real/h/a");
+}
+
 TEST(finds_commands_in_text_that_does_not_parse)
 {
     Effects effects = analyse(arena, "a\nif b c; then echo 'd");

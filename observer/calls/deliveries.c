@@ -1,11 +1,13 @@
-#include "observer/calls/twins.h"
+#include "observer/calls/deliveries.h"
 
 #include <stdlib.h>
 
 #include "base/system/clock.h"
+#include "base/system/places.h"
+#include "observer/calls/calls.h"
 #include "observer/folds.h"
 
-enum { TWINS_WITHIN_MS = 3000 };
+enum { BORROWED_WITHIN_MS = 3000 };
 
 static bool delivers_twice(Host host)
 {
@@ -18,7 +20,7 @@ static Str identity(Arena *arena, Str kind, Str event, Str agent, Str tool, Str 
                         STR_ARG(agent), STR_ARG(tool), STR_ARG(input_digest));
 }
 
-void twins_fold(Session *session, Arena *scratch, const Record *record)
+void deliveries_fold(Session *session, Arena *scratch, const Record *record)
 {
     if (!str_is(record->source, "hook") || !delivers_twice(host_from_name(record->host)))
         return;
@@ -32,8 +34,8 @@ static int64_t time_sent(const Event *event)
     return event->sent_ms ? event->sent_ms : clock_now_ms();
 }
 
-bool twin_find(Session *session, const Event *event, const Draft *draft, Str input_digest,
-               Record *earlier)
+static bool find_borrowed(Session *session, const Event *event, const Draft *draft,
+                          Str input_digest, Record *earlier)
 {
     if (!delivers_twice(event->host))
         return false;
@@ -49,10 +51,36 @@ bool twin_find(Session *session, const Event *event, const Draft *draft, Str inp
     bool borrowed = json_is_true(record_head(earlier, "borrowed"));
     if (event->sent_ms) /* both deliveries carry the same time */
         return apart == 0 && (borrowed || event->borrowed);
-    return borrowed != event->borrowed && apart <= TWINS_WITHIN_MS;
+    return borrowed != event->borrowed && apart <= BORROWED_WITHIN_MS;
 }
 
-void twin_mark(const Event *event, Draft *draft)
+/* Tells apart the entries, in settings or a plugin, by which a host runs this hook. */
+static int64_t registration(const Event *event, Str program)
+{
+    const char *plugin = event->host->variables.plugin;
+    return (int64_t)((str_hash(program) ^ str_hash(plugin ? environment(plugin) : STR(""))) >> 32);
+}
+
+FirstDelivery delivery_find(Session *session, const Event *event, const Draft *draft,
+                            Str input_digest, Str program)
+{
+    Record first;
+    if (find_borrowed(session, event, draft, input_digest, &first))
+        return (FirstDelivery){first, .borrowed = true, .shares = true};
+    if (draft->kind != KIND_CALL ||
+        !calls_find_unanswered(session, draft->arena, event->call.id, input_digest, &first))
+        return (FirstDelivery){0};
+    int64_t own = registration(event, program);
+    return (FirstDelivery){first,
+                           .shares = json_int(record_head(&first, "registration"), own) != own};
+}
+
+void delivery_mark_spending(const Event *event, Draft *call, Str program)
+{
+    json_put_int(&call->head, "registration", registration(event, program));
+}
+
+void delivery_mark(const Event *event, Draft *draft)
 {
     if (!delivers_twice(event->host))
         return;
