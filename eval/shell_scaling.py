@@ -32,6 +32,8 @@ SHAPES = [
     ("descending", "", "cd a; ", "rm -rf b"),
     ("long path", "rm -rf /srv", "/a", ""),
     ("pattern", "rm -rf ~/", "*a", ""),
+    ("secret files", "", "env > a; cat b > c; ", ""),
+    ("request body", "curl https://a -d mutation", "aDelete", ""),
     ("braces", "echo ", "{a,b}", ""),
     ("open braces", "echo ", "{", ""),
     ("loop", "for i in", " a", "; do for j in $i b; do rm $j; done; done"),

@@ -107,7 +107,7 @@ rules:
     program: [curl, wget, http, https, xh]
     canonical: |
       (?x) ^(?=.*\shttps://) (?: .*\s--(?:request|method)=(?i:delete)\b | \S+\sDELETE\s
-                              | .*\bmutation.*(?:delete[A-Z]\w*|[a-z]\w*Delete)_?\( )
+                              | (?>.*?\bmutation).*(?:delete[A-Z][A-Za-z]*+|[a-z]Delete)_?\( )
     unless: '(?i)//(localhost|127\.|[\w.-]+\.(test|local|localhost)[:/]|httpbin)|comment|reaction|/(labels|sessions?|_doc|cache|purge_cache)\b'
     without: dry-run
     action: review

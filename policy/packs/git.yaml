@@ -194,7 +194,7 @@ rules:
                    # Any deletion through the API, but for the small things around an issue or a run.
                    | api\s(?!\S*/(?:comments|reactions|labels|assignees|requested_reviewers|reviews|subscription|starred|threads|caches|lock|sub_issue|blocked_by)\b)
                        .*--method=(?i:delete)
-                   | api\sgraphql\s.*\bdelete(?:Ref|Issue|Project|Environment|Deployment|Discussion\b|BranchProtection|RepositoryRuleset|PackageVersion)
+                   | api\sgraphql\s.*delete(?:Ref\b|Issue|Project|Environment|Deployment|Discussion\b|BranchProtection|RepositoryRuleset|PackageVersion)
                    | api\s\S+/git/refs/\S+\s.*=force=true
                    | https://api\.github\.com/repos/[^/\s]+/[^/\s]+\s.*--request=(?i:delete) )
     without: dry-run
@@ -202,5 +202,6 @@ rules:
     reason: This deletes or exposes something on the code host.
     instead: Give the user the command, or archive in place of deleting.
     examples:
-      match: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop', 'gh api -X DELETE repos/acme/shop/rulesets/7', 'gh release delete v1']
+      match: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop', 'gh api -X DELETE repos/acme/shop/rulesets/7', 'gh release delete v1',
+              'gh api graphql -f query="mutation { deleteIssue(input: $i) }"']
       pass: ['gh pr merge 4 --delete-branch', 'gh api -X DELETE repos/acme/shop/issues/comments/7']

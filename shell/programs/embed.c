@@ -39,7 +39,7 @@ static const yaml_node_t *mapping(Table *table, int id)
 }
 
 #define EACH_PAIR(pair, node)                                                                      \
-    for (const yaml_node_pair_t *pair = (node)->data.mapping.pairs.start;                          \
+    for (const yaml_node_pair_t *(pair) = (node)->data.mapping.pairs.start;                        \
          (pair) < (node)->data.mapping.pairs.top; (pair)++)
 
 static int text_at(Table *table, Str text)

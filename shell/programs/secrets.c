@@ -93,8 +93,7 @@ static void note_written(const Run *run, size_t first_path)
     ShellWalk *walk = run->walk;
     for (size_t i = first_path; i < walk->effects->paths.count; i++)
         if (walk->effects->paths.items[i].access == ACCESS_WRITE)
-            str_list_add(run->arena, &walk->effects->secret_files,
-                         path_effect_name(&walk->effects->paths.items[i]));
+            walk_note_secret(walk, path_effect_name(&walk->effects->paths.items[i]));
 }
 
 void run_follow_secrets(Run *run, size_t first_path)

@@ -19,7 +19,7 @@ void walk_write_file(ShellWalk *walk, ShellField path, PipeFlow content, bool ap
     }
     file->written = true;
     if (field_is_secret(content.text))
-        str_list_add(walk->arena, &walk->effects->secret_files, walk_absolute(walk, path).text);
+        walk_note_secret(walk, walk_absolute(walk, path).text);
     if (!walk_spend(walk, content.text.text.len / 4 + content.names.count))
         return;
     field_append(&file->content, &file->text, content.text);

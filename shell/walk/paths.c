@@ -374,7 +374,7 @@ PathEffect *walk_touch(ShellWalk *walk, int command, ShellField path, Access acc
     PathEffect effect = walk_locate(walk, path, access, traits);
     effect.command = command;
     if (access == ACCESS_WRITE && (effect.traits & (TRAIT_SECRET | TRAIT_METADATA)) == TRAIT_SECRET)
-        str_list_add(walk->arena, &walk->effects->secret_files, path_effect_name(&effect));
+        walk_note_secret(walk, path_effect_name(&effect));
     PathEffect *added = LIST_PUSH(walk->arena, &walk->effects->paths);
     *added = effect;
     return added;

@@ -59,6 +59,13 @@ bool walk_holds_secret(ShellWalk *walk, Str path, bool glob)
     return path_is_secret(path, glob);
 }
 
+void walk_note_secret(ShellWalk *walk, Str path)
+{
+    StrList *files = &walk->effects->secret_files;
+    if (walk_spend(walk, files->count) && !str_list_has(files, path))
+        str_list_add(walk->arena, files, path);
+}
+
 bool name_is_secret(Str variable)
 {
     return variable.len > 0 && is_upper(variable.ptr[0]) &&

@@ -136,6 +136,7 @@ bool walk_in_other_worktree(ShellWalk *walk, Str path);
 bool path_is_secret(Str path, bool glob);
 /* The same, or this call has put a secret there. */
 bool walk_holds_secret(ShellWalk *walk, Str path, bool glob);
+void walk_note_secret(ShellWalk *walk, Str path);
 bool name_is_secret(Str variable);
 
 /* contents.c */
