@@ -6,6 +6,7 @@
 #include "base/system/detach.h"
 #include "base/system/file.h"
 #include "base/system/path.h"
+#include "hooks/credentials.h"
 #include "hooks/keeping_sites.h"
 #include "keep/pending.h"
 #include "keep/trim.h"
@@ -132,6 +133,7 @@ static void settle_call(Keeping *keeping, Site *site, OpenCall *call)
         Draft pattern = hook_draft(keeping->run, KIND_CHANGE, NULL);
         Changes changes = changes_record_call(keeping->run->session, site->tree, call, &pattern);
         keeping_flag_loss(keeping, call, &changes);
+        credentials_check_changes(keeping->run, keeping->kept, call->name.id, &changes);
     }
     if (ends)
         add_flags(call, CALL_CLOSED);

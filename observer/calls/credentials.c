@@ -101,13 +101,17 @@ void credentials_describe_shown(Session *session, Draft *flag, const Record *res
                                call.seq});
 }
 
-void credentials_describe_tracked(Draft *flag, int64_t of, const StrList *markers, Str path)
+void credentials_describe_tracked(Draft *flag, const Record *call, const StrList *markers, Str path)
 {
     Arena *arena = flag->arena;
+    flag->agent = call->agent;
+    flag->tool = call->tool;
+    flag->call = call->call;
     flag_describe(
         flag,
         (Flag){STR(RULE_CREDENTIAL_TRACKED),
                arena_format(arena, "A credential (%s) was written into a file that git tracks.",
                             kinds_of(arena, markers).ptr),
-               STR("Take it out before the file is committed."), path, markers->items[0], of});
+               STR("Take it out before the file is committed."), path, markers->items[0],
+               call->seq});
 }

@@ -17,9 +17,10 @@ StrList credentials_shown(Session *session, Arena *arena, const Record *result, 
 /* The markers of the live credentials that `after` holds and `before` does not. */
 StrList credentials_added(Home *home, Arena *arena, Str before, Str after);
 
-/* These fill in a `flag` record. `of` is the `seq` of the call. */
+/* These fill in a `flag` record. */
 void credentials_describe_shown(Session *session, Draft *flag, const Record *result,
                                 const StrList *markers);
-void credentials_describe_tracked(Draft *flag, int64_t of, const StrList *markers, Str path);
+void credentials_describe_tracked(Draft *flag, const Record *call, const StrList *markers,
+                                  Str path);
 
 #endif

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Secrets by their consequences: what the model was shown, and what the record keeps.
 load ../support/common
+load ../support/keep
 load ../support/transcript
 
 # Made up, and assembled here so that no scanner takes this file for a leak.
@@ -32,6 +33,7 @@ flagged() { records 'select(.kind == "flag") | .rules[0]' | xargs; }
     call_bash 'cat tests/fixtures/keys' "$TOKEN"
     call_bash 'cat keys' "${TOKEN%?}Z"
     same "$(records 'select(.kind == "flag") | .body.findings[0].subject')" 'cat keys'
+    lacks "$(hooktally policy test 2>&1)" 'no such rule'
     policy <<<'packs: {disable: [credentials]}'
     call_bash 'cat more' "${TOKEN%?}Y"
     same "$(flagged)" credentials.shown
@@ -77,4 +79,16 @@ flagged() { records 'select(.kind == "flag") | .rules[0]' | xargs; }
     contains "$(jq -r .hookSpecificOutput.updatedToolOutput.stdout <<<"$output")" 'A=1 GH=[REDACTED:github:'
     same "$(call_bash ls 'a b')" ''
     same "$(flagged)" ''
+}
+
+@test "a credential written into a tracked file is flagged, by whatever means it got there" {
+    repository
+    script "echo 'key = $TOKEN' >>data/rows.csv; echo $TOKEN >untracked"
+    same "$(flagged)" ''
+    script "echo 'key = $TOKEN' >>src/lib.c"
+    same "$(flagged)" credentials.tracked
+    contains "$(hooktally flags)" 'src/lib.c'
+    script 'echo more >>src/lib.c'
+    same "$(flagged)" credentials.tracked
+    lacks "$(cat "$(ledger)")" "$TOKEN"
 }
