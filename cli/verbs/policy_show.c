@@ -201,6 +201,9 @@ static int refuse_name(Arena *arena, const Policy *policy, Str name)
     if (str_in(name, OPT_IN_PACKS))
         return trouble_saying("the pack '%s' is off; name it under `packs.enable` in a policy file",
                               name.ptr);
+    if (str_in(name, RETIRED_RULES))
+        return trouble_saying("the rule '%s' is retired; an exception for it does no harm",
+                              name.ptr);
     Listing all = list_rules(arena, policy, STR(""));
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < all.count; i++) {

@@ -14,4 +14,9 @@ Str packs_snapshot(void);
 /* The state after hashing that, so that no hook has to. */
 Hasher packs_hasher(void);
 
+/* Rules that the packs no longer have. Exceptions and claims that name them stay valid. */
+#define RETIRED_RULES                                                                              \
+    "credentials.env-file filesystem.remove-outside git.discard-files git.lease-push "             \
+    "git.scratch-discard"
+
 #endif

@@ -8,10 +8,6 @@
 
 /* Findings that code makes, outside self-protection, have ids that start like this. */
 #define CODED_FAMILIES "shell provenance claims retry work"
-/* These no longer fire. Exceptions and claims that name them stay valid. */
-#define RETIRED_RULES                                                                              \
-    "credentials.env-file filesystem.remove-outside git.discard-files git.lease-push "             \
-    "git.scratch-discard"
 
 StrList policy_rule_ids(Arena *arena, const Policy *policy)
 {

@@ -8,8 +8,8 @@ HOOKS='{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"/b/hooktal
 # expect DECISION [RULE] <<COMMANDS: each line gets the decision, by self-protection.RULE.
 expect() {
     local command commands=() answers=() i
-    mapfile -t commands
-    mapfile -t answers < <(for command in "${commands[@]}"; do
+    read_lines commands
+    read_lines answers < <(for command in "${commands[@]}"; do
         payload PreToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":$(json_text "$command")}"
     done | hooktally check --json)
     for i in "${!commands[@]}"; do

@@ -250,6 +250,16 @@ outcome() { last_record '.decision + "/" + .outcome'; }
     same "$(records .kind | xargs)" 'session call call'
 }
 
+@test "a call that Copilot delivers twice spends an approval once" {
+    own() { hooktally-pre --host copilot <<<"{\"sessionId\":\"s1\",\"timestamp\":179818846${1}000,\"cwd\":\"$PWD\",\"toolName\":\"bash\",\"toolArgs\":{\"command\":\"ship it\"}}"; }
+    run -2 own 5
+    hooktally approve "$(hooktally queue --json | jq -r .ticket)" -y
+    own 6
+    hooktally-pre <<<"{\"hook_event_name\":\"PreToolUse\",\"session_id\":\"s1\",\"timestamp\":\"2026-12-25T08:47:46.000Z\",\"cwd\":\"$PWD\",\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ship it\"}}"
+    run -2 own 7
+    same "$(records '.outcome // .event' | xargs)" 'open queued approve approved queued'
+}
+
 @test "hooks that are registered twice answer twice and record one call" {
     run -2 pre_bash never t1
     run -2 pre_bash never t1

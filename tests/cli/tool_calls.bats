@@ -137,6 +137,8 @@ except:
 EOF
     run -0 hooktally policy test
     lacks "$output" warning
+    run -2 hooktally policy show git.lease-push
+    contains "$output" retired
 }
 
 @test "import says once that Windows sessions are judged in part" {
