@@ -37,19 +37,28 @@ WantedHooks registration_wanted(Arena *arena, Host host, Str version)
 
 bool registration_is_plugin(Str text)
 {
-    return str_starts(text, STR(PLUGIN_START));
+    return str_starts(str_without_bom(text), STR(PLUGIN_START));
 }
 
 Str registration_json(Str text)
 {
-    return str_eat(&text, STR(PLUGIN_START)) ? str_take(text, str_find(text, STR(";\n"))) : text;
+    Str rest = str_without_bom(text);
+    if (!str_eat(&rest, STR(PLUGIN_START)))
+        return text;
+    size_t end = str_find(rest, STR("\n};"));
+    return end == STR_NOT_FOUND ? rest : str_take(rest, end + STR("\n}").len);
 }
 
-Str registration_code(Str text)
+/* Git may have given a project's copy other line endings. */
+bool registration_has_code(Str text, Str code)
 {
-    Str json = registration_json(text),
-        rest = str_between(json.ptr + json.len, text.ptr + text.len);
-    return str_eat(&rest, STR(";\n\n")) ? rest : STR("");
+    Str json = registration_json(text), line, wanted;
+    Str rest =
+        str_trim(str_skip(str_between(json.ptr + json.len, text.ptr + text.len), STR(";").len));
+    while (str_next(&code, '\n', &wanted))
+        if (!str_next(&rest, '\n', &line) || !str_eq(str_trim(line), str_trim(wanted)))
+            return false;
+    return !rest.len;
 }
 
 static Str handler_text(Arena *arena, Json handler)

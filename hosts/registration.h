@@ -53,8 +53,8 @@ StrList registration_command(Arena *arena, Host host, Json handler);
 bool registration_is_plugin(Str text);
 /* The part of a file that registers hooks, which is all of it unless it is such a plugin. */
 Str registration_json(Str text);
-/* What follows that part in a plugin. */
-Str registration_code(Str text);
+/* Whether `code`, and nothing else, follows that part. */
+bool registration_has_code(Str text, Str code);
 
 /* `text` with exactly our entries; unchanged if it has them. */
 bool registration_add(Arena *arena, const Installation *installation, Str text, Str *result,

@@ -94,9 +94,7 @@ StrList settings_usual_files(Arena *arena, Str base);
 Host settings_host(Str path, const Variables *variables);
 /* Whether removing or replacing this folder would take such files with it. */
 bool settings_folder(Str path, const Variables *variables);
-/* Whether the variable moves some host's folder. */
-bool settings_moved_by(Str variable);
-/* Whether it does that, or switches some host's hooks off. */
+/* Whether the variable moves some host's folder, or switches its hooks off. */
 bool settings_evaded_by(Str variable);
 
 /* Text (settings_text.c). */

@@ -149,19 +149,14 @@ bool settings_folder(Str path, const Variables *variables)
     return *host;
 }
 
-bool settings_moved_by(Str variable)
-{
-    for (const Host *host = all_hosts; *host; host++)
-        if ((*host)->settings && (words_have((*host)->settings->folder_variable, variable) ||
-                                  words_have((*host)->settings->parent_variable, variable)))
-            return true;
-    return false;
-}
-
 bool settings_evaded_by(Str variable)
 {
-    const Host *host = all_hosts;
-    while (*host && !words_have((*host)->variables.switches, variable))
-        host++;
-    return *host || settings_moved_by(variable);
+    for (const Host *host = all_hosts; *host; host++) {
+        const HostSettings *settings = (*host)->settings;
+        if (words_have((*host)->variables.switches, variable) ||
+            (settings && (words_have(settings->folder_variable, variable) ||
+                          words_have(settings->parent_variable, variable))))
+            return true;
+    }
+    return false;
 }

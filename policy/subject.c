@@ -158,6 +158,7 @@ static bool analyse_command(Subject *subject, Str cwd, Error *error)
 
 bool subject_analyse(World *world, const ToolCall *call, Subject *subject, Error *error)
 {
+    world->names_project = host_names_project;
     Arena *arena = world->arena;
     *subject = (Subject){.call = call,
                          .world = world,

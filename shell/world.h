@@ -42,6 +42,8 @@ typedef struct {
     /* May be NULL, which answers no. */
     bool (*session_knows)(void *session, SessionQuestion question, Str path);
     void *session;
+    /* Whether some host keeps the project's folder in this variable. May be NULL. */
+    bool (*names_project)(Str variable);
 } World;
 
 /* `project_hint` is the folder the session started in; if it is empty, `cwd` is taken for that. */

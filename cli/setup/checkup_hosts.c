@@ -163,7 +163,7 @@ static void check_version(Checkup *checkup, const SettingsFile *file, Str versio
 static void check_plugin(Checkup *checkup, const SettingsFile *file)
 {
     const Str *code = checkup->host->settings->plugin;
-    if (code && !str_eq(registration_code(file->text), *code))
+    if (code && !registration_has_code(file->text, *code))
         checkup_note(checkup, "registered", HEALTH_FAIL, reinstall(checkup, file),
                      "%s is not the plugin that this version writes",
                      setup_shown(checkup->arena, file->path));

@@ -32,5 +32,6 @@ bool past_call_read(Arena *arena, const Record *record, PastCall *past)
 
 bool past_call_analyse(PastCall *past)
 {
+    past->world.names_project = host_names_project;
     return shell_analyse(&past->world, past->command, &past->effects, NULL);
 }

@@ -25,7 +25,7 @@ static Str from_world(ShellWalk *walk, Str name)
         return path_name(world->user_home);
     if (str_is(name, "HOOKTALLY_HOME"))
         return world->state;
-    if (str_in(name, "CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR"))
+    if (world->names_project && world->names_project(name))
         return world->repo.worktree;
     return world_variable(world, name);
 }

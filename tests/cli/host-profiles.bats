@@ -70,3 +70,16 @@ rules_for() { hooktally check --json "$1" | jq -r '.rules | join(" ")'; }
     done
     same "$(rules_for "codex exec 'add git hooks'; gemini -p go")" ''
 }
+
+@test "a host's constants are refused outside its folder" {
+    "$ROOT/scripts/check-hosts"
+    mkdir -p hosts/toy policy
+    touch hosts/toy/settings.c
+    for line in 'environment("TOY_HOME")' 'STR(".toy/toy.json")' 'str_is(name, "toy")' '&host_toy'; do
+        echo "$line" >hosts/toy/profile.c
+        "$ROOT/scripts/check-hosts" .
+        echo "$line" >policy/rule.c
+        run -1 "$ROOT/scripts/check-hosts" .
+        rm policy/rule.c
+    done
+}

@@ -116,6 +116,7 @@ vscode() {
     local plugin=$HOME/.config/opencode/plugins/hooktally.js
     hooktally install opencode
     contains "$(hooktally install opencode)" 'already installed'
+    rewrite $'s/$/\r/' "$plugin"
     hooktally doctor opencode
     run -2 pre Edit "{\"file_path\":\"$plugin\",\"old_string\":\"throw new\",\"new_string\":\"new\"}"
     contains "$output" self-protection.hooks-off
