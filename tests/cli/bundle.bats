@@ -40,7 +40,7 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     says 1 'not whole' heads.tar --require whole
     unpack heads.tar
     checker
-    sed -i 's/"digests_only":true/"digests_only":false/' unpacked/manifest.json
+    rewrite 's/"digests_only":true/"digests_only":false/' unpacked/manifest.json
     finds 'body-missing s1 1' unpacked
     run -1 checker
 }
@@ -92,14 +92,14 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     play s2
     hooktally anchor anchors
     says 0 '1 anchor was made after this bundle' early.tar --anchor anchors --require anchored
-    touch -d '-1 min' anchors/*/*
+    touch_in -60 anchors/*/*
     HOOKTALLY_HOME=$PWD/earlier hooktally bundle -o late.tar
     says 1 'rolled back' late.tar --anchor anchors
 }
 
 @test "a damaged session is bundled as it is, with a warning" {
     play
-    sed -i '3s/ls src/ls doc/' "$(ledger)"
+    rewrite '3s/ls src/ls doc/' "$(ledger)"
     run -1 hooktally bundle -o evidence.tar
     finds 'body-changed s1 3' evidence.tar
 }
@@ -129,7 +129,7 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     hooktally bundle -o all.tar
     unpack all.tar
     drop_body unpacked/sessions/s1/ledger.jsonl 3
-    sed -i 's/"digests_only":false/"digests_only":true/' unpacked/manifest.json
+    rewrite 's/"digests_only":false/"digests_only":true/' unpacked/manifest.json
     finds 'manifest-changed s1 1' --from unpacked s1
     unpack all.tar
     rm -r unpacked/sessions/s2
@@ -153,9 +153,9 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     play s1
     play s2
     hooktally bundle -o all.tar
-    sed -i 's/files for s1/files for s9/' all.tar
+    rewrite 's/files for s1/files for s9/' all.tar
     run -1 hooktally status --from all.tar s1
-    same "${lines[-1]}" 'Next: hooktally verify --from all.tar s1'
+    same "${lines[${#lines[@]} - 1]}" 'Next: hooktally verify --from all.tar s1'
     finds 'body-changed s1 2' --from all.tar s1
     says 0 '1 session, 5 records' --from all.tar s2
     finds 'body-changed s1 2' --from all.tar
@@ -197,14 +197,14 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     finds 'manifest-changed manifest.json' unpacked
     run -1 checker
     contains "$output" 'BAD manifest.json'
-    sed -i "s/^manifest .*/manifest $(sha256sum <unpacked/manifest.json | cut -c-64)/" unpacked/checkpoint
+    rewrite "s/^manifest .*/manifest $(sha256sum <unpacked/manifest.json | cut -c-64)/" unpacked/checkpoint
     finds 'bad-signature checkpoint' unpacked
     cp "$HOOKTALLY_HOME/checkpoint" unpacked/
     says 1 'the checkpoint does not sign it' unpacked
     run -1 checker
     same "$(verdict .manifest_signed unpacked)" false
     unpack all.tar
-    sed -i 's/"machine":"[^"]*"/"machine":"bo@desk"/' unpacked/manifest.json
+    rewrite 's/"machine":"[^"]*"/"machine":"bo@desk"/' unpacked/manifest.json
     finds 'manifest-changed manifest.json' unpacked
     rm unpacked/manifest.json
     says 1 'signs: it was deleted' unpacked
@@ -232,7 +232,7 @@ checker() { sh unpacked/check-chain.sh "$@"; }
     says 2 'not a plain file' link.tar
     rm unpacked/checkpoint
     finds 'checkpoint-missing checkpoint' unpacked
-    sed -i 's/"v":1/"v":3/' unpacked/manifest.json
+    rewrite 's/"v":1/"v":3/' unpacked/manifest.json
     says 2 'of a version that this hooktally cannot read' unpacked
 }
 

@@ -56,7 +56,7 @@ finds() {
 @test "a command in a project's settings is not run" {
     hooktally uninstall
     hooktally install claude --project --bin-dir "$BUILD/bin"
-    sed -i "s|\"$BUILD/bin/hooktally-pre\", \"args\": \\[\\]|\"touch $HOME/ran; hooktally-pre\"|" .claude/settings.json
+    rewrite "s|\"$BUILD/bin/hooktally-pre\", \"args\": \\[\\]|\"touch $HOME/ran; hooktally-pre\"|" .claude/settings.json
     finds warn canary 'not sent'
     test ! -e ~/ran
 }
@@ -127,7 +127,7 @@ finds() {
     echo '{"type":"user","uuid":"u1","sessionId":"s1","cwd":"/p","message":{"role":"user","content":"hi"}}' \
         >~/.claude/projects/p/s1.jsonl
     finds fail transcripts s1.jsonl
-    touch -d yesterday ~/.claude/projects/p/s1.jsonl
+    touch_in -86400 ~/.claude/projects/p/s1.jsonl
     finds warn transcripts s1.jsonl
     start_session
     lacks "$(hooktally doctor claude)" unhooked
@@ -218,7 +218,7 @@ manage() {
     echo 'enabled = false' >>~/.codex/config.toml
     finds fail trusted '1 of 1' codex
     cp trust ~/.codex/config.toml
-    sed -i 's/-stop/& --host codex/' ~/.codex/hooks.json
+    rewrite 's/-stop/& --host codex/' ~/.codex/hooks.json
     finds fail trusted '1 of 1' codex
 }
 

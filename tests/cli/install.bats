@@ -50,7 +50,7 @@ unchanged() { cmp "$1" "$BATS_TEST_TMPDIR/original"; }
 @test "an edit made after install survives uninstall, as do comments" {
     printf '{\n  "theme": "dark" // mine\n}\n' | settings ~/.gemini/settings.json
     install gemini
-    sed -i s/dark/light/ ~/.gemini/settings.json
+    rewrite s/dark/light/ ~/.gemini/settings.json
     hooktally uninstall
     same "$(cat ~/.gemini/settings.json)" $'{\n  "theme": "light" // mine\n}'
 }
@@ -96,7 +96,7 @@ EOF
     CLAUDE_CONFIG_DIR=~/moved install claude
     test -L ~/moved/settings.json
     grep -q hooktally-pre ~/dotfiles/claude.json
-    same "$(stat -c %a ~/dotfiles/claude.json)" 640
+    same "$(mode_of ~/dotfiles/claude.json)" 640
 }
 
 @test "a failed write leaves the old file" {

@@ -42,7 +42,7 @@ kinds() {
     for response in "$(blocks "$json")" "$(json_text "$json")" "{\"content\":$(blocks "$json"),\"isError\":false}" \
         "{\"content\":$(json_text "$json")}" "{\"type\":\"text\",\"text\":$(json_text "$json")}" \
         "$(json_text "$(blocks "$json")")" "$(blocks $'files:\n- app.py\n- test_app.py')"; do
-        SESSION=s$SRANDOM
+        SESSION=s$RANDOM$RANDOM
         list_fixture "$response"
         pre "$PATCH" '{"edits":[{"path":"test_app.py"}]}'
         same "$(tag edits.0.path .source_field,.found)" "files.1 field"
