@@ -158,6 +158,7 @@ Trimmed trim_store(Kept *kept, int64_t needed, bool dry_run)
         trimmed.bytes += copy->bytes;
     }
     release_held(kept, dry_run, &trimmed);
+    trimmed.left = used;
     if (!dry_run)
         space_write(kept, (KeptSpace){used, began_ms, clock_now_ms() - began_ms});
     return trimmed;

@@ -6,6 +6,7 @@
 
 typedef struct {
     int64_t copies, bytes;
+    int64_t left;  /* bytes of copies, after trim_store() */
     bool finished; /* the store's deadline did not pass first */
 } Trimmed;
 

@@ -1,5 +1,6 @@
 #include "ledger/excerpt.h"
 
+#include "base/system/path.h"
 #include "base/text/text.h"
 
 /* Deeper values are shown as their JSON, which keeps the time linear. */
@@ -115,6 +116,22 @@ static Str findings_text(Arena *arena, Json findings)
     return buf_str(&out);
 }
 
+/* One line for each path, or with `brief` one line of their last names. */
+static Str changes_text(Arena *arena, Json body, bool brief)
+{
+    Json paths = json_get(body, json_exists(json_get(body, "files")) ? "files" : "folders");
+    Buf out = buf_new(arena);
+    for (JsonCursor at = json_each(paths);
+         json_next(&at) && !(brief && out.len > EXCERPT_SUMMARY_LIMIT);) {
+        Str path = json_get_string(arena, at.value, "path");
+        buf_add(&out, !out.len ? STR("") : brief ? STR(", ") : STR("\n"));
+        buf_add(&out, json_raw_string(json_get(at.value, "change")));
+        buf_add_char(&out, ' ');
+        buf_add(&out, brief ? path_name(path) : path);
+    }
+    return out.len ? buf_str(&out) : json_get_string(arena, body, "why");
+}
+
 Str excerpt_text(Arena *arena, const Record *record)
 {
     Json body = record_body(record);
@@ -124,6 +141,8 @@ Str excerpt_text(Arena *arena, const Record *record)
         return excerpt_output(arena, record->tool, json_get(body, "output"));
     if (record_is(record, KIND_FLAG))
         return findings_text(arena, json_get(body, "findings"));
+    if (record_is(record, KIND_CHANGE))
+        return changes_text(arena, body, false);
     Str text = json_get_string(arena, body, "text");
     if (text.len || record_is(record, KIND_PROMPT | KIND_MESSAGE))
         return text;
@@ -135,7 +154,8 @@ Str excerpt_summary(Arena *arena, const Record *record)
     Json body = record_body(record);
     if (record_is(record, KIND_CALL))
         return excerpt_subject(arena, record->tool, json_get(body, "input"));
-    Str text = first_string(arena, body, "text summary reason");
+    Str text = record_is(record, KIND_CHANGE) ? changes_text(arena, body, true)
+                                              : first_string(arena, body, "text summary reason");
     if (text.len == 0 && record_is(record, KIND_SESSION | KIND_AGENT))
         text = first_string(arena, body, "type cwd file cause");
     else if (text.len == 0)

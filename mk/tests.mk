@@ -6,7 +6,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 
 # The rig is the product linked with tests/support/rig.c, which can make system calls fail.
 RIG := $(EXECUTABLES:$(BUILD)/bin/%=$(BUILD)/rig/%)
-RIG_WRAPS := write pwrite64 fdatasync fsync rename ftruncate64 place_managed clock_now_ms
+RIG_WRAPS := write pwrite64 fdatasync fsync rename renameat ftruncate64 place_managed clock_now_ms
 RIG_LINK = $(LINK) $(RIG_WRAPS:%=-Wl,--wrap=%)
 
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DHOOKTALLY_SANITIZE \

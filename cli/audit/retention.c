@@ -4,6 +4,7 @@
 
 #include "base/system/clock.h"
 #include "cli/audit/anchoring.h"
+#include "cli/keep/forget.h"
 #include "cli/terminal/words.h"
 #include "ledger/ledger.h"
 #include "ledger/reader.h"
@@ -184,6 +185,7 @@ bool pruning_apply(Home *home, const Pruning *pruning, EraseAct act, Error *erro
 {
     for (size_t i = 0; i < pruning->idle.count; i++)
         ledger_drop_cache(home, home->arena, pruning->idle.items[i]);
+    forget_pruned(home, &pruning->plans);
     return erase_apply(home, &pruning->plans, act, error);
 }
 

@@ -41,6 +41,8 @@ void checkup_canary(Checkup *checkup, Json handler, const char *cure);
 void checkup_reviews(Checkup *checkup, const Home *home);
 /* Room on the disk, who owns the files, and whether the policy's size limit can be met. */
 void checkup_storage(Checkup *checkup, Home *home, const Policy *policy);
+/* The size of the kept copies, and what they do not cover here. */
+void checkup_kept(Checkup *checkup, const Home *home, const Policy *policy);
 /* Whether the latest session that tells ran its commands in the host's sandbox. */
 void checkup_sandbox(Checkup *checkup, const Home *home);
 /* The policy, the disk, the anchor, those reviews, and transcripts that no hook saw. */

@@ -231,6 +231,7 @@ void checkup_home(Checkup *checkup)
     close_canary_session(checkup, home);
     check_policy(checkup, policy);
     checkup_storage(checkup, home, policy);
+    checkup_kept(checkup, home, policy);
     check_anchors(checkup, home, policy);
     checkup_sandbox(checkup, home);
     if (str_in(json_raw_string(policy_setting(policy, "review.at_end")), "flagged always"))

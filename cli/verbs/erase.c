@@ -11,6 +11,7 @@
 #include "cli/audit/report.h"
 #include "cli/audit/retention.h"
 #include "cli/jobs.h"
+#include "cli/keep/forget.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
@@ -24,6 +25,7 @@ typedef struct {
     EraseChoice choice;
     ErasePlanList plans;
     int64_t bodies;
+    Map copies; /* the kept ones that go too */
     int status;
 } Erasing;
 
@@ -147,8 +149,14 @@ static Str describe(const Erasing *erasing)
         plans->count == 1 && plans->items[0].session.len
             ? arena_format(arena, "session %s", text_line(arena, plans->items[0].session, 100).ptr)
             : words_count(arena, (int64_t)plans->count, "chain");
-    return arena_format(arena, "%s from %s", words_count(arena, erasing->bodies, "body|bodies").ptr,
-                        where.ptr);
+    Str copies =
+        words_count(arena, (int64_t)erasing->copies.entries.count, "kept copy|kept copies");
+    if (plans->count == 0)
+        return copies;
+    return arena_format(arena, "%s from %s%s%s",
+                        words_count(arena, erasing->bodies, "body|bodies").ptr, where.ptr,
+                        erasing->copies.entries.count ? ", and " : "",
+                        erasing->copies.entries.count ? copies.ptr : "");
 }
 
 static bool apply(Erasing *erasing, Error *error)
@@ -156,7 +164,11 @@ static bool apply(Erasing *erasing, Error *error)
     const Invocation *invocation = erasing->invocation;
     Home *home = erasing->context.home;
     const EraseChoice *choice = &erasing->choice;
-    if (erasing->plans.count == 0 || option_given(invocation, "dry-run"))
+    Kept *kept = kept_open(erasing->arena, home->path);
+    erasing->copies = choice->value.len ? forget_find_holding(kept, choice->value)
+                                        : forget_find_planned(kept, &erasing->plans);
+    if (erasing->plans.count + erasing->copies.entries.count == 0 ||
+        option_given(invocation, "dry-run"))
         return true;
     EraseAct act = {choice->value.len       ? "value"
                     : choice->records.count ? "record"
@@ -166,6 +178,8 @@ static bool apply(Erasing *erasing, Error *error)
     /* A failure that the worker logged may quote a body. */
     return terminal_confirm(invocation, question, error) &&
            folder_remove(home_path(home, erasing->arena, JOB_LOG).ptr, error) &&
+           (trim_copies(kept, &erasing->copies, 0).finished ||
+            fail(error, "cannot remove a copy from %s", kept->folder.ptr)) &&
            erase_apply(home, &erasing->plans, act, error);
 }
 
@@ -179,12 +193,13 @@ static void print_result(const Erasing *erasing)
         Buf out = buf_new(arena);
         json_open_object(&out, NULL);
         retention_put_plans(&out, &erasing->plans, dry);
+        json_put_int(&out, "kept_copies", (int64_t)erasing->copies.entries.count);
         json_put_list(&out, "out_of_reach", &copies);
         json_close_object(&out);
         print_json_line(buf_str(&out));
         return;
     }
-    if (erasing->plans.count)
+    if (erasing->plans.count || erasing->copies.entries.count)
         printf("%s %s.\n", dry ? "Would erase" : "Erased", describe(erasing).ptr);
     else
         puts(erasing->choice.value.len
@@ -218,7 +233,8 @@ const Verb verb_erase = {
     .operands = "[SESSION]",
     .summary = "remove what was written in a record, a session, or wherever a value leaked",
     .description =
-        "Drops bodies for good, along with the caches built from them, and records who did it and "
+        "Drops bodies for good, along with the caches built from them and the kept copies of files "
+        "that they name, and records who did it and "
         "why. The heads stay, so the chain still verifies, and importing the transcript again does "
         "not bring the bodies back. It ends by listing the copies that it cannot reach.\n\n"
         "A leaked value is read from standard input, so that it stays out of your shell's history.",

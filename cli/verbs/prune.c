@@ -5,6 +5,7 @@
 #include "cli/context.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
+#include "keep/trim.h"
 #include "policy/schema/value.h"
 
 static bool read_limits(const Invocation *invocation, const Policy *policy, Limits *limits,
@@ -21,6 +22,7 @@ static bool read_limits(const Invocation *invocation, const Policy *policy, Limi
     limits->max_bytes = json_int(json_written(&bytes), limits->max_bytes);
     return option_duration(invocation, "older-than", &limits->max_age_ms, error) &&
            (limits->max_age_ms >= 0 || limits->max_bytes >= 0 ||
+            json_exists(policy_setting(policy, "keep")) ||
             fail(error, "give --older-than or --max-size, or set retention in the policy"));
 }
 
@@ -32,7 +34,8 @@ static Str describe(Arena *arena, const Pruning *pruning)
                         words_count(arena, (int64_t)pruning->plans.count, "session").ptr);
 }
 
-static void print_result(Invocation *invocation, const Pruning *pruning, Limits limits)
+static void print_result(Invocation *invocation, const Pruning *pruning, Limits limits,
+                         Trimmed trimmed)
 {
     Arena *arena = invocation->arena;
     bool dry = option_given(invocation, "dry-run");
@@ -42,6 +45,7 @@ static void print_result(Invocation *invocation, const Pruning *pruning, Limits 
         retention_put_plans(&out, &pruning->plans, dry);
         json_put_int(&out, "bytes", pruning->bytes);
         json_put_int(&out, "cache_bytes", pruning->cache_bytes);
+        json_put_int(&out, "kept_bytes", trimmed.bytes);
         json_put_bool(&out, "limit_out_of_reach", pruning->out_of_reach);
         json_close_object(&out);
         print_json_line(buf_str(&out));
@@ -49,8 +53,11 @@ static void print_result(Invocation *invocation, const Pruning *pruning, Limits 
     }
     if (pruning->plans.count)
         printf("%s %s.\n", dry ? "Would drop" : "Dropped", describe(arena, pruning).ptr);
-    else if (!pruning->cache_bytes)
+    else if (!pruning->cache_bytes && !trimmed.copies)
         puts("Nothing to prune.");
+    if (trimmed.copies)
+        printf("%s %s of old kept copies.\n", dry ? "Would delete" : "Deleted",
+               words_size(arena, trimmed.bytes).ptr);
     if (pruning->cache_bytes)
         printf("%s %s of idle sessions' caches.\n", dry ? "Would delete" : "Deleted",
                words_size(arena, pruning->cache_bytes).ptr);
@@ -78,6 +85,16 @@ static bool prune(Invocation *invocation, Home *home, Limits limits, Pruning *pr
            pruning_apply(home, pruning, act, error);
 }
 
+/* Those of the pruned sessions have gone with them. These are past the `keep` limits. */
+static Trimmed trim_kept(const Invocation *invocation, Context context, Limits limits)
+{
+    Kept *kept = kept_open(invocation->arena, context.home->path);
+    kept->settings = keep_settings(invocation->arena, policy_setting(context.policy, "keep"));
+    if (limits.max_age_ms >= 0 && limits.max_age_ms < kept->settings.max_age_ms)
+        kept->settings.max_age_ms = limits.max_age_ms;
+    return trim_store(kept, 0, option_given(invocation, "dry-run"));
+}
+
 static int run(Invocation *invocation)
 {
     Context context = context_open(invocation->arena, STR(""));
@@ -88,7 +105,7 @@ static int run(Invocation *invocation)
         !read_limits(invocation, context.policy, &limits, &error) ||
         !prune(invocation, context.home, limits, &pruning, &error))
         return trouble(&error);
-    print_result(invocation, &pruning, limits);
+    print_result(invocation, &pruning, limits, trim_kept(invocation, context, limits));
     for (size_t i = 0; i < pruning.refused.count; i++)
         trouble_saying("%s", pruning.refused.items[i].ptr);
     return pruning.refused.count ? EXIT_FOUND : EXIT_FINE;
@@ -101,7 +118,8 @@ const Verb verb_prune = {
     .description =
         "Drops what people and agents wrote from whole sessions, the longest idle first, and "
         "records that it did. The heads stay, so every chain still verifies and still shows each "
-        "call's tool and decision. Idle sessions' caches go too. It works on a full disk.\n\n"
+        "call's tool and decision. Idle sessions' caches and kept copies go too. It works on a "
+        "full disk.\n\n"
         "With no limit given it uses the policy's `retention`, which also applies by itself as "
         "sessions end. Once heads alone exceed retention.max_size, that limit drops nothing, and "
         "`doctor` warns.",

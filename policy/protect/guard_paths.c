@@ -272,6 +272,22 @@ static bool reads_keys(const Matcher *matcher, const PathEffect *effect)
            is_within(effect, path_join(matcher->arena, state, STR("keys")));
 }
 
+/* By name, by a pattern, or by searching all of hooktally's home. */
+static bool reads_kept(const Matcher *matcher, const PathEffect *effect)
+{
+    World *world = matcher->subject->world;
+    Str state = world->state;
+    if (effect->traits & TRAIT_LISTED || state.len < 2)
+        return false;
+    if (str_contains(effect->path, STR("/kept/")) && !is_within(effect, state))
+        state = world_real(world, state);
+    if (!is_within(effect, state))
+        return mentions(effect,
+                        "HOOKTALLY_HOME/kept HOOKTALLY_HOME}/kept hooktally/kept hooktally}/kept");
+    return is_within(effect, path_join(matcher->arena, state, STR("kept"))) ||
+           effect_reaches(effect, path_join(matcher->arena, state, STR("kept/copies/0")));
+}
+
 static bool renames_executable(const Matcher *matcher, const PathEffect *effect)
 {
     const Effects *effects = &matcher->subject->effects;
@@ -290,7 +306,9 @@ Guard guard_for_path(const Matcher *matcher, const PathEffect *effect)
         return GUARD_COPY;
     /* A link is a second name by which to write later. */
     if (effect->access == ACCESS_READ && !(effect->traits & TRAIT_LINKED))
-        return reads_keys(matcher, effect) ? GUARD_KEYS : GUARD_NONE;
+        return reads_keys(matcher, effect)   ? GUARD_KEYS
+               : reads_kept(matcher, effect) ? GUARD_KEPT
+                                             : GUARD_NONE;
     if (touches_state(matcher, effect))
         return GUARD_STATE;
     if (touches_policy(matcher, effect))

@@ -9,7 +9,9 @@
 #define GRANTING_VERBS                                                                             \
     "approve reject dismiss trust pause intent erase prune install uninstall work mcp"
 /* Of those verbs' options, the ones that take no value. */
-#define PLAIN_SWITCHES "--yes -y --json --user --project --local --managed --value --all --revoke"
+#define PLAIN_SWITCHES                                                                             \
+    "--yes -y --json --user --project --local --managed --value --all --revoke --discarded "       \
+    "--force -f"
 #define MOVING_VARIABLES "HOOKTALLY_HOME HOOKTALLY_POLICY HOME XDG_CONFIG_HOME XDG_STATE_HOME"
 /* What would switch hooks off in any host that had it. */
 #define ANY_HOSTS_OFF_ARGUMENTS "\\s--(?:no|disable)-hooks\\b"
@@ -27,6 +29,13 @@ Finding guard_finding(Guard guard)
         [GUARD_KEYS] = {"self-protection.keys", DECISION_HOLD,
                         "These are the keys that vouch for the record.",
                         "Check the record with `hooktally verify`, which needs no secret."},
+        [GUARD_KEPT] = {"self-protection.kept", DECISION_DENY,
+                        "An agent may not read kept copies, which may hold secrets.",
+                        "`hooktally changes` lists what changed; the user can see the diffs."},
+        [GUARD_UNDO] =
+            {"self-protection.undo", DECISION_HOLD,
+             "This rewrites files outside the sandbox, and a person should see the plan.",
+             "Show the user what `hooktally undo --dry-run` prints."},
         [GUARD_POLICY] = {"self-protection.policy", DECISION_DENY,
                           "An agent may not change the policy that it runs under.",
                           "Show the user the change that you propose."},
@@ -91,6 +100,16 @@ static bool only_shows_intent(const Command *command)
     return true;
 }
 
+static bool may_ask_for_patch(const Command *command)
+{
+    for (size_t i = 2; i < command->words.count; i++) {
+        Str word = command->words.items[i].text;
+        if (str_starts(word, STR("--patc")) || str_starts(word, STR("-p")))
+            return true;
+    }
+    return false;
+}
+
 static Guard guard_for_verb(const Command *command)
 {
     if (command->words.count < 2)
@@ -98,13 +117,17 @@ static Guard guard_for_verb(const Command *command)
     Word verb = command->words.items[1];
     if (!verb.known)
         return GUARD_VERB;
-    bool rehearses = str_in(verb.text, "install uninstall erase prune review") &&
+    bool rehearses = str_in(verb.text, "install uninstall erase prune review undo") &&
                      has_switch(command, "--dry-run -n");
     if (rehearses || has_switch(command, "--help -h") ||
         (str_is(verb.text, "intent") && only_shows_intent(command)))
         return GUARD_NONE;
     if (str_is(verb.text, "review"))
         return GUARD_REVIEWER;
+    if (str_is(verb.text, "undo"))
+        return GUARD_UNDO;
+    if (str_is(verb.text, "changes") && may_ask_for_patch(command))
+        return GUARD_KEPT;
     return str_in(verb.text, GRANTING_VERBS) ? GUARD_VERB : GUARD_NONE;
 }
 

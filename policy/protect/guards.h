@@ -8,6 +8,8 @@ typedef enum {
     GUARD_NONE,
     GUARD_STATE,
     GUARD_KEYS,
+    GUARD_KEPT,
+    GUARD_UNDO,
     GUARD_POLICY,
     GUARD_EXECUTABLE,
     GUARD_COPY,

@@ -82,6 +82,11 @@ WRAP(int, rename, (const char *from, const char *to))
     return strikes(due("rename")) ? -1 : __real_rename(from, to);
 }
 
+WRAP(int, renameat, (int from_folder, const char *from, int to_folder, const char *to))
+{
+    return strikes(due("rename")) ? -1 : __real_renameat(from_folder, from, to_folder, to);
+}
+
 WRAP(int, ftruncate64, (int fd, off_t length))
 {
     return strikes(due("truncate")) ? -1 : __real_ftruncate64(fd, length);
