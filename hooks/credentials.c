@@ -50,7 +50,7 @@ static bool is_tracked(Arena *arena, const Kept *kept, Str path)
     if (!repo.worktree.len)
         return false;
     str_list_add(arena, &paths, str_skip(path, repo.worktree.len + 1));
-    return git_list_staged(&repo, &paths, kept->deadline_ms, &staged) == GIT_ANSWERED &&
+    return git_list_staged(&repo, &paths, kept, &staged) == GIT_ANSWERED &&
            map_find(&staged, paths.items[0]);
 }
 

@@ -30,6 +30,7 @@ Keeping *keeping_new(HookRun *run, Occasion occasion)
     Keeping *keeping = ARENA_NEW(arena, Keeping);
     *keeping = (Keeping){.run = run, .arena = arena, .kept = kept_open(arena, run->home->path)};
     keeping->kept->settings = settings;
+    keeping->kept->projects = project_roots(&run->world);
     keeping->kept->deadline_ms = clock_steady_ms() + tree_budget_ms(&settings);
     CallName name = {arena_copy(arena, run->session->id), record_name(arena, run->event.agent),
                      occasion == AT_RESULT ? record_name(arena, run->event.call.id) : STR("")};

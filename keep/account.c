@@ -240,7 +240,7 @@ static void excuse_held_by(Account *account, Checkout *checkout)
             str_list_add(tree->arena, &ids, own.items[i]);
         }
     }
-    git_list_held(&checkout->repo, &ids, tree->kept->deadline_ms, &held);
+    git_list_held(&checkout->repo, &ids, tree->kept, &held);
     Map digests = map_new(tree->arena);
     for (size_t i = 0; i < held.entries.count; i++) {
         const Item *item = map_find(&owners, held.entries.items[i].key)->value;

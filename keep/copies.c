@@ -200,10 +200,12 @@ bool copies_hold(Kept *kept, Beneath *beneath, Str path, const FileVersion *vers
 {
     const char *link = kept_path_of(kept->arena, kept, "held", version->digest).ptr;
     int parent = beneath_parent(beneath, path, false);
+    FileVersion held = *version;
+    held.custody = CUSTODY_LINK;
     return parent >= 0 &&
            folder_make(kept_path(kept->arena, kept, "held", STR("")).ptr, 0700, NULL) &&
            (linkat(parent, path_name(path).ptr, AT_FDCWD, link, 0) == 0 || errno == EEXIST) &&
-           kept_holds(kept, STR(""), version);
+           kept_holds(kept, STR(""), &held);
 }
 
 /* A journalling file system commits the new name along with the data. */

@@ -21,28 +21,34 @@ enum { GRACE_MS = 1000, PATIENCE_MS = 300000, MOST_PATHSPECS = 64, DEEPEST_MODUL
     "GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_NAMESPACE GIT_EXEC_PATH "              \
     "GIT_GLOB_PATHSPECS GIT_ICASE_PATHSPECS GIT_LITERAL_PATHSPECS GIT_TEST_FSMONITOR"
 
-static Str find_git(Arena *arena, const Repo *repo)
+static bool is_in_a_project(Arena *arena, const Kept *kept, Str folder)
 {
-    Str project = repo->project.len ? repo->project : path_parent(repo->common_dir);
+    for (size_t i = 0; i < kept->projects.count; i++)
+        if (path_within(folder, kept->projects.items[i]))
+            return true;
+    return repo_find(arena, folder).git_dir.len > 0;
+}
+
+static Str find_git(Arena *arena, const Kept *kept)
+{
     Str folders = environment("PATH");
     for (Str folder; str_next(&folders, ':', &folder);) {
         Str program = path_resolve(arena, folder, STR("git"));
-        bool in_project = path_within(program, project) ||
-                          (repo->worktree.len && path_within(program, repo->worktree));
-        if (path_is_absolute(folder) && !in_project && access(program.ptr, X_OK) == 0)
+        if (path_is_absolute(folder) && access(program.ptr, X_OK) == 0 &&
+            !is_in_a_project(arena, kept, path_real(arena, path_parent(program))))
             return program;
     }
     return STR("/usr/bin/git");
 }
 
-static ProcessRequest request_for(Arena *arena, const Repo *repo, int64_t deadline_ms)
+static ProcessRequest request_for(Arena *arena, const Repo *repo, const Kept *kept)
 {
-    int64_t left_ms = deadline_ms ? deadline_ms - clock_steady_ms() : PATIENCE_MS;
+    int64_t left_ms = kept->deadline_ms ? kept->deadline_ms - clock_steady_ms() : PATIENCE_MS;
     ProcessRequest request = {.folder = repo->worktree.len ? repo->worktree : STR("/"),
                               .timeout_ms = (left_ms > 0 ? left_ms : 0) + GRACE_MS,
                               .output_limit = OUTPUT_LIMIT};
     StrList *words = &request.arguments;
-    str_list_add(arena, words, find_git(arena, repo));
+    str_list_add(arena, words, find_git(arena, kept));
     str_list_add(arena, words, arena_format(arena, "--git-dir=%.*s", STR_ARG(repo->git_dir)));
     str_list_add(arena, words, arena_format(arena, "--work-tree=%.*s", STR_ARG(request.folder)));
     process_add_words(arena, words, HARMLESS_OPTIONS);
@@ -65,9 +71,9 @@ static GitAnswer run(Arena *arena, const Repo *repo, const ProcessRequest *reque
 }
 
 GitAnswer git_ask(Arena *arena, const Repo *repo, const char *words, const StrList *paths,
-                  Str input, int64_t deadline_ms, Str *output)
+                  Str input, const Kept *kept, Str *output)
 {
-    ProcessRequest request = request_for(arena, repo, deadline_ms);
+    ProcessRequest request = request_for(arena, repo, kept);
     request.input = input;
     if (paths)
         str_list_add(arena, &request.arguments, STR("--literal-pathspecs"));
@@ -80,10 +86,10 @@ GitAnswer git_ask(Arena *arena, const Repo *repo, const char *words, const StrLi
 }
 
 static GitAnswer list(Arena *arena, const Repo *repo, const char *words, const StrList *paths,
-                      int64_t deadline_ms, Str *output)
+                      const Kept *kept, Str *output)
 {
     bool are_few = paths && paths->count <= MOST_PATHSPECS;
-    return git_ask(arena, repo, words, are_few ? paths : NULL, STR(""), deadline_ms, output);
+    return git_ask(arena, repo, words, are_few ? paths : NULL, STR(""), kept, output);
 }
 
 static GitFile *file_at(Map *files, Str path)
@@ -101,12 +107,11 @@ static bool next_row(Str *rest, Str fields[3], Str *path)
            str_next(path, ' ', &fields[1]) && str_next(path, '\t', &fields[2]);
 }
 
-GitAnswer git_list_committed(const Repo *repo, const StrList *paths, int64_t deadline_ms,
-                             Map *files)
+GitAnswer git_list_committed(const Repo *repo, const StrList *paths, const Kept *kept, Map *files)
 {
     Arena scratch = {0};
     Str rest, fields[3], path;
-    GitAnswer answer = list(&scratch, repo, "ls-tree -r -z HEAD", paths, deadline_ms, &rest);
+    GitAnswer answer = list(&scratch, repo, "ls-tree -r -z HEAD", paths, kept, &rest);
     while (next_row(&rest, fields, &path))
         if (str_is(fields[1], "blob"))
             blob_id_from_hex(fields[2], &file_at(files, path)->committed);
@@ -135,11 +140,11 @@ static void take_details(Str *rest, GitFile *file)
     }
 }
 
-GitAnswer git_list_staged(const Repo *repo, const StrList *paths, int64_t deadline_ms, Map *files)
+GitAnswer git_list_staged(const Repo *repo, const StrList *paths, const Kept *kept, Map *files)
 {
     Arena scratch = {0};
     Str rest, fields[3], path;
-    GitAnswer answer = list(&scratch, repo, "ls-files -z -s --debug", paths, deadline_ms, &rest);
+    GitAnswer answer = list(&scratch, repo, "ls-files -z -s --debug", paths, kept, &rest);
     while (next_row(&rest, fields, &path)) {
         GitFile *file = file_at(files, path);
         if (!str_is(fields[0], "160000"))
@@ -150,11 +155,11 @@ GitAnswer git_list_staged(const Repo *repo, const StrList *paths, int64_t deadli
     return answer;
 }
 
-bool git_ignores(Arena *arena, const Repo *repo, Str path, int64_t deadline_ms)
+bool git_ignores(Arena *arena, const Repo *repo, Str path, const Kept *kept)
 {
     Str input = arena_format(arena, "./%.*s", STR_ARG(path)), output;
     input.len++;
-    return git_ask(arena, repo, "check-ignore -z --stdin", NULL, input, deadline_ms, &output) ==
+    return git_ask(arena, repo, "check-ignore -z --stdin", NULL, input, kept, &output) ==
            GIT_ANSWERED;
 }
 
@@ -170,13 +175,13 @@ static Str as_lines(Arena *arena, const StrList *ids)
 
 /* A blob that is merely among the objects, as after `git add` and a reset, is lost to most people.
  */
-GitAnswer git_list_held(const Repo *repo, const StrList *ids, int64_t deadline_ms, Map *held)
+GitAnswer git_list_held(const Repo *repo, const StrList *ids, const Kept *kept, Map *held)
 {
     Arena *arena = held->arena;
     Map present = map_new(arena);
     Str rest, line, id;
-    GitAnswer answer = git_ask(arena, repo, "cat-file --batch-check", NULL, as_lines(arena, ids),
-                               deadline_ms, &rest);
+    GitAnswer answer =
+        git_ask(arena, repo, "cat-file --batch-check", NULL, as_lines(arena, ids), kept, &rest);
     while (str_next(&rest, '\n', &line))
         if (str_next(&line, ' ', &id) && str_starts(line, STR("blob ")))
             map_put(&present, id);
@@ -184,7 +189,7 @@ GitAnswer git_list_held(const Repo *repo, const StrList *ids, int64_t deadline_m
         return answer;
     const char *words =
         "rev-list --objects --max-count=64 --all --reflog --indexed-objects --missing=allow-any";
-    answer = git_ask(arena, repo, words, NULL, STR(""), deadline_ms, &rest);
+    answer = git_ask(arena, repo, words, NULL, STR(""), kept, &rest);
     while (str_next(&rest, '\n', &line))
         if (str_next(&line, ' ', &id) && map_find(&present, id))
             map_put(held, id);
@@ -208,11 +213,11 @@ static void add_module_objects(Buf *folders, Str modules, int depth)
     }
 }
 
-void git_fetch_blobs(Str git_dir, const StrList *ids, int64_t deadline_ms, Map *blobs)
+void git_fetch_blobs(Str git_dir, const StrList *ids, const Kept *kept, Map *blobs)
 {
     Arena *arena = blobs->arena;
     Repo repo = {.git_dir = git_dir, .common_dir = git_dir};
-    ProcessRequest request = request_for(arena, &repo, deadline_ms);
+    ProcessRequest request = request_for(arena, &repo, kept);
     process_add_words(arena, &request.arguments, "cat-file --batch");
     request.input = as_lines(arena, ids);
     Buf alternates = buf_new(arena);

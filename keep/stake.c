@@ -37,9 +37,8 @@ static void add_tracked(KeptTree *tree, Str path, const GitFile *file, Stake *st
 static bool add_all_tracked(KeptTree *tree, const Repo *repo, const StrList *scope, Stake *stake)
 {
     Map files = map_new(tree->arena);
-    int64_t deadline_ms = tree->kept->deadline_ms;
-    if (git_list_committed(repo, scope, deadline_ms, &files) != GIT_ANSWERED ||
-        git_list_staged(repo, scope, deadline_ms, &files) != GIT_ANSWERED)
+    if (git_list_committed(repo, scope, tree->kept, &files) != GIT_ANSWERED ||
+        git_list_staged(repo, scope, tree->kept, &files) != GIT_ANSWERED)
         return false;
     for (size_t i = 0; i < files.entries.count; i++)
         add_tracked(tree, files.entries.items[i].key, files.entries.items[i].value, stake);
@@ -57,8 +56,7 @@ bool stake_add(KeptTree *tree, StakeKind kind, const StrList *scope, Stake *stak
                         : kind == STAKE_ONLY_IGNORED ? "ls-files -z -o -i --exclude-standard"
                                                      : "ls-files -z -o";
     Str rest;
-    if (git_ask(tree->arena, repo, words, scope, STR(""), tree->kept->deadline_ms, &rest) !=
-        GIT_ANSWERED)
+    if (git_ask(tree->arena, repo, words, scope, STR(""), tree->kept, &rest) != GIT_ANSWERED)
         return false;
     for (Str path; str_next(&rest, '\0', &path);)
         if (str_ends(path, STR("/"))) /* a repository of its own, which may go with its history */

@@ -105,7 +105,7 @@ static void fetch_with_expected(Kept *kept, Str repository, Str wanted)
     }
     arena_reset(&kept->blob_memory);
     kept->blobs = map_new(&kept->blob_memory);
-    git_fetch_blobs(repository, &ids, kept->deadline_ms, &kept->blobs);
+    git_fetch_blobs(repository, &ids, kept, &kept->blobs);
     map_put(&kept->blobs, wanted);
 }
 

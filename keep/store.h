@@ -24,6 +24,7 @@ typedef struct {
     Arena *arena;
     Str home, folder;
     KeepSettings settings; /* the defaults, until the caller sets them */
+    StrList projects;      /* folders that an agent can write to, so git is not taken from them */
     int64_t opened_ms;
     int64_t deadline_ms; /* on the steady clock; 0 for none */
 

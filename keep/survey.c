@@ -131,8 +131,8 @@ static uint32_t ignoring_mark(Walk *walk, const IndexEntry *known)
     const Checkout *checkout = tree_checkout(tree, here(walk));
     Str path = str_skip(tree_absolute(tree, here(walk)), checkout->prefix);
     walk->steps = 0;
-    return git_ignores(tree->arena, &checkout->repo, path, tree->kept->deadline_ms) ? MARK_IGNORED
-                                                                                    : MARK_TRACKED;
+    return git_ignores(tree->arena, &checkout->repo, path, tree->kept) ? MARK_IGNORED
+                                                                       : MARK_TRACKED;
 }
 
 static IndexEntry folder_entry(const struct stat *status)

@@ -47,9 +47,8 @@ static bool ask_git(KeptTree *tree, const StrList *paths, bool staged)
         const MapEntry *group = &groups.entries.items[i];
         Checkout *checkout = tree_checkout(tree, paths->items[group->number]);
         if ((i > 0 && kept_is_late(tree->kept)) ||
-            (staged ? git_list_staged : git_list_committed)(&checkout->repo, group->value,
-                                                            tree->kept->deadline_ms,
-                                                            &checkout->files) == GIT_LATE)
+            (staged ? git_list_staged : git_list_committed)(
+                &checkout->repo, group->value, tree->kept, &checkout->files) == GIT_LATE)
             return false;
     }
     return true;

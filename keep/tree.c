@@ -23,6 +23,8 @@ KeptTree *tree_open(Kept *kept, Str name, Str root, Error *error)
     tree->beneath = beneath_open(arena, tree->root);
     tree->look = look_new(arena, kept->settings.max_file);
     tree->checkouts = map_new(arena);
+    if (!tree_is_loose(tree))
+        str_list_add(arena, &kept->projects, tree->root);
     if (tree_is_loose(tree) && tree->index.table_count > MOST_LOOSE_ENTRIES &&
         tree->index.calls.count == 0) {
         tree->index.table_count = 0;

@@ -167,6 +167,7 @@ static void read_paths(const Invocation *invocation, ChangeHistory *history)
         Str path = path_resolve(arena, path_current(arena), given.items[i]);
         str_list_add(arena, &history->paths,
                      path_resolve(arena, path_real(arena, path_parent(path)), path_name(path)));
+        str_list_add(arena, &history->paths, path);
         if (folder_exists(path.ptr))
             str_list_add(arena, &history->paths, path_real(arena, path));
     }

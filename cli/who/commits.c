@@ -50,8 +50,8 @@ bool commits_ask_git(Commits *commits, Str revision)
                      commits->is_range ? MOST_COMMITS + 1 : 1);
     Str log, input = arena_format(arena, "%.*s\n", STR_ARG(revision));
     if (str_starts(revision, STR("-")) ||
-        git_ask(arena, &commits->repo, words.ptr, NULL, input, clock_steady_ms() + GIT_WAIT_MS,
-                &log) != GIT_ANSWERED)
+        git_ask(arena, &commits->repo, words.ptr, NULL, input,
+                &(Kept){.deadline_ms = clock_steady_ms() + GIT_WAIT_MS}, &log) != GIT_ANSWERED)
         return false;
     read_log(commits, log);
     return true;

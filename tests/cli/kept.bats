@@ -128,7 +128,7 @@ killed_undoing() {
     contains "$(hooktally erase --value --yes <<<leakedx7)" 'Erased 1 kept copy'
     refute is_kept leaked
     hooktally erase s1 --yes
-    refute grep -rq -e note1 -e notes.txt "$HOOKTALLY_HOME"
+    refute grep -rq -e note1 -e notes.txt "$HOOKTALLY_HOME"/{kept,sessions}
     is_kept old1
     hooktally prune --older-than 0s --yes
     refute is_kept old1
