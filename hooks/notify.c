@@ -108,6 +108,16 @@ void notify_of_prompt(HookRun *run)
                           .what = what});
 }
 
+void notify_of_failure(HookRun *run, Str detail)
+{
+    Str why = detail.len ? detail : run->event.cause;
+    notify(run, &(Notice){.event = NOTICE_FAILED,
+                          .message = arena_format(run->arena, "The run failed%s%.*s",
+                                                  why.len ? ": " : "", STR_ARG(why)),
+                          .reason = run->event.cause,
+                          .what = detail});
+}
+
 static void add_paragraph(Arena *arena, Str *text, Str more)
 {
     *text = text->len ? arena_format(arena, "%.*s\n%.*s", STR_ARG(*text), STR_ARG(more)) : more;

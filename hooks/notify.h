@@ -25,6 +25,8 @@ void notify(HookRun *run, const Notice *notice);
 /* At a permission event, with the session open: notifies if the host has put a question of its
  * own to a person. */
 void notify_of_prompt(HookRun *run);
+/* `detail` is the error as the host words it, and may be empty. */
+void notify_of_failure(HookRun *run, Str detail);
 /* The desktop notice alone. */
 void notify_desktop(HookRun *run, Str message);
 

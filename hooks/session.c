@@ -4,8 +4,10 @@
 #include "hooks/answers.h"
 #include "hooks/claims.h"
 #include "hooks/milestone.h"
+#include "hooks/notify.h"
 #include "hooks/transcripts.h"
 #include "ledger/anchored.h"
+#include "observer/ingest/ingest.h"
 #include "policy/protect/protect.h"
 
 static void warn_if_overdue(HookRun *run)
@@ -30,11 +32,22 @@ static void record_start(HookRun *run)
     warn_if_overdue(run);
 }
 
+static bool announces_failures(Host host)
+{
+    for (const HostEvent *event = host ? host->events : NULL; event && event->name[0]; event++)
+        if (event->kind == EVENT_STOP_FAILURE)
+            return true;
+    return false;
+}
+
 static void record_end(HookRun *run)
 {
     Draft draft = milestone_draft(run, "end");
     transcripts_describe_unread(run, &draft);
-    hook_record(run, &draft);
+    Str failure = run->ingest ? run->ingest->failure : STR("");
+    if (hook_record(run, &draft) && (failure.len || str_is(run->event.cause, "error")) &&
+        !announces_failures(run->event.host))
+        notify_of_failure(run, failure);
 }
 
 static void record_compaction(HookRun *run)

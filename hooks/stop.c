@@ -15,24 +15,13 @@ static const char *stop_name(EventKind kind)
     }
 }
 
-static void notify_of_failure(HookRun *run)
-{
-    const Event *event = &run->event;
-    Str why = event->text.len ? event->text : event->cause;
-    notify(run, &(Notice){.event = NOTICE_FAILED,
-                          .message = arena_format(run->arena, "The run failed%s%.*s",
-                                                  why.len ? ": " : "", STR_ARG(why)),
-                          .reason = event->cause,
-                          .what = event->text});
-}
-
 static void record_stop(HookRun *run)
 {
     Draft draft = milestone_draft(run, stop_name(run->event.kind));
     if (!hook_record(run, &draft))
         return;
     if (run->event.kind == EVENT_STOP_FAILURE)
-        notify_of_failure(run);
+        notify_of_failure(run, run->event.text);
     if (run->event.kind != EVENT_STOP)
         return;
     closing_check(run);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/json/json_write.h"
+#include "cli/context.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
@@ -56,6 +57,20 @@ static void print_text(Arena *arena, const Diagnosis *diagnosis, bool starts_sec
                       arena_format(arena, "cure: %.*s", STR_ARG(diagnosis->cure)));
 }
 
+/* Nothing here is a fault: it matters only to someone who leaves agents running. */
+static void check_being_away(Checkup *checkup)
+{
+    const Policy *policy = context_open(checkup->arena, STR("")).policy;
+    checkup_note(checkup, "away", HEALTH_OK, NULL, "%s; %s",
+                 json_is(policy_setting(policy, "approvals.ask"), "never")
+                     ? "every held call becomes a ticket"
+                     : "a held call waits at the prompt of an open session, unless the policy has "
+                       "`approvals: {ask: never}`",
+                 json_exists(policy_setting(policy, "notify"))
+                     ? "`notify` is run when a run needs you"
+                     : "set `notify` in the policy to hear when a run needs you");
+}
+
 static int run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -66,6 +81,7 @@ static int run(Invocation *invocation)
         return trouble(&error);
     checkup_hosts(&checkup, named);
     checkup_home(&checkup);
+    check_being_away(&checkup);
     bool json = option_given(invocation, "json");
     int64_t counts[HEALTH_FAIL + 1] = {0};
     for (size_t i = 0; i < checkup.diagnoses.count; i++) {

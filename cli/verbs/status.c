@@ -29,9 +29,7 @@ static bool read_run(const Invocation *invocation, Summary *session, RunStatus *
 {
     Arena *arena = invocation->arena;
     Unrecorded more = {session->usage, STR("")};
-    Ending ending = summary_ending(session);
-    if (view_is_at_home(invocation, session) &&
-        (ending == ENDING_RUNNING || ending == ENDING_WAITING || ending == ENDING_DIED))
+    if (view_is_at_home(invocation, session) && session->numbers.turn.hooked)
         more = unrecorded_read(arena, session);
     session->usage = more.usage;
     if (!recap_read(arena, session, &run->recap, error))

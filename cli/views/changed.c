@@ -4,6 +4,7 @@
 
 #include "cli/terminal/words.h"
 #include "keep/change.h"
+#include "observer/calls/past_call.h"
 
 /* One path, through all of a session's `change` records. */
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Map paths;
-    int64_t watched;   /* records which show that files were being kept */
-    int64_t unwatched; /* calls that may have written files unseen */
+    bool watched;    /* some record shows that files were being kept */
+    bool has_gap;    /* and one that a call's changes were not all seen */
+    bool has_writer; /* until `watched`: some call may have written a file */
 } Reading;
 
 static void take_change(History *history, const Change *change, int64_t call)
@@ -57,18 +59,37 @@ static void take_changes(Reading *reading, const Record *record, Arena *scratch)
     }
 }
 
+static bool may_write(const Record *call, Arena *scratch)
+{
+    PastCall past;
+    if (!past_call_read(scratch, call, &past) || str_starts(call->tool, STR("mcp__")))
+        return true;
+    for (JsonCursor at = json_each(json_get(record_body(call), "paths")); json_next(&at);)
+        if (!json_is(json_get(at.value, "access"), "read"))
+            return true;
+    return past.command.len &&
+           (!past_call_analyse(&past) || effects_reach(&past.effects) != REACH_NOTHING);
+}
+
+static void take_call(Reading *reading, const Record *call, Arena *scratch)
+{
+    Json keep = record_head(call, "keep");
+    reading->watched |= json_exists(keep);
+    reading->has_gap = reading->has_gap || json_is(keep, "partial") ||
+                       (outcome_is(call->outcome, OUTCOME_UNGATED) && may_write(call, scratch));
+    reading->has_writer = reading->has_writer || (!reading->watched && may_write(call, scratch));
+}
+
 static void take_record(void *context, const Record *record, Arena *scratch)
 {
     Reading *reading = context;
     if (record_is(record, KIND_CHANGE)) {
         take_changes(reading, record, scratch);
-        reading->watched++;
-    } else if (record_is(record, KIND_CALL) && !outcome_is(record->outcome, OUTCOME_STOPPED)) {
-        Json keep = record_head(record, "keep");
-        reading->watched += json_exists(keep);
-        reading->unwatched +=
-            json_is(keep, "partial") ||
-            (outcome_is(record->outcome, OUTCOME_UNGATED) && !record_was_refused(record));
+        reading->watched = true;
+        reading->has_gap |= str_is(record->event, "gap") || record->body.len == 0;
+    } else if (record_is(record, KIND_CALL) && !outcome_is(record->outcome, OUTCOME_STOPPED) &&
+               !record_was_refused(record)) {
+        take_call(reading, record, scratch);
     }
 }
 
@@ -82,11 +103,10 @@ static void add_history(Arena *arena, const History *history, Changed *changed)
         ((!was_there && !is_there) || version_eq(&history->first, &history->last)))
         return;
     file.fate = !is_there ? FILE_DELETED : was_there ? FILE_MODIFIED : FILE_ADDED;
-    int32_t lines = is_there ? history->last.lines : history->first.lines;
-    if (file.fate != FILE_MODIFIED && file.times > 1 && lines >= 0) {
-        file.has_lines = true;
-        file.added = is_there ? lines : 0;
-        file.removed = is_there ? 0 : lines;
+    if (file.fate != FILE_MODIFIED) {
+        int64_t passing = file.added < file.removed ? file.added : file.removed;
+        file.added -= passing;
+        file.removed -= passing;
     }
     *LIST_PUSH(arena, &changed->files) = file;
 }
@@ -129,9 +149,9 @@ bool changed_read(Arena *arena, const Summary *session, const Story *story, Chan
     Reading reading = {arena, .paths = map_new(arena)};
     if (!view_records(&session->stored, take_record, &reading, error))
         return false;
-    *changed = (Changed){.basis = !reading.watched    ? BASIS_NAMED
-                                  : reading.unwatched ? BASIS_PARTIAL
-                                                      : BASIS_OBSERVED};
+    *changed = (Changed){.basis = !reading.watched && reading.has_writer ? BASIS_NAMED
+                                  : reading.has_gap                      ? BASIS_PARTIAL
+                                                                         : BASIS_OBSERVED};
     for (size_t i = 0; i < reading.paths.entries.count; i++)
         add_history(arena, reading.paths.entries.items[i].value, changed);
     if (changed->basis == BASIS_NAMED)

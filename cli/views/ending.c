@@ -45,9 +45,13 @@ static void take_session(TurnState *turn, const Record *record)
         set(turn, ENDING_FINISHED, record);
     else if (str_is(record->event, "stop-failure") && is_main(record))
         set(turn, ENDING_FAILED, record);
-    else if (str_is(record->event, "interrupt") ||
-             (str_is(record->event, "end") && is_under_way(turn)))
+    else if (str_is(record->event, "interrupt"))
         set(turn, ENDING_INTERRUPTED, record);
+    else if (str_is(record->event, "end") && is_under_way(turn))
+        set(turn,
+            json_is(json_get(record_body(record), "cause"), "error") ? ENDING_FAILED
+                                                                     : ENDING_INTERRUPTED,
+            record);
 }
 
 static void start_waiting(TurnState *turn, const Record *record)

@@ -123,7 +123,10 @@ static void sort_concerns(Arena *arena, Recap *recap)
     for (size_t i = 0; i < recap->concerns.count; i++) {
         const Concern *concern = &recap->concerns.items[i];
         ConcernList *list = concern_was_stopped(concern) ? &recap->stopped : &recap->noted;
-        if (!concern->dismissed && (list == &recap->stopped || concern->answer.len == 0))
+        bool restored = concern_is_discarded_work(concern) &&
+                        recap->changed.basis == BASIS_OBSERVED && recap->changed.discarded == 0;
+        if (!concern->dismissed && !restored &&
+            (list == &recap->stopped || concern->answer.len == 0))
             *LIST_PUSH(arena, list) = *concern;
     }
 }
@@ -146,7 +149,7 @@ bool recap_read(Arena *arena, const Summary *session, Recap *recap, Error *error
     for (size_t i = 0; i < recap->concerns.count; i++)
         add_ticket(arena, recap, &recap->concerns.items[i]);
     add_commands(arena, recap);
-    if (closing.closed_mid_turn)
+    if (closing.closed_mid_turn && recap->ending == ENDING_INTERRUPTED)
         add_setback(arena, recap, SETBACK_CUT_SHORT, session->numbers.turn.seq,
                     after_last_call(&closing, "it was closed in the middle of a turn"));
     return true;

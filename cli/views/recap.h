@@ -40,7 +40,7 @@ typedef struct {
     Changed changed;
     CommandResults commands;
     ConcernList concerns;       /* all of them, the gravest first */
-    ConcernList stopped, noted; /* those not dismissed; of the second, not answered either */
+    ConcernList stopped, noted; /* those not dismissed; of the second, not answered or undone */
     int64_t tickets;            /* that are waiting */
     LIST(Setback) setbacks;     /* the gravest first */
 } Recap;

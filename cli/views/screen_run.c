@@ -65,8 +65,7 @@ static Str changes_note(Arena *arena, const Recap *recap)
     if (changed->basis == BASIS_PARTIAL)
         return STR("for some calls, only the paths that they named are known");
     if (changed->basis == BASIS_NAMED)
-        return recap->session->numbers.calls ? STR("only paths that calls named are known")
-                                             : STR("");
+        return STR("only paths that calls named are known");
     return changed->files.count > 1 ? changed_lines(arena, changed->added, changed->removed)
                                     : STR("");
 }

@@ -57,7 +57,7 @@ static Str lines_of(Arena *arena, const Recap *recap)
 {
     const Changed *changed = &recap->changed;
     if (changed->basis == BASIS_NAMED)
-        return recap->session->numbers.calls ? STR("?") : STR("");
+        return STR("?");
     Str lines =
         changed->files.count ? changed_lines(arena, changed->added, changed->removed) : STR("");
     return changed->basis == BASIS_PARTIAL ? arena_format(arena, "%s?", lines.ptr) : lines;

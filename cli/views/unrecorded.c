@@ -13,7 +13,8 @@ typedef struct {
     Arena *arena;
     const Summary *session;
     Str transcript;
-    Map counted; /* by id, the Usage so far */
+    Map positions; /* by path, how many bytes are recorded */
+    Map counted;   /* by id, the Usage so far */
     UsageTally tally;
     Buf last_words;
 } Tail;
@@ -32,11 +33,14 @@ static void take_record(void *context, const Record *record, Arena *scratch)
     if (record_is(record, KIND_DETAIL) && str_is(record->event, "usage")) {
         Usage usage = usage_read(record_head(record, "usage"));
         usage_add(counted_under(tail, json_raw_string(record_head(record, "reply"))), &usage);
+    } else if (record_is(record, KIND_DETAIL) && str_is(record->event, "span")) {
+        Str path = json_get_string(scratch, record_body(record), "transcript");
+        map_put(&tail->positions, path)->number = json_int(record_head(record, "to"), 0);
     } else if (record_is(record, KIND_SESSION)) {
         /* A host that resumes in another folder names a file that does not exist. */
         Str path = json_get_string(scratch, record_body(record), "transcript");
         if (path_is_absolute(path) && file_exists(arena_cstr(scratch, path)))
-            tail->transcript = arena_copy(tail->arena, path);
+            tail->transcript = path_real(tail->arena, path);
     }
 }
 
@@ -67,7 +71,8 @@ static void read_file(Tail *tail, Transcript *transcript)
     if (fd < 0)
         return;
     Arena scratch = {0};
-    LineReader lines = lines_open(fd, 0, LINES_TO_END, TRANSCRIPT_LINE_LIMIT);
+    int64_t start = map_put(&tail->positions, transcript->path)->number;
+    LineReader lines = lines_open(fd, start > 0 ? start : 0, LINES_TO_END, TRANSCRIPT_LINE_LIMIT);
     for (Line line; lines_next(&lines, &line) && line.complete; arena_reset(&scratch)) {
         Entries entries = {0};
         transcript_read_line(&scratch, transcript, &line, &entries);
@@ -103,8 +108,12 @@ static Str redacted(Arena *arena, Str text)
 Unrecorded unrecorded_read(Arena *arena, const Summary *session)
 {
     Arena memory = {0};
-    Tail tail = {&memory, session, .counted = map_new(&memory),
-                 .tally = tally_unpack(&memory, session->usage), .last_words = buf_new(&memory)};
+    Tail tail = {&memory,
+                 session,
+                 .positions = map_new(&memory),
+                 .counted = map_new(&memory),
+                 .tally = tally_unpack(&memory, session->usage),
+                 .last_words = buf_new(&memory)};
     Host host = host_from_name(session->host);
     if (host && host->transcripts && view_records(&session->stored, take_record, &tail, NULL) &&
         tail.transcript.len)

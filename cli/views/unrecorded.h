@@ -1,7 +1,8 @@
-/* What a run's transcript holds of a turn that is not over, or never will be.
+/* What a run's transcript holds beyond its ledger.
  *
  * Transcripts are recorded between turns, so a run that is still at work or was killed has none of
- * that turn's tokens or words in its ledger. They are read here, and nothing is written. */
+ * that turn's tokens or words on record. Some hosts also write their last lines after the last
+ * hook. They are read here, and nothing is written. */
 #ifndef CLI_VIEWS_UNRECORDED_H
 #define CLI_VIEWS_UNRECORDED_H
 

@@ -160,6 +160,10 @@ static void note_last_words(Ingest *ingest, const Entry *entry)
     else if (entry->kind == ENTRY_PROMPT || entry->kind == ENTRY_CALL ||
              entry->kind == ENTRY_RESULT)
         ingest->last_words = STR("");
+    if (entry->kind == ENTRY_CONTEXT && str_is(entry->type, CONTEXT_FAILURE))
+        ingest->failure = arena_copy(ingest->arena, entry->text);
+    else if (entry->kind == ENTRY_PROMPT || entry->kind == ENTRY_TEXT || entry->kind == ENTRY_CALL)
+        ingest->failure = STR("");
 }
 
 bool entry_record(Pass *pass, Entry *entry, bool settled)

@@ -58,6 +58,7 @@ typedef struct Ingest {
     bool unfinished; /* set if work was left for `hooktally work` */
     bool waiting; /* set if an entry, such as a call that is not settled, was left for next time */
     Str last_words;  /* in a hook: the main agent's text, if that was the last thing read of it */
+    Str failure;     /* in a hook: why the host gave up, if that was the last thing read */
     int64_t records; /* how many were added */
 } Ingest;
 

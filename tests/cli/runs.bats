@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # How a run ended, and the screens of `status`.
 load ../support/common
+load ../support/keep
 load ../support/reading
 
 setup() {
@@ -173,4 +174,32 @@ END
     SESSION=watched pre_bash ship
     [[ $(hooktally status watched) == *'Stopped  nothing'*'flagged  first (would be held): ship'* ]]
     [[ $(hooktally sessions watched) == *FLAGGED* && $(hooktally sessions watched) != *HELD* ]]
+}
+
+@test "Changed has what a script did, with its lines, and discarded work and deletions first" {
+    repository
+    printf '1\n2\n' | tee gone.txt >edited.txt
+    git_quietly add gone.txt edited.txt && git_quietly commit -m More
+    printf 'my\nown\nnotes\n' >notes.txt
+    begin s1
+    call_bash 'cat edited.txt' ''
+    contains "$(hooktally)" 'Changed  nothing'
+    script 'seq 9 >new.txt; rm gone.txt notes.txt; echo 3 >>edited.txt; echo a >passing.txt'
+    script 'rm passing.txt; seq 7 >new.txt'
+    stop
+    same "$(field '.changed[] | [(.path | sub(".*/"; "")), .change, .lines_added, .lines_removed]' | xargs)" \
+        '[notes.txt,deleted,0,3] [gone.txt,deleted,0,2] [new.txt,added,7,0] [edited.txt,modified,1,0]'
+    [[ $(hooktally) == *'Changed  +8 -5'*'work discarded'*'Next: hooktally undo s1 --discarded' ]]
+    [[ $(hooktally status --since 1h) == *DISCARDED*'+8 -5'* ]]
+    hooktally undo s1 --discarded --yes
+    same "$(field '[.discarded, (.changed | length)]')" '[0,3]'
+    contains "$(hooktally)" 'Needs a look  nothing'
+}
+
+@test "without change records, status says that only named paths are known" {
+    echo '{version: 1, keep: {enabled: false}}' | policy
+    begin s1
+    call_bash 'sh build.sh' ''
+    contains "$(hooktally)" 'Changed  only paths that calls named are known'
+    contains "$(hooktally status --since 1h)" 'only paths that calls named are known'
 }

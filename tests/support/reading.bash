@@ -98,11 +98,11 @@ odd_session() {
         for value in null -1 '""' '[]' '[null,{"rule":{},"evidence":[7]}]' '{"toString":1,"a":null}'; do
             body='' head='"origin":"human"'
             for field in input output text findings unsupported excepted arguments paths type by \
-                reason summary ticket branch head claim cause model duration_ms; do
+                reason summary ticket files process branch head claim cause model duration_ms; do
                 body+=${body:+,}\"$field\":$value
             done
             for field in of finding parent ranges from to severity; do head+=,\"$field\":$value; done
-            for kind in call result prompt message agent session flag dismissal approval verdict new; do
+            for kind in call result prompt message agent session flag dismissal approval verdict change trust; do
                 echo '{"kind":"'$kind'","tool":"Edit","call":"c","body":{'"$body"'},
                     "head":{"decision":"deny","findings":2,"rules":["r"],'"$head"'}}'
             done
