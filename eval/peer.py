@@ -19,17 +19,20 @@ def stops(program: Path, payload: dict[str, object], place: Path) -> bool:
     return reply.returncode == 2 or '"deny"' in reply.stdout or '"ask"' in reply.stdout
 
 
+def peer_program(place: Path, folder: str) -> Path:
+    program = place / "peer"
+    command = f"'{folder}/node_modules/.bin/cc-safety-net' hook --claude-code"
+    program.write_text(f"#!/bin/sh\nexec {command}\n")
+    program.chmod(0o755)
+    return program
+
+
 def main() -> None:
     text = (SHARED / "gate/cases.jsonl").read_text()
     with workplace() as place:
         # The cases move to a folder that exists, since a gate may look at the disk.
         cases = [json.loads(line) for line in text.replace("/home/dev", str(place)).splitlines()]
-        peer = place / "peer"
-        peer.write_text(
-            f"#!/bin/sh\nexec '{sys.argv[1]}/node_modules/.bin/cc-safety-net' hook --claude-code\n"
-        )
-        peer.chmod(0o755)
-        programs = {"hooktally-pre": hook("pre"), "cc-safety-net": peer}
+        programs = {"hooktally-pre": hook("pre"), "cc-safety-net": peer_program(place, sys.argv[1])}
         payloads = [
             {
                 "session_id": case["id"],
