@@ -10,6 +10,7 @@
 #include "cli/terminal/table.h"
 #include "cli/terminal/words.h"
 #include "cli/views/select.h"
+#include "cli/views/view.h"
 #include "hosts/examination.h"
 #include "ledger/excerpt.h"
 #include "policy/ruling.h"
@@ -201,7 +202,7 @@ static int compare_tallies(const void *left, const void *right)
 
 static void print_rules(ImportReport *report)
 {
-    static const Column columns[] = {{.title = "DECISION"},
+    static const Column columns[] = {{.title = "WOULD BE"},
                                      {.title = "RULE"},
                                      {.title = "TIMES", .right = true},
                                      {.title = "LATEST", .spare = 2},
@@ -215,7 +216,7 @@ static void print_rules(ImportReport *report)
     for (size_t i = 0; i < count && i < RULES_SHOWN; i++) {
         const RuleTally *tally = tallies[i].value;
         Str decision = decision_name(tally->decision);
-        table_cell(&table, style_of_decision(decision), decision);
+        table_cell(&table, style_of_decision(decision), view_decision(decision, STR("")));
         table_cell(&table, STYLE_BOLD, tally->rule);
         table_count(&table, STYLE_PLAIN, tally->count);
         table_cell(&table, STYLE_DIM, words_age(report->arena, tally->latest_ms));

@@ -113,7 +113,7 @@ static Str state_of(const PolicyFile *source)
 {
     if (source->problem.len)
         return source->image ? STR("broken: its last good version applies")
-                             : STR("broken: calls go to review");
+                             : STR("broken: every call is held");
     if (source->layer != LAYER_PROJECT)
         return STR("");
     return source->trusted ? STR("trusted") : STR("not trusted, so it only tightens");

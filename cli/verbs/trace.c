@@ -107,7 +107,7 @@ static void print_span(Arena *arena, const Trace *trace, const TracedCall *span)
     print_styled(STYLE_DIM, "\n#%lld %s ", (long long)span->seq,
                  words_clock(arena, span->start_ms).ptr);
     print_styled(STYLE_BOLD, "tool.%.*s", STR_ARG(text_line(arena, span->tool, LONGEST_LINE)));
-    print_styled(blocked ? STYLE_BAD : STYLE_GOOD, " %s", blocked ? "blocked" : "ok");
+    print_styled(blocked ? STYLE_BAD : STYLE_GOOD, " %s", blocked ? "stopped" : "ok");
     if (!str_is(span->agent, "main"))
         printf(" by %.*s", STR_ARG(text_line(arena, span->agent, LONGEST_LINE)));
     if (span->erased)
@@ -133,7 +133,7 @@ static void print_heading(Arena *arena, const Trace *trace)
     for (size_t i = 0; i < trace->spans->list.count; i++)
         blocked += traced_call_is_blocked(&trace->spans->list.items[i]);
     print_styled(STYLE_NAME, "%.*s", STR_ARG(text_line(arena, trace->session, LONGEST_LINE)));
-    printf(": %s, %s blocked, %s\n",
+    printf(": %s, %s stopped, %s\n",
            words_count(arena, (int64_t)trace->spans->list.count, "call").ptr,
            blocked ? words_number(arena, blocked).ptr : "none", session_status(trace).ptr);
 }
@@ -177,7 +177,7 @@ static int run(Invocation *invocation)
 }
 
 static const Option options[] = {
-    {"last-blocked", NULL, "only the last call that was blocked", 0},
+    {"last-blocked", NULL, "only the last call that was stopped", 0},
     {"digests-only", NULL, "show keyed digests, and no value or reason", 0},
     OPTION_FROM,
     OPTION_JSON,

@@ -139,7 +139,7 @@ static void fall_back(Loader *loader, PolicyFile *source, const Error *error)
     policy->problem = arena_format(policy->arena, "%.*s%s%s; %s", STR_ARG(policy->problem),
                                    policy->problem.len ? "; " : "", error->message,
                                    stands_in ? "its last good version stays in force"
-                                             : "until it is fixed, calls go to review");
+                                             : "until it is fixed, every call is held");
 }
 
 static bool is_trusted(const Policy *policy, const PolicyFile *source)

@@ -308,7 +308,7 @@ EOF
 [\"tool.$PATCH\",\"ok\",\"observed\",null,\"incomplete\"]"
     same "$(hooktally trace --last-blocked --json | jq -c '[.status, .start_time <= .end_time]')" '["blocked",true]'
     run -0 hooktally trace
-    contains "$output" "3 calls, 1 blocked, incomplete"
+    contains "$output" "3 calls, 1 stopped, incomplete"
     contains "$output" "observed from $LIST files.0"
     lacks "$output" $'\e'
     run -2 pre_bash 'git reset --hard; cat prod.txt'
