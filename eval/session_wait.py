@@ -85,11 +85,11 @@ def main() -> None:
             count = sum(".git" not in path.parts for path in (place / "project").rglob("*.*"))
             runs = beside_floor(plan(place, files, peer_program(place, sys.argv[1])))
             samples = measure(place, runs)
-        report(f"A real session on about {round(count, -2)} files, ms, on {hardware()}", samples, {})
+        report(f"A real session, about {round(count, -2)} files, ms, on {hardware()}", samples, {})
         ours = total(samples, "pre", "post", "prompts")
         least, most = total(samples, "peer, commands"), total(samples, "peer")
         print(
-            f"Whole wait: hooktally {ours / 1000:.2f} s; cc-safety-net {least / 1000:.2f} s on shell "
+            f"Whole wait: hooktally {ours / 1000:.2f} s; the peer {least / 1000:.2f} s on shell "
             f"calls alone and {most / 1000:.2f} s on every call.\nShare of the peer's: "
             f"{ours / least:.2f} and {ours / most:.2f} "
             f"(target under 0.2: {'met' if ours < least / 5 else 'MISSED'} on shell calls alone)"

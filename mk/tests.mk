@@ -6,8 +6,6 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 
 # The rig is the product linked with tests/support/rig.c, which can make system calls fail.
 RIG := $(EXECUTABLES:$(BUILD)/bin/%=$(BUILD)/rig/%)
-RIG_WRAPS := write pwrite64 fdatasync fsync rename renameat ftruncate64 place_managed clock_now_ms
-RIG_LINK = $(LINK) $(RIG_WRAPS:%=-Wl,--wrap=%)
 
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DHOOKTALLY_SANITIZE \
 	-DHOOKTALLY_INSTRUMENTED -U_FORTIFY_SOURCE
@@ -38,11 +36,11 @@ $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
 
 $(BUILD)/rig/hooktally: $(BUILD)/obj/cli/main.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(RIG_LINK) $(PIE) $^ $(CLI_LIBS) -o $@
+	@$(LINK) $(PIE) $^ $(CLI_LIBS) -o $@
 
 $(BUILD)/rig/hooktally-%: $(BUILD)/obj/hooks/%.o $(BUILD)/obj/tests/support/rig.o $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(RIG_LINK) $(PIE) $^ $(HOOK_LIBS) -o $@
+	@$(LINK) $(PIE) $^ $(HOOK_LIBS) -o $@
 
 .PHONY: coverage
 coverage:

@@ -9,11 +9,6 @@ static int64_t read_clock(clockid_t clock)
     return now.tv_sec * SECOND_MS + now.tv_nsec / 1000000;
 }
 
-int64_t clock_now_ms(void)
-{
-    return read_clock(CLOCK_REALTIME);
-}
-
 int64_t clock_steady_ms(void)
 {
     return read_clock(CLOCK_MONOTONIC);

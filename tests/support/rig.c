@@ -1,4 +1,5 @@
-/* Stands between the product and the system in build/rig, by the linker's --wrap.
+/* Stands between the product and the system in build/rig. The linker prefers the functions here
+ * to those in libraries.
  *
  *   RIG_FAULT=CALL:N:EFFECT  CALL is write, sync, rename, truncate or any; the N-th such call fails
  *                            ("N+": every one from then on). EFFECT is eio, enospc, erofs, short
@@ -7,20 +8,20 @@
  *   RIG_FIRED=FILE           created when the fault fires, so a sweep knows when it is done
  *   RIG_MANAGED=FOLDER       stands for /etc/hooktally
  *   RIG_CLOCK_SHIFT=SECONDS  moves the wall clock */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/system/clock.h"
 #include "base/system/places.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
-#define WRAP(type, name, parameters)                                                               \
-    type __real_##name parameters;                                                                 \
-    type __wrap_##name parameters;                                                                 \
-    type __wrap_##name parameters
+/* The C library's function of that name. */
+#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 /* The effect that is due at this call; empty if none. */
 static Str due(const char *call)
@@ -51,57 +52,61 @@ static bool strikes(Str effect)
     return true;
 }
 
-WRAP(ssize_t, write, (int fd, const void *bytes, size_t count))
+ssize_t write(int fd, const void *bytes, size_t count)
 {
     Str effect = fd > STDERR_FILENO ? due("write") : STR("");
     if (str_in(effect, "short kill"))
-        __real_write(fd, bytes, count / 2);
-    return strikes(effect) ? -1 : __real_write(fd, bytes, count);
+        REAL(write)(fd, bytes, count / 2);
+    return strikes(effect) ? -1 : REAL(write)(fd, bytes, count);
 }
 
-WRAP(ssize_t, pwrite64, (int fd, const void *bytes, size_t count, off_t offset))
+ssize_t pwrite(int fd, const void *bytes, size_t count, off_t offset)
 {
     Str effect = due("write");
     if (str_in(effect, "short kill"))
-        __real_pwrite64(fd, bytes, count / 2, offset);
-    return strikes(effect) ? -1 : __real_pwrite64(fd, bytes, count, offset);
+        REAL(pwrite)(fd, bytes, count / 2, offset);
+    return strikes(effect) ? -1 : REAL(pwrite)(fd, bytes, count, offset);
 }
 
-WRAP(int, fdatasync, (int fd))
+#ifndef __APPLE__
+int fdatasync(int fd)
 {
-    return strikes(due("sync")) ? -1 : __real_fdatasync(fd);
+    return strikes(due("sync")) ? -1 : REAL(fdatasync)(fd);
 }
+#endif
 
-WRAP(int, fsync, (int fd))
+int fsync(int fd)
 {
-    return strikes(due("sync")) ? -1 : __real_fsync(fd);
+    return strikes(due("sync")) ? -1 : REAL(fsync)(fd);
 }
 
-WRAP(int, rename, (const char *from, const char *to))
+int rename(const char *from, const char *to)
 {
-    return strikes(due("rename")) ? -1 : __real_rename(from, to);
+    return strikes(due("rename")) ? -1 : REAL(rename)(from, to);
 }
 
-WRAP(int, renameat, (int from_folder, const char *from, int to_folder, const char *to))
+int renameat(int from_folder, const char *from, int to_folder, const char *to)
 {
-    return strikes(due("rename")) ? -1 : __real_renameat(from_folder, from, to_folder, to);
+    return strikes(due("rename")) ? -1 : REAL(renameat)(from_folder, from, to_folder, to);
 }
 
-WRAP(int, ftruncate64, (int fd, off_t length))
+int ftruncate(int fd, off_t length)
 {
-    return strikes(due("truncate")) ? -1 : __real_ftruncate64(fd, length);
+    return strikes(due("truncate")) ? -1 : REAL(ftruncate)(fd, length);
 }
 
-WRAP(Str, place_managed, (void))
+/* Never the machine's own. */
+Str place_managed(void)
 {
     Str folder = environment("RIG_MANAGED");
-    return folder.len ? folder : __real_place_managed();
+    return folder.len ? folder : STR("/nonexistent/hooktally");
 }
 
-WRAP(int64_t, clock_now_ms, (void))
+int64_t clock_now_ms(void)
 {
     int64_t shift = 0;
+    struct timespec now = {0};
     str_to_int(environment("RIG_CLOCK_SHIFT"), &shift);
-    return __real_clock_now_ms() + shift * SECOND_MS;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (now.tv_sec + shift) * SECOND_MS + now.tv_nsec / 1000000;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
