@@ -151,6 +151,10 @@ static void check_version(Checkup *checkup, const SettingsFile *file, Str versio
             "%s runs a call if a stalled gate outlasts its time limit", version.ptr);
     else if (version.len)
         checkup_note(checkup, "version", HEALTH_OK, NULL, "%s", version.ptr);
+    else if (settings->oldest && setup_host_program(checkup->arena, host).len)
+        checkup_note(checkup, "version", HEALTH_WARN, "check it yourself",
+                     "its program gave none, and the oldest that is known to run the hooks is %s",
+                     settings->oldest);
     for (const HostEvent *event = host->events; event->name[0]; event++)
         for (size_t i = 0; version_is_before(version, event->since) && i < file->entries.count; i++)
             if (str_is(file->entries.items[i].event, event->name))
@@ -277,7 +281,9 @@ static bool is_safe_to_run(const Checkup *checkup, const SettingsFile *file, Jso
 static void check_host(Checkup *checkup, Examination *found)
 {
     const SettingsFile *chief = found->chief;
-    Str version = setup_host_version(checkup->arena, checkup->host);
+    Str version = checkup->host->settings->oldest
+                      ? setup_host_version(checkup->arena, checkup->host)
+                      : STR("");
     WantedHooks wanted = registration_wanted(checkup->arena, checkup->host, version);
     const HookEntry *gate = find_entry(chief, wanted.items[0]);
     check_version(checkup, chief, version);

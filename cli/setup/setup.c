@@ -63,7 +63,7 @@ Str setup_find_program(Arena *arena, const char *name)
     return STR("");
 }
 
-static Str program_of(Arena *arena, Host host)
+Str setup_host_program(Arena *arena, Host host)
 {
     return setup_find_program(arena, arena_cstr(arena, words_first(host->programs)));
 }
@@ -72,8 +72,8 @@ HostSet setup_present_hosts(Arena *arena)
 {
     HostSet hosts = 0;
     for (const Host *host = all_hosts; *host; host++)
-        if ((*host)->settings &&
-            (folder_exists(settings_home(arena, *host).ptr) || program_of(arena, *host).len))
+        if ((*host)->settings && (folder_exists(settings_home(arena, *host).ptr) ||
+                                  setup_host_program(arena, *host).len))
             hosts |= HOST_BIT(*host);
     return hosts;
 }
@@ -95,8 +95,8 @@ Str setup_host_version(Arena *arena, Host host)
 {
     ProcessRequest request = {.timeout_ms = VERSION_WAIT_MS, .folder = STR("/")};
     ProcessResult result;
-    Str program = program_of(arena, host);
-    if (!host->settings->oldest || !path_is_absolute(program))
+    Str program = setup_host_program(arena, host);
+    if (!path_is_absolute(program))
         return STR("");
     str_list_add(arena, &request.arguments, program);
     str_list_add(arena, &request.arguments, STR("--version"));

@@ -55,7 +55,8 @@ Str setup_named_file(const Invocation *invocation);
 bool setup_named_hosts(const Invocation *invocation, HostSet *hosts, Error *error);
 /* The hosts that have a folder in the home or a program on PATH. */
 HostSet setup_present_hosts(Arena *arena);
-/* What the host's program on PATH gives as its version, where that matters; else empty. */
+/* The host's program on PATH, and what that gives as its version; empty if there is none. */
+Str setup_host_program(Arena *arena, Host host);
 Str setup_host_version(Arena *arena, Host host);
 /* The first program of this name on PATH; empty if none. */
 Str setup_find_program(Arena *arena, const char *name);

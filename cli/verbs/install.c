@@ -21,8 +21,8 @@ static bool plan_changes(SetupPlan *plan, Str folder, Error *error)
 {
     for (size_t i = 0; i < plan->changes.count; i++) {
         SettingsChange *change = &plan->changes.items[i];
-        /* An image's hosts are not those on this PATH. */
-        if (change->takes_hooks && !plan->root.len)
+        /* Only some hosts' entries depend on the version, and an image's are not on this PATH. */
+        if (change->takes_hooks && change->host->settings->closed_since && !plan->root.len)
             change->version = setup_host_version(plan->arena, change->host);
         const HostSettings *settings = change->host->settings;
         if (settings->older_break && version_is_before(change->version, settings->oldest))

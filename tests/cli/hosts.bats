@@ -64,6 +64,8 @@ vscode() {
 
 @test "an old host gets only what it knows, and doctor refuses entries for a newer one" {
     hooktally install claude --bin-dir ~/bin
+    pretend claude 'Please log in.'
+    contains "$(finding version claude)" 'warn its program gave none'
     pretend claude '2.1.96 (Claude Code)'
     contains "$(finding registered claude)" 'fail 2.1.96 does not know the event Interrupt'
     hooktally install claude --bin-dir ~/bin

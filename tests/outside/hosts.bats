@@ -104,6 +104,19 @@ EOF
     hooktally doctor opencode
 }
 
+@test "OpenCode: an MCP tool is judged and recorded under its server's name" {
+    echo "  - {id: no-drop, tool: mcp__my_db__drop, action: deny, reason: Keep it.}" >>"$HOOKTALLY_POLICY"
+    mcp_server my_db <<<'{"list_rows": "three rows", "drop": "gone"}'
+    jq '{mcp: .mcpServers | map_values({type: "local", command: [.command, .args[]]})}' \
+        "$BATS_TEST_TMPDIR/mcp-my_db.json" >opencode.json
+    hooktally install opencode --project
+    model <<<'{"main": [{"tool": "mcp__my_db__list_rows"}, {"tool": "mcp__my_db__drop"}]}'
+    run_host opencode 'Do [[main]]'
+    same "$(calls)" 'hook mcp__my_db__list_rows pass,hook mcp__my_db__drop deny'
+    contains "$(records 'select(.kind == "result")')" 'three rows'
+    lacks "$(mcp_calls my_db)" drop
+}
+
 @test "Copilot: a nested sub-agent stays in the root session" {
     hooktally install copilot
     model <<<'{"main": [{"agent": "a"}], "a": [{"agent": "b"}], "b": [{"bash": "touch denied"}]}'
