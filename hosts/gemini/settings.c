@@ -106,7 +106,7 @@ static void examine(Examination *examination)
         sandbox = json_source(json_exists(enabled) ? enabled : chosen);
     if (sandbox.len && !str_in(sandbox, "0 false null \"\" \"false\""))
         examination_note(examination,
-                         (Symptom){"sandbox", HEALTH_FAIL,
+                         (Symptom){"enabled", HEALTH_FAIL,
                                    "unset GEMINI_SANDBOX and tools.sandbox, or install hooktally "
                                    "in the sandbox's image",
                                    STR("Gemini runs in its sandbox: the hooks are not in a "

@@ -108,10 +108,10 @@ vscode() {
     contains "$(finding trusted gemini)" ok
     echo "{\"$HOME\": \"TRUST_FOLDER\", \"$PWD\": \"DO_NOT_TRUST\"}" >~/.gemini/trustedFolders.json
     contains "$(finding trusted gemini)" fail
-    same "$(GEMINI_SANDBOX=false finding sandbox gemini)" ''
+    contains "$(GEMINI_SANDBOX=false finding enabled gemini)" 'ok no setting'
     mkdir .gemini
     echo '{"tools": {"sandbox": "docker"}}' >.gemini/settings.json
-    contains "$(finding sandbox gemini)" fail
+    contains "$(finding enabled gemini)" 'fail Gemini runs in its sandbox'
 }
 
 @test "OpenCode: the plugin is installed, checked, protected and removed" {
