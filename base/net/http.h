@@ -71,8 +71,6 @@ typedef struct {
 /* http_send(), again after a lost connection or a temporary status. Gives the last try's result. */
 bool http_send_retrying(HttpClient *client, Arena *arena, const HttpRequest *request,
                         const HttpRetry *retry, HttpResponse *response, Error *error);
-/* The wait that Retry-After asks for, as seconds or a date; -1 if it asks for none. */
-int64_t http_retry_after_ms(Arena *arena, const HttpResponse *response);
 
 /* Percent-encodes all but letters, digits and "-._~". */
 Str http_encode(Arena *arena, Str text);

@@ -5,7 +5,8 @@
 #include "base/net/http.h"
 #include "base/system/clock.h"
 
-int64_t http_retry_after_ms(Arena *arena, const HttpResponse *response)
+/* The wait that Retry-After asks for, as seconds or a date; -1 if it asks for none. */
+static int64_t http_retry_after_ms(Arena *arena, const HttpResponse *response)
 {
     Str value = http_header(response, "retry-after");
     int64_t seconds;

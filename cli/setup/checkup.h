@@ -15,6 +15,7 @@ typedef struct {
     const char *check;
     Host host; /* HOST_UNKNOWN for what concerns them all */
     Health health;
+    bool is_advice; /* nothing was found wrong, but nor was anything shown to be right */
     Str detail, cure;
     const char *measure; /* names `amount` in JSON; may be NULL */
     int64_t amount;

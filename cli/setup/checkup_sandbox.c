@@ -37,7 +37,8 @@ void checkup_sandbox(Checkup *checkup, const Home *home)
             mode = last_mode_of(checkup->arena, &source.sessions.items[i], &host);
     if (!mode.len)
         checkup_note(checkup, "sandbox", HEALTH_OK, NULL,
-                     "not known from recent sessions; use the host's sandbox too: " PAIRING);
+                     "not known from recent sessions; use the host's sandbox too: " PAIRING)
+            ->is_advice = true;
     else if (sandbox_is_off(mode))
         checkup_note(checkup, "sandbox", HEALTH_WARN, "switch the host's sandbox on: " PAIRING,
                      "%s last ran commands without its sandbox", host_title(host));

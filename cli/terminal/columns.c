@@ -52,7 +52,8 @@ size_t columns_of(Str text)
     return columns;
 }
 
-Str columns_take(Str text, size_t columns)
+/* The longest start of `text` that fits. */
+static Str columns_take(Str text, size_t columns)
 {
     size_t used = ascii_run(str_take(text, columns)), kept = used;
     for (Str rest = str_skip(text, kept); rest.len; kept = text.len - rest.len)

@@ -6,8 +6,6 @@
 #include "base/arena.h"
 
 size_t columns_of(Str text);
-/* The longest start of `text` that fits. */
-Str columns_take(Str text, size_t columns);
 /* Takes the words that fit on one line from *rest. A longer word stays whole, since it may be an id
  * or a path that someone will copy. */
 Str columns_next_line(Str *rest, size_t columns);

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "base/json/json_write.h"
-#include "cli/context.h"
+#include "base/system/path.h"
 #include "cli/setup/checkup.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
@@ -49,7 +49,8 @@ static void print_text(Arena *arena, const Diagnosis *diagnosis, bool starts_sec
     if (starts_section)
         print_styled(STYLE_BOLD, "%s\n",
                      diagnosis->host == HOST_UNKNOWN ? "hooktally" : host_title(diagnosis->host));
-    print_styled(styles[diagnosis->health], "  %-5s", health_names[diagnosis->health]);
+    print_styled(styles[diagnosis->health], "  %-5s",
+                 diagnosis->is_advice ? "note" : health_names[diagnosis->health]);
     printf("%-13s", diagnosis->check);
     print_hanging(DETAIL_COLUMN, STYLE_PLAIN, diagnosis->detail);
     if (diagnosis->cure.len)
@@ -60,7 +61,8 @@ static void print_text(Arena *arena, const Diagnosis *diagnosis, bool starts_sec
 /* Nothing here is a fault: it matters only to someone who leaves agents running. */
 static void check_being_away(Checkup *checkup)
 {
-    const Policy *policy = context_open(checkup->arena, STR("")).policy;
+    const Policy *policy = policy_load(
+        checkup->arena, &(PolicyRequest){.cwd = path_current(checkup->arena), .read_only = true});
     checkup_note(checkup, "away", HEALTH_OK, NULL, "%s; %s",
                  json_is(policy_setting(policy, "approvals.ask"), "never")
                      ? "every held call becomes a ticket"

@@ -44,7 +44,8 @@ static void does(CallEffect *effect, Operation operation)
         effect->operations |= OPERATION_BIT(operation);
 }
 
-Operation operation_guess(Arena *arena, const ToolCall *call)
+/* From the tool's name, and from a field such as `action`. */
+static Operation operation_guess(Arena *arena, const ToolCall *call)
 {
     Operation operation = tool_operation(call->tool);
     /* A field may name a graver operation than the tool's name does, but not a milder one. */

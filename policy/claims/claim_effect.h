@@ -30,8 +30,6 @@ typedef struct {
 
 CallEffect claim_effect(const Policy *policy, const Subject *subject);
 
-/* From the tool's name, and from a field such as `action`. */
-Operation operation_guess(Arena *arena, const ToolCall *call);
 Operation operation_named(Str name);
 Str operation_name(Operation operation);
 /* The gravest that it is known to do; OPERATION_UNKNOWN if nothing is known. */

@@ -8,6 +8,21 @@ export ROOT BUILD SHARED=${SHARED:-$ROOT/../shared} FIXTURES=$ROOT/tests/fixture
 # shellcheck source=tests/support/portable.bash
 source "$ROOT/tests/support/portable.bash"
 
+# `install` and `doctor` ask each host on the PATH for its version. So a folder that holds one gives
+# way to links to the rest of its programs.
+hide_installed_hosts() {
+    local folder host links hosts='claude codex copilot cursor-agent gemini opencode'
+    for host in $hosts; do
+        while type -P "$host" >/dev/null && folder=$(type -P "$host") && folder=${folder%/*} && [[ :$PATH: == *":$folder:"* ]]; do
+            links=$(mktemp -d "$BATS_TEST_TMPDIR/path.XXXXXX")
+            ln -s "$folder"/* "$links"
+            # shellcheck disable=SC2086 # One word a host.
+            (cd "$links" && rm -f $hosts)
+            PATH=:$PATH: && PATH=${PATH//":$folder:"/:$links:} && PATH=${PATH#:} && PATH=${PATH%:}
+        done
+    done
+}
+
 # Leaves nothing of the machine's own agents, settings or credentials in reach.
 common_setup() {
     local name
@@ -19,6 +34,7 @@ common_setup() {
     done
     # On macOS the temporary folder lies behind a link, and recorded paths do not.
     BATS_TEST_TMPDIR=$(cd "$BATS_TEST_TMPDIR" && pwd -P)
+    hide_installed_hosts
     export HOME=$BATS_TEST_TMPDIR/home
     export HOOKTALLY_HOME=$HOME/state HOOKTALLY_POLICY=$HOME/policy.yaml PROJECT=$HOME/project
     export PATH=$BUILD/bin:$BUILD/tests/tools:$PATH SESSION=s1 GIT_CONFIG_NOSYSTEM=1
