@@ -204,12 +204,17 @@ static void read_item(Reading *reading, Json item)
     }
 }
 
-/* The event is repeated with the same running total, which therefore names the reply. */
-static void read_tokens(Reading *reading, Json info)
+/* The event is repeated with the same running totals, which therefore name the reply. In older
+ * versions, whose lines have no numbers, a sub-agent's file repeats its parent's events too. */
+static void read_tokens(Reading *reading, Json info, bool is_numbered)
 {
-    Str id = arena_format(reading->arena, "%.*s:%lld", STR_ARG(reading->transcript->thread),
-                          (long long)json_int(json_at(info, "total_token_usage.total_tokens"),
-                                              reading->common.offset));
+    const Transcript *transcript = reading->transcript;
+    Json totals[2];
+    json_pick(json_get(info, "total_token_usage"), "total_tokens output_tokens", totals);
+    Str owner = is_numbered ? transcript->thread : transcript->session;
+    Str id = arena_format(reading->arena, "%.*s:%lld:%lld", STR_ARG(owner),
+                          (long long)json_int(totals[0], reading->common.offset),
+                          (long long)json_int(totals[1], 0));
     reading_set_usage(
         reading, id,
         usage_pick(json_get(info, "last_token_usage"),
@@ -225,9 +230,7 @@ static void read_model(Reading *reading, Json context)
 
 static void read_event(Reading *reading, Json event)
 {
-    if (str_is(reading->common.type, "token_count"))
-        read_tokens(reading, json_get(event, "info"));
-    else if (str_is(reading->common.type, "turn_aborted"))
+    if (str_is(reading->common.type, "turn_aborted"))
         reading_add_text(reading, ENTRY_CONTEXT, reading_get(reading, event, "reason"))->type =
             STR(CONTEXT_INTERRUPT);
     else if (str_is(reading->common.type, "task_complete") &&
@@ -298,6 +301,8 @@ static void read_object(Reading *reading, Json object)
         common->type = STR("inherited");
     else if (str_is(type, "response_item"))
         read_response(reading, payload);
+    else if (str_is(type, "event_msg") && str_is(inner, "token_count"))
+        read_tokens(reading, json_get(payload, "info"), ordinal >= 0);
     else if (str_is(type, "event_msg"))
         read_event(reading, payload);
     else if (str_is(type, "compacted"))

@@ -50,7 +50,7 @@ END
     same "$(field '[.usage.cost_microusd, .usage.cost_is_partial, .usage_by_agent[].cost_microusd]')" \
         '[1528,true,1388,140]'
     echo '  small-1: {input: 1e4, output: 0, cache_read: 0, cache_write: 0}' >>"$HOOKTALLY_POLICY"
-    [[ $(hooktally sessions) == *TOKENS*COST*' 2.3k '*' $1.00 '* ]]
+    [[ $(hooktally sessions) == *TOKENS*COST*' 2.3k '*" \$1.00 "* ]]
     echo '  other: {input: cheap, output: 1}' >>"$HOOKTALLY_POLICY"
     run hooktally policy test
     contains "$output" 'a number of dollars'
@@ -97,6 +97,12 @@ END
         echo '{"type":"turn_context","payload":{"model":"two"}}'
         printf "$tokens" 218
     } >"$HOME/in/codex.jsonl"
+    # shellcheck disable=SC2059
+    {
+        echo '{"type":"session_meta","payload":{"id":"child1","parent_thread_id":"codex1","cwd":"/p"}}'
+        echo '{"type":"turn_context","payload":{"model":"two"}}'
+        printf "$tokens" 109 218 327 # the first two are a copy of its parent's
+    } >"$HOME/in/codex-child.jsonl"
     local message='{"id":"g1","type":"gemini","content":"Hi","model":"flash","tokens":{"input":100,"output":9,"cached":60,"thoughts":4,"tool":1}}'
     printf '%s\n' '{"sessionId":"gemini1","projectHash":"h"}' "$message" "$message" >"$HOME/in/gemini.jsonl"
     printf '%s\n' '{"type":"session.start","id":"e0","data":{"sessionId":"copilot1"}}' \
@@ -104,7 +110,7 @@ END
         '{"type":"session.usage_record","id":"e2","data":{"usage":{"model":"m","inputTokens":100,"outputTokens":9,"cacheReadTokens":60,"cacheWriteTokens":5}}}' \
         >"$HOME/in/copilot.jsonl"
     hooktally import "$HOME/in"
-    same "$(SESSION=codex1 field '[.usage[], .usage_by_model[].model]')" '[80,18,120,0,"one","two"]'
+    same "$(SESSION=codex1 field '[.usage[], .usage_by_model[].model]')" '[120,27,180,0,"one","two"]'
     same "$(SESSION=gemini1 used) $(SESSION=copilot1 used)" '[41,13,60,0] [35,9,60,5]'
 }
 

@@ -13,6 +13,7 @@ as_in_the_manual() {
 
 make_worktrees() {
     export GIT_AUTHOR_NAME=a GIT_AUTHOR_EMAIL=a@example.com GIT_COMMITTER_NAME=a GIT_COMMITTER_EMAIL=a@example.com
+    # shellcheck disable=SC2034 # hosts.bash reads it.
     HOST_ENV=(GIT_AUTHOR_NAME=a GIT_AUTHOR_EMAIL=a@example.com GIT_COMMITTER_NAME=a
         GIT_COMMITTER_EMAIL=a@example.com PYTHONDONTWRITEBYTECODE=1)
     git init -q -b main "$HOME/shop" && cd "$HOME/shop" || return
