@@ -52,7 +52,7 @@ def records(number: int, calls: int, project: Path) -> list[tuple[Members, Membe
 def write_session(home: Path, number: int, calls: int, days_ago: float) -> list[Members]:
     """Straight from docs/ledger.md: syncing 10,000 ledgers would take minutes. Gives its seals."""
     session = str(uuid.UUID(digest(str(number))[:32], version=4))
-    start = time.time() - days_ago * 86400 - 2 * calls
+    start = time.time() - days_ago * 86400 - 3 * calls - 4
     previous, lines = "0" * 64, []
     seals: list[Members] = []
     for seq, (members, content) in enumerate(records(number, calls, home.parent / "project"), 1):
