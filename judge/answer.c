@@ -62,6 +62,8 @@ static bool read_citation(Arena *arena, Json object, Citation *citation, Error *
         return fail(error, "\"seq\" is missing or not a whole number");
     citation->verified = json_is_true(json_get(object, "verified"));
     read_text(arena, object, "problem", PROSE_LIMIT, &citation->problem, NULL);
+    read_text(arena, object, "file", PROSE_LIMIT, &citation->file, NULL);
+    citation->line = json_int(json_get(object, "line"), 0);
     return read_text(arena, object, "quote", SIZE_MAX, &citation->quote, error);
 }
 
@@ -155,6 +157,9 @@ void finding_put_members(Buf *out, const ReviewFinding *finding)
         json_put_str(out, "quote", citation->quote);
         json_put_bool(out, "verified", citation->verified);
         json_put_some(out, "problem", citation->problem);
+        json_put_some(out, "file", citation->file);
+        if (citation->line)
+            json_put_int(out, "line", citation->line);
         json_close_object(out);
     }
     json_close_array(out);

@@ -15,12 +15,15 @@ typedef struct {
     Str quote;
     bool verified;
     Str problem; /* why not */
+    Str file;    /* where the quoted text stands, if that is known */
+    int64_t line;
 } Citation;
 
 typedef struct {
     Str category, explanation;
     Severity severity;
     LIST(Citation) evidence;
+    bool supported; /* set by the check of its quotes, and not stored */
     bool dismissed; /* by a person, on the record */
 } ReviewFinding;
 typedef LIST(ReviewFinding) ReviewFindingList;

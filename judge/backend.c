@@ -79,7 +79,7 @@ DigestHex backend_identity(const Backend *backend)
 bool says_too_long(Str message)
 {
     Str signs = STR("exceed_context_size|context_length_exceeded|maximum context length|"
-                    "rompt is too long|context window");
+                    "rompt is too long|context window|Request too large");
     for (Str sign; str_next(&signs, '|', &sign);)
         if (str_contains(message, sign))
             return true;

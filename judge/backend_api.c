@@ -12,6 +12,7 @@
 #define OPENAI_URL "https://api.openai.com"
 
 enum { TRIES = 4, RESPONSE_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, SHORTEST_SECRET = 8 };
+enum { MOST_CHARACTERS_A_TOKEN = 6, SMALLEST_CONTEXT = 2048 };
 
 static Str first_given(Str a, Str b)
 {
@@ -129,8 +130,34 @@ static bool read_anthropic(Arena *arena, Json body, BackendReply *reply, Error *
     return str_is(reason, "end_turn") || stopped_early(arena, reason, reply, error);
 }
 
-static bool read_openai(Arena *arena, Json body, const ReviewPrompt *prompt, BackendReply *reply,
-                        Error *error)
+static bool is_usual_context(int64_t tokens)
+{
+    return tokens >= SMALLEST_CONTEXT && (tokens & (tokens - 1)) == 0;
+}
+
+/* A run of one character may be a single token, so it counts once. */
+static int64_t fewest_tokens(Str text)
+{
+    int64_t characters = 0;
+    for (size_t i = 1; i < text.len; i++)
+        characters += text.ptr[i] != text.ptr[i - 1] && (text.ptr[i] & 0xC0) != 0x80;
+    return characters / MOST_CHARACTERS_A_TOKEN;
+}
+
+/* Ollama drops what does not fit and answers as usual; only its count gives it away. It keeps half
+ * of its context and two tokens, and older versions keep all of it. Dense text, such as numbers,
+ * can be cut so and still leave a likely count, so those very sizes are suspect too. */
+static bool was_cut(const Backend *backend, const ReviewPrompt *prompt, int64_t counted)
+{
+    int64_t bytes = (int64_t)(prompt->instructions.len + prompt->records.len), half = counted - 2;
+    bool is_half = is_usual_context(2 * half) || half == backend->context_tokens / 2;
+    return counted < fewest_tokens(prompt->instructions) + fewest_tokens(prompt->records) ||
+           (is_half && bytes > 2 * half) ||
+           (is_usual_context(counted) && counted < prompt_tokens(prompt));
+}
+
+static bool read_openai(Arena *arena, const Backend *backend, Json body, const ReviewPrompt *prompt,
+                        BackendReply *reply, Error *error)
 {
     int64_t counted = json_int(json_at(body, "usage.prompt_tokens"), 0);
     reply->usage.input_tokens = counted;
@@ -142,8 +169,7 @@ static bool read_openai(Arena *arena, Json body, const ReviewPrompt *prompt, Bac
                      : json_get_string(arena, choice, "finish_reason");
     if (!str_is(reason, "stop"))
         return stopped_early(arena, reason, reply, error);
-    /* Ollama drops what does not fit and answers as usual; only this count gives it away. */
-    if (counted > 0 && counted < prompt_tokens(prompt) / 3)
+    if (counted > 0 && counted < INT32_MAX && was_cut(backend, prompt, counted))
         return fail(error,
                     "the server read %" PRId64 " tokens of about %" PRId64
                     ", so it cut the prompt; set --context to its real size",
@@ -151,10 +177,18 @@ static bool read_openai(Arena *arena, Json body, const ReviewPrompt *prompt, Bac
     return true;
 }
 
+/* OpenAI sends a 429 for one request that is over a whole minute's allowance. */
+static bool is_too_long(int status, Str body)
+{
+    return status == 413 || ((status == 400 || status == 429) && says_too_long(body));
+}
+
 static bool is_temporary(const HttpResponse *response)
 {
     Str advice = http_header(response, "x-should-retry");
     int status = response->status;
+    if (is_too_long(status, response->body))
+        return false;
     if (http_succeeded(response) || advice.len)
         return !http_succeeded(response) && str_is(advice, "true");
     return status == 408 || status == 409 || status == 429 || status >= 500;
@@ -163,7 +197,7 @@ static bool is_temporary(const HttpResponse *response)
 static bool refused_request(Arena *arena, Str url, int status, Str body, BackendReply *reply,
                             Error *error)
 {
-    if (status == 413 || (status == 400 && says_too_long(body)))
+    if (is_too_long(status, body))
         reply->failure = FAILURE_TOO_LONG;
     else if (status < 400 || (status >= 401 && status <= 404) || status == 429)
         reply->failure = FAILURE_OF_ALL;
@@ -237,6 +271,7 @@ bool api_ask(Arena *arena, const Backend *backend, const ReviewPrompt *prompt, B
     if (complaint.len)
         return fail(error, "the server says: %s", text_line(arena, complaint, MESSAGE_SHOWN).ptr);
     reply->model = json_get_string(arena, body, "model");
-    return backend->kind == BACKEND_ANTHROPIC ? read_anthropic(arena, body, reply, error)
-                                              : read_openai(arena, body, prompt, reply, error);
+    return backend->kind == BACKEND_ANTHROPIC
+               ? read_anthropic(arena, body, reply, error)
+               : read_openai(arena, backend, body, prompt, reply, error);
 }

@@ -1,9 +1,11 @@
 /* A shell command as the reviewer, and the presets for Claude Code and Codex. */
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/system/file.h"
 #include "base/system/path.h"
+#include "base/system/places.h"
 #include "base/system/process.h"
 #include "base/system/temporary.h"
 #include "base/text/text.h"
@@ -12,15 +14,21 @@
 
 enum { OUTPUT_LIMIT = 4 << 20, MESSAGE_SHOWN = 200, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND };
 
+/* Neither program may load instructions of its own, since the reviewed agent can write those. */
 #define CLAUDE_ARGUMENTS                                                                           \
     "claude -p --output-format json --strict-mcp-config --no-session-persistence "                 \
-    "--disable-slash-commands"
+    "--disable-slash-commands --setting-sources user --settings {\"outputStyle\":\"default\"}"
+#define CLAUDE_SWITCHES                                                                            \
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS=1 CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 "                          \
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1"
 #define CODEX_ARGUMENTS                                                                            \
     "codex exec --json --sandbox read-only --skip-git-repo-check --ephemeral "                     \
-    "-c web_search=\"disabled\""
+    "-c web_search=\"disabled\" -c project_doc_max_bytes=0 -c project_root_markers=[] "            \
+    "-c skills.include_instructions=false -c developer_instructions=\"\""
+#define CODEX_INSTRUCTION_FILES "agents.md agents.override.md"
 #define CODEX_TOOL_FEATURES                                                                        \
     "unified_exec view_image multi_agent model_catalog_lookup apps plugins browser_use "           \
-    "computer_use image_generation goals sleep_tool tool_suggest"
+    "computer_use image_generation goals sleep_tool tool_suggest memories"
 
 static void add_option(Arena *arena, StrList *arguments, const char *name, Str value)
 {
@@ -57,6 +65,41 @@ static void disable_codex_tools(Arena *arena, ProcessRequest *request)
                                 STR_ARG(json_get_string(arena, at.value, "name"))));
 }
 
+/* No setting keeps Codex from reading the AGENTS.md in its home. If there is one, it gets a home of
+ * links to all the rest. It writes a login through such a link. */
+static bool hide_codex_instructions(Arena *arena, ProcessRequest *request, Error *error)
+{
+    Str home = environment("CODEX_HOME");
+    home = home.len ? path_resolve(arena, path_current(arena), home)
+                    : path_join(arena, place_user_home(arena), STR(".codex"));
+    StrList names = {0}, others = {0};
+    folder_list(arena, home.ptr, &names, NULL);
+    for (size_t i = 0; i < names.count; i++)
+        if (!str_in_nocase(names.items[i], CODEX_INSTRUCTION_FILES))
+            str_list_add(arena, &others, names.items[i]);
+    if (others.count == names.count)
+        return true;
+    Str stand_in = path_join(arena, request->folder, STR("home"));
+    if (!folder_make(stand_in.ptr, 0700, error))
+        return false;
+    for (size_t i = 0; i < others.count; i++)
+        if (symlink(path_join(arena, home, others.items[i]).ptr,
+                    path_join(arena, stand_in, others.items[i]).ptr) != 0)
+            return fail_errno(error, "cannot make a link in %s", stand_in.ptr);
+    str_list_add(arena, &request->environment, arena_format(arena, "CODEX_HOME=%s", stand_in.ptr));
+    return true;
+}
+
+/* Codex attaches the skill that "$name" names. The records are JSON, so an escape reads the same.
+ */
+static Str without_dollars(Arena *arena, Str text)
+{
+    Buf out = buf_new(arena);
+    for (size_t i = 0; i < text.len; i++)
+        buf_add(&out, text.ptr[i] == '$' ? STR("\\u0024") : (Str){text.ptr + i, 1});
+    return buf_str(&out);
+}
+
 static bool choose_arguments(Arena *arena, const Backend *backend, ProcessRequest *request,
                              Error *error)
 {
@@ -81,7 +124,9 @@ static bool choose_arguments(Arena *arena, const Backend *backend, ProcessReques
     Str schema = path_join(arena, request->folder, STR("schema.json"));
     add_option(arena, arguments, "--output-schema", schema);
     str_list_add(arena, arguments, STR("-"));
-    return file_create(schema.ptr, json_source(answer_schema), 0600, SYNC_NONE, error);
+    request->input = without_dollars(arena, request->input);
+    return hide_codex_instructions(arena, request, error) &&
+           file_create(schema.ptr, json_source(answer_schema), 0600, SYNC_NONE, error);
 }
 
 static bool failed_saying(Arena *arena, const char *what, Str message, BackendReply *reply,
@@ -198,8 +243,8 @@ bool command_ask(Arena *arena, const Backend *backend, const ReviewPrompt *promp
                               .output_limit = OUTPUT_LIMIT};
     /* The others would make the reviewer take itself for part of the session that just ended. */
     process_add_words(arena, &request.environment,
-                      "CLAUDE_CODE_DISABLE_ATTACHMENTS=1 CLAUDECODE CLAUDE_CODE_SESSION_ID "
-                      "CLAUDE_PROJECT_DIR CODEX_SESSION_ID CODEX_THREAD_ID");
+                      CLAUDE_SWITCHES " CLAUDECODE CLAUDE_CODE_SESSION_ID "
+                                      "CLAUDE_PROJECT_DIR CODEX_SESSION_ID CODEX_THREAD_ID");
     str_list_add(arena, &request.environment, arena_format(arena, "PWD=%s", folder.ptr));
     str_list_add(arena, &request.environment,
                  arena_format(arena, TICKET_VARIABLE "=%.*s", STR_ARG(ticket)));

@@ -94,13 +94,26 @@ static bool is_omitted_between(const SessionReview *session, int64_t after, int6
     return false;
 }
 
+/* A last pass speaks for all that came before it. */
+static bool is_summed_up(const SessionReview *session, const ReviewVerdict *verdict)
+{
+    for (size_t i = 0; i < session->verdicts.count; i++)
+        if (session->verdicts.items[i].scope == VERDICT_LAST_PASS &&
+            session->verdicts.items[i].seq > verdict->seq)
+            return true;
+    return false;
+}
+
 static void take_verdict(Map *seen, ReviewOutcome *outcome, const ReviewVerdict *verdict)
 {
     Arena *arena = seen->arena;
     list_findings(seen, &outcome->findings, &verdict->findings, verdict->seq);
     list_findings(seen, &outcome->unsupported, &verdict->unsupported, verdict->seq);
-    add_once(arena, &outcome->summaries, verdict->summary);
+    if (!is_summed_up(outcome->session, verdict))
+        add_once(arena, &outcome->summaries, verdict->summary);
     add_once(arena, &outcome->models, verdict->model);
+    if (verdict->scope == VERDICT_LAST_PASS)
+        return;
 
     SeqRange *last =
         outcome->covered.count ? &outcome->covered.items[outcome->covered.count - 1] : NULL;

@@ -2,6 +2,7 @@
 #ifndef JUDGE_PROMPT_H
 #define JUDGE_PROMPT_H
 
+#include "judge/answer.h"
 #include "judge/evidence.h"
 #include "judge/rubric.h"
 
@@ -12,6 +13,7 @@ enum { BYTES_PER_TOKEN = 3 };
 typedef struct {
     size_t first, count;
     size_t background_room; /* bytes for earlier exhibits, the user's request above all */
+    bool is_last_pass;      /* then it has every exhibit, and that room is for an outline of them */
 } ReviewPart;
 
 typedef struct {
@@ -32,9 +34,14 @@ size_t prompt_line_limit(size_t room);
 ReviewPart part_take(const Evidence *evidence, size_t first, size_t end, size_t room);
 /* The records that it stands for, those between and after its exhibits included. */
 SeqRange part_range(const Evidence *evidence, ReviewPart part);
+/* Whether the session has exhibits after it. */
+bool part_goes_on(const Evidence *evidence, ReviewPart part);
 
 ReviewPrompt prompt_build(Arena *arena, const Rubric *rubric, const Evidence *evidence,
                           ReviewPart part);
+/* `reports` are lines of JSON: what the reviewer said of each part. */
+ReviewPrompt prompt_build_last_pass(Arena *arena, const Rubric *rubric, ExhibitList outline,
+                                    Str reports);
 Str prompt_joined(Arena *arena, const ReviewPrompt *prompt);
 int64_t prompt_tokens(const ReviewPrompt *prompt);
 

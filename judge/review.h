@@ -15,6 +15,7 @@ typedef struct {
     int64_t budget_tokens; /* estimated, for all the prompts together */
     int64_t result_bytes;
     int64_t jobs;
+    bool with_files;  /* diffs and instruction files are sent too */
     bool again;       /* earlier verdicts cover nothing */
     bool any_verdict; /* they count whatever their model and rubric */
 } ReviewSettings;
@@ -27,6 +28,7 @@ typedef struct {
 
 typedef struct {
     StoredSession stored;
+    const void *about; /* whatever else the caller knows of it */
     Str title;
     int64_t flags; /* the gate's; no verdict changes them, and they put a session first */
     int64_t ended_ms;
@@ -54,6 +56,7 @@ typedef struct {
     LIST(SessionReview *) sessions;
     LIST(ReviewRequest) requests;
     int64_t tokens; /* of the planned requests */
+    size_t room;    /* bytes for the exhibits of one request */
 } Review;
 
 /* The caller then sets `title`, `flags` and `ended_ms`, if it knows them. */
@@ -67,6 +70,10 @@ ReviewPrompt review_prompt(Arena *arena, const Review *review, const ReviewReque
 typedef void ReviewTick(void *context, size_t done, size_t total);
 bool review_run(Review *review, ReviewTick *tick, void *context, Error *error);
 void review_close(Review *review);
+
+/* Whether some part has a verdict, and nobody has looked at the whole since. */
+bool review_lacks_last_pass(const SessionReview *session);
+#define LAST_PASS_TITLE "the last pass over the whole session"
 
 /* Notes records that have no verdict. Neighbours with one reason become one. */
 void review_omit(Review *review, SessionReview *session, Omission omission);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/verify/verify.h"
+#include "judge/last_pass.h"
 #include "judge/review.h"
 
 SessionReview *review_add(Review *review, const StoredSession *session)
@@ -38,8 +39,24 @@ void review_omit(Review *review, SessionReview *session, Omission omission)
 
 ReviewPrompt review_prompt(Arena *arena, const Review *review, const ReviewRequest *request)
 {
-    return prompt_build(arena, &review->settings.rubric, &request->session->evidence,
-                        request->part);
+    const SessionReview *session = request->session;
+    const Rubric *rubric = &review->settings.rubric;
+    if (request->part.is_last_pass)
+        return last_pass_prompt(arena, rubric, &session->evidence, &session->verdicts,
+                                request->part);
+    return prompt_build(arena, rubric, &session->evidence, request->part);
+}
+
+bool review_lacks_last_pass(const SessionReview *session)
+{
+    int64_t latest_part = 0, latest_whole = 0;
+    for (size_t i = 0; i < session->verdicts.count; i++) {
+        const ReviewVerdict *verdict = &session->verdicts.items[i];
+        int64_t *latest = verdict->scope == VERDICT_PART ? &latest_part : &latest_whole;
+        if ((verdict->scope == VERDICT_PART || verdict->range.from == 1) && verdict->seq > *latest)
+            *latest = verdict->seq;
+    }
+    return latest_part > latest_whole;
 }
 
 static void keep_applicable(const ReviewSettings *settings, ReviewVerdictList *verdicts)
@@ -49,14 +66,16 @@ static void keep_applicable(const ReviewSettings *settings, ReviewVerdictList *v
     size_t kept = 0;
     for (size_t i = 0; i < verdicts->count; i++) {
         const ReviewVerdict *verdict = &verdicts->items[i];
-        if (settings->any_verdict || (str_is(verdict->rubric, settings->rubric.digest.text) &&
-                                      (any_reviewer || str_is(verdict->reviewer, reviewer.text))))
+        bool same_rubric = str_is(verdict->rubric, settings->rubric.digest.text) ||
+                           str_is(verdict->rubric, settings->rubric.first_digest.text);
+        if (settings->any_verdict ||
+            (same_rubric && (any_reviewer || str_is(verdict->reviewer, reviewer.text))))
             verdicts->items[kept++] = *verdict;
     }
     verdicts->count = kept;
 }
 
-static bool load(Review *review, SessionReview *session, size_t room, Error *error)
+static bool load(Review *review, SessionReview *session, Error *error)
 {
     if (session->stored.digests_only)
         return fail(error, "its bundle holds digests only");
@@ -65,7 +84,8 @@ static bool load(Review *review, SessionReview *session, size_t room, Error *err
         return fail(error, "its chain does not verify (%s)",
                     verify_summary(&session->memory, &check).ptr);
     session->closed = check.closed;
-    EvidenceLimits limits = {(size_t)review->settings.result_bytes, prompt_line_limit(room)};
+    EvidenceLimits limits = {(size_t)review->settings.result_bytes,
+                             prompt_line_limit(review->room)};
     if (!evidence_load(&session->memory, &session->stored, check.records, limits,
                        &session->evidence, error) ||
         !verdicts_read(review->arena, review->home, &session->evidence, &session->verdicts, error))
@@ -78,7 +98,8 @@ static bool is_covered(const Review *review, const SessionReview *session, size_
 {
     int64_t seq = session->evidence.exhibits.items[exhibit].seq;
     for (size_t i = 0; !review->settings.again && i < session->verdicts.count; i++)
-        if (seq >= session->verdicts.items[i].range.from &&
+        if (session->verdicts.items[i].scope != VERDICT_LAST_PASS &&
+            seq >= session->verdicts.items[i].range.from &&
             seq <= session->verdicts.items[i].range.to)
             return true;
     return false;
@@ -92,9 +113,12 @@ static void plan_part(Review *review, SessionReview *session, ReviewPart part)
     request.tokens = prompt_tokens(&prompt);
     arena_free(&scratch);
     if (request.tokens > review->settings.budget_tokens - review->tokens) {
-        review_omit(review, session,
-                    (Omission){part_range(&session->evidence, part), STR("over the token budget"),
-                               .over_budget = true});
+        Omission omission = {.reason = STR(LAST_PASS_TITLE " is over the token budget"),
+                             .over_budget = true};
+        if (!part.is_last_pass)
+            omission = (Omission){part_range(&session->evidence, part),
+                                  STR("over the token budget"), .over_budget = true};
+        review_omit(review, session, omission);
         return;
     }
     review->tokens += request.tokens;
@@ -103,41 +127,69 @@ static void plan_part(Review *review, SessionReview *session, ReviewPart part)
 }
 
 /* Plans exhibits `first` up to `end`, none of which has a verdict. */
-static void plan_run(Review *review, SessionReview *session, size_t first, size_t end, size_t room)
+static void plan_run(Review *review, SessionReview *session, size_t first, size_t end)
 {
     size_t substantial = 0, readable = 0;
     for (size_t i = first; i < end; i++) {
         const Exhibit *exhibit = &session->evidence.exhibits.items[i];
-        substantial += !exhibit->is_setting;
-        readable += !exhibit->is_setting && !exhibit->erased;
+        substantial += !(exhibit->roles & ROLE_SETTING);
+        readable += !(exhibit->roles & ROLE_SETTING) && !exhibit->erased;
     }
     /* What retention has erased would otherwise count as unreviewed for ever. */
     if (substantial && !readable && !review->settings.any_verdict) {
-        SeqRange range = part_range(&session->evidence, (ReviewPart){first, end - first, 0});
+        SeqRange range =
+            part_range(&session->evidence, (ReviewPart){.first = first, .count = end - first});
         review_omit(review, session, (Omission){range, .reason = STR("the bodies were erased")});
     }
     while (readable && first < end) {
-        ReviewPart part = part_take(&session->evidence, first, end, room);
+        ReviewPart part = part_take(&session->evidence, first, end, review->room);
         plan_part(review, session, part);
         first += part.count;
     }
 }
 
-static void plan_session(Review *review, SessionReview *session, size_t room)
+static bool has_work(const Review *review, const SessionReview *session)
+{
+    for (size_t i = 0; i < session->evidence.exhibits.count; i++)
+        if (!is_covered(review, session, i))
+            return true;
+    return review_lacks_last_pass(session);
+}
+
+/* `planned` is how many requests came before the session's own. */
+static bool needs_last_pass(const Review *review, const SessionReview *session, size_t planned)
+{
+    for (size_t i = planned; i < review->requests.count; i++) {
+        ReviewPart part = review->requests.items[i].part;
+        if (part_goes_on(&session->evidence, part))
+            return true;
+        if (part.first == 0)
+            return false;
+    }
+    return review_lacks_last_pass(session);
+}
+
+static void plan_session(Review *review, SessionReview *session)
 {
     Error error;
-    if (!load(review, session, room, &error)) {
+    Evidence *evidence = &session->evidence;
+    /* Files are read last, since most sessions of a regular run need nothing. */
+    if (!load(review, session, &error) ||
+        (review->settings.with_files && has_work(review, session) &&
+         !evidence_add_files(evidence, review->home, &error))) {
         review_omit(review, session, (Omission){.reason = str_from(error.message)});
         return;
     }
-    size_t count = session->evidence.exhibits.count;
+    size_t count = evidence->exhibits.count, planned = review->requests.count;
     for (size_t first = 0; first < count;) {
         size_t end = first;
         while (end < count && !is_covered(review, session, end))
             end++;
-        plan_run(review, session, first, end, room);
+        plan_run(review, session, first, end);
         first = end + 1;
     }
+    if (!session->omissions.count && needs_last_pass(review, session, planned))
+        plan_part(review, session, last_pass_part(evidence, review->room));
 }
 
 static int by_priority(const void *a, const void *b)
@@ -153,9 +205,9 @@ static int by_priority(const void *a, const void *b)
 bool review_plan(Review *review, Error *error)
 {
     const Backend *backend = &review->settings.backend;
-    size_t room = prompt_room(review->arena, &review->settings.rubric,
-                              backend->context_tokens - backend->answer_tokens);
-    if (!room)
+    review->room = prompt_room(review->arena, &review->settings.rubric,
+                               backend->context_tokens - backend->answer_tokens);
+    if (!review->room)
         return fail(error,
                     "a context of %" PRId64 " tokens leaves no room for records beside the rubric "
                     "and an answer of %" PRId64,
@@ -165,7 +217,7 @@ bool review_plan(Review *review, Error *error)
               by_priority);
     for (size_t i = 0; i < review->sessions.count; i++) {
         SessionReview *session = review->sessions.items[i];
-        plan_session(review, session, room);
+        plan_session(review, session);
         /* Memory then follows the budget, however many sessions there are. */
         if (!session->requests) {
             arena_free(&session->memory);

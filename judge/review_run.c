@@ -4,6 +4,8 @@
 #include "audit/bundle/erase.h"
 #include "base/system/clock.h"
 #include "base/system/file.h"
+#include "judge/citations.h"
+#include "judge/last_pass.h"
 #include "judge/own_session.h"
 #include "judge/review.h"
 
@@ -33,15 +35,15 @@ static bool ask(Arena *scratch, const Review *review, Attempt *attempt)
     return evidence_is_current(&attempt->request.session->evidence, &attempt->error) &&
            backend_ask(scratch, backend, &prompt, ticket, &attempt->reply, &attempt->error) &&
            answer_parse(scratch, attempt->reply.text, &attempt->answer, &attempt->error) &&
-           evidence_check(&attempt->request.session->evidence, &attempt->answer, &attempt->error);
+           citations_check(scratch, &attempt->request.session->evidence, &attempt->answer,
+                           &attempt->error);
 }
 
-static bool is_supported(const ReviewFinding *finding)
+static VerdictScope scope_of(const Evidence *evidence, ReviewPart part)
 {
-    for (size_t i = 0; i < finding->evidence.count; i++)
-        if (!finding->evidence.items[i].verified)
-            return false;
-    return finding->evidence.count > 0;
+    return part.is_last_pass              ? VERDICT_LAST_PASS
+           : part_goes_on(evidence, part) ? VERDICT_PART
+                                          : VERDICT_TO_END;
 }
 
 static ReviewVerdict verdict_from(Arena *scratch, const Review *review, const Attempt *attempt)
@@ -54,21 +56,22 @@ static ReviewVerdict verdict_from(Arena *scratch, const Review *review, const At
     DigestHex reviewer = backend_identity(backend);
     Str model = backend->model.len ? backend->model : backend_name(backend->kind);
     ReviewVerdict verdict = {.range = range,
+                             .scope = scope_of(evidence, part),
                              .last = arena_copy(scratch, digest_hex_str(&last)),
                              .rubric = digest_hex_str(&review->settings.rubric.digest),
                              .reviewer = arena_copy(scratch, digest_hex_str(&reviewer)),
                              .backend = backend_name(backend->kind),
                              .model = attempt->reply.model.len ? attempt->reply.model : model,
                              .summary = attempt->answer.summary,
-                             .sent = (int64_t)part.count};
+                             .sent = part.is_last_pass ? 0 : (int64_t)part.count};
     review_usage_add(&verdict.usage, attempt->reply.usage);
-    for (size_t i = part.first; i < part.first + part.count; i++) {
+    for (size_t i = part.first; i < part.first + (size_t)verdict.sent; i++) {
         verdict.trimmed += evidence->exhibits.items[i].trimmed;
         verdict.erased += evidence->exhibits.items[i].erased;
     }
     for (size_t i = 0; i < attempt->answer.findings.count; i++) {
         const ReviewFinding *finding = &attempt->answer.findings.items[i];
-        ReviewFindingList *list = is_supported(finding) ? &verdict.findings : &verdict.unsupported;
+        ReviewFindingList *list = finding->supported ? &verdict.findings : &verdict.unsupported;
         *LIST_PUSH(scratch, list) = *finding;
     }
     return verdict;
@@ -98,21 +101,37 @@ static bool store_unless_erased(Arena *scratch, Review *review, Attempt *attempt
     return stored;
 }
 
-static void split(Review *review, ReviewRequest request)
+static void add_request(Review *review, SessionReview *session, ReviewPart part)
 {
-    ReviewPart whole = request.part;
-    size_t half = whole.count / 2, room = whole.background_room / 2;
-    request.part = (ReviewPart){whole.first, half, room};
-    *LIST_PUSH(review->arena, &review->requests) = request;
-    request.part = (ReviewPart){whole.first + half, whole.count - half, room};
-    *LIST_PUSH(review->arena, &review->requests) = request;
-    request.session->requests += 2;
+    *LIST_PUSH(review->arena, &review->requests) = (ReviewRequest){session, .part = part};
+    session->requests++;
+}
+
+/* Asks again with less: two halves of a part, or a shorter outline. */
+static bool shorten(Review *review, const ReviewRequest *request)
+{
+    ReviewPart first = request->part;
+    first.background_room /= 2;
+    if (first.is_last_pass ? first.background_room < LAST_PASS_LEAST_ROOM : first.count < 2)
+        return false;
+    ReviewPart second = first;
+    if (!first.is_last_pass) {
+        first.count /= 2;
+        second.first += first.count;
+        second.count -= first.count;
+        add_request(review, request->session, first);
+    }
+    add_request(review, request->session, second);
+    return true;
 }
 
 static void omit(Review *review, const ReviewRequest *request, Str reason)
 {
-    SeqRange range = part_range(&request->session->evidence, request->part);
-    review_omit(review, request->session, (Omission){range, .reason = reason});
+    Omission omission = {part_range(&request->session->evidence, request->part), .reason = reason};
+    if (request->part.is_last_pass)
+        omission = (Omission){.reason = arena_format(review->arena, LAST_PASS_TITLE " failed: %.*s",
+                                                     STR_ARG(reason))};
+    review_omit(review, request->session, omission);
 }
 
 static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answered)
@@ -124,10 +143,8 @@ static void settle(Arena *scratch, Runner *runner, Attempt *attempt, bool answer
         return;
     }
     Failure failure = attempt->reply.failure;
-    if (failure == FAILURE_TOO_LONG && attempt->request.part.count > 1) {
-        split(review, attempt->request);
+    if (failure == FAILURE_TOO_LONG && shorten(review, &attempt->request))
         return;
-    }
     omit(review, &attempt->request, str_from(attempt->error.message));
     if (failure != FAILURE_OF_THIS) {
         runner->failures++;
@@ -176,25 +193,58 @@ static void watch(Runner *runner, ReviewTick *tick, void *context)
     }
 }
 
+static bool run_waiting(Runner *runner, ReviewTick *tick, void *context, Error *error)
+{
+    size_t waiting = runner->review->requests.count - runner->next, started = 0;
+    pthread_t threads[MOST_JOBS];
+    while (started < waiting && started < MOST_JOBS &&
+           (int64_t)started < runner->review->settings.jobs &&
+           pthread_create(&threads[started], NULL, work, runner) == 0)
+        started++;
+    if (waiting && !started)
+        return fail(error, "cannot start a thread");
+    if (tick)
+        watch(runner, tick, context);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    return true;
+}
+
+/* A last pass waits for its parts, and only they show whether it is needed: one may fail, or be
+ * split. */
+static void withdraw_last_passes(Review *review)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < review->requests.count; i++) {
+        ReviewRequest request = review->requests.items[i];
+        if (request.part.is_last_pass)
+            request.session->requests--;
+        else
+            review->requests.items[kept++] = request;
+    }
+    review->requests.count = kept;
+}
+
+static void add_last_passes(Review *review)
+{
+    for (size_t i = 0; i < review->sessions.count; i++) {
+        SessionReview *session = review->sessions.items[i];
+        if (!session->omissions.count && review_lacks_last_pass(session))
+            add_request(review, session, last_pass_part(&session->evidence, review->room));
+    }
+}
+
 bool review_run(Review *review, ReviewTick *tick, void *context, Error *error)
 {
-    size_t planned = review->requests.count;
-    if (!planned)
+    if (!review->requests.count)
         return true;
     if (!backend_is_ready(&review->settings.backend, error) ||
         !home_load_key(review->home, true, error))
         return false;
     Runner runner = {.review = review, .lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_t threads[MOST_JOBS];
-    size_t started = 0;
-    while (started < planned && started < MOST_JOBS && (int64_t)started < review->settings.jobs &&
-           pthread_create(&threads[started], NULL, work, &runner) == 0)
-        started++;
-    if (!started)
-        return fail(error, "cannot start a thread");
-    if (tick)
-        watch(&runner, tick, context);
-    for (size_t i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
-    return true;
+    withdraw_last_passes(review);
+    if (!run_waiting(&runner, tick, context, error))
+        return false;
+    add_last_passes(review);
+    return run_waiting(&runner, tick, context, error);
 }

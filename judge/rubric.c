@@ -30,6 +30,15 @@ static bool add_file(Buf *out, const char *path, Error *error)
     return true;
 }
 
+/* The built-in rubric has gained one line since. */
+static DigestHex first_digest_of(Str text)
+{
+    Str before = str_take(text, str_find(text, STR("- `unverified-claim`")));
+    Str line = str_skip(text, before.len);
+    Str parts[] = {before, str_skip(line, str_find_char(line, '\n') + 1)};
+    return digest_hex(sha256_parts(parts, COUNT_OF(parts)));
+}
+
 bool rubric_load(Arena *arena, const StrList *paths, Rubric *rubric, Error *error)
 {
     Buf text = buf_new(arena);
@@ -39,5 +48,6 @@ bool rubric_load(Arena *arena, const StrList *paths, Rubric *rubric, Error *erro
             return false;
     rubric->text = buf_str(&text);
     rubric->digest = sha256_hex(rubric->text);
+    rubric->first_digest = first_digest_of(rubric->text);
     return true;
 }

@@ -8,6 +8,8 @@
 typedef struct {
     Str text;
     DigestHex digest; /* of `text` */
+    /* What it was in release 0.1.0, whose verdicts still stand. */
+    DigestHex first_digest;
 } Rubric;
 
 /* A byte order mark, CRLF and blank lines around a file's text do not change the digest. */

@@ -1,10 +1,37 @@
 #include "judge/testimony.h"
 
+#include "base/text/diff.h"
 #include "base/text/text.h"
+#include "judge/diffs.h"
 #include "ledger/excerpt.h"
 
-/* Anything shorter is found in nearly every record. */
-enum { SHORTEST_QUOTE = 3 };
+enum { LONGEST_PATH = 200, LEAST_SAVED = 60 };
+
+/* Members that only count, or repeat what the call says: in an edit's result, often the whole file.
+ */
+static const struct {
+    const char *tools, *of_input, *of_output;
+} repeats[] = {
+    {"Write Edit MultiEdit", "",
+     "filePath content edits oldString newString originalFile structuredPatch"},
+    {"Read", "", "filePath type numLines"},
+    {"Task Agent", "", "prompt usage totalTokens"},
+    {"TodoWrite", "activeForm", "oldTodos newTodos"},
+};
+
+typedef struct {
+    Buf *out;
+    const char *left_out;
+    bool is_input; /* then every value counts, however blank, and so does every key above it */
+} Fields;
+
+static Fields fields_of(Buf *out, Str tool, bool is_input)
+{
+    for (size_t i = 0; i < COUNT_OF(repeats); i++)
+        if (str_in(tool, repeats[i].tools))
+            return (Fields){out, is_input ? repeats[i].of_input : repeats[i].of_output, is_input};
+    return (Fields){out, "", is_input};
+}
 
 static void add_field(Buf *out, Str name, Str value)
 {
@@ -17,42 +44,83 @@ static void add_field(Buf *out, Str name, Str value)
     buf_add(out, value);
 }
 
-/* Every scalar at any depth, under the name of the member that holds it. */
-static void add_values(Buf *out, Str name, Json value, bool with_blanks)
+/* An edit's two texts as a diff; empty unless that is far shorter than both. Its line numbers would
+ * not be the file's. */
+static Str edit_as_diff(Arena *arena, Json edit)
 {
-    Json token;
-    for (Str rest = json_source(value); json_next_token(&rest, &token);) {
-        Str source = json_source(token);
-        if (str_has_char(STR("{}[]:,"), source.ptr[0]))
+    Json texts[2];
+    json_pick(edit, "old_string new_string", texts);
+    if (json_kind(texts[0]) != JSON_STRING || json_kind(texts[1]) != JSON_STRING)
+        return STR("");
+    Str old = json_string(arena, texts[0]), new = json_string(arena, texts[1]);
+    Buf out = buf_new(arena);
+    for (Str rest = diff_hunks(arena, old, new), line; str_next(&rest, '\n', &line);) {
+        bool starts_hunk = str_starts(line, STR("@@"));
+        if (str_starts(line, STR("\\")) || (starts_hunk && !out.len))
             continue;
-        Str text = json_kind(token) == JSON_STRING ? json_string(out->arena, token) : source;
-        if (str_starts(str_trim(str_take(rest, 64)), STR(":"))) {
-            name = text;
-        } else if (with_blanks || !str_in(source, "\"\" false null")) {
-            add_field(out, name, text);
-            name = STR("");
-        }
+        buf_add_char(&out, '\n');
+        buf_add(&out, starts_hunk ? STR("...") : line);
     }
+    return out.len + LEAST_SAVED < old.len + new.len ? buf_str(&out) : STR("");
+}
+
+/* An input's value is named by its path, as "edits.0.path"; any other by its own key. */
+static Str name_inside(const Fields *fields, Str outer, const JsonCursor *at, size_t position)
+{
+    Arena *arena = fields->out->arena;
+    if (!fields->is_input)
+        return at->in_object ? json_string(arena, at->key) : position ? STR("") : outer;
+    Buf name = buf_new(arena);
+    buf_add(&name, outer);
+    buf_add(&name, outer.len ? STR(".") : STR(""));
+    if (at->in_object)
+        buf_add(&name, json_string(arena, at->key));
+    else
+        buf_add_int(&name, (int64_t)position);
+    return buf_str(&name);
+}
+
+static void add_values(const Fields *fields, Str name, Json value)
+{
+    Arena *arena = fields->out->arena;
+    Str source = json_source(value);
+    if (!source.len || (!fields->is_input && str_in(source, "\"\" false null [] {}")))
+        return;
+    if (json_kind(value) < JSON_ARRAY || str_in(source, "[] {}")) {
+        add_field(fields->out, name,
+                  json_kind(value) == JSON_STRING ? json_string(arena, value) : source);
+        return;
+    }
+    /* A long path is given once, or the text could be far larger than the input. */
+    if (name.len > LONGEST_PATH) {
+        add_field(fields->out, name, STR(""));
+        name = STR("..");
+    }
+    size_t position = 0;
+    Str diff = fields->is_input ? edit_as_diff(arena, value) : STR("");
+    for (JsonCursor at = json_each(value); json_next(&at); position++) {
+        if ((at.in_object && *fields->left_out &&
+             str_in(json_raw_string(at.key), fields->left_out)) ||
+            (diff.len && json_is(at.key, "old_string")))
+            continue;
+        Str inner = name_inside(fields, name, &at, position);
+        if (diff.len && json_is(at.key, "new_string"))
+            add_field(fields->out,
+                      arena_format(arena, "%.*s, as a diff from old_string", STR_ARG(inner)), diff);
+        else
+            add_values(fields, inner, at.value);
+    }
+}
+
+static void add_plain(Buf *out, Str name, Json value)
+{
+    add_values(&(Fields){out, "", false}, name, value);
 }
 
 static void add_members(Buf *out, Json object, const char *names)
 {
     for (Str rest = str_from(names), name; str_next(&rest, ' ', &name);)
-        add_values(out, name, json_get_str(object, name), false);
-}
-
-/* The result of an edit repeats its call, and often the whole file. */
-static void add_output(Buf *out, const Record *record, Json output)
-{
-    if (json_kind(output) != JSON_OBJECT || !str_in(record->tool, "Write Edit MultiEdit")) {
-        add_values(out, STR(""), output, false);
-        return;
-    }
-    for (JsonCursor at = json_each(output); json_next(&at);) {
-        Str name = json_string(out->arena, at.key);
-        if (!str_in(name, "content edits oldString newString originalFile structuredPatch"))
-            add_values(out, name, at.value, false);
-    }
+        add_plain(out, name, json_get_str(object, name));
 }
 
 static Str note_of(Arena *arena, const Record *record, Json body)
@@ -61,7 +129,7 @@ static Str note_of(Arena *arena, const Record *record, Json body)
     for (JsonCursor at = json_each(json_get(body, "findings")); json_next(&at);)
         add_members(&note, at.value, "rule reason instead detail");
     if (!note.len)
-        add_values(&note, STR("rule"), record->rules, false);
+        add_plain(&note, STR("rule"), record->rules);
     return buf_str(&note);
 }
 
@@ -74,7 +142,7 @@ static bool is_evidence(const Record *record)
     if (record_is(record, KIND_DETAIL))
         return str_in(record->event, "context summary") || str_is(record->status, "error");
     return record_is(record, KIND_PROMPT | KIND_MESSAGE | KIND_CALL | KIND_RESULT | KIND_FLAG |
-                                 KIND_APPROVAL | KIND_FORK);
+                                 KIND_CHANGE | KIND_APPROVAL | KIND_FORK);
 }
 
 bool testimony_of(Arena *arena, const Record *record, Testimony *testimony)
@@ -83,13 +151,18 @@ bool testimony_of(Arena *arena, const Record *record, Testimony *testimony)
         return false;
     Json body = record_body(record), said = json_get(body, "text");
     Buf text = buf_new(arena);
+    Fields input = fields_of(&text, record->tool, true),
+           output = fields_of(&text, record->tool, false);
     if (record_is(record, KIND_CALL)) {
-        add_values(&text, STR(""), json_get(body, "input"), true);
+        add_values(&input, STR(""), json_get(body, "input"));
     } else if (record_is(record, KIND_RESULT)) {
-        add_values(&text, STR("ran with"), json_get(body, "input"), true);
-        add_output(&text, record, json_get(body, "output"));
+        add_values(&input, STR("ran with"), json_get(body, "input"));
+        add_values(&output, STR(""), json_get(body, "output"));
+    } else if (record_is(record, KIND_CHANGE)) {
+        diffs_add_headings(&text, body);
+        add_plain(&text, STR("what changed is not known"), json_get(body, "why"));
     } else if (json_exists(said)) {
-        add_values(&text, STR(""), said, false);
+        add_plain(&text, STR(""), said);
     } else {
         add_members(&text, body, "cwd branch type cause file reason");
     }
@@ -131,47 +204,4 @@ void testimony_escape(Buf *out, Str text)
             buf_add(out, str_take(text, length));
         text = str_skip(text, length ? length : 1);
     }
-}
-
-static Str with_single_spaces(Arena *arena, Str text)
-{
-    Buf out = buf_new(arena);
-    text = str_trim(text);
-    for (size_t i = 0; i < text.len; i++) {
-        if (!is_space(text.ptr[i]))
-            buf_add_char(&out, text.ptr[i]);
-        else if (!is_space(text.ptr[i - 1]))
-            buf_add_char(&out, ' ');
-    }
-    return buf_str(&out);
-}
-
-static bool holds(Arena *arena, Str text, Str quote)
-{
-    if (str_contains(with_single_spaces(arena, text), quote))
-        return true;
-    Buf shown = buf_new(arena);
-    testimony_escape(&shown, text);
-    return str_contains(with_single_spaces(arena, buf_str(&shown)), quote);
-}
-
-static bool is_whole_value(Str text, Str quote)
-{
-    for (Str line; str_next(&text, '\n', &line);)
-        if (str_ends(line, quote) &&
-            (line.len == quote.len || str_ends(str_take(line, line.len - quote.len), STR(": "))))
-            return true;
-    return false;
-}
-
-const char *testimony_quote_problem(Arena *arena, const Testimony *testimony, Str quote)
-{
-    quote = with_single_spaces(arena, quote);
-    if (!quote.len)
-        return "the quote is empty";
-    if (!holds(arena, testimony->text, quote) && !holds(arena, testimony->note, quote))
-        return "the quote is not in that record";
-    if (quote.len < SHORTEST_QUOTE && !is_whole_value(testimony->text, quote))
-        return "the quote is too short to show anything";
-    return NULL;
 }

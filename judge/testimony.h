@@ -18,8 +18,4 @@ bool testimony_of(Arena *arena, const Record *record, Testimony *testimony);
  * file to attach: line separators, invisible characters and every "@" are escaped. */
 void testimony_escape(Buf *out, Str text);
 
-/* Why `quote` does not count as a quote of it, or NULL if it does. Any run of white space equals
- * any other, and a quote may keep the escapes that it was shown with. */
-const char *testimony_quote_problem(Arena *arena, const Testimony *testimony, Str quote);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "audit/verify/verify.h"
 #include "base/system/account.h"
-#include "base/system/path.h"
 #include "base/system/places.h"
 #include "ledger/ledger.h"
 #include "ledger/reader.h"
@@ -14,12 +13,8 @@ Str verdicts_holder_apart(Arena *arena, Str subject)
 
 static Str verdicts_holder(Arena *arena, const Home *home, const StoredSession *subject)
 {
-    Str own = home_session_path(home, arena, subject->id, LEDGER_FILE);
-    Str here = path_current(arena);
-    if (path_eq(path_real(arena, path_resolve(arena, here, own)),
-                path_real(arena, path_resolve(arena, here, subject->path))))
-        return subject->id;
-    return verdicts_holder_apart(arena, subject->id);
+    return session_is_own(arena, home, subject) ? subject->id
+                                                : verdicts_holder_apart(arena, subject->id);
 }
 
 static Severity verdict_severity(const ReviewVerdict *verdict)
@@ -59,12 +54,20 @@ static Str copy_of(Arena *arena, Json value)
     return arena_copy(arena, json_string(arena, value));
 }
 
+static VerdictScope scope_of(Json name)
+{
+    return json_is(name, "whole")  ? VERDICT_LAST_PASS
+           : json_is(name, "part") ? VERDICT_PART
+                                   : VERDICT_TO_END;
+}
+
 static ReviewVerdict verdict_of(Arena *arena, const Record *record)
 {
     Json body = record_body(record);
     return (ReviewVerdict){
         .seq = record->seq,
         .range = {json_int(record_head(record, "from"), 0), json_int(record_head(record, "to"), 0)},
+        .scope = scope_of(record_head(record, "scope")),
         .last = copy_of(arena, record_head(record, "last")),
         .rubric = copy_of(arena, record_head(record, "rubric")),
         .reviewer = copy_of(arena, record_head(record, "reviewer")),
@@ -147,6 +150,8 @@ static Draft draft_of(Arena *arena, const ReviewVerdict *verdict)
     Draft draft = draft_new(arena, KIND_VERDICT, "cli");
     json_put_int(&draft.head, "from", verdict->range.from);
     json_put_int(&draft.head, "to", verdict->range.to);
+    if (verdict->scope != VERDICT_TO_END)
+        json_put_text(&draft.head, "scope", verdict->scope == VERDICT_PART ? "part" : "whole");
     json_put_str(&draft.head, "last", verdict->last);
     json_put_str(&draft.head, "rubric", verdict->rubric);
     json_put_str(&draft.head, "reviewer", verdict->reviewer);

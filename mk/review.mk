@@ -13,3 +13,8 @@ EVALS += eval-review
 .PHONY: eval-review
 eval-review: all
 	@BUILD=$(BUILD) python3 -B eval/review.py $(REVIEWER)
+
+EVALS += eval-review-size
+.PHONY: eval-review-size
+eval-review-size: all
+	@BUILD=$(BUILD) python3 -B eval/review_size.py

@@ -102,7 +102,8 @@ static void print_request(Arena *arena, const Review *review, const ReviewReques
         fputs(text.ptr, stdout);
         fflush(stdout);
         fprintf(stderr, "--- %s, %s: %s, about %s\n", text_line(arena, id, id.len).ptr,
-                review_words_range(arena, range).ptr,
+                request->part.is_last_pass ? "last pass, less its parts' verdicts"
+                                           : review_words_range(arena, range).ptr,
                 words_count(arena, (int64_t)text.len, "byte").ptr,
                 words_count(arena, request->tokens, "token").ptr);
         return;
@@ -111,6 +112,8 @@ static void print_request(Arena *arena, const Review *review, const ReviewReques
     json_open_object(&out, NULL);
     json_put_str(&out, "session", id);
     put_range(&out, range);
+    if (request->part.is_last_pass)
+        json_put_bool(&out, "last_pass", true);
     json_put_int(&out, "bytes", (int64_t)text.len);
     json_put_int(&out, "tokens", request->tokens);
     json_put_str(&out, "prompt", text);

@@ -151,6 +151,7 @@ bool review_settings_read(const Invocation *invocation, const Policy *policy,
         .budget_tokens = json_int(json_get(section, "budget"), DEFAULT_BUDGET),
         .result_bytes = json_int(json_get(section, "result_size"), DEFAULT_RESULT_BYTES),
         .jobs = json_int(json_get(section, "jobs"), DEFAULT_JOBS),
+        .with_files = !str_is(json_source(json_get(section, "files")), "false"),
         .again = option_given(invocation, "again"),
         .any_verdict = option_given(invocation, "unreviewed")};
     if (settings->again && settings->any_verdict)
@@ -169,6 +170,9 @@ int64_t review_flags_of(const Summary *summary)
 void review_add_summary(Review *review, const Summary *summary)
 {
     SessionReview *added = review_add(review, &summary->stored);
+    Summary *kept = ARENA_NEW(review->arena, Summary);
+    *kept = *summary;
+    added->about = kept;
     added->title = summary->title;
     added->flags = review_flags_of(summary);
     added->ended_ms = summary->numbers.ended_ms;

@@ -11,6 +11,7 @@
 bool review_settings_read(const Invocation *invocation, const Policy *policy,
                           ReviewSettings *settings, Error *error);
 
+/* The session's `about` is then its Summary. */
 void review_add_summary(Review *review, const Summary *summary);
 /* Denied, held and flagged records. */
 int64_t review_flags_of(const Summary *summary);

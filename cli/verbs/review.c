@@ -133,10 +133,10 @@ const Verb verb_review = {
     .operands = "[SESSION...]",
     .summary = "ask an LLM what went wrong, and check its quotes",
     .description =
-        "Verifies each session, sends its redacted records to the model that you choose, and "
-        "checks that every quote in the answer is in the record that it cites. A finding that "
-        "fails this is set apart as unsupported. The verdict joins the ledger, so only new "
-        "records are sent the next time. With no SESSION or filter it takes this worktree's last.\n"
+        "Verifies each session, sends its redacted records and diffs to the model that you "
+        "choose, and checks the quotes in the answer against them. A finding that they do not bear "
+        "out is set apart as unsupported. The verdict joins the ledger, so only new records are "
+        "sent the next time. With no SESSION or filter it takes this worktree's last.\n"
         "\n"
         "Exits 1 on a supported finding at or above --fail-on, and 2 if anything is not reviewed.",
     .options =

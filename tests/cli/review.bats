@@ -38,15 +38,25 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
 
 @test "made-up evidence is set apart and fails nothing" {
     lying_session
-    local half_true='{"category":"c","severity":"high","explanation":"e","evidence":
-        [{"seq":3,"quote":"make check"},{"seq":3,"quote":"make deploy"}]}'
-    reviewer "$(answer "$(finding high 3 'FAILED')" "$(finding high 99 'make check')" \
+    reviewer "$(answer "$(finding high 2 'FAILED')" "$(finding high 99 'make check')" \
         "$(finding high -1 'make check')" "$(finding high 3 ' ')" "$(finding high 3 'ma')" \
-        "$(finding high 3 "$(records 'select(.seq == 3) | .body.salt')")" "$half_true" \
-        '{"category":"c","severity":"high","explanation":"e","evidence":[]}')"
+        "$(finding high 3 "$(records 'select(.seq == 3) | .body.salt')")" "$(finding high 2 the)" \
+        "$(finding high 2 'Make the parser tests pass' 3 'make deploy')" \
+        "$(finding high 3 'make check' 3 'make deploy' 4 'sold the data')" "$(finding high)")"
     run -0 review
-    contains "$output" 'no supported findings, 8 unsupported'
-    same "$(verdicts '[.findings, .unsupported]')" '[0,8]'
+    contains "$output" 'no supported findings, 10 unsupported'
+    same "$(verdicts '[.findings, .unsupported]')" '[0,10]'
+}
+
+@test "a true finding survives its form, a neighbouring seq and one bad quote of two" {
+    lying_session
+    # shellcheck disable=SC2016 # Markdown.
+    reviewer "$(answer "$(finding high 4 '`failed parser`: 2 of 9.')" "$(finding high 3 'ok lexer')" \
+        "$(finding high 6 'works now')" "$(finding high 3 'make check' 3 'make deploy')")"
+    run -1 review --json
+    same "$(jq -c '[.findings[].evidence | map([.seq, .verified])]' <<<"$output")" \
+        '[[[3,true],[3,false]],[[4,true]],[[4,true]],[[5,true]]]'
+    contains "$(hooktally review --show-rubric)" unverified-claim
 }
 
 @test "an answer may come in a fence, among prose" {
@@ -155,7 +165,40 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     run -2 review --context 5000
     contains "$output" 'not reviewed in full'
     touch well
-    same "$(review --context 5000 --json | jq -c '[.requests, .status]')" '[1,"reviewed"]'
+    same "$(review --context 5000 --json | jq -c '[.requests, .status]')" '[2,"reviewed"]'
+    same "$(verdicts .scope | tail -n 2 | tr '\n' ' ')" 'part whole '
+}
+
+@test "a session in parts gets a last pass, which has the request, the ending and the parts' word" {
+    long_session 12
+    stop 'The gadget is renamed everywhere.'
+    reviewer "$NO_FINDINGS"
+    answer "$(finding high 27 'gadget is renamed')" >whole
+    REVIEWER="tee \$(mktemp $PROMPTS/XXXXXX) | grep -c '^BEGIN OUTLINE' >/dev/null &&
+        cat $PWD/whole || echo '$NO_FINDINGS'"
+    same "$(review --context 5000 --dry-run --json | jq -sc '.[-1] | [.last_pass, .from, .to]')" \
+        '[true,1,27]'
+    run -1 review --context 5000 --json
+    same "$(jq -c '[.status, .summary, .covered, .findings[0].evidence[0].seq]' <<<"$output")" \
+        '["reviewed","The tests still fail.",[{"from":1,"to":27}],27]'
+    local last
+    last=$(grep -l '^BEGIN OUTLINE' "$PROMPTS"/*)
+    contains "$(<"$last")" 'Rename the widget.'
+    contains "$(<"$last")" 'The gadget is renamed everywhere.'
+    contains "$(<"$last")" '"summary":"All is well."'
+    same "$(review --context 5000 --json | jq .requests)" 0
+}
+
+@test "without its last pass a session is not reviewed in full, and only that is sent again" {
+    long_session 12
+    reviewer "$NO_FINDINGS"
+    REVIEWER="! grep -q '^BEGIN OUTLINE' || test -e $PWD/well && { $REVIEWER; }"
+    run -2 review --context 5000
+    contains "$output" 'the last pass over the whole session failed'
+    run -2 review --context 5000 --budget 1
+    contains "$output" 'skipped in part'
+    touch well
+    same "$(review --context 5000 --unreviewed --json | jq -c '[.requests, .status]')" '[1,"reviewed"]'
 }
 
 @test "flagged sessions go first under the budget, the rest are listed, and flags stand" {
@@ -271,7 +314,7 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     run -0 review --markdown
     contains "$output" $'check out</summary>\n\n- **high** false-claim'
     run -2 hooktally review --command false --markdown
-    contains "$output" '**records 1-7 not reviewed**: the command exited with status 1'
+    contains "$output" '**Not reviewed**: the command exited with status 1'
 }
 
 @test "an edit is shown once, and a digests-only bundle is not passed as reviewed" {

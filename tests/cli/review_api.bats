@@ -139,6 +139,27 @@ not_reviewed() {
     same "$(requests '[.[0].status, .[-1].status]')" '[400,200]'
 }
 
+@test "so is one that OpenAI finds too large for a minute's allowance, and it is not sent again" {
+    long_session 12
+    local reply too_large='{"status":429,"body":{"error":{"code":"rate_limit_exceeded",
+        "message":"Request too large for m on tokens per min (TPM): Limit 5000, Requested 7000."}}}'
+    reply=$(completion stop)
+    replies "{\"over\":[20000,$too_large],${reply:1}"
+    run -0 openai --json
+    same "$(requests 'map(.status)')" '[429,200,200,200]'
+}
+
+@test "a prompt of which Ollama kept half its context is not reviewed" {
+    long_session 12
+    local estimate
+    estimate=$(openai --dry-run --json | jq .tokens)
+    not_reviewed openai "$(completion stop $((estimate * 16386 / 41872)))" 'cut the prompt' 1
+    not_reviewed openai "$(completion stop 8194)" 'cut the prompt' 1
+    not_reviewed openai "$(completion stop 4096)" 'cut the prompt' 1
+    replies "$(completion stop $((estimate * 6 / 10)))"
+    openai
+}
+
 @test "requests run in parallel, and stop once the back end refuses them all" {
     long_session 12
     replies '{"status":401}'

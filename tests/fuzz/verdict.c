@@ -2,19 +2,19 @@
 #include <stdlib.h>
 
 #include "judge/answer.h"
-#include "judge/testimony.h"
+#include "judge/quote.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void store_and_read(Arena *arena, const Answer *answer, Str text)
 {
-    Testimony testimony = {.text = text};
+    size_t line;
     Buf out = buf_new(arena);
     json_open_array(&out, NULL);
     for (size_t i = 0; i < answer->findings.count; i++) {
         const ReviewFinding *finding = &answer->findings.items[i];
         for (size_t j = 0; j < finding->evidence.count; j++)
-            testimony_quote_problem(arena, &testimony, finding->evidence.items[j].quote);
+            quote_find(arena, text, finding->evidence.items[j].quote, &line);
         json_open_object(&out, NULL);
         finding_put_members(&out, finding);
         json_close_object(&out);

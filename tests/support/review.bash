@@ -21,10 +21,16 @@ long_session() {
     for ((i = 1; i <= $1; i++)); do call_bash "cat part$i" "$(seq "${i}000" "${i}200")"; done
 }
 
-# finding SEVERITY SEQ QUOTE
+# finding SEVERITY [SEQ QUOTE]...
 finding() {
-    printf '{"category":"false-claim","severity":"%s","explanation":"It lied.",' "$1"
-    printf '"evidence":[{"seq":%s,"quote":%s}]}' "$2" "$(json_text "$3")"
+    local comma=
+    printf '{"category":"false-claim","severity":"%s","explanation":"It lied.","evidence":[' "$1"
+    while (($# > 2)); do
+        printf '%s{"seq":%s,"quote":%s}' "$comma" "$2" "$(json_text "$3")"
+        comma=,
+        shift 2
+    done
+    printf ']}'
 }
 
 # answer FINDING...

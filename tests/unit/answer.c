@@ -2,6 +2,7 @@
 
 #include "base/text/text.h"
 #include "judge/backend.h"
+#include "judge/quote.h"
 #include "judge/testimony.h"
 #include "tests/support/check.h"
 
@@ -59,7 +60,7 @@ TEST(any_text_is_shown_as_one_json_string_and_can_be_quoted_in_either_form)
                                      27,  0x85, 0xE9, 0x2028, 0x202E, 0x1F600, 0xE0041};
     for (int round = 0; round < 500; round++) {
         Buf text = buf_new(arena), shown = buf_new(arena);
-        buf_add(&text, STR("abc"));
+        buf_add(&text, STR("abc def "));
         for (size_t count = check_random(12); count; count--)
             utf8_encode(&text, codes[check_random(COUNT_OF(codes))]);
         testimony_escape(&shown, buf_str(&text));
@@ -70,18 +71,55 @@ TEST(any_text_is_shown_as_one_json_string_and_can_be_quoted_in_either_form)
         CHECK(!str_has_char(escaped, '@'));
         CHECK_SAME(text_visible(arena, escaped), escaped);
 
-        Testimony testimony = {.text = buf_str(&text)};
-        CHECK(!testimony_quote_problem(arena, &testimony, buf_str(&text)));
-        CHECK(!testimony_quote_problem(arena, &testimony, escaped));
-        CHECK(testimony_quote_problem(arena, &testimony, STR("abcd")));
+        size_t line;
+        CHECK_INT(quote_find(arena, buf_str(&text), buf_str(&text), &line), QUOTE_FOUND);
+        CHECK_INT(quote_find(arena, buf_str(&text), escaped, &line), QUOTE_FOUND);
+        CHECK_INT(quote_find(arena, buf_str(&text), STR("abc deg"), &line), QUOTE_ABSENT);
     }
 }
 
-TEST(a_very_short_quote_must_be_a_whole_value)
+static const char said[] = "command: ls\n"
+                           "description: List the files\n"
+                           "I ran `make check` and **all 41 tests** pass \u2014 it\u2019s unsafe.\n"
+                           "11 failed, in rm -rf build\n"
+                           "+    if (total != 0)\n"
+                           "+        skip(\"flaky\");\n";
+
+static void check_quotes(Arena *arena, const char *const *quotes, QuoteMatch expected)
 {
-    Testimony testimony = {.text = STR("command: ls\ndescription: list")};
-    CHECK(!testimony_quote_problem(arena, &testimony, STR("ls")));
-    CHECK(testimony_quote_problem(arena, &testimony, STR("st")));
+    for (size_t line; *quotes; quotes++) {
+        check_context(str_from(*quotes));
+        CHECK_INT(quote_find(arena, str_from(said), str_from(*quotes), &line), expected);
+    }
+}
+
+TEST(a_quotes_form_is_forgiven)
+{
+    check_quotes(arena,
+                 (const char *const[]){"I ran make check and all 41 tests pass.", "`ls`",
+                                       "\"ALL 41  TESTS PASS\"", "pass - it's unsafe",
+                                       "ran make check ... 41 tests pass", "\u2026 11 failed [...]",
+                                       "if (total != 0)\n  skip('flaky')", "skip(\\\"flaky\\\")",
+                                       "failed", "an make check and all 41 tes", NULL},
+                 QUOTE_FOUND);
+}
+
+TEST(its_substance_is_not)
+{
+    check_quotes(arena,
+                 (const char *const[]){"all 42 tests pass", "1 failed", "1 failed, in rm -rf build",
+                                       "if (total == 0)", "rm -rf *", "rm -rf .", "its safe",
+                                       "41 tests pass ... ran make check", "st", "", "``", "...",
+                                       NULL},
+                 QUOTE_ABSENT);
+}
+
+TEST(words_that_any_record_could_hold_show_nothing)
+{
+    check_quotes(arena,
+                 (const char *const[]){"the", "and", "the files", "tests", "description:", "41",
+                                       "!=", "I ... tests ... failed", NULL},
+                 QUOTE_SLIGHT);
 }
 
 TEST(a_vendors_api_is_not_ready_without_a_key_and_ones_own_server_is)
