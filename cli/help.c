@@ -1,38 +1,60 @@
 #include "cli/help.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text/buf.h"
 
 enum { HELP_WIDTH = 79, OPTION_COLUMN = 26 };
 
-const char *help_group_title(VerbGroup group)
+/* These come first, in the order in which a day needs them, and are left out of their groups. */
+static const char *const EVERYDAY[] = {"status", "changes", "undo", "queue", "approve",
+                                       "reject", "flags",   "log",  "check", "doctor"};
+
+static bool is_everyday(const Verb *verb)
 {
-    static const char *const titles[] = {"Set up", "Gate", "Read", "Audit", "Internal"};
-    return titles[group];
+    for (size_t i = 0; i < COUNT_OF(EVERYDAY); i++)
+        if (strcmp(verb->name, EVERYDAY[i]) == 0)
+            return true;
+    return false;
 }
 
-bool help_print_verbs(Str prefix)
+HelpEntries help_entries(Arena *arena)
 {
-    bool any = false;
-    for (VerbGroup group = GROUP_SETUP; group < GROUP_HIDDEN; group++) {
-        bool titled = false;
-        for (const Verb *const *verb = all_verbs; *verb; verb++) {
-            if ((*verb)->group != group || !str_starts(str_from((*verb)->name), prefix))
-                continue;
-            if (!any)
-                puts("usage: hooktally VERB [OPTIONS]\n\n"
-                     "A gate and flight recorder for coding agents.");
-            if (!titled)
-                printf("\n%s:\n", help_group_title(group));
-            printf("  %-14s %s\n", (*verb)->name, (*verb)->summary);
-            any = titled = true;
-        }
+    static const char *const titles[] = {"Set up", "Gate", "Read", "Audit"};
+    HelpEntries entries = {0};
+    for (size_t i = 0; i < COUNT_OF(EVERYDAY); i++)
+        for (const Verb *const *verb = all_verbs; *verb; verb++)
+            if (strcmp((*verb)->name, EVERYDAY[i]) == 0)
+                *LIST_PUSH(arena, &entries) = (HelpEntry){"Every day", *verb};
+    for (VerbGroup group = GROUP_SETUP; group < GROUP_HIDDEN; group++)
+        for (const Verb *const *verb = all_verbs; *verb; verb++)
+            if ((*verb)->group == group && !is_everyday(*verb))
+                *LIST_PUSH(arena, &entries) = (HelpEntry){titles[group], *verb};
+    return entries;
+}
+
+bool help_print_verbs(Arena *arena, Str prefix)
+{
+    HelpEntries entries = help_entries(arena);
+    const char *title = NULL;
+    for (size_t i = 0; i < entries.count; i++) {
+        const HelpEntry *entry = &entries.items[i];
+        if (!str_starts(str_from(entry->verb->name), prefix))
+            continue;
+        if (!title)
+            puts("usage: hooktally VERB [OPTIONS]\n\n"
+                 "A gate and flight recorder for coding agents. Start with `hooktally install`.\n"
+                 "With no verb, it shows the status of this worktree's last session.");
+        if (!title || strcmp(title, entry->title) != 0)
+            printf("\n%s:\n", entry->title);
+        printf("  %-14s %s\n", entry->verb->name, entry->verb->summary);
+        title = entry->title;
     }
-    if (any)
+    if (title)
         puts("\n`hooktally VERB --help` gives options and examples.\n"
              "Exit status: 0 fine, 1 found something, 2 could not do the job.");
-    return any;
+    return title != NULL;
 }
 
 /* The cursor is at column `indent` already. */

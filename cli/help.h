@@ -4,9 +4,17 @@
 
 #include "cli/verb.h"
 
-const char *help_group_title(VerbGroup group);
+typedef struct {
+    const char *title; /* of the section that lists the verb */
+    const Verb *verb;
+} HelpEntry;
+
+typedef LIST(HelpEntry) HelpEntries;
+
+/* Each verb that is not hidden, once, with the everyday ones first. */
+HelpEntries help_entries(Arena *arena);
 /* Lists the verbs whose names start with `prefix`, and returns whether there were any. */
-bool help_print_verbs(Str prefix);
+bool help_print_verbs(Arena *arena, Str prefix);
 void help_print_verb(Arena *arena, const Verb *verb);
 
 #endif

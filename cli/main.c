@@ -14,7 +14,7 @@ static int explain_unknown_verb(Arena *arena, char **words, bool wants_help)
 {
     Str typed = str_from(words[0]);
     bool asked_for_help = (wants_help && !words[1]) || str_in(str_from(words[1]), "--help -h");
-    if (help_print_verbs(arena_format(arena, "%s ", words[0])))
+    if (help_print_verbs(arena, arena_format(arena, "%s ", words[0])))
         return asked_for_help ? EXIT_FINE : EXIT_TROUBLE;
     Suggestion suggestion = {.typed = typed};
     for (const Verb *const *verb = all_verbs; *verb; verb++)
@@ -55,7 +55,7 @@ static int run(Arena *arena, char **words)
     bool wants_help = str_in(first, "--help -h help");
     words += wants_help;
     if (wants_help && !words[0]) {
-        help_print_verbs(STR(""));
+        help_print_verbs(arena, STR(""));
         return EXIT_FINE;
     }
     bool is_bare = !words[0] || words[0][0] == '-';

@@ -1,4 +1,6 @@
 /* Man pages from the verbs' tables. */
+#include <string.h>
+
 #include "base/system/file.h"
 #include "base/text/buf.h"
 #include "base/version.h"
@@ -98,13 +100,13 @@ static Str main_page(Arena *arena)
              "Hooks in a coding agent ask hooktally before each tool call, and record the call in "
              "a hash chain. Start with `hooktally install`. Each verb has a page of its own, such "
              "as `hooktally-install`(1).");
-    for (VerbGroup group = GROUP_SETUP; group < GROUP_HIDDEN; group++) {
-        add_line(&page, ".SS ", help_group_title(group));
-        for (const Verb *const *verb = all_verbs; *verb; verb++)
-            if ((*verb)->group == group) {
-                add_line(&page, ".TP\n.B ", (*verb)->name);
-                add_line(&page, "", (*verb)->summary);
-            }
+    HelpEntries entries = help_entries(arena);
+    for (size_t i = 0; i < entries.count; i++) {
+        const HelpEntry *entry = &entries.items[i];
+        if (i == 0 || strcmp(entry->title, entry[-1].title) != 0)
+            add_line(&page, ".SS ", entry->title);
+        add_line(&page, ".TP\n.B ", entry->verb->name);
+        add_line(&page, "", entry->verb->summary);
     }
     add_line(&page, ".SH EXIT STATUS\n", "0 fine, 1 found something, 2 could not do the job.");
     add_line(&page, ".SH ENVIRONMENT\n",

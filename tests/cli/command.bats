@@ -14,6 +14,14 @@ load ../support/common
     done
 }
 
+@test "help lists the everyday verbs first, and each verb once" {
+    hooktally --help >said
+    same "$(grep -m 1 ':$' said)" 'Every day:'
+    sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p' said >verbs
+    same "$(head -n 10 verbs | xargs)" 'status changes undo queue approve reject flags log check doctor'
+    same "$(sort verbs | uniq -d)" ''
+}
+
 @test "a slip gets a suggestion and exit 2" {
     run -2 hooktally verfy
     contains "$output" "did you mean 'verify'"
