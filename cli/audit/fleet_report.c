@@ -112,7 +112,8 @@ static void print_missing(Arena *arena, const Machine *machine)
         print_finding(STYLE_FLAG, "no bundle",
                       arena_format(arena,
                                    "%s that it signed for: of a session that is still "
-                                   "running, or of one that was left out",
+                                   "running or was left out, or of a verb such as `bundle` "
+                                   "that was run after its last session",
                                    words_count(arena, machine->unseen_seals, "seal").ptr));
 }
 
