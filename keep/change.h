@@ -1,4 +1,4 @@
-/* What a call did to one path, as `change` records hold it. docs/ledger.md gives their format.
+/* What a call did to one path, as `change` records hold it.
  *
  * To read a session's changes, take each record of KIND_CHANGE:
  *
@@ -8,7 +8,17 @@
  *     kept_close(kept);
  *
  * The record's `of` is the `seq` of the call, and its head has the totals. One call may have
- * several records. A record whose `event` is "undo" is a person's, and has no call. */
+ * several records. A record whose `event` is "undo" is a person's, and has no call.
+ *
+ * A call's head has `keep`. It is "scan" if the whole project was compared, "named" if the call
+ * could change only the paths that it names, and "partial" if it could change more but only
+ * those were compared.
+ *
+ * Each item of the body's `files` and `folders` has `path`, `change`, `before`, `after`, the
+ * lines `added` and `removed`, and `discarded`. `unsure` says that a "person" or an "overlap"
+ * with another call may explain it. `path_sha256` names a kept copy of a path that redaction
+ * altered. A version has `mode`, `size` and `sha256`. Unless it was copied, its `custody` is
+ * "git" (with the `blob` in `git_dir`), "link", or the reason that it was not kept. */
 #ifndef KEEP_CHANGE_H
 #define KEEP_CHANGE_H
 

@@ -2,7 +2,26 @@
  *
  * audit_begin() learns which log the archive claims to be, so that the caller can fetch its anchors
  * and check their signatures with `keys`; audit_run() does the rest. In that order, nothing that a
- * running hook adds can look like damage. Nothing is written. */
+ * running hook adds can look like damage. Nothing is written.
+ *
+ * A problem's `fault` is one of these, by what was done:
+ *
+ *   edit a record                 head-changed, body-changed, body-missing, malformed
+ *   delete, insert or move some   record-missing, record-inserted, link-broken, wrong-session
+ *   cut, redo or delete a chain   truncated, seal-mismatch, session-deleted, seals-missing
+ *   change the seals too          seals-truncated, checkpoint-mismatch, seal-backdated
+ *   sign again, roll back, wipe   anchor-mismatch, rolled-back, log-replaced, forked
+ *   change a bundle or snapshot   record-unsealed, seal-unsigned, manifest-changed,
+ *                                 proof-changed, policy-changed, bundle-malformed
+ *   forge a checkpoint or a key   bad-signature, unknown-key, checkpoint-malformed,
+ *                                 checkpoint-missing, anchor-malformed, key-malformed
+ *
+ * read-failed and unknown-version are not tampering.
+ *
+ * A seal that is dated over 15 minutes before an earlier anchor is reported. It is
+ * seal-backdated only if it is dated that much before an earlier seal too, which copying a store
+ * cannot cause. A bundle with a proof is compared with the anchors that first covered its
+ * sessions, and anchors made after it are only counted. */
 #ifndef AUDIT_VERIFY_AUDIT_H
 #define AUDIT_VERIFY_AUDIT_H
 
@@ -12,7 +31,7 @@
 
 typedef struct {
     ChainState state;
-    const char *fault; /* a fixed word; docs/audit.md lists them */
+    const char *fault; /* a fixed word; they are listed above */
     Str session;       /* empty if it concerns none, or one known only by its digest */
     Str file;
     int64_t record; /* 0 if it concerns none */

@@ -1,6 +1,17 @@
-/* One record or span as JSON: flat for a SIEM, or as OTLP. docs/export.md lists the fields.
+/* One record or span as JSON: flat for a SIEM, or as OTLP.
  *
- * Without `with_content`, no text of a body is written: only heads, hashes and seqs. */
+ * Without `with_content`, no text of a body is written: only heads, hashes and seqs.
+ *
+ * Flat: `rules` is joined by commas, and an object gives one field for each member, such as
+ * `provenance_observed`. Content adds `user`, `project`, `summary`, and `body` as a string that
+ * hashes to `body_sha256`.
+ *
+ * Spans are `session`, `invoke_agent NAME` (under the call or agent that spawned it, or else the
+ * session) and `execute_tool TOOL` (under its agent). Each has the `hooktally.seq` and
+ * `hooktally.hash` of its first record. A call's adds `hooktally.decision`, `.outcome`, `.rules`
+ * and `.result.hash`. An agent's has its tokens as `gen_ai.usage.*`. The session's has the
+ * totals, and any cost that the host stated, as `hooktally.usage_*`. Content adds the arguments,
+ * the result and the model. */
 #ifndef CLI_EXPORT_ENCODE_H
 #define CLI_EXPORT_ENCODE_H
 

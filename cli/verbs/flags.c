@@ -125,9 +125,12 @@ static void print_groups(const Invocation *invocation, const ConcernList *concer
     Map groups = group_concerns(arena, concerns);
     for (size_t i = 0; i < groups.entries.count; i++)
         print_group(invocation, groups.entries.items[i].value, every_row);
+    /* A bundle is signed, so nothing in it can be dismissed. */
+    const char *hint =
+        option_given(invocation, "from") ? "" : " To clear one: hooktally dismiss SESSION RECORD";
     view_print_line(0, STYLE_DIM,
-                    arena_format(arena, "%s in all. To clear one: hooktally dismiss SESSION RECORD",
-                                 words_number(arena, (int64_t)concerns->count).ptr));
+                    arena_format(arena, "%s in all.%s",
+                                 words_number(arena, (int64_t)concerns->count).ptr, hint));
 }
 
 static int run(Invocation *invocation)
@@ -162,10 +165,14 @@ const Verb verb_flags = {
     .group = GROUP_READ,
     .operands = "[SESSION...]",
     .summary = "show what was denied, held, flagged or found, the worst first",
-    .description = "Groups by rule every call that was denied, held or flagged, every flag raised "
-                   "afterwards and the reviewer's findings, and gives the command to run next. "
-                   "With no SESSION it reads them all. It exits 1 if it lists anything that has "
-                   "not been dismissed.",
+    .description =
+        "Groups by rule every call that was denied, held or flagged, every flag raised "
+        "afterwards and the reviewer's findings, and gives the command to run next. "
+        "With no SESSION it reads them all. It exits 1 if it lists anything that has "
+        "not been dismissed.\n\n"
+        "With --json, an item has session, seq, finding, about, ts, kind, agent, tool, call, "
+        "decision or severity, outcome, rules, subject, reason, ticket, answer, dismissed, "
+        "dismissed_by and dismissed_because.",
     .options = (const Option[]){OPTIONS_FILTER,
                                 OPTIONS_RECORD,
                                 {"dismissed", NULL, "include those that were dismissed", 0},

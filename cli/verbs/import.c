@@ -204,10 +204,13 @@ const Verb verb_import = {
     .group = GROUP_READ,
     .operands = "[PATH...]",
     .summary = "record past sessions, and see what the policy would have stopped",
-    .description = "Reads the transcripts of each host that --host lists: the "
-                   "files and folders given, or else the hosts' own history. Each past call is "
-                   "judged by the present policy; nothing is run and no transcript is changed. "
-                   "It is safe to repeat or interrupt, since only what is new is added.",
+    .description =
+        "Reads the transcripts of each host that --host lists: the "
+        "files and folders given, or else the hosts' own history. Each past call is "
+        "judged by the present policy; nothing is run and no transcript is changed. "
+        "It is safe to repeat or interrupt, since only what is new is added.\n\n"
+        "With --json it prints each record whose decision is not pass, and then a line whose "
+        "kind is summary.",
     .options = options,
     .examples = examples,
     .run = run};

@@ -251,7 +251,9 @@ const Verb verb_log = {
         "session "
         "that matches. --json prints the records as they are stored, except that it escapes "
         "controls "
-        "and invisible characters.",
+        "and invisible characters.\n\n"
+        "With --tree and --json, an agent has session, agent, parent, depth, type, task, call, "
+        "started, ended, calls and flags.",
     .options =
         (const Option[]){{"full", NULL, "whole inputs, outputs and diffs", 'p'},
                          {"around", "RECORD", "that record in full, among its neighbours", 0},

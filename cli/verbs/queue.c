@@ -42,7 +42,11 @@ const Verb verb_queue = {
     .summary = "show the held calls that wait as tickets",
     .description =
         "Shows who wants what and why. A held call becomes a ticket when nobody is at the session, "
-        "or when the policy has `approvals.ask: never`. It waits for seven days.",
+        "or when the policy has `approvals.ask: never`. It waits for seven days.\n\n"
+        "A ticket is waiting, approved, expired (approved, but not sent again in time), used, "
+        "rejected or closed. It is closed when an exception covers it or the agent has repaired"
+        " its claim.\n\nWith --json, it has ticket, state, ts, session, seq, user, agent, cwd, "
+        "tool, what, input, cut, rules, findings and attempts.",
     .options = (const Option[]){{"all", NULL, "include the tickets that are settled", 'a'},
                                 {"session", "SESSION", "only this session's tickets", 0},
                                 OPTION_JSON,

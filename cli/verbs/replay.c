@@ -234,10 +234,13 @@ const Verb verb_replay = {
     .group = GROUP_GATE,
     .operands = "[SESSION...]",
     .summary = "try a policy on past sessions, and list the decisions that would change",
-    .description = "Decides each recorded call again, from the facts stored with it and not from "
-                   "today's disk. Nothing is run or recorded. Findings from a project's own policy "
-                   "file, from claims and from retries stand as they were. The exit status is 1 if "
-                   "any decision would change.",
+    .description =
+        "Decides each recorded call again, from the facts stored with it and not from "
+        "today's disk. Nothing is run or recorded. Findings from a project's own policy "
+        "file, from claims and from retries stand as they were. The exit status is 1 if "
+        "any decision would change.\n\n"
+        "With --json, a call has session, seq, ts, agent, tool, call, was, was_rules, decision,"
+        " rules, subject and inexact.",
     .options = options,
     .examples = examples,
     .run = run};

@@ -128,7 +128,13 @@ const Verb verb_sessions = {
         "Lists sessions with how they ended, their calls, tokens and cost, how many calls "
         "were denied, held or flagged, the reviewer's findings, and the first prompt. The "
         "filters on agent, tool, decision, rule and text keep the sessions that have such "
-        "a record.",
+        "a record.\n\n"
+        "With --json, a session has session, started, ended, closed, ending, host, model, user,"
+        " machine, project, worktree, repository, branch, prompt, usage, usage_by_model and "
+        "usage_by_agent. It counts records, calls, agents, denied, held, flagged, findings and "
+        "dismissed. denied and held go by the decision, so they include calls that were only "
+        "imported or observed. A usage has input_tokens (not cached), output_tokens, "
+        "cache_read_tokens, cache_write_tokens, cost_microusd and cost_is_partial.",
     .options = (const Option[]){OPTIONS_FILTER,
                                 OPTIONS_RECORD,
                                 {"grep", "TEXT", "that hold this text, in any letter case", 0},

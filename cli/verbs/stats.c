@@ -152,9 +152,12 @@ const Verb verb_stats = {
     .group = GROUP_READ,
     .operands = "[SESSION...]",
     .summary = "count each rule's hits, and show which rules are noisy",
-    .description = "Counts how often each rule matched, how often it stopped a call, and how often "
-                   "a person approved the call or dismissed the flag. A rule is noisy if people "
-                   "overruled it at least three times and at least half the time.",
+    .description =
+        "Counts how often each rule matched, how often it stopped a call, and how often "
+        "a person approved the call or dismissed the flag. A rule is noisy if people "
+        "overruled it at least three times and at least half the time.\n\n"
+        "With --json, a rule has rule, hits, calls, sessions, stopped, approved, dismissed, "
+        "noisy and last.",
     .options = (const Option[]){OPTIONS_FILTER, OPTIONS_RECORD, OPTION_FROM, OPTION_JSON, {0}},
     .examples = (const Example[]){{"hooktally stats --since 30d", "the last month"},
                                   {"hooktally stats --from bundles/", "a whole team"},

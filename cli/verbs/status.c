@@ -127,7 +127,10 @@ const Verb verb_status = {
         "Shows how a run ended, what it cost and changed, what was stopped and what needs "
         "a look. With --since or another filter, it shows one row for each run in any "
         "worktree, the worst first. This is what `hooktally` alone runs. It exits 1 only "
-        "if a record was tampered with.",
+        "if a record was tampered with.\n\n"
+        "With --json, a run has what `sessions` gives, and cause, last_words, changed, "
+        "changed_basis (observed, partial or named), lines_added, lines_removed, discarded, "
+        "commits, tests, failing, tickets, setbacks, stopped, needs_a_look and verification.",
     .options = (const Option[]){OPTIONS_FILTER, OPTION_FROM, OPTION_JSON, {0}},
     .examples = (const Example[]){{"hooktally", "this worktree's last session"},
                                   {"hooktally status --since 12h", "last night's runs"},

@@ -1,4 +1,6 @@
-/* The files that a session left different from how it found them. */
+/* The files that a session left different from how it found them.
+ *
+ * A file that was edited several times counts the lines of each edit. */
 #ifndef CLI_VIEWS_CHANGED_H
 #define CLI_VIEWS_CHANGED_H
 

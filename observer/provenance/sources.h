@@ -1,4 +1,9 @@
-/* Finding where a value came from: in the index, else by reading the latest records. */
+/* Finding where a value came from: in the index, else by reading the latest records.
+ *
+ * A value is also observed if it is the folder of an observed file, the host of an observed URL
+ * or a shortened commit. A result gives at most 100,000 values, and a call has at most 512 tags;
+ * further arguments count as unknown. Plain words and short numbers in free text are looked for
+ * only in the last 64 results, or 1,024 for a destination. */
 #ifndef OBSERVER_PROVENANCE_SOURCES_H
 #define OBSERVER_PROVENANCE_SOURCES_H
 

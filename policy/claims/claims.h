@@ -1,5 +1,28 @@
 /* Checking a call's claim against the facts. A claim can only add findings, and its prose is never
- * read. The model learns which dimension failed; the record gets the detail. */
+ * read. The model learns which dimension failed; the record gets the detail.
+ *
+ *   claims.         denied when                          held when
+ *   missing, form                                        there is no claim, or its form is wrong
+ *   intent          a class is outside the certificate   there is no valid certificate
+ *   tool            another tool is called, or no        the tool is not registered
+ *                   route leads to it
+ *   policy-basis    a cited rule or scope is unknown     a scope is left out
+ *   operation       it differs from the call's, or is    nobody knows what the call does
+ *                   outside the certificate
+ *   resource        the ids differ from the call's, or   none is claimed
+ *                   are outside the certificate
+ *   bounds          the call asks for more than the      none is claimed
+ *                   claim or the certificate allows
+ *   destination     it is not claimed, or is outside
+ *                   the certificate
+ *   risk                                                 the tier is below the registry's, or
+ *                                                        raised to high
+ *   uncertainty                                          the agent states a doubt
+ *   dependencies    an untrusted source is left out      what the session read is not known
+ *   evidence        a digest is wrong                    the certificate's or the policy's digest
+ *                                                        is absent
+ *   budget                                               over max_repairs retries failed in a row
+ */
 #ifndef POLICY_CLAIMS_CLAIMS_H
 #define POLICY_CLAIMS_CLAIMS_H
 

@@ -41,8 +41,10 @@ localised() {
         s#--otlp [^ ]+#& --help#; s#^hooktally (approve|erase|prune|dismiss|intent) #&--yes #" <<<"$1"
 }
 
+# The guides' commands run in tests/outside/guides.bats.
 commands_of() {
-    awk '/^```/ { fenced = !fenced } (fenced || /^    /) && /^(    )?(build\/bin\/)?hooktally( |$)/' "$1"
+    case $1 in */first-day.md | */rollout.md | */auditing.md) return ;; esac
+    awk '/^```/ { fenced = /sh/ } (fenced || /^    /) && /^(    )?(build\/bin\/)?hooktally( |$)/' "$1"
 }
 
 @test "every command in the manual runs" {
@@ -67,16 +69,31 @@ commands_of() {
         cp "$example" "$RIG_MANAGED/policy.yaml"
         hooktally policy test >said 2>&1 || same "$(cat "$example" said)" 'a policy that holds'
     done
-    [[ -e example8 ]]
+    [[ -e example6 ]]
 }
 
-@test "every link in the manual leads to a file" {
-    local page link count=0
+@test "the README shows what the demo prints" {
+    local said line count=0
+    said=$("$ROOT/scripts/demo" --built | tr -s ' \n' ' ')
+    while read -r line; do
+        contains "$said" "$line"
+        count=$((count + 1))
+    done < <(awk '/^```/ { shown = /text/; next } shown && NF { $1 = $1; print }' "$ROOT/README.md")
+    ((count >= 8))
+}
+
+anchors_of() { sed -nE 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9\n-'; }
+
+@test "every link in the manual leads to a file and a heading, and the README links every page" {
+    local page file heading count=0
     while read -r page; do
-        while read -r link; do
-            [[ -e $(dirname "$page")/$link ]] || same "$page: $link" 'a file'
+        [[ $page == */README.md ]] || contains "$(<"$ROOT/README.md")" "(docs/${page##*/})"
+        while IFS='#' read -r file heading; do
+            file=$(dirname "$page")/${file:-${page##*/}}
+            [[ -e $file ]] || same "$page: $file" 'a file'
+            [[ -z $heading ]] || anchors_of "$file" | grep -qxF "$heading" || same "$page: #$heading" 'a heading'
             count=$((count + 1))
-        done < <(grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^](//; s/.$//')
+        done < <(grep -oE '\]\([^):]+\)' "$page" | sed 's/^](//; s/.$//')
     done < <(pages)
     ((count > 30))
 }
