@@ -18,7 +18,7 @@ static bool destroys(const Keeping *keeping, const PathEffect *effect, bool is_t
 {
     const Command *command = command_of(keeping, effect);
     if (effect->traits & (TRAIT_MOVED | TRAIT_APPEND | TRAIT_METADATA) ||
-        effect->place == PLACE_TEMP || (effect->traits & TRAIT_FILTERED && !effect->glob))
+        (effect->traits & TRAIT_FILTERED && !effect->glob))
         return false;
     if (effect->access & ACCESS_DELETE)
         return is_the_file || (effect->recursive && !(command && str_is(command->program, "git")));
@@ -41,6 +41,14 @@ static void note_entry(Keeping *keeping, const Target *target, Str path, const I
 {
     if (!entry_is_unsaved(path, entry))
         return;
+    /* Scripts write there unseen, so what is there is taken for the session's own. */
+    if (target->effect->place == PLACE_TEMP || target->effect->traits & TRAIT_CACHE) {
+        IndexEntry own = *entry;
+        own.owner = owner_of_session(keeping->moment.name.session);
+        if (own.owner != entry->owner)
+            index_put(&target->site->tree->index, path, own);
+        return;
+    }
     world_affirm(&keeping->run->world, FACT_UNSAVED, target->effect->path);
     /* A hard link saves a file from being deleted, but not from being written. */
     bool is_kept =

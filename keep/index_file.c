@@ -230,7 +230,9 @@ bool index_open(Index *index, Kept *kept, Str name, Str root, Error *error)
 {
     *index = index_new(kept->arena, file_of(kept, name, INDEX_SUFFIX));
     const char *lock = file_of(kept, name, ".lock").ptr;
-    int64_t wait_ms = kept->deadline_ms ? kept->deadline_ms - clock_steady_ms() : PATIENCE_MS;
+    /* Some time is left over for keeping named paths by another way. */
+    int64_t wait_ms =
+        kept->deadline_ms ? (kept->deadline_ms - clock_steady_ms()) / 4 * 3 : PATIENCE_MS;
     index->lock = file_lock(lock, wait_ms, error);
     if (index->lock < 0 && error->code == ENOENT &&
         folder_make(kept_path(kept->arena, kept, "cache", STR("")).ptr, 0700, error))

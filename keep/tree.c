@@ -7,6 +7,8 @@
 
 /* Past this many paths outside any worktree, we start afresh. */
 enum { MOST_LOOSE_ENTRIES = 20000 };
+/* A gate that runs out of time denies the call, which keeping must never cause. */
+enum { LONGEST_WAIT_MS = 5000 };
 
 KeptTree *tree_open(Kept *kept, Str name, Str root, Error *error)
 {
@@ -63,7 +65,8 @@ Str tree_relative(const KeptTree *tree, Str absolute)
 
 int64_t tree_budget_ms(const KeepSettings *settings)
 {
-    return settings->wait_ms - settings->wait_ms / 5;
+    int64_t wait_ms = settings->wait_ms < LONGEST_WAIT_MS ? settings->wait_ms : LONGEST_WAIT_MS;
+    return wait_ms - wait_ms / 5;
 }
 
 bool tree_is_slow(const KeptTree *tree)

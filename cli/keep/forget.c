@@ -4,18 +4,11 @@
 
 #include "base/system/clock.h"
 #include "base/system/file.h"
+#include "cli/views/ranges.h"
 #include "keep/change.h"
 #include "ledger/reader.h"
 
 enum { SEARCHED_AT_ONCE = 4 << 20 };
-
-static bool is_planned(const ErasePlan *plan, int64_t seq)
-{
-    for (size_t i = 0; i < plan->ranges.count; i++)
-        if (seq >= plan->ranges.items[i].first && seq <= plan->ranges.items[i].last)
-            return true;
-    return false;
-}
 
 static void add_if_there(Arena *scratch, const Kept *kept, Digest digest, Map *digests)
 {
@@ -49,8 +42,8 @@ static int64_t add_planned(Kept *kept, const ErasePlan *plan, Map *digests)
         int64_t time_ms = record_time_ms(&record);
         latest_ms = time_ms > latest_ms ? time_ms : latest_ms;
         if (record_is(&record, KIND_CHANGE) &&
-            (is_planned(plan, record.seq) ||
-             is_planned(plan, json_int(record_head(&record, "of"), 0))))
+            (ranges_hold(&plan->ranges, record.seq) ||
+             ranges_hold(&plan->ranges, json_int(record_head(&record, "of"), 0))))
             add_record(kept, &record, digests);
     }
     reader_close(&reader);

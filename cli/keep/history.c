@@ -6,6 +6,7 @@
 #include "base/system/path.h"
 #include "base/text/text.h"
 #include "cli/terminal/words.h"
+#include "cli/views/ranges.h"
 #include "cli/views/view.h"
 #include "keep/pending.h"
 #include "ledger/excerpt.h"
@@ -13,14 +14,10 @@
 enum { LONGEST_SUMMARY = 200, BRIEF_WAIT_MS = 1000, LONG_WAIT_MS = 60000 };
 
 typedef struct {
-    int64_t first, last;
-} SeqRange;
-
-typedef struct {
     Arena *arena;
     Kept *kept;
     ChangeHistory *history;
-    LIST(SeqRange) ranges;
+    RangeList ranges;
     Map by_seq, by_id;
     int64_t last_seq;
 } HistoryReader;
@@ -32,34 +29,6 @@ void history_wait(Kept *kept)
     trouble_saying("waiting for a scan that is still running");
     if (!pending_wait(kept, LONG_WAIT_MS))
         trouble_saying("it has not finished, so the latest changes may be missing");
-}
-
-static bool read_ranges(const Invocation *invocation, HistoryReader *reader, Error *error)
-{
-    StrList values = option_values(invocation, "record");
-    for (size_t i = 0; i < values.count; i++) {
-        Str rest = values.items[i], item = {0};
-        do {
-            str_next(&rest, ',', &item);
-            SeqRange *range = LIST_PUSH(reader->arena, &reader->ranges);
-            size_t dash = str_find_char(item, '-');
-            if (!str_to_int(str_trim(str_take(item, dash)), &range->first) ||
-                !str_to_int(str_trim(dash == STR_NOT_FOUND ? item : str_skip(item, dash + 1)),
-                            &range->last) ||
-                range->first < 1 || range->last < range->first)
-                return fail(error, "--record takes numbers such as 7 or 7-9,12, not \"%s\"",
-                            values.items[i].ptr);
-        } while (rest.len);
-    }
-    return true;
-}
-
-static bool is_named(const HistoryReader *reader, int64_t seq)
-{
-    for (size_t i = 0; i < reader->ranges.count; i++)
-        if (seq >= reader->ranges.items[i].first && seq <= reader->ranges.items[i].last)
-            return true;
-    return reader->ranges.count == 0;
 }
 
 static Deed *deed_at(HistoryReader *reader, int64_t seq, const Record *record)
@@ -75,7 +44,7 @@ static Deed *deed_at(HistoryReader *reader, int64_t seq, const Record *record)
                    .agent = arena_copy(arena, record->agent),
                    .tool = arena_copy(arena, record->tool),
                    .is_undo = str_is(record->event, "undo"),
-                   .is_chosen = is_named(reader, seq)};
+                   .is_chosen = !reader->ranges.count || ranges_hold(&reader->ranges, seq)};
     deed->has_result = deed->is_undo;
     *LIST_PUSH(arena, &reader->history->deeds) = deed;
     map_put(&reader->by_id, deed->id)->value = deed;
@@ -184,7 +153,7 @@ bool history_read(const Invocation *invocation, Kept *kept, const StoredSession 
                             .by_seq = map_new(arena),
                             .by_id = map_new(arena)};
     read_paths(invocation, history);
-    if (!read_ranges(invocation, &reader, error) ||
+    if (!ranges_from_option(invocation, &reader.ranges, error) ||
         !view_records_warning(session, visit, &reader, error))
         return false;
     for (size_t i = 0; i < reader.ranges.count; i++)

@@ -14,6 +14,7 @@
 #include "cli/keep/forget.h"
 #include "cli/terminal/terminal.h"
 #include "cli/terminal/words.h"
+#include "cli/views/ranges.h"
 #include "cli/views/select.h"
 
 enum { SHORTEST_VALUE = 4, VALUE_LIMIT = 1 << 20 };
@@ -64,26 +65,6 @@ static bool read_value(Erasing *erasing, Error *error)
            fail(error, "the reason holds the value, and would put it back on the record");
 }
 
-static bool read_records(Erasing *erasing, Error *error)
-{
-    StrList lists = option_values(erasing->invocation, "record");
-    for (size_t i = 0; i < lists.count; i++) {
-        Str rest = lists.items[i], span = STR("");
-        do {
-            str_next(&rest, ',', &span);
-            size_t dash = str_find_char(span, '-');
-            Range range;
-            if (!str_to_int(str_take(span, dash), &range.first) ||
-                !str_to_int(dash == STR_NOT_FOUND ? span : str_skip(span, dash + 1), &range.last) ||
-                range.first < 1 || range.last < range.first)
-                return fail(error, "--record takes numbers such as 7 or 7-9,12, not '%s'",
-                            lists.items[i].ptr);
-            *LIST_PUSH(erasing->arena, &erasing->choice.records) = range;
-        } while (rest.len);
-    }
-    return true;
-}
-
 static bool read_choice(Erasing *erasing, Error *error)
 {
     const Invocation *invocation = erasing->invocation;
@@ -93,7 +74,8 @@ static bool read_choice(Erasing *erasing, Error *error)
     if (invocation->operands.count ? invocation->operands.items[0].len == 0 : !by_value)
         return fail(error,
                     "name a session, or give --value and the leaked value on standard input");
-    return by_value ? read_value(erasing, error) : read_records(erasing, error);
+    return by_value ? read_value(erasing, error)
+                    : ranges_from_option(invocation, &erasing->choice.records, error);
 }
 
 static bool add_plan(Erasing *erasing, Archive *home, const StoredSession *session, Error *error)

@@ -29,7 +29,8 @@ const Key keep_keys[] = {
      .type = KEY_DURATION,
      .merge = MERGE_GRANT,
      .fallback = "250ms",
-     .help = "The longest that a hook waits for a scan. Slower scans run at prompts and stops."},
+     .help = "The longest that a hook waits for a scan, up to 5s. Slower scans run at prompts and "
+             "stops."},
     {.path = "keep.skip",
      .type = KEY_TEXT,
      .shape = SHAPE_LIST,

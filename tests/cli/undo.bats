@@ -200,6 +200,14 @@ load ../support/keep
     same "$(echo ./*.txt)" './later.txt ./mine.txt ./notes.txt'
 }
 
+@test "a file in a temporary folder is kept, but is nobody's work" {
+    repository
+    text scratch >"$BATS_TEST_TMPDIR/out.json"
+    same "$(does "rm $BATS_TEST_TMPDIR/out.json")" ''
+    hooktally undo --yes
+    same "$(cat "$BATS_TEST_TMPDIR/out.json")" "$(text scratch)"
+}
+
 @test "a call with no result is settled at the stop, or by undo itself" {
     repository
     before_call ./tidy t1 && rm notes.txt

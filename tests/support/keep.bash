@@ -10,7 +10,7 @@ text() { awk -v word="$1" -v lines="${2:-20}" 'BEGIN { for (n = 1; n <= lines; n
 keep_policy() {
     {
         echo 'keep:'
-        [[ $* == *wait:* ]] || echo '  wait: 8s'
+        [[ $* == *wait:* ]] || echo '  wait: 5s'
         (($# == 0)) || printf '  %s\n' "$@"
     } | policy
 }
