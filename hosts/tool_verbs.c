@@ -37,15 +37,37 @@ bool name_next_word(Str *rest, Str *word)
     return length > 0;
 }
 
+static const VerbRow *row_of(Str word)
+{
+    for (const VerbRow *row = tool_verbs; row->words; row++)
+        if (str_in_nocase(word, row->words))
+            return row;
+    return NULL;
+}
+
+/* The second verb of `search_and_replace` or `get_or_create`, if it changes something. */
+static const VerbRow *joined_verb(Str rest)
+{
+    for (Str word; name_next_word(&rest, &word);) {
+        bool joins = str_in_nocase(word, "and or then") && name_next_word(&rest, &word);
+        const VerbRow *row = joins ? row_of(word) : NULL;
+        if (row && row->verb >= TOOL_CHANGES)
+            return row;
+    }
+    return NULL;
+}
+
 static const VerbRow *first_verb(Str name, bool settled)
 {
     if (str_eat(&name, STR("mcp__")) && str_contains(name, STR("__")))
         name = str_skip(name, str_find(name, STR("__")));
-    for (Str word; name_next_word(&name, &word);)
-        for (const VerbRow *row = tool_verbs; row->words; row++)
-            if (str_in_nocase(word, row->words) &&
-                !(settled && row->operation == OPERATION_UNKNOWN))
-                return row;
+    for (Str word; name_next_word(&name, &word);) {
+        const VerbRow *row = row_of(word);
+        if (row && row->verb < TOOL_CHANGES && joined_verb(name))
+            row = joined_verb(name);
+        if (row && !(settled && row->operation == OPERATION_UNKNOWN))
+            return row;
+    }
     return NULL;
 }
 

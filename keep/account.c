@@ -13,7 +13,8 @@ enum {
     GRACE_MS = 1000,
     /* Bytes of words. Less than this is an ordinary edit, unless the whole file went. */
     LEAST_REWRITTEN = 24,
-    LEAST_EDITED_AWAY = 400
+    LEAST_EDITED_AWAY = 400,
+    SHORTEST_TELLING_LINE = 8
 };
 
 typedef struct {
@@ -28,8 +29,10 @@ typedef struct {
     uint32_t owner;
     Item *items, *end;
     Arena scratch;
-    Map moved_lines;
-    bool searched;
+    Map added;                  /* the paths of the call's new files */
+    Map moved_lines, own_lines; /* each with the path of a file that has it */
+    bool searched, searched_own;
+    Map heirs; /* the paths of files that somebody's work has moved to */
 } Account;
 
 uint32_t owner_of_session(Str session)
@@ -125,12 +128,55 @@ static const Map *moved_lines(Account *account)
         const Change *change = item->change;
         Str text;
         if (change->added > 0 && change->removed == 0 && !made_file_by_path(item->seen.path) &&
-            (bytes += change->after.size) <= MOST_SEARCHED &&
-            read_version(account, change, &change->after, &text))
-            remains_add_lines(&account->moved_lines, text);
+            (bytes += change->after.size) <= MOST_SEARCHED && !is_overdue(account) &&
+            kept_read(account->tree->arena, account->tree->kept, change->repository, &change->after,
+                      &text, NULL))
+            remains_add_lines(&account->moved_lines, text, &item->seen.path);
     }
     account->searched = true;
     return &account->moved_lines;
+}
+
+/* The lines of the files that the session's earlier calls wrote. */
+static const Map *own_lines(Account *account)
+{
+    KeptTree *tree = account->tree;
+    IndexItems all = account->searched_own ? (IndexItems){0} : index_list(&tree->index, STR(""));
+    int64_t bytes = 0;
+    for (const IndexItem *file = all.items; file < all.items + all.count; file++) {
+        const FileVersion *version = &file->entry->version;
+        Str text;
+        if (file->entry->owner == account->owner && version->lines > 0 &&
+            !made_file_by_path(file->path) && (bytes += version->size) <= MOST_SEARCHED &&
+            !is_overdue(account) && file_exists(tree_absolute(tree, file->path).ptr) &&
+            kept_read(tree->arena, tree->kept, STR(""), version, &text, NULL))
+            remains_add_lines(&account->own_lines, text, &file->path);
+    }
+    account->searched_own = true;
+    return &account->own_lines;
+}
+
+static void note_heirs(Account *account, Str text, const Map *lines)
+{
+    for (Str line; str_next(&text, '\n', &line);) {
+        const MapEntry *found = map_find(lines, str_trim(line));
+        if (found && found->key.len >= SHORTEST_TELLING_LINE)
+            map_put(&account->heirs, *(const Str *)found->value);
+    }
+}
+
+/* Whether the call left `x.gz` in place of `x`, or the other way round. */
+static bool was_repacked(Account *account, Str path)
+{
+    for (Str endings = STR(".gz .bz2 .xz .zst"), ending; str_next(&endings, ' ', &ending);) {
+        Str other = str_ends(path, ending) ? str_take(path, path.len - ending.len)
+                                           : arena_format(account->tree->arena, "%.*s%.*s",
+                                                          STR_ARG(path), STR_ARG(ending));
+        const MapEntry *added = map_find(&account->added, other);
+        if (added)
+            return map_put(&account->heirs, added->key);
+    }
+    return false;
 }
 
 static Str committed_text(Account *account, const Item *item)
@@ -144,6 +190,26 @@ static Str committed_text(Account *account, const Item *item)
     return text;
 }
 
+static bool is_mostly_lost(Remains remains, int64_t least)
+{
+    return remains.lost >= least && remains.lost * 2 > remains.work;
+}
+
+/* A file is often renamed or split in two steps: the new one is written, and then the old one goes.
+ * The new one may be a copy of what is committed, so nearly all of the work must be in it. */
+static bool was_carried_over(Account *account, const Item *item, Str before, Str after)
+{
+    const Map *lines = own_lines(account);
+    if (lines->entries.count == 0)
+        return false;
+    Remains remains =
+        remains_measure(&account->scratch, committed_text(account, item), before, after, lines);
+    if (remains.work == 0 || remains.lost * 5 > remains.work)
+        return false;
+    note_heirs(account, before, lines);
+    return true;
+}
+
 static bool loses_content(Account *account, const Item *item)
 {
     const Change *change = item->change;
@@ -153,19 +219,26 @@ static bool loses_content(Account *account, const Item *item)
     if (!is_gone &&
         (change->removed == 0 || (is_edit && change->after.size > change->before.size / 2)))
         return false;
+    if (!change->after.mode && was_repacked(account, item->seen.path))
+        return false;
     if (!read_version(account, change, &change->before, &before) ||
         !read_version(account, change, &change->after, &after))
         return is_gone || change->after.size < change->before.size / 2;
     if (made_file_by_content(before))
         return false;
     Str committed = is_gone ? STR("") : committed_text(account, item);
-    Remains remains =
-        remains_measure(&account->scratch, committed, before, after, moved_lines(account));
+    Map nowhere = map_new(&account->scratch);
+    Remains remains = remains_measure(&account->scratch, committed, before, after, &nowhere);
     bool is_whole = is_gone || !committed.len || str_eq(committed, after) ||
                     change->removed == change->before.lines || change->removed == LINES_UNKNOWN;
     int64_t least = is_edit && !is_gone ? LEAST_EDITED_AWAY : is_whole ? 1 : LEAST_REWRITTEN;
-    return (is_gone && remains.work == 0) ||
-           (remains.lost >= least && remains.lost * 2 > remains.work);
+    if (!is_mostly_lost(remains, least))
+        return is_gone && remains.work == 0;
+    const Map *moved = moved_lines(account);
+    if (is_mostly_lost(remains_measure(&account->scratch, committed, before, after, moved), least))
+        return !was_carried_over(account, item, before, after);
+    note_heirs(account, before, moved);
+    return false;
 }
 
 static Map discarded_by_digest(const Account *account)
@@ -279,6 +352,20 @@ static void claim(Account *account, const Item *item)
     index_put(&tree->index, item->seen.path, entry);
 }
 
+static void disown_heirs(Account *account)
+{
+    Index *index = &account->tree->index;
+    for (size_t i = 0; i < account->heirs.entries.count; i++) {
+        Str path = account->heirs.entries.items[i].key;
+        const IndexEntry *known = index_find(index, path);
+        if (!known)
+            continue;
+        IndexEntry entry = *known;
+        entry.owner = 0;
+        index_put(index, path, entry);
+    }
+}
+
 /* A file there is kept only when a call names it, and then among the loose ones. */
 static bool is_build_output(KeptTree *tree, Str path)
 {
@@ -307,6 +394,8 @@ static void find_lost_work(Account *account)
     for (Item *item = account->items; item < account->end; item++) {
         const Change *change = item->change;
         item->was_theirs = is_theirs(account, item);
+        if (!change->before.mode && change->after.size > 0)
+            map_put(&account->added, item->seen.path);
         if (item->was_theirs && version_has_content(&change->after) && change->removed != 0)
             kept_expect_blob(kept, change->repository, &change->before.blob, change->before.size);
     }
@@ -320,6 +409,7 @@ static void find_lost_work(Account *account)
     }
     for (const Item *item = account->items; item < account->end; item++)
         claim(account, item);
+    disown_heirs(account);
     excuse_moved(account);
     excuse_held(account);
 }
@@ -337,7 +427,10 @@ Changes open_call_account(KeptTree *tree, OpenCall *call)
                        .call = call,
                        .owner = owner_of_session(call->name.session),
                        .items = arena_array(arena, net.count, sizeof(Item)),
-                       .moved_lines = map_new(arena)};
+                       .added = map_new(arena),
+                       .moved_lines = map_new(arena),
+                       .own_lines = map_new(arena),
+                       .heirs = map_new(arena)};
     account.end = account.items + net.count;
     Str repository = tree_is_loose(tree) ? STR("") : tree_checkout(tree, STR(""))->repo.common_dir;
     for (size_t i = 0; i < net.count; i++) {

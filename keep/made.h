@@ -2,13 +2,13 @@
 #ifndef KEEP_MADE_H
 #define KEEP_MADE_H
 
-#include "base/text/str.h"
+#include "base/arena.h"
 
-/* These take one name, not a path. Folders that tools fill again are not kept. */
+/* These take names, not paths. Folders that tools fill again are not kept. */
 
 bool made_folder_by_name(Str name);
-/* A folder that holds a file of this name. */
-bool made_folder_by_marker(Str name);
+/* `names` are those of all that it holds. */
+bool made_folder_by_content(Str name, const StrList *names);
 /* One that counts only if git ignores it. */
 bool made_folder_if_ignored(Str name);
 

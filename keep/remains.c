@@ -31,10 +31,10 @@ static bool take_word(const Map *words, Str word)
     return entry && entry->number-- > 0;
 }
 
-void remains_add_lines(Map *lines, Str text)
+void remains_add_lines(Map *lines, Str text, const Str *path)
 {
     for (Str line; str_next(&text, '\n', &line);)
-        map_put(lines, str_trim(line));
+        map_put(lines, str_trim(line))->value = (void *)path;
 }
 
 Remains remains_measure(Arena *arena, Str committed, Str before, Str after, const Map *elsewhere)

@@ -13,6 +13,7 @@ typedef struct {
 
 /* `elsewhere` holds lines that count as living on; see remains_add_lines(). */
 Remains remains_measure(Arena *arena, Str committed, Str before, Str after, const Map *elsewhere);
-void remains_add_lines(Map *lines, Str text);
+/* Each line gets `path` as its value. */
+void remains_add_lines(Map *lines, Str text, const Str *path);
 
 #endif

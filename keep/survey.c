@@ -115,11 +115,8 @@ static bool is_linked_worktree(Walk *walk)
 
 static bool has_marker(Walk *walk, const StrList *names)
 {
-    for (size_t i = 0; i < names->count; i++)
-        if (made_folder_by_marker(names->items[i]) ||
-            (str_is(names->items[i], ".git") && is_linked_worktree(walk)))
-            return true;
-    return false;
+    return made_folder_by_content(path_name(here(walk)), names) ||
+           (str_list_has(names, STR(".git")) && is_linked_worktree(walk));
 }
 
 static uint32_t ignoring_mark(Walk *walk, const IndexEntry *known)

@@ -25,8 +25,20 @@
 enum { MOST_DEPTH = 4 };
 
 /* The fields that say more about another one beside them. */
-#define BESIDE "args arguments command content database language mode recursive"
-enum { ARGS, ARGUMENTS, COMMAND, CONTENT, DATABASE, LANGUAGE, MODE, RECURSIVE, BESIDE_COUNT };
+#define BESIDE "args arguments command content database language lang runtime mode recursive"
+enum {
+    ARGS,
+    ARGUMENTS,
+    COMMAND,
+    CONTENT,
+    DATABASE,
+    LANGUAGE,
+    LANG,
+    RUNTIME,
+    MODE,
+    RECURSIVE,
+    BESIDE_COUNT
+};
 
 typedef struct {
     Arena *arena;
@@ -106,17 +118,30 @@ static void read_command(Reading *reading, Str text, const Json *beside)
         add_words(reading, more);
 }
 
+static Str stated_language(const Reading *reading, const Json *beside)
+{
+    Str language = STR("");
+    for (int field = LANGUAGE; field <= RUNTIME && !language.len; field++)
+        language = json_string(reading->arena, beside[field]);
+    return language;
+}
+
+/* Where nothing names the language, it is most often a notebook's Python, in which a line that
+ * starts with "!" goes to the shell. */
 static void read_code(Reading *reading, Str text, const Json *beside)
 {
-    Str language = json_string(reading->arena, beside[LANGUAGE]);
-    if (language.len == 0)
-        language = reading->name;
-    if (says(language, "python python3 ipython jupyter"))
-        add_run(reading, "python3 -c", text);
-    else if (says(language, "javascript js node nodejs typescript"))
+    Str stated = stated_language(reading, beside), language = stated.len ? stated : reading->name;
+    bool is_python = says(language, "python python3 py ipython jupyter");
+    if (!is_python && says(language, "javascript js node nodejs typescript ts")) {
         add_run(reading, "node -e", text);
-    else if (says(language, TERMINALS))
+    } else if (!is_python && says(language, TERMINALS)) {
         add_run(reading, "bash -c", text);
+    } else if (is_python || (!stated.len && !says(language, "browser playwright puppeteer"))) {
+        add_run(reading, "python3 -c", text);
+        for (Str line; str_next(&text, '\n', &line);)
+            if (str_eat(&line, STR("!")))
+                add_run(reading, "bash -c", line);
+    }
 }
 
 /* A `query` is as often a question in words, so one for a server that is not named as a database
@@ -159,6 +184,8 @@ static McpPath use_of_path(const Reading *reading, Str key)
     bool is_destination = says(key, DESTINATION_FIELDS);
     if (says(tool, "move mv rename") && says(key, SOURCE_FIELDS))
         return (McpPath){.access = ACCESS_DELETE, .traits = TRAIT_MOVED | TRAIT_RECURSIVE};
+    if (says(key, "output out save"))
+        return (McpPath){.access = reading->verb == TOOL_LISTS ? ACCESS_READ : ACCESS_WRITE};
     if (says(tool, "copy cp move mv rename download"))
         return (McpPath){.access = is_destination ? ACCESS_WRITE : ACCESS_READ};
     if (deletes_files(reading))
@@ -168,7 +195,7 @@ static McpPath use_of_path(const Reading *reading, Str key)
         return is_destination ? (McpPath){.access = ACCESS_WRITE}
                               : (McpPath){.access = ACCESS_READ, .traits = TRAIT_SENT};
     /* A cookie, a route and a page have a `path` too. */
-    bool on_files = !str_is(key, "path") || says(tool, "write edit append patch") ||
+    bool on_files = !str_is(key, "path") || says(tool, "write edit append patch replace") ||
                     says(reading->name, FILES " " FOLDERS " fs filesystem editor");
     if (on_files && !says(reading->name, COMMAND_LINES) && reading->operation >= OPERATION_CREATE &&
         reading->operation <= OPERATION_DELETE)
@@ -211,8 +238,8 @@ static void read_text(Reading *reading, Str key, Str text, const Json *beside)
                     says(reading->tool, RUNS " write type");
     if (is_sql(reading, field, text))
         read_sql(reading, text, beside);
-    else if (runs && (str_in_nocase(field, "code") ||
-                      (str_in_nocase(field, "script") && json_exists(beside[LANGUAGE]))))
+    else if (runs && (str_in_nocase(field, "code") || (str_in_nocase(field, "script source") &&
+                                                       stated_language(reading, beside).len)))
         read_code(reading, text, beside);
     else if (is_typed || (runs && str_in_nocase(field, SHELL_FIELDS)))
         read_command(reading, text, beside);
