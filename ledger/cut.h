@@ -1,4 +1,8 @@
-/* Shortening a body that is too long to store. */
+/* Shortening a body that is too long to store.
+ *
+ * To fit a body into 1 MiB, strings are cut further, and then large arrays and objects lose
+ * their ends. `cut` lists the first 200 originals. A value nested 100 deep is stored as a
+ * string. */
 #ifndef LEDGER_CUT_H
 #define LEDGER_CUT_H
 

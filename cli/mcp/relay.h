@@ -4,7 +4,12 @@
  * and on without its `_claim`. A list of tools gains `_claim` where one is needed. And a line that
  * is no JSON-RPC, or that two programs could read differently, goes no further.
  *
- * Nothing here reads, writes or waits; cli/mcp/serve.c does that. */
+ * Nothing here reads, writes or waits; cli/mcp/serve.c does that.
+ *
+ * If the server dies, each open request gets an error and the gateway exits 2. A line from the
+ * server that is not JSON-RPC is reported on standard error and dropped. If the server then
+ * stays silent for five seconds, the open requests get an error too. A message over 100 MiB, or
+ * one with repeated keys from the client, is refused. */
 #ifndef CLI_MCP_RELAY_H
 #define CLI_MCP_RELAY_H
 

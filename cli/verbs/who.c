@@ -268,7 +268,8 @@ const Verb verb_who = {
     .description =
         "Finds the calls that wrote or deleted a file, or anything in a folder, in any worktree of "
         "the project. For a commit, or each commit of a range, it finds the call that made it and "
-        "the calls that wrote its lines, also after a squash, a rebase or a cherry-pick.\n\n"
+        "the calls that wrote its lines, also after a squash, a rebase or a cherry-pick. It "
+        "reads every ledger in range, so --since makes it quicker.\n\n"
         "With --json, a call has session, seq, ts, user, agent, tool, call, subject, status, "
         "prompt and prompt_seq. For a file it has path, access, change, lines_added, "
         "lines_removed and unsure. For a commit it has commit and basis: output (git printed "

@@ -22,7 +22,11 @@
  *   evidence        a digest is wrong                    the certificate's or the policy's digest
  *                                                        is absent
  *   budget                                               over max_repairs retries failed in a row
- */
+ *
+ * Where the registry is silent, the operation is the verb in the tool's name. Ids are in fields
+ * such as `id` and `path`, counts in `limit`, and destinations in `to` and `url`. A claimed
+ * folder covers what is inside it, and a URL may be claimed by its host. A call's record keeps
+ * the claim and the certificate, redacted like everything else. */
 #ifndef POLICY_CLAIMS_CLAIMS_H
 #define POLICY_CLAIMS_CLAIMS_H
 

@@ -93,7 +93,7 @@ new_machine() {
     chown 61001:61001 /mnt/home/ana
     for folder in /etc /home /usr/local; do mount --bind "/mnt/${folder##*/}" "$folder"; done
     [[ ! -d /Users ]]
-    cd
+    cd || return
 }
 
 as_ana() {
