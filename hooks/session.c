@@ -35,7 +35,7 @@ static void record_start(HookRun *run)
 static bool announces_failures(Host host)
 {
     for (const HostEvent *event = host ? host->events : NULL; event && event->name[0]; event++)
-        if (event->kind == EVENT_STOP_FAILURE)
+        if (event->kind == EVENT_STOP_FAILURE && !event->unwanted)
             return true;
     return false;
 }
