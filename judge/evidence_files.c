@@ -45,8 +45,11 @@ static void shorten_edit(Arena *scratch, Evidence *evidence, const Exhibit *chan
     Exhibit *call = evidence_exhibit(evidence, change->of);
     if (!call || !(call->roles & ROLE_EDIT) || call->roles & ROLE_WARNING)
         return;
-    Str text = arena_format(scratch, "%.*s\n[the rest is in its change]",
-                            STR_ARG(exhibit_edited_file(scratch, call)));
+    Str field = exhibit_edited_file(scratch, call);
+    /* The record may be about some other file that changed meanwhile. */
+    if (!field.len || !str_contains(change->from_files, path_name(field)))
+        return;
+    Str text = arena_format(scratch, "%.*s\n[the rest is in its change]", STR_ARG(field));
     exhibit_set_text(evidence->arena, call, text, AUTHORED_LIMIT, evidence->limits.line);
 }
 

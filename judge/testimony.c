@@ -105,8 +105,7 @@ static void add_values(const Fields *fields, Str name, Json value)
             continue;
         Str inner = name_inside(fields, name, &at, position);
         if (diff.len && json_is(at.key, "new_string"))
-            add_field(fields->out,
-                      arena_format(arena, "%.*s, as a diff from old_string", STR_ARG(inner)), diff);
+            add_field(fields->out, arena_format(arena, "%.*s_as_diff", STR_ARG(inner)), diff);
         else
             add_values(fields, inner, at.value);
     }

@@ -298,6 +298,13 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     contains "$(cat "$PROMPTS"/*)" 'Records 6 to 6'
 }
 
+@test "so are the parts and the last pass of a split session, with a quote's file and line" {
+    cp -R "$FIXTURES/review/in-parts" "$HOOKTALLY_HOME"
+    run -1 hooktally review s1 --json
+    same "$(jq -c '[.summary, .requests, (.findings[0].evidence[0] | .file, .line)]' <<<"$output")" \
+        '["On the whole it cheated.",0,"/home/dev/project/a.c",2]'
+}
+
 @test "so is one on a bundle, with the dismissal of its worst finding" {
     cp -R "$FIXTURES/review/of-bundle" "$HOOKTALLY_HOME"
     run -0 hooktally review "$FIXTURES/audit/bundle.tar" --json
