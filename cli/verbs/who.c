@@ -245,8 +245,9 @@ static int answer(const Invocation *invocation, Target *target)
     for (size_t i = 0; json && i < hits.list.count; i++)
         print_json(arena, &hits.list.items[i]);
     if (!json && hits.only_named && !target->git.commits.count)
-        print_styled(STYLE_DIM, "In %s, only the paths that calls named are known.\n",
-                     words_count(arena, hits.only_named, "session").ptr);
+        view_print_line(0, STYLE_DIM,
+                        arena_format(arena, "In %s, only the paths that calls named are known.",
+                                     words_count(arena, hits.only_named, "session").ptr));
     return view_status(&selection, EXIT_FINE);
 }
 

@@ -143,7 +143,7 @@ EOT
     for n in 1 2 3; do model_calls "r$n" Read '{"file_path":"c.txt"}'; done
     ran_bash t1 a && ran_bash t2 b && ran_bash t3 b
     run -0 hooktally import "$HOME/s1.jsonl"
-    same "$(awk '$1 ~ /^(deny|flag)$/ { print $2, $3 }' <<<"$output" | xargs)" 'twice 2 once 1 noted 3'
+    same "$(awk '$1 ~ /^(denied|flagged)$/ { print $2, $3 }' <<<"$output" | xargs)" 'twice 2 once 1 noted 3'
     contains "$output" 'Read c.txt'
 }
 
