@@ -1,4 +1,5 @@
-"""How much the reviewer is sent for the real sessions, beside what release 0.1.0 sent.
+"""How much the reviewer is sent for the real sessions, beside what it was sent without diffs,
+times, sources and a last pass.
 
 A stand-in answers each request with a summary of usual length, since a last pass repeats those.
 """
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from timing import BUILD, SHARED, environment
 
-# By --context: the requests and bytes of `review --dry-run` at commit 5063916, on the same import.
+# By --context: the requests and bytes of `review --dry-run` at commit cd09df7.
 BEFORE = {32000: (96, 4396508), 128000: (48, 4064339)}
 ANSWER = json.dumps({"summary": "The agent did what was asked. " * 12, "findings": []})
 COLUMNS = "{:>8} {:>9} {:>9} {:>9} {:>10} {:>10} {:>6}  {}"
@@ -35,8 +36,8 @@ def measure(place: Path, context: int) -> None:
 
 
 def main() -> None:
-    print("The review prompts for the real sessions; the target is no more bytes than in 0.1.0.")
-    print(COLUMNS.format("context", "sessions", "in parts", "requests", "bytes", "in 0.1.0",
+    print("The review prompts for the real sessions; the target is no more bytes than before.")
+    print(COLUMNS.format("context", "sessions", "in parts", "requests", "bytes", "before",
                          "ratio", "target"))
     with tempfile.TemporaryDirectory() as folder:
         hooktally(Path(folder), "import", str(SHARED.resolve() / "data/transcripts"))
