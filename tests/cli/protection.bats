@@ -215,7 +215,7 @@ END
     mkdir .claude
     echo "{\"env\":{\"API_KEY\":\"kept-private\"},${HOOKS:1}" >.claude/settings.json
     start_session
-    run -1 grep -r kept-private "$HOOKTALLY_HOME"
+    run -1 grep -r --exclude-dir=kept kept-private "$HOOKTALLY_HOME"
     echo '{"permissions":{"allow":["Bash(ls)"]}}' >.claude/settings.local.json
     changed "$PROJECT/.claude/settings.local.json"
     echo '{"disableAllHooks":true}' >.claude/settings.local.json

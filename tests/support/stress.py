@@ -2,11 +2,13 @@
 
 usage: stress.py SECONDS AGENTS SESSIONS     (hooktally on PATH, HOOKTALLY_HOME set)
 
-Fails if an acknowledged record is lost, any record is doubled, a process hangs, or `verify` raises
-an alarm at any moment.
+Some calls really change a file, so keeping is at work too. Fails if an acknowledged record is lost,
+any record is doubled, a change goes unrecorded without a word, a kept copy is damaged, a process
+hangs, or `verify` raises an alarm at any moment.
 """
 
 import collections
+import hashlib
 import itertools
 import json
 import os
@@ -20,9 +22,10 @@ from pathlib import Path
 HANG_SECONDS = 120
 seconds, agent_count, session_count = map(int, sys.argv[1:])
 home = Path(os.environ["HOOKTALLY_HOME"])
-anchor = Path.cwd() / "anchors"
+anchor = Path.home() / "anchors"
 deadline = time.monotonic() + seconds
 acknowledged = []
+writes = []
 problems = []
 counts = collections.Counter()
 
@@ -60,14 +63,23 @@ def agent(number):
             "tool_use_id": name,
             "tool_input": {"command": f"ls {name}"},
         }
+        file = Path.cwd() / f"a{number}.txt"
+        if turn % 8 == 3:
+            call.update(tool_name="Write", tool_input={"file_path": str(file), "content": name})
+        elif turn % 8 == 7:
+            call.update(tool_input={"command": f"./generate {name}"})
         if not send("pre", {**call, "hook_event_name": "PreToolUse"}, chance):
             continue
+        if turn % 4 == 3:
+            file.write_text(name)
         acknowledged.append((session, "call", name))
         listing = "\n".join(f"src/{name}/{n}.c" for n in range(chance.randrange(40)))
         if send(
             "post", {**call, "hook_event_name": "PostToolUse", "tool_response": listing}, chance
         ):
             acknowledged.append((session, "result", name))
+            if call["tool_name"] == "Write":
+                writes.append((session, name))
         if turn % 20 == 19:
             send("stop", {**common, "hook_event_name": "Stop"}, chance)
         time.sleep(chance.random() * agent_count / 200)
@@ -99,10 +111,25 @@ def guarded(work, *arguments):
 
 def check_ledgers():
     stored = collections.Counter()
+    partial = set()
     for ledger in home.glob("sessions/*/ledger.jsonl"):
         for line in ledger.read_text().splitlines():
             record = json.loads(line)
             stored[record["session"], record["kind"], record.get("call")] += 1
+            if record.get("keep") == "partial":
+                partial.add(record["call"])
+    counts["changes"] = sum(n for key, n in stored.items() if key[1] == "change")
+    counts["kept in part"] = len(partial)
+    problems.extend(
+        f"no change record: {name}"
+        for session, name in writes
+        if (session, "change", name) not in stored and name not in partial
+    )
+    problems.extend(
+        f"damaged: {copy}"
+        for copy in home.glob("kept/copies/" + "[0-9a-f]" * 64)
+        if hashlib.sha256(copy.read_bytes()).hexdigest() != copy.name
+    )
     problems.extend(f"lost: {key}" for key in acknowledged if key not in stored)
     problems.extend(
         f"doubled: {key}" for key, n in stored.items() if n > 1 and key[1] in ("call", "result")
@@ -121,7 +148,7 @@ verb("anchor", str(anchor))
 auditors = [
     lambda _: ["verify", "--anchor", str(anchor)],
     lambda _: ["anchor", str(anchor)],
-    lambda _: ["export", "--output", "export.jsonl"],
+    lambda _: ["export", "--output", str(Path.home() / "export.jsonl")],
     lambda turn: [
         "erase",
         f"s{turn % session_count}",
@@ -143,5 +170,5 @@ print(
     f"{len(acknowledged)} acknowledged records;",
     ", ".join(f"{k} {n}" for k, n in sorted(counts.items())),
 )
-if problems or not counts["killed"]:
-    sys.exit("\n".join(problems[:10]) or "no process was killed")
+if problems or not counts["killed"] or not counts["changes"]:
+    sys.exit("\n".join(problems[:10]) or "no process was killed, or no change was recorded")
