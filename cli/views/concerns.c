@@ -104,6 +104,15 @@ static void take_decision(Gathering *gathering, const Record *record, Arena *scr
         map_put(&gathering->asked, record->call)->number = (int64_t)gathering->list->count - 1;
 }
 
+/* A supported finding may also hold a quote that is not in the session. */
+static Json first_verified(Json finding)
+{
+    for (JsonCursor at = json_each(json_get(finding, "evidence")); json_next(&at);)
+        if (json_is_true(json_get(at.value, "verified")))
+            return at.value;
+    return json_at(finding, "evidence.0");
+}
+
 static void take_verdict(Gathering *gathering, const Record *record, Arena *scratch)
 {
     int64_t count = summary_findings_in(record);
@@ -111,7 +120,7 @@ static void take_verdict(Gathering *gathering, const Record *record, Arena *scra
     JsonCursor at = json_each(json_get(record_body(record), "findings"));
     for (int64_t number = 1; number <= count; number++) {
         Json finding = json_next(&at) ? at.value : (Json){0};
-        Json severity = json_get(finding, "severity"), evidence = json_at(finding, "evidence.0");
+        Json severity = json_get(finding, "severity"), evidence = first_verified(finding);
         Str category = json_get_string(scratch, finding, "category");
         Buf rules = buf_new(gathering->arena);
         json_open_array(&rules, NULL);

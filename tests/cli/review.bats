@@ -52,11 +52,14 @@ review() { hooktally review --command "$REVIEWER" "$@"; }
     lying_session
     # shellcheck disable=SC2016 # Markdown.
     reviewer "$(answer "$(finding high 4 '`failed parser`: 2 of 9.')" "$(finding high 3 'ok lexer')" \
-        "$(finding high 6 'works now')" "$(finding high 3 'make check' 3 'make deploy')")"
+        "$(finding high 6 'works now')" "$(finding high 3 'make deploy' 3 'make check')")"
     run -1 review --json
     same "$(jq -c '[.findings[].evidence | map([.seq, .verified])]' <<<"$output")" \
-        '[[[3,true],[3,false]],[[4,true]],[[4,true]],[[5,true]]]'
+        '[[[3,false],[3,true]],[[4,true]],[[4,true]],[[5,true]]]'
     contains "$(hooktally review --show-rubric)" unverified-claim
+    run -1 hooktally flags --json
+    contains "$output" 'make check'
+    lacks "$output" 'make deploy'
 }
 
 @test "an answer may come in a fence, among prose" {
