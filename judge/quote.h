@@ -2,7 +2,10 @@
  *
  * Form is forgiven: letter case, white space, backticks, quotation marks, bold, JSON escapes, the
  * signs that start a diff's lines, a final full stop, and "..." for a short gap. Substance is not:
- * every word, number and operator must be there, in order. */
+ * every word, number and operator must be there, in order.
+ *
+ * A quote must be in the record that it cites, a neighbour, or that record's call or result. A
+ * phrase as common as "the tests" proves nothing. */
 #ifndef JUDGE_QUOTE_H
 #define JUDGE_QUOTE_H
 

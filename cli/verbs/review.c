@@ -138,7 +138,13 @@ const Verb verb_review = {
         "out is set apart as unsupported. The verdict joins the ledger, so only new records are "
         "sent the next time. With no SESSION or filter it takes this worktree's last.\n"
         "\n"
-        "Exits 1 on a supported finding at or above --fail-on, and 2 if anything is not reviewed.",
+        "Exits 1 on a supported finding at or above --fail-on, and 2 if anything is not "
+        "reviewed.\n\n"
+        "With --json, a session has session, machine, status (reviewed, empty, skipped or not "
+        "reviewed), the ranges covered and omitted, flags, rubric, requests and usage. If "
+        "anything is covered, it also has summary, severity, findings, unsupported, models, "
+        "trimmed and erased. A finding adds verdict, number and dismissed to what the model "
+        "wrote, and a quote adds verified, problem, file and line.",
     .options =
         (const Option[]){
             {"backend", "anthropic|openai|claude|codex|command",
