@@ -210,6 +210,18 @@ static void add_matches(Keeping *keeping, const PathEffect *effect, Str folder, 
     }
 }
 
+/* What `find` will reach is not known, so each large file that it may delete is held. */
+static void hold_large_matches(Keeping *keeping, const PathEffect *effect)
+{
+    Str root = keeping_root_around(keeping, effect->path);
+    const Site *site = root.len ? keeping_site(keeping, STR(""), root) : NULL;
+    IndexItems all = site && site->tree ? index_list(&site->tree->index, STR("")) : (IndexItems){0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].entry->version.custody == UNKEPT_LARGE &&
+            effect_reaches(effect, tree_absolute(site->tree, all.items[i].path)))
+            tree_hold_large(site->tree, all.items[i].path);
+}
+
 static void find_targets(Keeping *keeping)
 {
     const Effects *effects = &keeping->subject->effects;
@@ -222,6 +234,8 @@ static void find_targets(Keeping *keeping)
                            !file_exists(arena_cstr(keeping->arena, effect->path));
         if (!is_local_change(effect) || is_checkout)
             continue;
+        if (effect->access & ACCESS_DELETE && str_contains(effect->path, STR("/**")))
+            hold_large_matches(keeping, effect);
         if (effect->glob)
             add_matches(keeping, effect, STR("/"), str_skip(effect->path, 1));
         else

@@ -51,9 +51,11 @@ static void note_entry(Keeping *keeping, const Target *target, Str path, const I
     }
     world_affirm(&keeping->run->world, FACT_UNSAVED, target->effect->path);
     /* A hard link saves a file from being deleted, but not from being written. */
-    bool is_kept =
-        entry->version.custody <= CUSTODY_GIT ||
-        (entry->version.custody == CUSTODY_LINK && target->effect->access & ACCESS_DELETE);
+    const Command *command = command_of(keeping, target->effect);
+    bool only_unlinks = target->effect->access & ACCESS_DELETE &&
+                        !(command && str_in(command->program, "shred gshred srm wipe"));
+    bool is_kept = entry->version.custody <= CUSTODY_GIT ||
+                   (entry->version.custody == CUSTODY_LINK && only_unlinks);
     if (!is_kept && entry->owner != owner_of_session(keeping->moment.name.session) &&
         destroys(keeping, target->effect, str_eq(path, target->path)))
         note_unkept(keeping, target, path,

@@ -72,9 +72,10 @@ static bool needs_content(const UndoStep *step)
              digest_eq(step->found.digest, step->target.digest));
 }
 
-static void weigh(Undo *undo, UndoStep *step)
+/* `displaced` holds the digests of what other steps replace, and so will have kept by then. */
+static void weigh(Undo *undo, UndoStep *step, const Map *displaced)
 {
-    look_at_step(undo, step);
+    set(step, STEP_READY, "");
     const FileVersion *last = &step->made.items[step->made.count - 1];
     bool is_special = step->stamp && !step->found.mode;
     bool is_changed = step->is_interrupted || is_special || !is_own_version(step, &step->found);
@@ -84,7 +85,8 @@ static void weigh(Undo *undo, UndoStep *step)
     else if (step->target.custody == UNKEPT_REFILLED || last->custody == UNKEPT_REFILLED)
         set(step, is_of_folder ? STEP_NOTED : STEP_FAILED,
             version_excuse(&(FileVersion){.custody = UNKEPT_REFILLED}));
-    else if (needs_content(step) && !kept_holds(undo->kept, step->repository, &step->target))
+    else if (needs_content(step) && !kept_holds(undo->kept, step->repository, &step->target) &&
+             !map_find(displaced, digest_bytes(&step->target.digest)))
         set(step, STEP_FAILED, version_excuse(&step->target));
     else if (version_is_folder(&step->target) && !step->found.mode &&
              !version_was_kept(&step->target))
@@ -106,6 +108,16 @@ void undo_weigh(Undo *undo)
 {
     if (undo->steps.count)
         qsort(undo->steps.items, undo->steps.count, sizeof(UndoStep), by_path);
+    Map displaced = map_new(undo->kept->arena);
+    for (size_t i = 0; i < undo->steps.count; i++) {
+        UndoStep *step = &undo->steps.items[i];
+        look_at_step(undo, step);
+        weigh(undo, step, &displaced);
+        if (step->state == STEP_READY && version_has_content(&step->found))
+            map_put(&displaced, digest_bytes(&step->found.digest));
+    }
+    /* A file that was moved, and of which there is no copy, is moved back. */
     for (size_t i = 0; i < undo->steps.count; i++)
-        weigh(undo, &undo->steps.items[i]);
+        if (undo->steps.items[i].state == STEP_FAILED)
+            weigh(undo, &undo->steps.items[i], &displaced);
 }

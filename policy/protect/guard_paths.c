@@ -285,6 +285,7 @@ static bool reads_kept(const Matcher *matcher, const PathEffect *effect)
         return mentions(effect,
                         "HOOKTALLY_HOME/kept HOOKTALLY_HOME}/kept hooktally/kept hooktally}/kept");
     return is_within(effect, path_join(matcher->arena, state, STR("kept"))) ||
+           (str_is(matcher->subject->call->tool, "Grep") && path_eq(effect->path, state)) ||
            effect_reaches(effect, path_join(matcher->arena, state, STR("kept/copies/0")));
 }
 

@@ -61,3 +61,32 @@ load ../support/keep
     post mcp__charts__get_report '{"output_path":"data/rows.csv"}' '{}' two
     same "$(changed)" 'modified data/rows.csv!, modified notes.txt!'
 }
+
+@test "a large file that a script moved is moved back" {
+    repository 'max_file: 1KB'
+    text large 500 >film.bin
+    before=$(snapshot)
+    start_session
+    script 'mkdir old; mv film.bin old/'
+    run -0 hooktally undo --yes
+    same "$(snapshot)" "$before"
+}
+
+@test "a large file is held when find may delete it, and shredding it is held for review" {
+    repository 'max_file: 1KB'
+    text large 500 >data/film.bin
+    before=$(snapshot)
+    start_session
+    run -2 pre_bash 'shred -u data/film.bin'
+    contains "$output" work.unkept
+    does 'find . -name "*.bin" -delete'
+    run -0 hooktally undo --yes
+    same "$(snapshot)" "$before"
+}
+
+@test "Grep may not search the folder that holds the copies" {
+    repository
+    start_session
+    run pre Grep "{\"pattern\":\"a\",\"path\":\"$HOOKTALLY_HOME\",\"output_mode\":\"content\"}"
+    contains "$output" self-protection
+}
