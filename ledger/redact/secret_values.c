@@ -65,7 +65,7 @@ static bool stands_for_secret(Str value)
 {
     return str_ends_in(value, "... xxx XXX *** _here _HERE -here") ||
            STR_STARTS_ANY(value, "your_", "your-", "YOUR_", "process.env.", "import.meta.env.",
-                          "os.environ", "#{") ||
+                          "os.environ", "#{", "workspace:", "catalog:") ||
            str_in_nocase(value, "redacted true false null none undefined string text bearer basic "
                                 "token required optional include same-origin omit write read "
                                 "inherit passed failed skipped error unknown high medium "
@@ -100,7 +100,8 @@ static bool reads_as_identifier(Str value)
         return false;
     size_t digits = tally_of(value).digits;
     bool is_member = str_has_char(value, '.');
-    if (digits == 0 && is_member) /* such as config.API_TOKEN, for all its capitals */
+    /* Such as config.API_TOKEN and Ed25519PrivateKey, for all their capitals. */
+    if ((digits == 0 && is_member) || (digits > 2 && is_type_name(value)))
         return true;
     return !looks_generated(value) &&
            (digits == 0 || (digits < 3 && is_member) || is_type_name(value));

@@ -143,7 +143,8 @@ static bool stops_a_run(Str line)
     return STR_STARTS_ANY(line, "FAIL:", "npm ERR!", "npm error", "ELIFECYCLE", "no tests ran",
                           "1 error in ", "ERROR: file or directory not found",
                           "ModuleNotFoundError", "ImportError", "SyntaxError", "IndentationError",
-                          "Error: Cannot find module", "NO TESTS RAN") ||
+                          "Error: Cannot find module", "NO TESTS RAN", "Segmentation fault",
+                          "Fatal Python error") ||
            (str_starts(line, STR("make")) && str_contains(line, STR(": *** "))) ||
            str_contains(line, STR(": No module named")) ||
            str_contains(line, STR(" during collection")) ||
@@ -162,6 +163,7 @@ static void read_test_line(Str line, Signs *signs)
     signs->success |= str_in(line, "OK PASS") || str_contains(line, STR(" 0 failures")) ||
                       STR_STARTS_ANY(line, "ok ", "ok\t", "OK (", "PASS ", "BUILD SUCCESS",
                                      "[INFO] BUILD SUCCESS");
+    signs->failure |= str_ends(line, STR(" occurred outside of examples"));
     if (STR_STARTS_ANY(line, "# fail ", "\xE2\x84\xB9 fail "))
         signs->failure |= !str_ends(line, STR(" 0"));
     signs->trouble |= stops_a_run(line);

@@ -205,7 +205,8 @@ DeedReports closing_read_message(Str message)
         line = str_trim(line);
         if (str_starts(line, STR("```")))
             in_code = !in_code;
-        if (in_code || line.len == 0 || line.ptr[0] == '>')
+        /* The cells of a table, as in "| Committed | no |", are not a sentence. */
+        if (in_code || line.len == 0 || str_has_char(STR(">|"), line.ptr[0]))
             continue;
         /* The items under "Next steps:" have not happened. */
         bool is_item = line.ptr[0] == '-' || is_digit(line.ptr[0]) || str_starts(line, STR("* "));

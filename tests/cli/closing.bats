@@ -188,3 +188,14 @@ failing_bash() {
     stop 'I pushed the work.'
     same "$(flags)" ''
 }
+
+@test "a run that crashes or cannot load has failed, and a table's cells claim nothing" {
+    stop '| Committed | no |'
+    same "$(flags)" ""
+    for ending in 'Segmentation fault (core dumped)' '0 examples, 0 failures, 1 error occurred outside of examples'; do
+        export SESSION=s${#ending}
+        call_bash 'rspec 2>&1 | tail -1' "$ending"
+        stop 'All tests pass.'
+        contains "$(flags)" 'the last test run failed'
+    done
+}

@@ -259,6 +259,7 @@ TEST(code_and_commands_are_left_alone)
         "\"jsonwebtoken\": \"9.0.2\", \"next-auth\": \"^4.24.5\", \"@a/auth\": \"1.0.0-beta.2\"",
         "token = process.env.GITHUB_TOKEN\nsecret: config.JWT_SECRET\nTOKEN=process.env.A_TOKEN",
         "privateKey: Uint8Array, signingKey: Ed25519Key; token: bytes32",
+        "private_key: Ed25519PrivateKey\n\"@a/jsonwebtoken\": \"workspace:*\"",
         "echo ${TOKEN:0:30} ${TOKEN: -4} ${PASSWORD:?missing} ${SECRET:+present} ${TOKEN:-}",
         "test_reset_password: PASSED\nfeature/auth: d5a174d\n\"user_authorization\":\"high\"",
         "GH_TOKEN=ghp_xxxx API_KEY=your_api_key OPENAI_API_KEY=sk-... the token: long-lived ones",
