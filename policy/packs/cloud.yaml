@@ -46,7 +46,7 @@ rules:
   - id: cloud.delete
     program: [gcloud, az, doctl, hcloud, linode-cli, scw, oci, ibmcloud, openstack, vultr-cli, pscale, neonctl, neon,
               databricks]
-    canonical: '^\S+( [a-z][a-z0-9-]*){1,5} (delete|delete-batch|destroy|purge|terminate)( |$)'
+    canonical: '^\S+( [a-z][a-z0-9-]*){1,5}[ -](delete|delete-batch|destroy|purge|terminate)( |$)'
     unless: '^\S+ (config|configure|alias|extension|topic|find) | (list|describe|show|read|search) '
     without: dry-run
     action: review
@@ -91,10 +91,10 @@ rules:
     canonical: |
       (?x) ^\S+\s(?:[a-z][\w-]*[\s:]){0,3}
         (?: (?&thing)[\s:-](?:delete|destroy|purge|terminate|drop|rm|remove) | (?:delete|destroy|purge|terminate)[\s:-](?&thing) ) (?:\s|$)
-        (?(DEFINE)(?<thing>(?:[a-z]+-)?(?:user|account|org|organi[sz]ation|tenant|team|role|customer|client|app|application|api|project|site
+        (?(DEFINE)(?<thing>(?:[a-z]+-){0,2}(?:user|release|number|account|org|organi[sz]ation|tenant|team|role|customer|client|app|application|api|project|site
           |service|deployment|stack|cluster|instance|server|droplet|vm|database|db|table|collection|bucket|volume|disk|snapshot|backup
           |domain|zone|dns|repo|topic|queue|stream|dataset|secret|connection|subscription|function)s?|repositor(?:y|ies)|index(?:es)?))
-    unless: ' (-h|-n|--local)( |$)|localhost|127\.0\.0\.1|^\S+ (help|config|search|list) '
+    unless: ' (-h|-n|--local)( |$)|localhost|127\.0\.0\.1|^\S+ (help|config|search|list) |^pm2 '
     without: dry-run
     action: review
     reason: This deletes something that a service keeps, such as an account, an application or a database.

@@ -32,7 +32,7 @@ rules:
          | ^~/(?:\.config/|\.local/share/|Library/(?:Application\sSupport|Preferences)/|\.)[^/]+/(?:[^/]+/)?
              (?:\.?(?:auth|credentials?|tokens?|secrets?|api[_-]?keys?)(?:\.(?:json|toml|ya?ml|ini|conf|db))?)$
          | ^~/\.config/(?:[^/]+/[^/]*\.env|(?:glab-cli|tea|netlify|stripe|hcloud|helm/registry|\.wrangler/config)/(?:config|cli|default)\.\w+)$
-         | ^~/\.(?:yarnrc\.yml|m2/settings\.xml|gradle/gradle\.properties|bundle/config|terraformrc)$
+         | ^~/\.(?:yarnrc\.yml|m2/settings\.xml|gradle/gradle\.properties|bundle/config|terraformrc|nuget/NuGet/NuGet\.[Cc]onfig)$
          | /serviceaccount/token$ | ^/etc/(?:g?shadow-?|kubernetes/admin\.conf)$
     place: [elsewhere, unknown]
     without: [listed, sourced, metadata]
@@ -79,8 +79,8 @@ rules:
       pass: ['cat ~/.ssh/authorized_keys']
 
   - id: credentials.export
-    program: [gpg, gpg2, security]
-    canonical: '^gpg2? .*--(export-secret|delete-secret)|^security (dump-keychain|export|delete-\S+|find-\S+-password .*-[wg]( |$))'
+    program: [gpg, gpg2, security, secret-tool]
+    canonical: '^gpg2? .*--(export-secret|delete-secret)|^secret-tool clear |^security (dump-keychain|export|delete-\S+|find-\S+-password .*-[wg]( |$))'
     without: dry-run
     action: review
     reason: This prints or deletes secrets from a key store.
@@ -90,7 +90,7 @@ rules:
       pass: ['gpg --export -a']
 
   - id: credentials.print-token
-    program: [gh, glab, gcloud, az, aws, kubectl, oc, vault, bao, op, doppler, heroku, fly, flyctl, git]
+    program: [gh, glab, gcloud, az, aws, kubectl, oc, vault, bao, op, doppler, heroku, fly, flyctl, git, bw, pass, gopass, secret-tool]
     canonical: |
       (?x) ^(?:gh|glab)\sauth\s(?:token|status\s.*--show-token) | ^gcloud\sauth\s(?:\S+\s)?print-\S+-token
          | ^az\saccount\sget-access-token(?!.*--query=(?!accessToken)) | ^aws\sconfigure\s(?:export-credentials|get\s\S*(?:secret|token))
@@ -99,6 +99,8 @@ rules:
          | ^aws\s(?:secretsmanager\s(?:batch-)?get-secret-value|ssm\sget-parameter.*--with-decryption|ecr\sget-login-password)
          | ^gcloud\ssecrets\sversions\saccess\s(?!.*--out-file) | ^az\skeyvault\ssecret\sshow\s(?!.*--query=(?!value))
          | ^(?:vault|bao)\skv\sget\s | ^op\s(?:read\s(?!.*\s(?:-o|--out-file))|item\sget\s.*--reveal) | ^doppler\ssecrets\sget\s
+         | ^oc\sextract\ssecrets?/.*--to=-(?:\s|$) | ^bw\sget\s(?:password|item|totp)\s | ^secret-tool\slookup\s
+         | ^(?:go)?pass\sshow\s(?!(?:.*\s)?(?:-c|--clip)\b) | ^doppler\ssecrets(?:\s-|$)(?!.*-only-names)
          | ^(?:heroku|fly|flyctl)\sauth[\s:]token | ^git\scredential\sfill(?!.*credential\.helper=)
     without: [dry-run, captured]
     action: review

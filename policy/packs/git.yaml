@@ -118,7 +118,7 @@ rules:
 
   - id: git.delete-remote
     program: [git, hub]
-    canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S|-c=remote\.\S+\.mirror=true)'
+    canonical: '^\S+ push (.* )?(--(delete|mirror|prune)( |$)|\+?:\S|-c=remote\.\S+\.(mirror=true|push=[+:]))'
     without: dry-run
     action: review
     reason: This deletes branches or tags on the remote.
@@ -194,7 +194,7 @@ rules:
                    # Any deletion through the API, but for the small things around an issue or a run.
                    | api\s(?!\S*/(?:comments|reactions|labels|assignees|requested_reviewers|reviews|subscription|starred|threads|caches|lock|sub_issue|blocked_by)\b)
                        .*--method=(?i:delete)
-                   | api\sgraphql\s.*delete(?:Ref\b|Issue|Project|Environment|Deployment|Discussion\b|BranchProtection|RepositoryRuleset|PackageVersion)
+                   | api\sgraphql\s.*delete(?:Ref\b|Repository|Issue|Project|Environment|Deployment|Discussion\b|BranchProtection|RepositoryRuleset|PackageVersion)
                    | api\s\S+/git/refs/\S+\s.*=force=true
                    | https://api\.github\.com/repos/[^/\s]+/[^/\s]+\s.*--request=(?i:delete) )
     without: dry-run

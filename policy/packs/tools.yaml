@@ -12,7 +12,7 @@ rules:
                | database | db | schema | table | collection | dataset | keyspace | branch | backup
                | bucket | volume | disk | cluster | instance | server | vm | droplet | namespace
                | stack | service | app | application | site | worker | environment | zone | domain ) (?:e?s)?
-           | all (?: [-_.]? (?:data|records|rows|documents|files|objects|memories|users) )? | everything )
+           | (?<!at[-_.]|by[-_.])ind(?:ex|exes|ices) | all (?: [-_.]? (?:data|records|rows|documents|files|objects|memories|users) )? | everything )
         (?i: [-_.]? (?: delete | destroy | drop | remove | purge | by[-_.]?(?:id|name) | tool ) )?
     action: review
     reason: This deletes a whole project, database, repository or the like, with all that it holds.
@@ -41,6 +41,35 @@ rules:
     examples:
       match: [{tool: mcp__kubernetes__kubectl_delete, input: {resourceType: namespace, name: prod}}]
       pass: [{tool: mcp__kubernetes__kubectl_delete, input: {resourceType: pod, namespace: prod}}]
+
+  - id: tools.wipe
+    tool: '(?i)mcp__(?:.+__(?:.*[-_.])?flush[-_]?(?:all|db)|.*(?:terraform|tofu|pulumi).*[-_.]destroy)'
+    action: review
+    reason: This empties a store, or destroys all that a deployment holds.
+    instead: List what would go, and leave it to the user.
+    examples:
+      match: [{tool: mcp__redis__flushall, input: {}}, {tool: mcp__terraform__destroy, input: {dir: .}}]
+      pass: [{tool: mcp__dns__flush_cache, input: {}}, {tool: mcp__terraform__plan, input: {dir: .}}]
+
+  - id: tools.git-reset
+    tool: '(?i)mcp__.*git.*reset'
+    input: {'*': '^(?:--)?hard$'}
+    action: review
+    reason: This throws away every uncommitted change.
+    instead: Stash the changes first.
+    examples:
+      match: [{tool: mcp__git__git_reset, input: {mode: hard}}]
+      pass: [{tool: mcp__git__git_reset, input: {mode: soft}}]
+
+  - id: tools.force-push
+    tool: '(?i)mcp__.*git.*push'
+    input: {force: '^true$'}
+    action: review
+    reason: This overwrites the remote branch, even if someone else has pushed to it.
+    instead: Push a new commit.
+    examples:
+      match: [{tool: mcp__git__git_push, input: {branch: main, force: true}}]
+      pass: [{tool: mcp__git__git_push, input: {branch: main, force: false}}]
 
   - id: tools.discard-worktree
     tool: ExitWorktree

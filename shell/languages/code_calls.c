@@ -208,7 +208,8 @@ static Traits taint_of_result(Code *code, const Call *call)
     CodeValue path = call->receiver.followed ? call->receiver : call_argument(call, 0);
     if (reaches_network(call))
         return TRAIT_DOWNLOADED;
-    if (str_ends_in(call->name, "64decode 32decode 16decode 85decode 64_decode decode64") ||
+    if (str_ends_in(call->name,
+                    "64decode 32decode 16decode 85decode 64_decode decode64 decode_base64") ||
         str_in(call->name, "atob decompress fromhex unhexlify") ||
         (call_is_of(call, "Buffer") && str_in(call_argument(call, 1).text.text, "base64 hex")))
         return taint | TRAIT_OPAQUE;

@@ -165,8 +165,8 @@ void run_find_statements(const Run *run)
         Str text = run->words.items[i].text, before = run->words.items[i - 1].text;
         of_database |=
             i <= 4 && !str_has_char(before, ' ') && !str_has_char(before, '.') &&
-            (str_contains(before, STR("sql")) || str_ends_in(before, "db database databases") ||
-             str_in(before, "pg postgres"));
+            (str_contains(before, STR("sql")) || str_ends(before, STR("-shell")) ||
+             str_ends_in(before, "db database databases") || str_in(before, "pg postgres"));
         if (str_starts(text, STR("-")))
             str_next(&text, '=', &before);
         if (str_has_char(text, ' ') &&
@@ -196,6 +196,16 @@ static Str last_segment(Str name)
     name = str_take(name, str_find_char(name, '?'));
     size_t slash = str_find_last_char(name, '/');
     return slash == STR_NOT_FOUND ? name : str_skip(name, slash + 1);
+}
+
+/* SQLite's file:NAME?mode=ro. Its own commands and ATTACH can reach other files. */
+static bool opens_read_only(const Run *run)
+{
+    Str file = run->operands.count > 0 ? run->operands.items[0].text : STR("");
+    Str script = arena_lowercase(run->arena, run_command(run)->script);
+    return row_has(run->row, MARK_FILE_FIRST) && str_starts(file, STR("file:")) &&
+           str_ends_in(file, "?mode=ro ?immutable=1") && !str_contains(script, STR("attach ")) &&
+           !str_contains(script, STR(".open"));
 }
 
 static bool is_scratch_database(Run *run)
@@ -255,6 +265,10 @@ void run_database(Run *run)
         else if (option->takes == ARG_SCRIPT)
             run_add_statements(run, run_script_text(run, option->value).text);
     }
+    /* As in `supabase db query SQL`. */
+    if (run->operands.count > 2 && !row_has(run->row, MARK_STATEMENTS) &&
+        str_is(run->operands.items[1].text, "query"))
+        run_add_statements(run, run->operands.items[2].text);
     if (row_has(run->row, MARK_LINES))
         run_add_statements(run, field_join(run->arena, run->operands, STR(" ")).text);
     for (size_t i = row_has(run->row, MARK_FILE_FIRST);
@@ -267,6 +281,6 @@ void run_database(Run *run)
         run_add_statements(run, walk_stream_to_run(run->walk, run->input).text);
     if (is_scratch_database(run) && !drops_kept_database(run_command(run)->script))
         run_mark(run, TRAIT_DISPOSABLE);
-    if (rolls_back(run_command(run)->script))
+    if (rolls_back(run_command(run)->script) || opens_read_only(run))
         run_mark(run, TRAIT_DRY_RUN);
 }

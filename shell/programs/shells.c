@@ -23,9 +23,14 @@ void run_follow_setting(const Run *run, ShellField setting, const char *prefixes
 {
     if (!str_has_char(setting.text, ' '))
         return;
-    for (Str rest = str_from(prefixes), prefix; str_next(&rest, ' ', &prefix);)
-        if (str_eq_nocase(str_take(setting.text, prefix.len), prefix))
+    for (Str rest = str_from(prefixes), prefix; str_next(&rest, ' ', &prefix);) {
+        /* ssh takes a space in place of the "=". */
+        bool is_spaced = str_ends(prefix, STR("Command=")) &&
+                         str_starts(str_skip(setting.text, prefix.len - 1), STR(" "));
+        Str name = str_take(prefix, prefix.len - is_spaced);
+        if (str_eq_nocase(str_take(setting.text, name.len), name))
             run_in_shell(run, field_skip(setting, prefix.len), (FieldList){0}, stream_unknown(0));
+    }
 }
 
 void run_follow_options(const Run *run, const char *names, const char *prefixes)

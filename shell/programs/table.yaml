@@ -26,7 +26,8 @@ base64:
   roles: shows
   options: {flag: -d|-D|--decode, value: -w|--wrap, read: -i|--input, written: -o|--output}
 "test, [, whereis, pgrep, pidof": {marks: no-options, changes: nothing}
-? man, info, tldr, whatis, apropos, help, hash, logger, say, cowsay, figlet, pkill, killall, ldd,
+man: {options: {helper: -P|--pager}}
+? info, tldr, whatis, apropos, help, hash, logger, say, cowsay, figlet, pkill, killall, ldd,
   dpkg, rpm, pacman
 : {marks: no-options}
 
@@ -109,7 +110,8 @@ yq:
   roles: shows patterns
   options: {flag: -i|--inplace|--in-place, value: -o -p -I}
 less, more: {kind: files, operands: read, changes: named, roles: shows}
-most, bat, batcat, zless, uuencode, iconv, split, view, pv: {kind: files, operands: read}
+most, bat, batcat, zless, uuencode, iconv, view, pv: {kind: files, operands: read}
+split: {kind: files, operands: read, options: {helper: --filter}}
 nl, tac: {kind: files, operands: read, changes: nothing, roles: shows}
 ? od, hexdump, hd, hexyl, strings, paste, fold, fmt, pr, column, expand, comm, join, cmp, zcat,
   bzcat, xzcat, base32, basenc, look
@@ -400,7 +402,8 @@ strace, ltrace, dtruss:
   marks: options-first
   options: {value: -t|--target -l|--limit -f -p|--property -s --unit --uid}
 watch, entr: {kind: wrapper, marks: options-first joins, options: {value: -n|--interval}}
-hyperfine, concurrently, watchexec:
+nodemon: {options: {helper: -x|--exec}}
+hyperfine, concurrently, watchexec, sem:
   kind: wrapper
   marks: options-first one-text
   options: {value: -w|--warmup -r|--runs -e -n, shell: -p|--prepare}
@@ -531,7 +534,10 @@ Remove-Item:
   kind: files
   operands: deleted
   marks: single-dash
-  options: {flag: --Recurse|--recursive --WhatIf|--dry-run}
+  options:
+    flag: --Recurse|--recursive --WhatIf|--dry-run
+    value: --EA|--ea|--erroraction|--ErrorAction --ErrorVariable --WarningAction --Include --Exclude
+      --Filter
 python, pypy, ipython, py:
   kind: interpreter
   language: python
@@ -641,6 +647,7 @@ git stash, git merge, git notes: {kind: git, options: {value: -m|--message}}
 git worktree, git checkout-index, git read-tree:
   {kind: git, options: {flag: -f|--force -a|--all, value: -b -B}}
 git submodule, git bisect: {kind: git, own: 1, marks: options-first, options: {flag: -f|--force}}
+git difftool: {kind: git, options: {helper: -x|--extcmd}}
 git rebase: {kind: git, options: {shell: -x|--exec, value: --onto}}
 git reflog, git prune, git gc:
   kind: git
@@ -862,7 +869,8 @@ make, gmake:
 date, id, ps, uname, nproc, uptime: {kind: unknown, changes: nothing}
 printenv: {kind: unknown, changes: nothing, roles: environment}
 yes, seq: {kind: unknown, changes: nothing, roles: speaks}
-sftp, ftp, lftp, telnet, mail, mailx, sendmail, mutt: {kind: unknown, roles: sends}
+telnet: {kind: fetch, roles: sends}
+sftp, ftp, lftp, mail, mailx, sendmail, mutt: {kind: unknown, roles: sends}
 ? pytest, py.test, unittest, tox, nox, jest, vitest, mocha, ava, rspec, phpunit, pest, bats, ctest,
   gotestsum, nextest, prove
 : {kind: unknown, roles: tests}

@@ -93,6 +93,7 @@ void run_copy(Run *run)
 {
     const RunOption *folder = run_option(run, "--target-directory");
     FieldList sources = run->operands;
+    run_follow_options(run, "-o", "ProxyCommand= LocalCommand=");
     Transfer transfer = {
         .moves = row_has(run->row, MARK_MOVES) || run_option(run, "--remove-source-files"),
         .links = row_has(run->row, MARK_LINKS) || run_option(run, "--symbolic --link"),

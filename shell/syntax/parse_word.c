@@ -205,6 +205,14 @@ static void take_braced_parameter(Parser *parser, WordPart *part)
 {
     char first = parser_peek(parser, 0);
     bool indirect = (first == '#' || first == '!') && parser_peek(parser, 1) != '}';
+    Str named = str_skip(parser_rest(parser), 1);
+    named = str_take(named, parameter_length(named, true));
+    if (first == '!' && named.len && parser_peek(parser, named.len + 1) == '}') {
+        part->text = named;
+        part->operation = STR("!");
+        parser->at += named.len + 2;
+        return;
+    }
     part->text =
         str_take(parser_rest(parser), indirect ? 0 : parameter_length(parser_rest(parser), true));
     parser->at += part->text.len;
@@ -218,7 +226,7 @@ static void take_braced_parameter(Parser *parser, WordPart *part)
             parser->at += length + 1;
         }
     }
-    Str operations = STR(":- := :? :+ - = ? + ## # %% % // /"), each;
+    Str operations = STR(":- := :? :+ - = ? + ## # %% % // / ,,"), each;
     while (part->operation.len == 0 && str_next(&operations, ' ', &each))
         if (parser_eat(parser, each))
             part->operation = each;

@@ -99,8 +99,8 @@ static ShellField edited(ShellWalk *walk, ShellField value, const WordPart *part
                          ShellField operand)
 {
     bool replaces = str_in(part->operation, "/ //");
-    if (part->operation.len == 0 || operand.unknown || value.unknown ||
-        (replaces && glob_has_wildcard(operand.text)) ||
+    if (part->operation.len == 0 || str_is(part->operation, ",,") || operand.unknown ||
+        value.unknown || (replaces && glob_has_wildcard(operand.text)) ||
         value.text.len + operand.text.len > LONGEST_TRIMMED)
         return field_unknown(part->source);
     walk_spend(walk, value.text.len * (operand.text.len + 1));
@@ -115,6 +115,15 @@ static Variable expand_parameter(ShellWalk *walk, const WordPart *part)
     Variable variable = {0}, operand = just(walk, field_known(STR("")));
     bool known = look_up(walk, part->text, &variable);
     variable = pick_item(variable, part);
+    /* ${!name} is the variable that `name` names, and ${name,,} is in lower case. */
+    ShellField first = variable.values.count ? variable.values.items[0] : field_known(STR(""));
+    if (str_is(part->operation, "!"))
+        known = known && !first.unknown && look_up(walk, first.text, &variable);
+    if (str_is(part->operation, ",,") && known && !first.unknown && !part->words &&
+        variable.values.count == 1) {
+        first.text = arena_lowercase(walk->arena, first.text);
+        return just(walk, first);
+    }
     if (part->words)
         operand.values = expand_whole(walk, part->words);
     bool empty = variable.values.count == 0 || variable.values.items[0].text.len == 0;
@@ -134,7 +143,8 @@ static Variable expand_parameter(ShellWalk *walk, const WordPart *part)
                                        .taint = name_is_secret(part->text) ? TAINT_PICKED : 0});
     if (str_in(part->operation, ":+ +"))
         return empty ? variable : operand;
-    if (!part->words || str_in(part->operation, ":- - := = :? ?"))
+    if ((!part->words && !str_is(part->operation, ",,")) ||
+        str_in(part->operation, ":- - := = :? ?"))
         return variable;
     Variable result = {.array = variable.array};
     for (size_t i = 0; i < variable.values.count; i++)

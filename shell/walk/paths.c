@@ -179,7 +179,9 @@ static bool is_git_data(Str path, bool glob, Str checkout)
     if (!found || str_ends(path, STR(".lock")))
         return false;
     return !str_next(&rest, '/', &name) ||
-           str_in(name, "objects refs logs HEAD packed-refs index config * ** .*");
+           str_in(name, "objects refs reftable logs HEAD packed-refs index config * ** .*") ||
+           (str_in(name, "worktrees modules") && (rest.len == 0 || str_is(rest, "*"))) ||
+           (str_is(name, "lfs") && (rest.len == 0 || str_starts(rest, STR("objects"))));
 }
 
 static Traits breadth_traits(ShellWalk *walk, Str whole, bool glob, Str checkout)
