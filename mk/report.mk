@@ -1,7 +1,7 @@
 # The report's page, style and script, as arrays of bytes in the executable.
 
-REPORT_SCRIPTS := $(addprefix cli/report/,dom.js model.js diff.js record.js list.js timeline.js \
-	session.js overview.js main.js)
+REPORT_SCRIPTS := $(addprefix cli/report/,dom.js address.js model.js diff.js quotes.js record.js \
+	list.js timeline.js looks.js changes.js session.js activity.js overview.js main.js)
 GENERATED += $(BUILD)/generated/report_assets.c
 
 # embed NAME,FILES: prints a Str called NAME that holds the files, one after another.

@@ -1,6 +1,7 @@
 /* A session's items, with search and filters. Rows are made a chunk at a time as they come into
  * view, so a long session opens as fast as a short one. */
-/* global el, plural, matches, agentName, itemRow, openRow, asText */
+/* global el, menu, plural, matches, agentName, itemRow, openRow, asText, Filters, noteAddress,
+   showQuote */
 /* exported RecordList */
 
 const CHUNK = 100;
@@ -8,44 +9,41 @@ const ROW_HEIGHT = 31;
 
 const DECISION_CHOICES = [['concern', 'Any flag or stop'], ['deny', 'Denied'], ['review', 'Held'],
   ['flag', 'Flagged'], ['pass', 'Passed'], ['error', 'Failed'], ['assumed', 'Assumed argument']];
-const KIND_CHOICES = [['call', 'Calls'], ['prompt', 'Prompts'], ['message', 'Messages'],
-  ['all', 'With bookkeeping']];
+const KIND_CHOICES = [['call', 'Calls'], ['change', 'Changes to files'], ['prompt', 'Prompts'],
+  ['message', 'Messages'], ['all', 'With bookkeeping']];
 
 class RecordList {
   constructor(session) {
     this.session = session;
-    this.rows = el('div.rows', {focusin: (event) => this.noteFocus(event.target)});
+    this.rows = el('div.rows', {focusin: (event) => this.noteFocus(event.target),
+      click: (event) => this.noteClick(event.target)});
     this.count = el('span.dim', {id: 'count', role: 'status'});
-    this.controls = this.makeControls();
+    this.filters = new Filters(session, this.makeControls(), () => this.refresh());
     this.watcher = new IntersectionObserver((entries) => entries.forEach((entry) => {
       if (entry.isIntersecting) this.fill(this.chunks.indexOf(entry.target));
     }), {rootMargin: '1500px'});
     this.element = el('section', {id: 'records'},
-      el('div.toolbar', Object.values(this.controls), this.count), this.rows);
+      el('div.toolbar', Object.values(this.filters.controls), this.count), this.rows);
     this.refresh();
   }
 
   makeControls() {
     const {items, tree} = this.session;
-    const input = () => this.refresh();
-    const menu = (id, everything, choices) => el('select', {id, 'aria-label': id, input},
-      [['', everything], ...choices].map(([value, name]) => el('option', {value}, name)));
+    const choice = (id, everything, choices) => menu(id, [['', everything], ...choices]);
     const tools = [...new Set(items.map((item) => asText(item.tool)))].filter(Boolean).sort();
     return {
       search: el('input', {id: 'search', type: 'search', placeholder: 'Search  /',
-        'aria-label': 'Search', input}),
-      agent: menu('agent', 'All agents',
+        'aria-label': 'Search'}),
+      agent: choice('agent', 'All agents',
         tree.map(({agent}) => [agent, agentName(this.session, agent)])),
-      tool: menu('tool', 'All tools', tools.map((tool) => [tool, tool])),
-      decision: menu('decision', 'All decisions', DECISION_CHOICES),
-      kind: menu('kind', 'All kinds', KIND_CHOICES),
+      tool: choice('tool', 'All tools', tools.map((tool) => [tool, tool])),
+      decision: choice('decision', 'All decisions', DECISION_CHOICES),
+      kind: choice('kind', 'All kinds', KIND_CHOICES),
     };
   }
 
   refresh() {
-    const {search, agent, tool, decision, kind} = this.controls;
-    const filter = {words: search.value.toLowerCase().split(/\s+/).filter(Boolean),
-      agent: agent.value, tool: tool.value, decision: decision.value, kind: kind.value};
+    const filter = this.filters.read();
     this.shown = this.session.items.filter((item) => matches(item, filter));
     this.count.textContent = plural(this.shown.length, 'row');
     this.watcher.disconnect();
@@ -84,22 +82,26 @@ class RecordList {
     if (row) this.current = this.session.bySeq.get(Number(row.id.slice(1)));
   }
 
-  setFilters(values) {
-    for (const [name, control] of Object.entries(this.controls)) control.value = values[name] || '';
-    this.refresh();
+  /* The address follows the record that was opened, and the one that a link is followed from. */
+  noteClick(target) {
+    const row = target.closest('.row');
+    const onLine = target.closest('.row > summary');
+    if (!onLine && !(row && target.closest('a'))) return;
+    noteAddress(this.session, onLine && row.open ? '' : row.id.slice(1), this.filters.values());
   }
 
   /* Opens the item that holds record `seq`, dropping any filter that hides it. */
-  reveal(seq) {
+  reveal(seq, quote) {
     const item = this.session.bySeq.get(seq);
     if (!item) return;
-    if (!this.shown.includes(item)) this.setFilters({kind: item.bookkeeping && 'all'});
+    if (!this.shown.includes(item)) this.filters.set({kind: item.bookkeeping && 'all'});
     const row = this.rowAt(this.shown.indexOf(item));
     openRow(this.session, item, row);
     this.rows.querySelectorAll('.target').forEach((old) => old.classList.remove('target'));
     row.classList.add('target');
     row.firstChild.focus({preventScroll: true});
     row.scrollIntoView({block: 'start'});
+    showQuote(row, quote);
   }
 
   /* Moves to the next item, or with `step` -1 the previous, of those that are `wanted`. */
@@ -116,7 +118,7 @@ class RecordList {
   prepareToPrint() {
     this.shown.forEach((item, place) => {
       const row = this.rowAt(place);
-      if (item.concerns.length > 0) openRow(this.session, item, row);
+      if (item.worst) openRow(this.session, item, row);
     });
   }
 }

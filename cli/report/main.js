@@ -1,7 +1,9 @@
-/* Addresses and keys. "#2/17" is record 17 of the third session, and "#" the overview. */
-/* global readSessions, sessionPage, overviewPage */
+/* Which page is shown, the theme, and keys. */
+/* global readSessions, nameSessions, readAddress, sessionPage, overviewPage */
 
+const THEME_KEY = 'hooktally-theme';
 const allSessions = readSessions();
+const sessionsByName = nameSessions(allSessions);
 const pages = new Map();
 let page = null;
 
@@ -10,8 +12,9 @@ function byId(id) {
 }
 
 function route() {
-  const [, index, seq] = /^#(\d+)(?:\/(\d+))?$/.exec(location.hash) || [];
-  const session = allSessions.length === 1 ? allSessions[0] : allSessions[index];
+  const {name, seq, values} = readAddress();
+  const named = sessionsByName.get(name);
+  const session = allSessions.length === 1 ? allSessions[0] : named;
   if (!pages.has(session)) {
     pages.set(session, session ? sessionPage(session) : overviewPage(allSessions));
   }
@@ -19,10 +22,24 @@ function route() {
     page = pages.get(session);
     byId('view').replaceChildren(page.element);
     byId('to-overview').hidden = !session || allSessions.length === 1;
-    document.title = `${page.title} · hooktally`;
+    document.title = `${page.title.slice(0, 60)} · hooktally`;
     window.scrollTo(0, 0);
   }
-  if (seq && page.list) page.list.reveal(Number(seq));
+  page.filters.set(values);
+  const missing = name && !named ? `session ${name}` :
+    named && seq && !named.bySeq.has(seq) && `record ${seq}`;
+  byId('missing').hidden = !missing;
+  byId('missing').textContent = missing ? `The link is to ${missing}, which is not here.` : '';
+  if (named && seq) page.list.reveal(seq, values.quote);
+}
+
+/* A browser may refuse a local file its storage, and the theme then lasts as long as the page. */
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
 }
 
 function switchTheme() {
@@ -30,14 +47,12 @@ function switchTheme() {
   const isDark = root.dataset.theme ?
     root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   root.dataset.theme = isDark ? 'light' : 'dark';
+  withStorage((storage) => storage.setItem(THEME_KEY, root.dataset.theme));
 }
 
 function clearSearch() {
-  const search = byId('search');
-  search.value = '';
-  search.blur();
-  if (page.list) page.list.setFilters({});
-  else search.dispatchEvent(new Event('input'));
+  byId('search').blur();
+  page.filters.choose({});
 }
 
 function moveFocus(step, wanted) {
@@ -45,12 +60,12 @@ function moveFocus(step, wanted) {
     page.list.move(step, wanted);
     return;
   }
-  const links = Array.from(document.querySelectorAll('tr:not([hidden]) a'));
+  const links = Array.from(document.querySelectorAll('#sessions a'));
   const next = links[links.indexOf(document.activeElement) + step];
   if (next) next.focus();
 }
 
-const hasConcern = (item) => item.concerns.length > 0;
+const hasConcern = (item) => item.worst;
 const KEYS = new Map(Object.entries({
   'j': () => moveFocus(1),
   'k': () => moveFocus(-1),
@@ -64,11 +79,13 @@ const KEYS = new Map(Object.entries({
 }));
 
 document.addEventListener('keydown', (event) => {
-  const isTyping = event.target.matches('input, select');
+  const isTyping = event.target.matches('input');
   if (event.ctrlKey || event.metaKey || event.altKey || byId('keys').open) return;
   if (isTyping && event.key === 'Enter') event.target.blur();
   if (!KEYS.has(event.key) || (isTyping && event.key !== 'Escape')) return;
   event.preventDefault();
+  // A menu that kept the focus would take the letter as a choice.
+  if (event.target.matches('select')) event.target.blur();
   KEYS.get(event.key)();
 });
 
@@ -80,10 +97,15 @@ document.addEventListener('click', ({target}) => {
 
 window.addEventListener('hashchange', route);
 window.addEventListener('beforeprint', () => {
+  document.querySelectorAll('#usage').forEach((details) => (details.open = true));
   document.querySelectorAll('.more').forEach((button) => button.click());
   if (page.list) page.list.prepareToPrint();
 });
 byId('theme').addEventListener('click', switchTheme);
 byId('show-keys').addEventListener('click', KEYS.get('?'));
 byId('hide-keys').addEventListener('click', () => byId('keys').close());
+withStorage((storage) => {
+  const theme = storage.getItem(THEME_KEY);
+  if (theme) document.documentElement.dataset.theme = theme;
+});
 route();

@@ -1,12 +1,10 @@
 /* The embedded sessions, and their records joined into the items that the page lists. */
 /* global asText */
-/* exported readSessions, loadItems, matches, relative, agentName, gradeOf, fateOf, listOf */
-
-const GRADES = ['low', 'flag', 'medium', 'review', 'deny', 'high'];
+/* exported readSessions, loadItems, matches, relative, agentName, listOf, liveCount, isLive */
 
 function readSessions() {
-  return Array.from(document.querySelectorAll('script.outline'), (script, index) => ({
-    ...JSON.parse(script.textContent), index, source: script.previousElementSibling,
+  return Array.from(document.querySelectorAll('script.outline'), (script) => ({
+    ...JSON.parse(script.textContent), source: script.previousElementSibling,
   }));
 }
 
@@ -15,13 +13,15 @@ function listOf(value) {
   return Array.isArray(value) ? value.filter((item) => item !== null) : [];
 }
 
-function gradeOf(concern) {
-  return concern.severity || concern.decision;
+function isLive(concern) {
+  return !concern.dismissed;
 }
 
-function fateOf(concern) {
-  if (concern.dismissed) return 'dismissed';
-  return concern.answer || (concern.outcome === 'passed' ? '' : concern.outcome);
+/* `kind` is "denied", "held", "flagged" or "finding". A call that ran was not denied, whatever
+ * the rules say of it now, so this goes by grade and not by decision. */
+function liveCount(session, kind) {
+  return session.concerns.filter((concern) =>
+    isLive(concern) && (concern.finding ? 'finding' : concern.grade) === kind).length;
 }
 
 function relative(session, path = '') {
@@ -46,14 +46,16 @@ function newItem(record) {
   return {
     record, seq: head.seq, kind: asText(head.kind), time: Date.parse(head.ts) || 0,
     agent: head.source === 'cli' ? '' : asText(head.agent), tool: head.tool || '',
-    sequels: [], concerns: [], usedBy: [], bookkeeping: isBookkeeping(record),
+    order: head.seq, sequels: [], concerns: [], usedBy: [], quotes: [], files: listOf(record.files),
+    bookkeeping: isBookkeeping(record),
   };
 }
 
-/* A call takes in its result, and whatever a transcript added to either. */
+/* A call takes in its result, its changes, and whatever a transcript added. */
 function joinToCall(item, record) {
   const {head} = record;
   item.sequels.push(record);
+  item.files = item.files.concat(listOf(record.files));
   if (head.kind === 'result') item.result = record;
   if (head.event === 'match') item.agent = asText(head.agent);
   if (head.status) item.status = head.status;
@@ -63,8 +65,9 @@ function joinToCall(item, record) {
 function joinRecords(session, records) {
   const calls = new Map();
   for (const record of records) {
-    const {kind, call, seq} = record.head;
-    const owner = (kind === 'result' || kind === 'detail') && calls.get(call);
+    const {kind, call, seq, of} = record.head;
+    const owner = kind === 'change' ? session.bySeq.get(of) :
+      (kind === 'result' || kind === 'detail') && calls.get(call);
     const item = owner || newItem(record);
     if (owner) joinToCall(owner, record);
     else session.items.push(item);
@@ -80,8 +83,8 @@ function linkItems(session) {
       if (!item) continue;
       item.concerns.push(concern);
       item.bookkeeping = false;
-      if (!concern.dismissed && GRADES.indexOf(gradeOf(concern)) > GRADES.indexOf(item.grade)) {
-        item.grade = gradeOf(concern);
+      if (isLive(concern) && !(item.worst && item.worst.gravity >= concern.gravity)) {
+        item.worst = concern;
       }
     }
   }
@@ -93,15 +96,49 @@ function linkItems(session) {
   }
 }
 
+function linkQuotes(session, {seq, record: {head, body}}) {
+  listOf(head.subject ? [] : body.findings).forEach((finding, i) => {
+    for (const piece of listOf(finding.evidence)) {
+      const item = piece.verified && session.bySeq.get(piece.seq);
+      const number = `${seq}.${i + 1}`;
+      if (!item) continue;
+      if (!session.firstQuotes.has(number)) {
+        session.firstQuotes.set(number, {seq: piece.seq, quote: item.quotes.length});
+      }
+      item.quotes.push({text: asText(piece.quote), number});
+    }
+  });
+}
+
+/* A transcript may tell who started a sub-agent only once that has finished. */
+function placeStarts(items) {
+  const firsts = new Map();
+  const started = new Set();
+  for (const item of items) {
+    if (!firsts.has(item.agent)) firsts.set(item.agent, item);
+    if (item.kind !== 'agent' || item.record.head.event === 'stop') continue;
+    const first = firsts.get(item.agent);
+    if (item.record.head.event === 'link' && started.has(item.agent)) item.bookkeeping = true;
+    else if (!started.has(item.agent) && first !== item) {
+      Object.assign(item, {time: first.time, order: first.order - 0.5});
+    }
+    started.add(item.agent);
+  }
+}
+
 function loadItems(session) {
   if (session.items) return;
   session.items = [];
   session.bySeq = new Map();
+  session.firstQuotes = new Map();
   session.agentsById = new Map(session.tree.map((agent) => [agent.agent, agent]));
   joinRecords(session, JSON.parse(session.source.textContent));
   linkItems(session);
+  session.items.filter(({kind}) => kind === 'verdict').forEach((item) => linkQuotes(session, item));
   // A sub-agent's transcript is recorded after all of its parent's.
-  session.items.sort((a, b) => a.time - b.time || a.seq - b.seq);
+  const byTime = (a, b) => a.time - b.time || a.order - b.order;
+  placeStarts(session.items.sort(byTime));
+  session.items.sort(byTime);
 }
 
 function textsOf(value) {
@@ -110,25 +147,30 @@ function textsOf(value) {
 
 function searchText(item) {
   const {head, body, text} = item.record;
-  const parts = [head.tool, head.call, head.rules, text, body.input, body.findings];
+  const parts = [head.tool, head.call, head.rules, text, body.input, body.findings,
+    item.files.map(({path, patch}) => [path, patch])];
   item.searchText = item.searchText ||
     textsOf([parts, item.sequels.map((record) => record.text)]).toLowerCase();
   return item.searchText;
 }
 
 function hasDecision(item, wanted) {
-  if (wanted === 'concern') return item.concerns.length > 0;
+  if (wanted === 'concern') return Boolean(item.worst);
   if (wanted === 'error') return item.status === 'error';
   if (wanted === 'assumed') {
     return listOf(Object.values(item.record.body.arguments || {}))
       .some((tag) => tag.kind === 'assumed');
   }
-  return item.record.head.decision === wanted;
+  if (wanted === 'pass') return item.record.head.decision === wanted;
+  const grade = {deny: 'denied', review: 'held', flag: 'flagged'}[wanted];
+  return item.concerns.some((concern) => isLive(concern) && concern.grade === grade);
 }
 
 /* Bookkeeping shows only when it is asked for, or searched. */
 function matches(item, {words, agent, tool, decision, kind}) {
-  return (kind ? kind === 'all' || item.kind === kind : !item.bookkeeping || words.length > 0) &&
+  const isOfKind = kind === 'all' || item.kind === kind ||
+    (kind === 'change' && item.files.length > 0);
+  return (kind ? isOfKind : !item.bookkeeping || words.length > 0) &&
     (!agent || item.agent === agent) && (!tool || item.tool === tool) &&
     (!decision || hasDecision(item, decision)) &&
     words.every((word) => searchText(item).includes(word));

@@ -1,118 +1,138 @@
-/* Several sessions at once: totals, activity and flags over time, and a row for each. */
-/* global el, badge, section, capped, plural, dateAndTime, lastName, gradeOf, listOf, concernRow,
-   TONES, GRADES */
+/* Several sessions at once: totals, what needs a look, a row for each, and their records' state. */
+/* global el, badge, card, tile, menu, plural, dateAndTime, lastName, sum, liveCount, looksOf,
+   overviewLooksCard, activityCard, addressOf, Filters, lineCounts, costOf, tokensOf, shortNumber,
+   costTile, changedTile, property, TONES */
 /* exported overviewPage */
 
-const HOUR_MS = 3600e3;
-const MOST_BARS = 90;
-const STEPS = [[0.25, 'quarter hour'], [1, 'hour'], [24, 'day'], [24 * 7, 'week'],
-  [24 * 28, 'four weeks'], [24 * 364, 'year']]
-  .map(([hours, name]) => ({ms: hours * HOUR_MS, name}));
+const COUNTED = ['denied', 'held', 'flagged', 'finding'];
+
+/* Each is [value, name, the number to go by]. One menu keeps the sessions for which that is not 0,
+ * and the other puts the highest first. */
+const BY_COUNT = COUNTED.map((kind) =>
+  [kind, kind === 'finding' ? 'findings' : kind, (session) => liveCount(session, kind)]);
+const SHOW_CHOICES = [
+  ['', 'All sessions', () => 1],
+  ['look', 'Needs a look', (session) => looksOf(session).needed.length],
+  ['stopped', 'With stops', (session) => liveCount(session, 'denied') + liveCount(session, 'held')],
+  ...BY_COUNT.map(([kind, name, count]) =>
+    [kind, kind === 'finding' ? 'With findings' : `With ${name} calls`, count]),
+  ['discarded', 'With discarded work', (session) => session.discarded],
+];
+const SORT_CHOICES = [
+  ['', 'Worst first', ({gravity, verification: {state}}) => (state === 'intact' ? gravity : 99)],
+  ['latest', 'Latest first', () => 0],
+  ...BY_COUNT.map(([kind, name, count]) => [kind, `Most ${name}`, count]),
+  ['cost', 'Highest cost', ({usage}) => usage && (usage.cost_microusd || tokensOf(usage) / 1e9)],
+  ['lines', 'Most lines changed', (session) => session.lines_added + session.lines_removed],
+];
+
+function measureOf(choices, value) {
+  const [, , measure] = choices.find(([each]) => each === value) || choices[0];
+  return (session) => measure(session) || 0;
+}
+
+function sortedSessions(sessions, value) {
+  const measure = measureOf(SORT_CHOICES, value);
+  return sessions.map((session) => [measure(session), Date.parse(session.ended) || 0, session])
+    .sort((a, b) => b[0] - a[0] || b[1] - a[1]).map(([, , session]) => session);
+}
 
 function totals(sessions) {
-  const sum = (field) => sessions.reduce((total, session) => total + session[field], 0);
-  const deleted = document.getElementById('deleted');
-  const broken = sessions.filter(({verification}) => verification.state !== 'intact').length +
-    (deleted ? Number(deleted.dataset.count) : 0);
-  const tile = (count, name, tone) => el(`div.tile.${count ? tone : ''}`,
-    el('strong', count.toLocaleString('en')), el('span.dim', name));
-  return el('div.tiles', {id: 'totals'},
-    tile(sum('calls'), 'calls', ''), tile(sum('denied'), 'denied', 'bad'),
-    tile(sum('held'), 'held', 'held'), tile(sum('flagged'), 'flagged', 'flag'),
-    tile(sum('findings'), 'reviewer findings', 'flag'),
-    broken ? tile(broken, 'not intact', 'bad') : tile(sessions.length, 'intact', 'good'));
+  const total = (key) => sum(sessions, (session) => session[key]);
+  const count = (kind, name, detail) => {
+    const number = sum(sessions, (session) => liveCount(session, kind));
+    return tile(number ? TONES.get(kind) || 'flag' : '', name, number.toLocaleString('en'), detail);
+  };
+  const unenforced = sum(sessions, ({concerns}) =>
+    concerns.filter(({fate}) => fate.startsWith('would be')).length);
+  const waiting = sum(sessions, ({tickets}) => tickets.length);
+  return el('section.card', {id: 'totals'}, el('div.tiles',
+    changedTile(sum(sessions, ({changed}) => changed.length),
+      Object.fromEntries(['lines_added', 'lines_removed', 'discarded'].map((k) => [k, total(k)])),
+      sessions.every((session) => session.changed_basis === 'observed' && !session.calls_emptied)),
+    costTile(sessions), count('denied', 'Denied'),
+    count('held', 'Held', waiting > 0 && `${waiting} waiting`),
+    count('flagged', 'Flagged', unenforced > 0 && `${unenforced} ran, but would be stopped`),
+    count('finding', 'Findings')));
 }
 
-/* Events are {time, tone, count}. The periods begin at the reader's own midnight. */
-function periodsOf(events) {
-  const first = events.reduce((least, {time}) => Math.min(least, time), Infinity);
-  const last = events.reduce((most, {time}) => Math.max(most, time), 0);
-  const step = STEPS.find(({ms}) => (last - first) / ms < MOST_BARS) || STEPS[STEPS.length - 1];
-  const midnight = new Date(first).setHours(0, 0, 0, 0);
-  const start = first - (first - midnight) % step.ms;
-  const periods = Array.from({length: Math.floor((last - start) / step.ms) + 1},
-    (_, i) => ({time: start + i * step.ms, call: 0, flag: 0, held: 0, bad: 0}));
-  for (const {time, tone, count} of events) {
-    periods[Math.floor((time - start) / step.ms)][tone] += count;
+function overviewAnchors(checks) {
+  if (checks.every((check) => check.records_anchored === undefined)) {
+    return property('', 'Anchors not checked', 'Their owners could have rewritten them');
   }
-  return {periods, step};
+  const anchored = checks.filter((check) => check.records_anchored >= check.records).length;
+  const partly = checks.filter((check) => check.records_anchored > 0).length - anchored;
+  return anchored === checks.length ? property('sound', 'Anchored', 'Under self-asserted keys') :
+    property('flag', `${anchored} of ${checks.length} anchored`,
+      `${partly} partly, ${checks.length - anchored - partly} not at all`);
 }
 
-function chart(periods, tones, noun) {
-  const total = (period) => tones.reduce((sum, tone) => sum + period[tone], 0);
-  const most = Math.max(...periods.map(total));
-  const bar = (period) => el('div.bar',
-    {title: `${dateAndTime(period.time)}: ${plural(total(period), noun)}`},
-    tones.map((tone) => period[tone] > 0 &&
-      el(`i.${tone}`, {style: {height: `${100 * period[tone] / most}%`}})));
-  return el('div.lane', el('span.dim', `${noun}s, up to ${most.toLocaleString('en')}`),
-    el(`div.bars.${noun}s`, {role: 'img', 'aria-label': `${noun}s over time`}, periods.map(bar)));
-}
-
-function activityCard(sessions) {
-  const events = sessions.flatMap((session) => [
-    ...Object.entries(session.activity)
-      .map(([time, count]) => ({time: +time, tone: 'call', count})),
-    ...session.concerns.map((concern) =>
-      ({time: Date.parse(concern.ts), tone: TONES.get(gradeOf(concern)) || 'flag', count: 1})),
-  ]).filter(({time}) => time > 0);
-  if (events.length === 0) return null;
-  const {periods, step} = periodsOf(events);
-  const ends = [periods[0].time, periods[periods.length - 1].time + step.ms];
-  return el('div.card', section('activity', `Activity by ${step.name}`,
-    chart(periods, ['call'], 'call'), chart(periods, ['bad', 'held', 'flag'], 'flag'),
-    el('div.lane', el('span'), el('div.axis', ends.map((time) => el('time', dateAndTime(time)))))));
-}
-
-function rulesCard(sessions) {
-  const groups = new Map();
-  for (const session of sessions) {
-    for (const concern of session.concerns.filter(({dismissed}) => !dismissed)) {
-      const key = `${gradeOf(concern)} ${listOf(concern.rules)[0]}`;
-      if (!groups.has(key)) groups.set(key, {session, concern, count: 0});
-      groups.get(key).count++;
-    }
-  }
-  const rank = ({concern}) => GRADES.indexOf(gradeOf(concern));
-  const worstFirst = [...groups.values()].sort((a, b) => rank(b) - rank(a) || b.count - a.count);
-  return groups.size > 0 && el('div.card', section('flags', 'Needs a look', capped(worstFirst, 8,
-    ({session, concern, count}) => concernRow(session, concern, plural(count, 'time')))));
+function recordsCard(sessions, broken) {
+  const checks = sessions.map(({verification}) => verification);
+  return card('record', 'The records', el('div.checks', {id: 'verification'},
+    broken ? property('bad', `${broken} not intact`, 'Tampered, deleted or unreadable') :
+      property('sound', 'Intact', plural(sum(checks, ({records}) => records), 'record')),
+    overviewAnchors(checks)));
 }
 
 function sessionRow(session) {
-  const count = (number, tone) => number > 0 && badge(String(number), tone);
-  const {state} = session.verification;
+  const count = (kind) => {
+    const number = liveCount(session, kind);
+    return number > 0 && badge(kind === 'finding' ? plural(number, kind) : `${number} ${kind}`,
+      TONES.get(kind) || 'flag');
+  };
+  const {verification: {state, records, records_anchored: anchored}, usage, changed} = session;
+  const facts = [[lastName(session.project), session.branch].filter(Boolean).join(' on '),
+    session.user, dateAndTime(session.ended), plural(session.calls, 'call'),
+    anchored < records && (anchored ? 'partly anchored' : 'not anchored')];
   return el('tr',
-    el('td.dim', dateAndTime(session.ended)),
-    el('td.wide', el('a', {href: `#${session.index}`}, session.prompt || session.session)),
-    el('td', lastName(session.project)), el('td.dim', session.user),
-    el('td.number', session.calls.toLocaleString('en')),
-    el('td.number', state !== 'intact' && badge(state), count(session.denied, 'bad'),
-      count(session.held, 'held'), count(session.flagged + session.findings, 'flag')));
+    el('td.wide', el('a', {href: addressOf(session)}, session.prompt || session.session),
+      el('p.dim', facts.filter(Boolean).join(' · '))),
+    el('td', badge(session.ending)),
+    el('td.number', lineCounts(session) || (changed.length > 0 && plural(changed.length, 'file'))),
+    el('td.number', usage && (costOf([usage]) || `${shortNumber(tokensOf(usage))} tokens`)),
+    el('td.tally', state !== 'intact' && badge(state),
+      session.discarded > 0 && badge(`${session.discarded} discarded`, 'bad'), COUNTED.map(count)));
 }
 
 function sessionsTable(sessions) {
-  const rows = sessions.map(sessionRow);
-  const texts = sessions.map((session) => [session.session, session.prompt, session.project,
-    session.branch, session.user, session.host, session.concerns.map(({rules}) => rules)]
-    .join(' ').toLowerCase());
-  const input = ({target}) => {
-    const words = target.value.toLowerCase().split(/\s+/);
-    rows.forEach((row, i) => (row.hidden = !words.every((word) => texts[i].includes(word))));
-  };
-  return el('section', {id: 'sessions'},
-    el('div.toolbar', el('input', {id: 'search', type: 'search', 'aria-label': 'Search', input,
-      placeholder: 'Search by prompt, project, person, branch or rule  /'})),
-    el('table', el('thead', el('tr', ['Active', 'Session', 'Project', 'User'].map((name) =>
-      el('th', name)), el('th.number', 'Calls'), el('th.number', 'Flags'))), el('tbody', rows)));
+  const rows = new Map(sessions.map((session) => [session, sessionRow(session)]));
+  const textOf = (session) => [session.session, session.prompt, session.project, session.branch,
+    session.user, session.host, session.ending, session.concerns.map(({rules}) => rules)]
+    .join(' ').toLowerCase();
+  const body = el('tbody');
+  const count = el('span.dim', {id: 'count', role: 'status'});
+  const filters = new Filters(null, {
+    search: el('input', {id: 'search', type: 'search', 'aria-label': 'Search',
+      placeholder: 'Search by prompt, project, person or rule  /'}),
+    show: menu('show', SHOW_CHOICES), sort: menu('sort', SORT_CHOICES),
+  }, () => {
+    const {words, show, sort} = filters.read();
+    const shown = sessions.filter(measureOf(SHOW_CHOICES, show))
+      .filter((session) => words.every((word) => textOf(session).includes(word)));
+    body.replaceChildren(...sortedSessions(shown, sort).map((session) => rows.get(session)));
+    count.textContent = plural(shown.length, 'session');
+  });
+  filters.refresh();
+  return {filters, element: el('section', {id: 'sessions'},
+    el('div.toolbar', Object.values(filters.controls), count),
+    el('table', el('thead', el('tr.titles', el('th', 'Session'), el('th', 'Ending'),
+      el('th.number', 'Changed'), el('th.number', 'Cost'), el('th', 'Stops and flags'))), body))};
 }
 
 function overviewPage(sessions) {
   const distinct = (field) =>
     plural(new Set(sessions.map((session) => session[field])).size, field);
+  const deleted = document.getElementById('deleted');
+  const broken = sessions.filter(({verification}) => verification.state !== 'intact').length +
+    (deleted ? Number(deleted.dataset.count) : 0);
   const title = plural(sessions.length, 'session');
+  const table = sessionsTable(sessions);
   const element = el('div',
-    el('div.heading', el('h1', title), el('p.dim', `${distinct('project')} · ${distinct('user')}`)),
-    totals(sessions), activityCard(sessions), rulesCard(sessions), sessionsTable(sessions));
-  return {element, title};
+    el('div.heading', el('h1', title), el('p.dim', [distinct('project'), distinct('user'),
+      plural(sum(sessions, ({calls}) => calls), 'call')].join(' · '))),
+    broken > 0 && recordsCard(sessions, broken), totals(sessions),
+    overviewLooksCard(sortedSessions(sessions, '')), table.element,
+    !broken && recordsCard(sessions, broken), activityCard(sessions));
+  return {element, title, filters: table.filters};
 }

@@ -8,10 +8,10 @@
 #include "base/text/text.h"
 #include "base/version.h"
 #include "cli/report/assets.h"
+#include "cli/report/outline.h"
+#include "cli/report/patches.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/words.h"
-#include "cli/views/agents.h"
-#include "cli/views/recap.h"
 #include "cli/views/verification.h"
 #include "ledger/excerpt.h"
 
@@ -23,9 +23,12 @@
 typedef struct {
     FILE *out;
     const Report *report;
-    size_t text_limit;
-    int64_t records; /* written so far, of this session */
-    Map activity;    /* its calls, by the start of the step that they fall in */
+    size_t text_limit; /* of the record in hand */
+    int64_t records;   /* written so far, of this session */
+    Map activity;      /* its calls, by the start of the step that they fall in */
+    Map cited;         /* the records that its findings quote, by "#SEQ", and their calls' ids */
+    Str first_hash;    /* which tells it from another session with the same id */
+    Patches patches;
 } Writer;
 
 /* Whether a JSON string can go into the page as it is spelled. */
@@ -76,13 +79,59 @@ static void embed(const Writer *writer, const Buf *json, Arena *scratch)
 static void put_members(Buf *out, const char *key, Json object, const char *left_out)
 {
     json_open_object(out, key);
-    for (JsonCursor at = json_each(object); json_kind(object) == JSON_OBJECT && json_next(&at);) {
-        if (str_in(json_raw_string(at.key), left_out))
-            continue;
-        json_put_key(out, json_string(out->arena, at.key));
-        json_put_raw(out, NULL, at.value);
-    }
+    outline_put_members(out, object, left_out);
     json_close_object(out);
+}
+
+static Str seq_key(Arena *arena, int64_t seq)
+{
+    return arena_format(arena, "#%" PRId64, seq);
+}
+
+static void note_citations(void *context, const Record *record, Arena *scratch)
+{
+    Writer *writer = context;
+    if (!record_is(record, KIND_VERDICT))
+        return;
+    for (JsonCursor at = json_each(json_get(record_body(record), "findings")); json_next(&at);)
+        for (JsonCursor cited = json_each(json_get(at.value, "evidence")); json_next(&cited);)
+            map_put(&writer->cited, seq_key(scratch, json_int(json_get(cited.value, "seq"), 0)));
+}
+
+/* A quote may be anywhere in the record that a finding cites, or in what came of that call. */
+static bool is_cited(Writer *writer, const Record *record, Arena *scratch)
+{
+    Map *cited = &writer->cited;
+    if (cited->entries.count == 0)
+        return false;
+    if (!map_find(cited, seq_key(scratch, record->seq)))
+        return record->call.len && map_find(cited, record->call);
+    if (record->call.len)
+        map_put(cited, record->call);
+    return true;
+}
+
+static const char *body_left_out(const Record *record)
+{
+    /* A session's record keeps its text apart, to tell a last message from mere fields. */
+    if (record_is(record, KIND_SESSION))
+        return BODY_LEFT_OUT;
+    return record_is(record, KIND_CHANGE) ? BODY_LEFT_OUT " files folders" : BODY_LEFT_OUT " text";
+}
+
+static void put_call(Buf *out, Writer *writer, const Record *call, Json input)
+{
+    Arena *scratch = out->arena;
+    json_put_str(out, "text", excerpt_subject(scratch, call->tool, input));
+    patches_put_edits(out, &writer->patches, call->tool, input);
+    int64_t step = record_time_ms(call) / ACTIVITY_STEP_MS * ACTIVITY_STEP_MS;
+    map_put(&writer->activity, arena_format(scratch, "%" PRId64, step))->number++;
+}
+
+static void limit_texts(Writer *writer, bool whole)
+{
+    writer->text_limit = whole || writer->report->whole_texts ? SIZE_MAX : REPORT_TEXT_LIMIT;
+    writer->patches.limit = writer->text_limit;
 }
 
 static void write_record(void *context, const Record *record, Arena *scratch)
@@ -92,46 +141,44 @@ static void write_record(void *context, const Record *record, Arena *scratch)
     buf_add(&head, record->head);
     buf_add_char(&head, '}');
     Json body = record_body(record);
+    limit_texts(writer, is_cited(writer, record, scratch));
+    if (!writer->records)
+        writer->first_hash = arena_copy(writer->activity.arena, str_take(record->hash, 12));
     json_open_object(&json, NULL);
     put_members(&json, "head", json_written(&head), HEAD_LEFT_OUT);
-    /* A session's record keeps its text apart, to tell a last message from mere fields. */
-    put_members(&json, "body", body,
-                record_is(record, KIND_SESSION) ? BODY_LEFT_OUT : BODY_LEFT_OUT " text");
+    put_members(&json, "body", body, body_left_out(record));
     json_put_str(&json, "hash", record->hash);
     if (excerpt_is_erased(record))
         json_put_bool(&json, "erased", true);
-    if (record_is(record, KIND_CALL)) {
-        json_put_str(&json, "text",
-                     excerpt_subject(scratch, record->tool, json_get(body, "input")));
-        int64_t step = record_time_ms(record) / ACTIVITY_STEP_MS * ACTIVITY_STEP_MS;
-        map_put(&writer->activity, arena_format(scratch, "%" PRId64, step))->number++;
-    } else {
+    if (record_is(record, KIND_CALL))
+        put_call(&json, writer, record, json_get(body, "input"));
+    else if (record_is(record, KIND_CHANGE))
+        patches_put_files(&json, &writer->patches, body);
+    else
         json_put_some(&json, "text", excerpt_text(scratch, record));
-    }
     json_close_object(&json);
     fputs(writer->records++ ? ",\n" : "", writer->out);
     embed(writer, &json, scratch);
 }
 
-static bool put_outline(Buf *out, const Summary *session, Error *error)
+static bool write_records(Writer *writer, const Summary *session, Arena *arena, Error *error)
 {
-    AgentList agents;
-    Recap recap;
-    if (!recap_read(out->arena, session, &recap, error) ||
-        !agents_read(out->arena, session, &agents, error))
-        return false;
-    recap_put(out, &recap);
-    json_put_str(out, "folder", summary_folder(session));
-    json_put_int(out, "prompt_seq", session->numbers.title_seq);
-    json_open_array(out, "concerns");
-    for (size_t i = 0; i < recap.concerns.count; i++)
-        concern_put(out, &recap.concerns.items[i]);
-    json_close_array(out);
-    json_open_array(out, "tree");
-    for (size_t i = 0; i < agents.count; i++)
-        agent_put(out, session, agents.items[i]);
-    json_close_array(out);
-    return true;
+    const Report *report = writer->report;
+    Kept *kept =
+        view_is_at_home(report->invocation, session) ? kept_open(arena, report->home->path) : NULL;
+    writer->records = 0;
+    writer->first_hash = STR("");
+    writer->activity = map_new(arena);
+    writer->cited = map_new(arena);
+    writer->patches =
+        (Patches){report->home, kept, .room = report->whole_texts ? INT64_MAX : REPORT_DIFFS_LIMIT};
+    bool written = (session->numbers.findings == 0 ||
+                    view_records(&session->stored, note_citations, writer, error)) &&
+                   view_records(&session->stored, write_record, writer, error);
+    limit_texts(writer, false);
+    if (kept)
+        kept_close(kept);
+    return written;
 }
 
 /* Two elements: the records, which the page parses only when it shows them, and an outline. */
@@ -139,14 +186,13 @@ static bool write_session(Writer *writer, size_t index, Arena *arena, Error *err
 {
     const Summary *session = &writer->report->sessions.items[index];
     const ChainCheck *checks = writer->report->verification.checks;
-    writer->records = 0;
-    writer->activity = map_new(arena);
     fputs("<script type=\"application/json\" class=\"records\">[", writer->out);
     Buf outline = buf_new(arena);
     json_open_object(&outline, NULL);
-    if (!view_records(&session->stored, write_record, writer, error) ||
-        !put_outline(&outline, session, error))
+    if (!write_records(writer, session, arena, error) ||
+        !outline_put(&outline, writer->report->invocation, session, error))
         return false;
+    json_put_str(&outline, "first_hash", writer->first_hash);
     ChainCheck check = checks ? checks[index] : verify_session(arena, &session->stored);
     if (check.state != CHAIN_INTACT)
         trouble_saying("session %.*s: %s", STR_ARG(session->stored.id),
@@ -228,9 +274,7 @@ static bool fill(Writer *writer, Str name, Error *error)
 
 bool report_write(FILE *out, const Report *report, Error *error)
 {
-    Writer writer = {.out = out,
-                     .report = report,
-                     .text_limit = report->whole_texts ? SIZE_MAX : REPORT_TEXT_LIMIT};
+    Writer writer = {.out = out, .report = report};
     for (Str rest = report_page; rest.len;) {
         Str markup = str_take(rest, str_find(rest, STR("{{")));
         fwrite(markup.ptr, 1, markup.len, out);

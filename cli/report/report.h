@@ -9,14 +9,18 @@
 #include <stdio.h>
 
 #include "cli/views/verification.h"
+#include "ledger/home.h"
 
-/* Unless `whole_texts`, each text is cut to this many bytes, and says so. */
-enum { REPORT_TEXT_LIMIT = 16000 };
+/* Unless `whole_texts`, each text is cut to the first of these many bytes, and a session's diffs
+ * stop at the second. The page says so. A record that a finding quotes is never cut. */
+enum { REPORT_TEXT_LIMIT = 16000, REPORT_DIFFS_LIMIT = 8 << 20 };
 
 typedef struct {
     SummaryList sessions;
     Verification verification; /* if it has no checks, each session is checked by itself */
     bool whole_texts;
+    const Invocation *invocation;
+    Home *home; /* with its key loaded, to redact kept copies */
 } Report;
 
 /* Names on stderr each session that does not verify. The caller checks `out` for write errors. */

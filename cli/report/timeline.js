@@ -1,10 +1,11 @@
 /* A lane for each agent. Long pauses are shortened, and marks that would overlap become one. */
-/* global el, clock, plural, relative, agentName, TONES, GRADES */
+/* global el, clock, plural, relative, agentName, addressOf */
 /* exported timeline */
 
 const SLOTS = 220;
 const TICKS = 5;
 const LONGEST_PAUSE_MS = 45e3;
+const SHAPES = new Map([['denied', 'bad'], ['held', 'held']]);
 
 /* Gives each item's place from 0 to 1. Items of one instant still get a little room each. */
 function placesOf(items) {
@@ -17,7 +18,7 @@ function placesOf(items) {
 }
 
 function weightOf(item) {
-  if (item.grade) return 4 + GRADES.indexOf(item.grade);
+  if (item.worst) return 4 + item.worst.gravity;
   if (item.kind === 'prompt') return 3;
   if (item.status === 'error') return 2;
   return item.kind === 'call' ? 1 : 0;
@@ -43,11 +44,12 @@ function percent(slot) {
 }
 
 function mark(session, number, {item, count}) {
-  const shape = item.grade ? `tall.${TONES.get(item.grade)}` :
+  const stop = item.concerns.find(({grade, dismissed}) => !dismissed && SHAPES.has(grade));
+  const shape = item.worst ? `tall.${stop ? SHAPES.get(stop.grade) : 'flag'}` :
     ['says', 'call', 'call.faint', 'user'][weightOf(item)];
   const text = relative(session, item.record.text).slice(0, 120);
   return el(`a.mark.${shape}`, {
-    href: `#${session.index}/${Number(item.seq)}`, tabindex: -1, style: {left: percent(number)},
+    href: addressOf(session, item.seq), tabindex: -1, style: {left: percent(number)},
     title: `${clock(item.time)}  ${item.tool || item.kind}  ${text}` +
       (count > 1 ? `\nand ${count - 1} more` : ''),
   });
@@ -69,7 +71,7 @@ function lane(session, agent, slots, chooseAgent) {
 }
 
 function timeline(session, chooseAgent) {
-  const isDrawn = (item) => item.grade || item.kind === 'call' || item.kind === 'message' ||
+  const isDrawn = (item) => item.worst || item.kind === 'call' || item.kind === 'message' ||
     item.record.head.origin === 'human';
   const items = session.items.filter((item) => item.agent && isDrawn(item));
   if (items.length === 0) return null;
@@ -80,7 +82,7 @@ function timeline(session, chooseAgent) {
   const key = (shape, name) => el('span', el(`i.mark.${shape}`), name);
   return el('section.card', {id: 'timeline'},
     el('h2', 'Timeline', el('span.legend', key('user', 'prompt'), key('call', 'call'),
-      key('flag', 'flagged'), key('held', 'held'), key('bad', 'denied'))),
+      key('tall.flag', 'flagged'), key('tall.held', 'held'), key('tall.bad', 'denied'))),
     el('div.lanes', session.tree.filter(({agent}) => lanes.has(agent))
       .map((agent) => lane(session, agent, lanes.get(agent.agent), chooseAgent))),
     el('div.lane', el('span'), el('div.axis', ticks.map((item) => el('time', clock(item.time))))));

@@ -5,6 +5,7 @@
 #include "base/system/file.h"
 #include "base/system/sweeper.h"
 #include "base/text/text.h"
+#include "cli/context.h"
 #include "cli/report/report.h"
 #include "cli/terminal/words.h"
 #include "cli/views/verification.h"
@@ -61,7 +62,10 @@ static bool plan_report(const Invocation *invocation, Selection *selection, Repo
         return false;
     if (selection->sessions.count == 0)
         return fail(error, selection->stored ? "no session matches" : "no sessions are recorded");
-    *report = (Report){selection->sessions, .whole_texts = option_given(invocation, "full")};
+    *report =
+        (Report){selection->sessions, .whole_texts = option_given(invocation, "full"),
+                 .invocation = invocation, .home = context_open(invocation->arena, STR("")).home};
+    home_load_key(report->home, false, NULL);
     StrList stores = option_values(invocation, "anchor");
     bool is_overview = report->sessions.count > 1 || option_given(invocation, "all");
     return !(stores.count || is_overview) ||
@@ -97,14 +101,14 @@ const Verb verb_report = {
     .operands = "[SESSION...]",
     .summary = "write sessions as one HTML file that needs no network",
     .description =
-        "Writes a page with a timeline of the agents, every call with its decision, diff "
-        "and result, the source of each argument, flags, the reviewer's findings and "
-        "the verification state. Several sessions also get an overview. With no SESSION "
-        "it chooses as `log` does. The page holds the sessions' text, so share it with "
-        "care.",
+        "Writes a page that opens with how the run ended, what it cost, what needs a look and "
+        "what it changed, with diffs. Below are the state of the record, a timeline of the "
+        "agents, and every call with its result. Several sessions also get an overview. With no "
+        "SESSION it chooses as `log` does. The page holds the sessions' text and parts of the "
+        "files that they changed, so share it with care.",
     .options =
         (const Option[]){{"output", "FILE", "instead of " DEFAULT_FILE "; - for stdout", 'o'},
-                         {"full", NULL, "keep texts over 16 kB whole", 'p'},
+                         {"full", NULL, "keep texts and diffs over 16 kB whole", 'p'},
                          {"anchor", "WHERE", "check the anchors there too, as `verify` does", 0},
                          OPTION_ALL,
                          OPTIONS_FILTER,

@@ -2,6 +2,8 @@
 # The report as a file. tests/outside/report.bats opens it in a browser.
 load ../support/common
 load ../support/reading
+load ../support/keep
+load ../support/report
 
 setup() {
     common_setup
@@ -41,6 +43,33 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     run -1 grep -q 'word the end' cut.html
     grep -q '45 kB in all' cut.html
     hooktally report long -o - --full | grep -q 'word the end'
+}
+
+@test "kept copies reach the page only redacted, and only from their own home" {
+    working_session
+    hooktally report work -o "$HOME/work.html"
+    grep -qF -- '-note20 notex20' "$HOME/work.html"
+    grep -qF '+token = [REDACTED:' "$HOME/work.html"
+    run -1 grep -e "$TOKEN" -e aubergine -e '</script><b>' "$HOME/work.html"
+    same "$(outlines "$HOME/work.html" .restore)" 'hooktally undo work --discarded'
+
+    hooktally bundle work -o "$HOME/work.tar"
+    hooktally report "$HOME/work.tar" -o "$HOME/bundle.html"
+    run -1 grep notex20 "$HOME/bundle.html"
+    same "$(outlines "$HOME/bundle.html" '[.discarded > 0, .restore]')" '[true,null]'
+
+    rm -r "$HOOKTALLY_HOME/kept/copies"
+    hooktally report work -o - | grep -q '"unkept":"its copy has expired'
+}
+
+@test "a long diff keeps some of both sides, and all of them with --full" {
+    repository
+    text old 3000 >big.txt
+    script "sed s/old/new/g big.txt >big.new && mv big.new big.txt"
+    hooktally report "$SESSION" -o "$HOME/cut.html"
+    grep -q -- '-old1 oldx1.*more lines.*+new1 newx1' "$HOME/cut.html"
+    run -1 grep newx3000 "$HOME/cut.html"
+    hooktally report "$SESSION" --full -o - | grep -q 'oldx3000.*newx3000'
 }
 
 @test "a tampered session is still reported, as tampered" {

@@ -1,25 +1,39 @@
 #!/usr/bin/env bats
-# The report in headless Chromium. The checks are in report.js, which drives one browser for all.
+# The report in headless browsers. The checks are in report.js, which starts one browser for all.
 load ../support/common
 load ../support/reading
+load ../support/keep
+load ../support/report
 load ../support/tools
 
-@test "the report works in a browser" {
+setup_file() {
+    BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR common_setup
+    local name pages=$BATS_FILE_TMPDIR
     two_sessions
     hooktally dismiss "$BUSY" 5 -m 'a vendored package'
-    hooktally report "$BUSY" -o busy.html
+    hooktally report "$BUSY" -o "$pages/busy.html"
     hooktally anchor "$HOME/anchors"
-    hooktally report --all --anchor "$HOME/anchors" -o all.html
-    hooktally bundle "$BUSY" --digests-only -o heads.tar
-    hooktally report heads.tar -o heads.html
+    hooktally report --all --anchor "$HOME/anchors" -o "$pages/two.html"
+    hooktally bundle "$BUSY" --digests-only -o "$pages/heads.tar"
+    hooktally report "$pages/heads.tar" -o "$pages/heads.html"
+    working_session
+    quoted_session
+    imported_session
+    hooktally report --all --anchor "$HOME/anchors" -o "$pages/all.html"
     hostile_session
-    hooktally report hostile -o hostile.html
-    hooktally report --all -o hostile-all.html
+    hooktally report --all -o "$pages/hostile-all.html"
     odd_session
-    hooktally report odd -o odd.html
     long_session 10000
-    hooktally report long -o long.html
-    sed -i 's/leftpad/harmless/' "$(ledger "$BUSY")"
-    hooktally report "$BUSY" -o tampered.html
-    NODE_PATH=$(browser_driver) node --test-reporter=tap "$ROOT/tests/outside/report.js"
+    for name in work quoted imported hostile odd long; do hooktally report $name -o "$pages/$name.html"; done
+    rewrite 's/leftpad/harmless/' "$(ledger "$BUSY")"
+    hooktally report "$BUSY" -o "$pages/tampered.html"
 }
+
+in_browser() {
+    cd "$BATS_FILE_TMPDIR"
+    NODE_PATH=$(browser_driver) node --test-reporter=tap "$ROOT/tests/outside/report.js" "$1"
+}
+
+@test "the report works in Chromium" { in_browser chromium; }
+
+@test "the report works in Firefox" { in_browser firefox; }
