@@ -44,8 +44,8 @@ static Loss measure(Keeping *keeping, const OpenCall *open, const Changes *chang
     ToolCall call = {0};
     size_t weighed = 0;
     bool applies = true;
-    for (const Change *change = changes->items; change < changes->items + changes->count;
-         change++) {
+    for (size_t i = 0; i < changes->count; i++) {
+        const Change *change = &changes->items[i];
         Record record;
         if (!change->discarded)
             continue;

@@ -18,8 +18,9 @@ typedef struct {
     bool is_busy;   /* for want of its lock */
     bool scans;     /* all of it is to be looked at */
     bool is_scanned, is_deferred;
-    bool is_partial;  /* some of what the call may change there has not been seen */
-    bool awaits_scan; /* a call's changes will be recorded by the detached scan */
+    bool is_bystander; /* see CALL_BYSTANDER */
+    bool is_partial;   /* some of what the call may change there has not been seen */
+    bool awaits_scan;  /* a call's changes will be recorded by the detached scan */
     ScanOptions options;
     StrList named;
 } Site;

@@ -56,11 +56,12 @@ static bool is_overdue(const Account *account)
 static Sightings net_sightings(Arena *arena, const Sightings *all)
 {
     Map positions = map_new(arena);
-    Sightings net = {0};
-    for (const Sighting *each = all->items; each < all->items + all->count; each++) {
+    Sightings net = {arena_array(arena, all->count + 1, sizeof(Sighting)), 0, all->count + 1};
+    for (size_t i = 0; i < all->count; i++) {
+        const Sighting *each = &all->items[i];
         MapEntry *position = map_put(&positions, each->path);
         if (!position->number) {
-            *LIST_PUSH(arena, &net) = *each;
+            net.items[net.count++] = *each;
             position->number = (int64_t)net.count;
         }
         Sighting *merged = &net.items[position->number - 1];
@@ -143,7 +144,8 @@ static const Map *own_lines(Account *account)
     KeptTree *tree = account->tree;
     IndexItems all = account->searched_own ? (IndexItems){0} : index_list(&tree->index, STR(""));
     int64_t bytes = 0;
-    for (const IndexItem *file = all.items; file < all.items + all.count; file++) {
+    for (size_t i = 0; i < all.count; i++) {
+        const IndexItem *file = &all.items[i];
         const FileVersion *version = &file->entry->version;
         Str text;
         if (file->entry->owner == account->owner && version->lines > 0 &&
@@ -210,6 +212,21 @@ static bool was_carried_over(Account *account, const Item *item, Str before, Str
     return true;
 }
 
+/* An archive or an image that is built again has nothing in common with the last one. */
+static bool is_rebuilt(Account *account, const Item *item)
+{
+    KeptTree *tree = account->tree;
+    const Change *change = item->change;
+    const Checkout *checkout = tree_checkout(tree, item->seen.path);
+    return change->before.lines == LINES_UNKNOWN && change->after.lines == LINES_UNKNOWN &&
+           account->call->flags & CALL_UNBOUNDED &&
+           !str_list_has(&account->call->named, item->seen.path) &&
+           change->after.size > change->before.size / 2 &&
+           (is_overdue(account) ||
+            git_ignores(&account->scratch, &checkout->repo,
+                        str_skip(change->path, checkout->prefix), tree->kept));
+}
+
 static bool loses_content(Account *account, const Item *item)
 {
     const Change *change = item->change;
@@ -224,7 +241,7 @@ static bool loses_content(Account *account, const Item *item)
     if (!read_version(account, change, &change->before, &before) ||
         !read_version(account, change, &change->after, &after))
         return is_gone || change->after.size < change->before.size / 2;
-    if (made_file_by_content(before))
+    if (made_file_by_content(before) || (!is_gone && is_rebuilt(account, item)))
         return false;
     Str committed = is_gone ? STR("") : committed_text(account, item);
     Map nowhere = map_new(&account->scratch);
@@ -379,11 +396,20 @@ static bool is_build_output(KeptTree *tree, Str path)
     return false;
 }
 
+/* Whether the repository that held the file's content has gone too. */
+static bool has_lost_repository(KeptTree *tree, const Item *item)
+{
+    if (!(item->seen.before.marks & MARK_NESTED))
+        return item->change->before.custody == CUSTODY_GIT && !item->change->repository.len;
+    const Checkout *checkout = tree_checkout(tree, item->seen.path);
+    return checkout->referable || !checkout->repo.git_dir.len;
+}
+
 static bool is_theirs(const Account *account, const Item *item)
 {
     IndexEntry before = item->seen.before;
-    if (before.version.custody == CUSTODY_GIT && !item->change->repository.len)
-        before.marks = 0; /* the repository went too */
+    if (has_lost_repository(account->tree, item))
+        before.marks = 0;
     return before.owner != account->owner && !is_build_output(account->tree, item->seen.path) &&
            entry_is_unsaved(item->seen.path, &before);
 }

@@ -11,7 +11,8 @@ enum { MOST_RIVALS = 32 };
 /* How good a call's claim on a change is. */
 typedef enum {
     CLAIM_NONE,
-    CLAIM_FAINT,     /* it has been running for very long */
+    CLAIM_FAINT, /* it has been running for very long */
+    CLAIM_BYSTANDER,
     CLAIM_LINGERING, /* it may have left something running, or ran unscanned */
     CLAIM_RUNNING,
     CLAIM_NAMED
@@ -125,6 +126,8 @@ static ClaimOnChange claim_of(const Claimant *claimant, const Sighting *sighting
          is_named = is_running && names(claimant, sighting);
     if (call->flags & CALL_CLOSED || (!is_named && !(call->flags & CALL_UNBOUNDED)))
         return CLAIM_NONE;
+    if (!is_named && call->flags & CALL_BYSTANDER)
+        return is_running && !(call->flags & CALL_PARTIAL) ? CLAIM_BYSTANDER : CLAIM_NONE;
     if (!is_named && (!is_running || call->flags & CALL_PARTIAL))
         return CLAIM_LINGERING;
     if (call->began_ms < moment->time_ms - LIKELY_DEAD_MS &&

@@ -16,7 +16,8 @@ enum {
     MARK_SAVED = 1,   /* git has this content in a commit, if perhaps through a filter */
     MARK_RACY = 2,    /* it may have changed again without a new stamp */
     MARK_TRACKED = 4, /* a folder with the name of build output, which git does not ignore */
-    MARK_IGNORED = 8  /* one that git does ignore */
+    MARK_IGNORED = 8, /* one that git does ignore */
+    MARK_NESTED = 16  /* what has saved it is a repository inside the tree */
 };
 
 typedef struct {
@@ -64,7 +65,8 @@ enum {
     CALL_EDITS = 8,      /* it quotes the text that it replaces */
     CALL_ANSWERED = 16,  /* its result has come */
     CALL_IDLE = 32,      /* its turn has ended */
-    CALL_CLOSED = 64
+    CALL_CLOSED = 64,
+    CALL_BYSTANDER = 128 /* it runs in a folder around this worktree, and does not mention it */
 };
 
 typedef struct {

@@ -132,10 +132,10 @@ static IndexEntry entry_from_look(Intake *intake, const Suspect *suspect, const 
     if (look->version.custody != CUSTODY_COPY)
         return entry;
     bool is_committed = blob_id_eq(&look->version.blob, &committed);
-    entry.marks |= is_committed ? MARK_SAVED : 0;
-    entry.version.custody = is_committed && tree_checkout(tree, suspect->path)->referable
-                                ? CUSTODY_GIT
-                                : copies_add(tree->kept, look, tree->name);
+    bool is_referred_to = is_committed && tree_checkout(tree, suspect->path)->referable;
+    if (is_committed)
+        entry.marks |= MARK_SAVED | (is_referred_to ? 0 : MARK_NESTED);
+    entry.version.custody = is_referred_to ? CUSTODY_GIT : copies_add(tree->kept, look, tree->name);
     return entry;
 }
 

@@ -86,11 +86,11 @@ static void add_change(Undo *undo, Changes *changes, const UndoStep *step, bool 
 Changes undo_prepare(Undo *undo)
 {
     Changes changes = {0};
-    UndoStep *first = undo->steps.items, *end = first + undo->steps.count;
     /* Making room could remove the very copies that are needed, so the limit waits until later. */
     undo->kept->trimmed = true;
     undo->kept->settings.max_size = INT64_MAX / 4;
-    for (UndoStep *step = first; step < end; step++) {
+    for (size_t i = 0; i < undo->steps.count; i++) {
+        UndoStep *step = &undo->steps.items[i];
         if (step->state == STEP_READY)
             keep_found(undo, step);
         if (step->state != STEP_READY)

@@ -23,7 +23,8 @@ static bool is_redirected(const Command *command)
 Discard keep_discard_of(const Command *command)
 {
     Str rest = command->canonical, verb = {0};
-    if (str_is(command->program, "patch"))
+    /* `find -execdir` runs git in folders that we do not know. */
+    if (str_in(command->program, "patch find gfind fd fdfind parallel"))
         return DISCARDS_UNSEEN;
     if (!str_in(command->program, "git hub") || command->traits & TRAIT_DRY_RUN ||
         !str_next(&rest, ' ', &verb) || !str_next(&rest, ' ', &verb))

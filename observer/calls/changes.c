@@ -105,6 +105,8 @@ static void fill(Session *session, Kept *kept, Draft *draft, const Change **next
 int64_t changes_append(Session *session, Kept *kept, const Draft *pattern, const Changes *changes,
                        const OpenCall *call, Str writer)
 {
+    if (changes->count == 0)
+        return 0;
     int64_t first = 0;
     Arena scratch = {0};
     for (const Change *next = changes->items, *end = next + changes->count; next < end;) {

@@ -71,8 +71,10 @@ load ../support/keep
     text log >run.log
     printf '\177ELF program' >a.out
     text split 40 >whole.txt
+    printf 'first\0build' >data/package.tgz
     start_session
     writes scratch/try.py 'print(1)'
+    script 'printf "other\0bytes" >data/package.tgz'
     script 'rm -r scratch run.log a.out; mv notes.txt data/; head -20 whole.txt >one; tail -20 whole.txt >two; rm whole.txt'
     script 'tr " " "\n" <data/rows.csv >x; mv x data/rows.csv; sed s/mine2\ /own\ / src/app.c >x; mv x src/app.c'
     same "$(work_findings)" 0
@@ -141,6 +143,25 @@ load ../support/keep
     same "$(snapshot "$HOME/other" && snapshot . && snapshot "$BATS_TEST_TMPDIR/out")" "$before"
 }
 
+@test "a script reaches a worktree inside the project, unless an agent there explains the change" {
+    repository
+    git_quietly worktree add .trees/inner
+    text inner >.trees/inner/draft
+    script 'rm .trees/inner/draft' >/dev/null
+    before_call ./tidy outer
+    (cd .trees/inner && SESSION=s2 script 'echo new >theirs')
+    after_call ./tidy outer
+    same "$(changed) / $(SESSION=s2 changed)" 'deleted .trees/inner/draft! / added .trees/inner/theirs'
+}
+
+@test "writing to a file that has a second name changes both, and both come back" {
+    repository
+    ln notes.txt second
+    does 'echo x >second' >/dev/null
+    hooktally undo --yes
+    same "$(cat notes.txt second)" "$(text note && text note)"
+}
+
 @test "a large file is held by a link when named for deleting, and overwriting it is held for review" {
     repository 'max_file: 1KB'
     text big 200 | tee big1 big2 >big3
@@ -181,6 +202,7 @@ load ../support/keep
         same "$(last_record .decision)" flag
     done
     run -2 pre_bash 'git stash pop && git reset --hard'
+    run -2 pre_bash 'find .. -name other -execdir git reset --hard \;'
     run -2 pre_bash 'git -C "$ELSEWHERE" reset --hard'
     text big 200 >big
     run -2 pre_bash 'git clean -fd'

@@ -123,7 +123,7 @@ load ../support/keep
     start_session
     run -2 pre_bash 'git reset --hard; git clean -fdx'
     script 'rm -rf nested module/l.c model.bin run.bat notes.txt; echo x >src/app.c; mkdir dist' >/dev/null
-    same "$(changed)" 'deleted model.bin, deleted module/l.c, deleted nested/l.c, deleted notes.txt!, deleted run.bat, modified src/app.c!'
+    same "$(changed)" 'deleted model.bin, deleted module/l.c, deleted nested/l.c!, deleted notes.txt!, deleted run.bat, modified src/app.c!'
     hooktally undo --yes
     same "$(snapshot)" "$before"
     [ ! -e "$HOME/ran" ]
