@@ -60,17 +60,16 @@ class Scene:
         path.write_text(content)
 
     def run(self, *command: str, text: str = "") -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
-            command, input=text, text=True, capture_output=True, cwd=self.project, env=self.variables
-        )
+        cwd, env = self.project, self.variables
+        return subprocess.run(command, input=text, text=True, capture_output=True, cwd=cwd, env=env)
 
     def git(self, *words: str) -> None:
         identity = ["-c", "user.name=T", "-c", "user.email=t@example.com"]
         self.run("git", "-C", str(self.repository), *identity, *words).check_returncode()
 
     def send(self, hook: str, event: str, **fields: object) -> subprocess.CompletedProcess[str]:
-        payload = {"session_id": "s", "cwd": str(self.project), "hook_event_name": event, **fields}
-        return self.run(str(self.programs / f"hooktally-{hook}"), text=json.dumps(payload))
+        fields.update(session_id="s", cwd=str(self.project), hook_event_name=event)
+        return self.run(str(self.programs / f"hooktally-{hook}"), text=json.dumps(fields))
 
     def fields(self, call: Case) -> dict[str, object]:
         name = f"c{self.calls}"

@@ -41,7 +41,8 @@ def make_checkout(place: Path, files: int) -> None:
     (project / "edited.c").write_text(source(1, 20_000))
     for words in ("init", "add -A", "-c gc.auto=0 commit -m first"):
         command = ["git", "-c", "user.name=T", "-c", "user.email=t@example.com", *words.split()]
-        subprocess.run(command, cwd=project, env=environment(place), check=True, capture_output=True)
+        variables = environment(place)
+        subprocess.run(command, cwd=project, env=variables, check=True, capture_output=True)
 
 
 def payload(place: Path, event: str, **fields: object) -> str:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What is kept and recorded, what counts as discarded work, and what the gate makes of it.
+# shellcheck disable=SC1003,SC2016,SC2094 # Commands for the gate are data, and `text` reads no file.
 load ../support/common
 load ../support/keep
 
@@ -218,7 +219,7 @@ load ../support/keep
     script 'rm notes.txt' >/dev/null
     same "$(changed)" 'deleted notes.txt!'
     keep_policy 'enabled: false'
-    SESSION=s2
+    export SESSION=s2
     script 'rm data/rows.csv'
     same "$(changed)" ''
     contains "$(hooktally changes s2)" 'keeping was off'

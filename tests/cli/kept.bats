@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The store of kept copies: its limits, its failures, and what removes copies.
+# shellcheck disable=SC1003,SC2016,SC2094 # Commands for the gate are data, and `text` reads no file.
 load ../support/common
 load ../support/keep
 

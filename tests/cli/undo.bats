@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # `undo`, whose change is whose, and the mistakes that other snapshot tools have made.
+# shellcheck disable=SC1003,SC2016,SC2094 # Commands for the gate are data, and `text` reads no file.
 load ../support/common
 load ../support/keep
 

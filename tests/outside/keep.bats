@@ -132,7 +132,7 @@ EOF
     same "$(work_findings)" 0
     text tuned >model.bin
     before=$(snapshot)
-    SESSION=s2
+    export SESSION=s2
     works 'git stash' 'git stash pop'
     script 'rm model.bin src/lib.c' >/dev/null
     same "$(work_findings)" 1
