@@ -12,6 +12,7 @@
 enum {
     MOST_TARGETS = 5000,
     MOST_WORDS_TRIED = 2000,
+    MOST_BYSTANDERS = 8,
     /* A folder that is named for deleting is worth more of a wait than a scan is. */
     DELETION_GRACE_MS = 1000
 };
@@ -24,6 +25,20 @@ static bool runs_in_background(const Subject *subject)
                                      json_is_true(json_get(input, "is_background"))));
 }
 
+/* Writing to a file changes it under its other names too. */
+static bool writes_through_hard_link(const Subject *subject)
+{
+    for (size_t i = 0; i < subject->effects.paths.count; i++) {
+        const PathEffect *effect = &subject->effects.paths.items[i];
+        struct stat status;
+        if (effect->access & ACCESS_WRITE &&
+            lstat(arena_cstr(subject->world->arena, effect->path), &status) == 0 &&
+            S_ISREG(status.st_mode) && status.st_nlink > 1)
+            return true;
+    }
+    return false;
+}
+
 /* A tool that we do not know may do anything, unless its name says that it reads. */
 static Reach reach_of(const Subject *subject)
 {
@@ -32,7 +47,10 @@ static Reach reach_of(const Subject *subject)
         return REACH_NOTHING;
     Reach reach = effects_reach(&subject->effects);
     if (subject->command.len || subject->files.count)
-        return reach == REACH_NAMED && runs_in_background(subject) ? REACH_ANYTHING : reach;
+        return reach == REACH_NAMED &&
+                       (runs_in_background(subject) || writes_through_hard_link(subject))
+                   ? REACH_ANYTHING
+                   : reach;
     return reach == REACH_NOTHING && tool_operation(tool) <= OPERATION_SUMMARIZE ? REACH_NOTHING
                                                                                  : REACH_ANYTHING;
 }
@@ -119,6 +137,18 @@ static void fall_short(Keeping *keeping, Site *site, const char *why)
         keeping->shortfall = str_from(why);
 }
 
+/* Adds the worktrees inside the first root, marked with a number. */
+static void add_inner_roots(const Keeping *keeping, Map *roots)
+{
+    Str outer = roots->entries.items[0].key;
+    for (size_t i = 0, added = 0; outer.len && i < keeping->roots.count && added < MOST_BYSTANDERS;
+         i++) {
+        Str root = keeping->roots.items[i];
+        if (path_within(root, outer) && !map_find(roots, root))
+            map_put(roots, root)->number = (int64_t)++added;
+    }
+}
+
 static void scan_roots(Keeping *keeping)
 {
     const Effects *effects = &keeping->subject->effects;
@@ -126,6 +156,7 @@ static void scan_roots(Keeping *keeping)
     for (size_t i = 0; i < effects->commands.count; i++)
         runs_git |= is_git(&effects->commands.items[i]);
     Map roots = roots_to_scan(keeping);
+    add_inner_roots(keeping, &roots);
     if (roots.entries.items[0].key.len == 0)
         fall_short(keeping, NULL, "the session is in no project folder");
     for (size_t i = 0; i < roots.entries.count; i++) {
@@ -135,6 +166,7 @@ static void scan_roots(Keeping *keeping)
             continue;
         bool was_behind = site->tree->index.state.behind, was_slow = tree_is_slow(site->tree);
         site->scans = true;
+        site->is_bystander = roots.entries.items[i].number > 0;
         site->options = runs_git ? SCAN_ASKS_GIT : SCAN_PLAIN;
         keeping_scan(site);
         open_calls_take_sightings(site->tree, &keeping->moment, was_behind);
@@ -225,8 +257,8 @@ static void hold_large_matches(Keeping *keeping, const PathEffect *effect)
 static void find_targets(Keeping *keeping)
 {
     const Effects *effects = &keeping->subject->effects;
-    for (const PathEffect *effect = effects->paths.items;
-         effect < effects->paths.items + effects->paths.count; effect++) {
+    for (size_t i = 0; i < effects->paths.count; i++) {
+        const PathEffect *effect = &effects->paths.items[i];
         /* A clone or a worktree that is being made holds nothing to lose. */
         bool is_checkout = effect->command >= 0 &&
                            is_git(&effects->commands.items[effect->command]) &&
@@ -326,7 +358,7 @@ Keeping *keeping_before_call(HookRun *run, Subject *subject)
         keeping->kept->deadline_ms += DELETION_GRACE_MS;
     find_targets(keeping);
     for (size_t i = 0; i < keeping->sites.count; i++)
-        if (keeping->sites.items[i]->tree)
+        if (keeping->sites.items[i]->tree && keeping->targets.count)
             keep_targets(keeping, keeping->sites.items[i]);
     keeping_note_facts(keeping);
     return keeping;
@@ -343,6 +375,7 @@ static void open_in(Keeping *keeping, const Site *site, const Draft *record)
     call->seq = keeping->run->session->ledger.chain.tip.seq + 1;
     call->named = site->named;
     call->flags = (site->scans ? CALL_UNBOUNDED : 0) | (site->is_partial ? CALL_PARTIAL : 0) |
+                  (site->is_bystander ? CALL_BYSTANDER : 0) |
                   (runs_in_background(subject) ? CALL_BACKGROUND : 0) |
                   (str_in(subject->call->tool, "Edit MultiEdit NotebookEdit") ? CALL_EDITS : 0);
     call->changed = true;

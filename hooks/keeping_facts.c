@@ -99,6 +99,7 @@ static StrList scope_of(Keeping *keeping, const KeptTree *tree, const Command *c
                         Discard discard)
 {
     StrList scope = {0};
+    Str cwd = tree_relative(tree, path_real(keeping->arena, command->cwd));
     const Effects *effects = &keeping->subject->effects;
     for (size_t i = 0; i < effects->paths.count; i++) {
         const PathEffect *effect = &effects->paths.items[i];
@@ -109,7 +110,6 @@ static StrList scope_of(Keeping *keeping, const KeptTree *tree, const Command *c
             return (StrList){0};
         str_list_add(keeping->arena, &scope, path);
     }
-    Str cwd = tree_relative(tree, path_real(keeping->arena, command->cwd));
     if (discard == DISCARDS_UNTRACKED && scope.count == 0 && cwd.len)
         str_list_add(keeping->arena, &scope, cwd);
     return scope;

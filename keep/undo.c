@@ -62,7 +62,8 @@ static void look_at_step(Undo *undo, UndoStep *step)
         undo->look.max_file = last->size;
     look_at(&undo->look, &undo->beneath, str_skip(step->path, 1), 0);
     step->found = undo->look.version;
-    step->stamp = undo->look.status.st_mode ? look_stamp(&undo->look.status) : 0;
+    step->exists = undo->look.status.st_mode != 0;
+    step->identity = look_identity(&undo->look.status);
 }
 
 static bool needs_content(const UndoStep *step)
@@ -72,12 +73,20 @@ static bool needs_content(const UndoStep *step)
              digest_eq(step->found.digest, step->target.digest));
 }
 
+static bool lacks_target(Undo *undo, const UndoStep *step, const Map *displaced)
+{
+    if (version_is_folder(&step->target))
+        return !step->found.mode && !version_was_kept(&step->target);
+    return needs_content(step) && !kept_holds(undo->kept, step->repository, &step->target) &&
+           !map_find(displaced, digest_bytes(&step->target.digest));
+}
+
 /* `displaced` holds the digests of what other steps replace, and so will have kept by then. */
 static void weigh(Undo *undo, UndoStep *step, const Map *displaced)
 {
     set(step, STEP_READY, "");
     const FileVersion *last = &step->made.items[step->made.count - 1];
-    bool is_special = step->stamp && !step->found.mode;
+    bool is_special = step->exists && !step->found.mode;
     bool is_changed = step->is_interrupted || is_special || !is_own_version(step, &step->found);
     bool is_of_folder = !version_has_content(&step->target) && !version_has_content(last);
     if (version_eq(&step->found, &step->target) && step->found.custody != UNKEPT_UNREADABLE)
@@ -85,11 +94,7 @@ static void weigh(Undo *undo, UndoStep *step, const Map *displaced)
     else if (step->target.custody == UNKEPT_REFILLED || last->custody == UNKEPT_REFILLED)
         set(step, is_of_folder ? STEP_NOTED : STEP_FAILED,
             version_excuse(&(FileVersion){.custody = UNKEPT_REFILLED}));
-    else if (needs_content(step) && !kept_holds(undo->kept, step->repository, &step->target) &&
-             !map_find(displaced, digest_bytes(&step->target.digest)))
-        set(step, STEP_FAILED, version_excuse(&step->target));
-    else if (version_is_folder(&step->target) && !step->found.mode &&
-             !version_was_kept(&step->target))
+    else if (lacks_target(undo, step, displaced))
         set(step, STEP_FAILED, version_excuse(&step->target));
     else if (is_changed && !undo->force)
         set(step, STEP_LEFT,

@@ -26,7 +26,8 @@ typedef struct {
     LIST(FileVersion) made; /* what each change left */
     Str doubt;              /* why the changes may not all be the chosen calls'; else empty */
     bool is_interrupted;    /* something else changed it between two of them */
-    uint64_t stamp;
+    bool exists;            /* something is there, if only a FIFO */
+    Digest identity;        /* look_identity(), which other links to the file do not disturb */
     StepState state;
     Str why; /* from STEP_NOTED on */
 } UndoStep;

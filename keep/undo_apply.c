@@ -106,12 +106,8 @@ Changes undo_prepare(Undo *undo)
 static bool is_as_found(const UndoStep *step, int parent, const char *name)
 {
     struct stat status;
-    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return true;
-    /* Holding a file by a link moves its change time. */
-    return step->found.custody == CUSTODY_LINK
-               ? digest_eq(look_identity(&status), step->found.digest)
-               : look_stamp(&status) == step->stamp || status.st_nlink > 1;
+    return fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+           digest_eq(look_identity(&status), step->identity);
 }
 
 static bool set_mode(int parent, const char *name, mode_t mode)
@@ -174,7 +170,7 @@ static bool put_file(Undo *undo, const UndoStep *step, Error *error)
 static void clear(Undo *undo, UndoStep *step)
 {
     bool is_folder = version_is_folder(&step->found);
-    if (!step->stamp ||
+    if (!step->exists ||
         (is_folder ? version_is_folder(&step->target) : version_has_content(&step->target)))
         return;
     const char *name = path_name(step->path).ptr;
