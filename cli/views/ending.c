@@ -112,6 +112,9 @@ void turn_take(TurnState *turn, const Record *record)
         take_permission(turn, record);
     else if (record_is(record, KIND_AGENT) && str_is(record->event, "stop"))
         turn->background = 0;
+    else if (record_is(record, KIND_RESULT) && str_is(record->status, "interrupted") &&
+             is_main(record) && is_under_way(turn))
+        set(turn, ENDING_INTERRUPTED, record);
     else if ((record_is(record, KIND_RESULT) && ends_waiting(turn, record)) ||
              (record_is(record, KIND_PROMPT) && is_main(record)) ||
              (record_is(record, KIND_FLAG) && json_is_true(record_head(record, "sent_back"))))

@@ -36,6 +36,11 @@ failing() {
     prompt 'More.'
     payload Interrupt | hooktally-stop
     same "$(ending)" interrupted
+    prompt 'Build.'
+    pre_bash make cut
+    payload PostToolUseFailure '"tool_name":"Bash","tool_input":{"command":"make"},"tool_use_id":"cut","is_interrupt":true' |
+        hooktally-post
+    same "$(ending)" interrupted
     prompt 'Again.'
     give_up
     end_session
