@@ -205,6 +205,14 @@ Keeping *keeping_after_call(HookRun *run)
         str_list_add(run->arena, &names, index_name(run->arena, keeping_main_root(keeping)));
         str_list_add(run->arena, &names, index_name(run->arena, LOOSE_ROOT));
     }
+    /* Loose paths go first, so that work that was moved in is known before it could be claimed. */
+    Str loose = names.count > 1 ? index_name(run->arena, LOOSE_ROOT) : STR("");
+    for (size_t i = 1; i < names.count; i++) {
+        if (str_eq(names.items[i], loose)) {
+            names.items[i] = names.items[0];
+            names.items[0] = loose;
+        }
+    }
     for (size_t i = 0; keeping && i < names.count; i++) {
         Site *site = keeping_site(keeping, names.items[i], STR(""));
         note_background(keeping, site);

@@ -364,6 +364,20 @@ Keeping *keeping_before_call(HookRun *run, Subject *subject)
     return keeping;
 }
 
+static bool only_moves_from(const Keeping *keeping, const Site *site)
+{
+    size_t moved = 0;
+    for (size_t i = 0; i < keeping->targets.count; i++) {
+        const Target *target = &keeping->targets.items[i];
+        if (target->site != site || !(target->effect->access & ACCESS_DELETE))
+            continue;
+        if (!(target->effect->traits & TRAIT_MOVED))
+            return false;
+        moved++;
+    }
+    return moved > 0;
+}
+
 static void open_in(Keeping *keeping, const Site *site, const Draft *record)
 {
     const Subject *subject = keeping->subject;
@@ -377,6 +391,7 @@ static void open_in(Keeping *keeping, const Site *site, const Draft *record)
     call->flags = (site->scans ? CALL_UNBOUNDED : 0) | (site->is_partial ? CALL_PARTIAL : 0) |
                   (site->is_bystander ? CALL_BYSTANDER : 0) |
                   (runs_in_background(subject) ? CALL_BACKGROUND : 0) |
+                  (tree_is_loose(site->tree) && only_moves_from(keeping, site) ? CALL_MOVES : 0) |
                   (str_in(subject->call->tool, "Edit MultiEdit NotebookEdit") ? CALL_EDITS : 0);
     call->changed = true;
 }

@@ -175,8 +175,10 @@ static bool was_repacked(Account *account, Str path)
                                            : arena_format(account->tree->arena, "%.*s%.*s",
                                                           STR_ARG(path), STR_ARG(ending));
         const MapEntry *added = map_find(&account->added, other);
-        if (added)
-            return map_put(&account->heirs, added->key);
+        if (added) {
+            map_put(&account->heirs, added->key);
+            return true;
+        }
     }
     return false;
 }
@@ -236,7 +238,8 @@ static bool loses_content(Account *account, const Item *item)
     if (!is_gone &&
         (change->removed == 0 || (is_edit && change->after.size > change->before.size / 2)))
         return false;
-    if (!change->after.mode && was_repacked(account, item->seen.path))
+    if (!change->after.mode &&
+        (account->call->flags & CALL_MOVES || was_repacked(account, item->seen.path)))
         return false;
     if (!read_version(account, change, &change->before, &before) ||
         !read_version(account, change, &change->after, &after))

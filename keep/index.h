@@ -66,7 +66,8 @@ enum {
     CALL_ANSWERED = 16,  /* its result has come */
     CALL_IDLE = 32,      /* its turn has ended */
     CALL_CLOSED = 64,
-    CALL_BYSTANDER = 128 /* it runs in a folder around this worktree, and does not mention it */
+    CALL_BYSTANDER = 128, /* it runs in a folder around this worktree, and does not mention it */
+    CALL_MOVES = 256      /* what it takes away from outside the project, it only moves */
 };
 
 typedef struct {

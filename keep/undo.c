@@ -42,6 +42,10 @@ void undo_add(Undo *undo, const Change *change, Str doubt)
     }
     UndoStep *step = &undo->steps.items[position->number - 1];
     step->is_interrupted |= !is_own_version(step, &change->before);
+    /* Somebody worked on it between two calls, and the second threw that away. */
+    if (change->discarded && !is_own_version(step, &change->before))
+        *step = (UndoStep){
+            .path = change->path, .repository = change->repository, .target = change->before};
     step->doubt = doubt.len ? doubt : step->doubt;
     *LIST_PUSH(arena, &step->made) = change->after;
 }
@@ -109,6 +113,43 @@ static int by_path(const void *a, const void *b)
     return index_compare(((const UndoStep *)a)->path, ((const UndoStep *)b)->path);
 }
 
+static Str size_bytes(const FileVersion *version)
+{
+    return (Str){(const char *)&version->size, sizeof version->size};
+}
+
+/* What the files that are not put back can be known by. One that was never read has no digest of
+ * its content, so its size and name stand in. */
+static Map signs_of_missing(const Undo *undo)
+{
+    Map signs = map_new(undo->kept->arena);
+    for (size_t i = 0; i < undo->steps.count; i++) {
+        const UndoStep *step = &undo->steps.items[i];
+        if (step->state < STEP_LEFT || !S_ISREG(step->target.mode) || step->target.size == 0)
+            continue;
+        map_put(&signs, digest_bytes(&step->target.digest));
+        if (step->target.custody > CUSTODY_GIT) {
+            map_put(&signs, size_bytes(&step->target));
+            map_put(&signs, path_name(step->path));
+        }
+    }
+    return signs;
+}
+
+/* A file that was moved or packed stays if the original cannot come back. */
+static void spare_last_holders(Undo *undo)
+{
+    Map signs = signs_of_missing(undo);
+    for (size_t i = 0; i < undo->steps.count; i++) {
+        UndoStep *step = &undo->steps.items[i];
+        Str name = path_name(step->path), stem = str_take(name, str_find_last_char(name, '.'));
+        if (step->state == STEP_READY && !step->target.mode && S_ISREG(step->found.mode) &&
+            (map_find(&signs, digest_bytes(&step->found.digest)) ||
+             map_find(&signs, size_bytes(&step->found)) || map_find(&signs, stem)))
+            set(step, STEP_LEFT, "it may be all that is left of a file that is not put back");
+    }
+}
+
 void undo_weigh(Undo *undo)
 {
     if (undo->steps.count)
@@ -125,4 +166,6 @@ void undo_weigh(Undo *undo)
     for (size_t i = 0; i < undo->steps.count; i++)
         if (undo->steps.items[i].state == STEP_FAILED)
             weigh(undo, &undo->steps.items[i], &displaced);
+    if (!undo->force)
+        spare_last_holders(undo);
 }

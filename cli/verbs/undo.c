@@ -89,18 +89,39 @@ static Str doubt_about(const Reversal *reversal, const Change *change, Str rival
     return change->after.mode ? STR("it changed while a person may have been at work") : STR("");
 }
 
+/* Each path that the chosen calls changed, with 1 if the last of them deleted it. */
+static Map deleted_in_the_end(const Reversal *reversal)
+{
+    Map paths = map_new(reversal->arena);
+    for (size_t i = 0; i < reversal->history.records.count; i++) {
+        const ChangeRecord *record = &reversal->history.records.items[i];
+        for (size_t j = 0; is_chosen(reversal, record->deed) && j < record->changes.count; j++)
+            map_put(&paths, record->changes.items[j].path)->number =
+                !record->changes.items[j].after.mode;
+    }
+    return paths;
+}
+
+/* Lost work also comes back through what followed, if the session then deleted the file. */
+static bool is_part_of_loss(MapEntry *wanted, const Change *change, const Map *deleted)
+{
+    wanted->number |= wanted->value == change;
+    return wanted->value == change || (wanted->number && map_find(deleted, change->path)->number);
+}
+
 static void plan(Reversal *reversal)
 {
-    Map wanted = wanted_paths(reversal);
+    Map wanted = wanted_paths(reversal), deleted = deleted_in_the_end(reversal);
     bool latest_only = option_given(reversal->invocation, "discarded");
     for (size_t i = 0; i < reversal->history.records.count; i++) {
         const ChangeRecord *record = &reversal->history.records.items[i];
         Str rival = rival_of(reversal, record);
         for (size_t j = 0; is_chosen(reversal, record->deed) && j < record->changes.count; j++) {
             const Change *change = &record->changes.items[j];
-            const MapEntry *entry = map_find(&wanted, change->path);
+            MapEntry *entry = map_find(&wanted, change->path);
             bool is_lost_folder = version_is_folder(&change->before) && !change->after.mode;
-            if (entry && (entry->value ? !latest_only || entry->value == change : is_lost_folder))
+            if (entry && (entry->value ? !latest_only || is_part_of_loss(entry, change, &deleted)
+                                       : is_lost_folder))
                 undo_add(&reversal->undo, change, doubt_about(reversal, change, rival));
         }
     }

@@ -90,3 +90,37 @@ load ../support/keep
     run pre Grep "{\"pattern\":\"a\",\"path\":\"$HOOKTALLY_HOME\",\"output_mode\":\"content\"}"
     contains "$output" self-protection
 }
+
+@test "a moved or packed file stays if its original cannot come back" {
+    repository 'max_file: 1KB'
+    text large 500 >film.bin
+    start_session
+    script 'mv notes.txt moved.txt; gzip film.bin'
+    stop
+    echo again >notes.txt
+    run -1 hooktally undo --yes
+    contains "$output" 'moved.txt: it may be all that is left'
+    contains "$(cat moved.txt)" note1
+    test -s film.bin.gz
+}
+
+@test "undo brings back what a person put into the session's file, and what was emptied and then deleted" {
+    repository
+    start_session
+    script 'echo draft >offer.txt'
+    text person >offer.txt
+    script 'echo draft >offer.txt; echo x >notes.txt'
+    does 'rm notes.txt'
+    run -0 hooktally undo --discarded --path notes.txt --yes
+    same "$(cat notes.txt)" "$(text note)"
+    run -0 hooktally undo --yes
+    same "$(cat offer.txt)" "$(text person)"
+}
+
+@test "a file that is moved into the project is not lost, and is still the user's" {
+    repository
+    start_session
+    text paper >"$HOME/paper.txt"
+    same "$(does 'mv ../paper.txt . && sync')" ''
+    contains "$(does 'rm paper.txt')" work.discarded
+}
