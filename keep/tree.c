@@ -66,7 +66,7 @@ Str tree_relative(const KeptTree *tree, Str absolute)
 int64_t tree_budget_ms(const KeepSettings *settings)
 {
     int64_t wait_ms = settings->wait_ms < LONGEST_WAIT_MS ? settings->wait_ms : LONGEST_WAIT_MS;
-    return wait_ms - wait_ms / 5;
+    return wait_ms - wait_ms / 4;
 }
 
 bool tree_is_slow(const KeptTree *tree)
