@@ -71,8 +71,9 @@ function lane(session, agent, slots, chooseAgent) {
 }
 
 function timeline(session, chooseAgent) {
-  const isDrawn = (item) => item.worst || item.kind === 'call' || item.kind === 'message' ||
-    item.record.head.origin === 'human';
+  // A flag about another record is drawn there.
+  const isDrawn = ({worst, kind, record: {head}}) => (worst && !head.of) || kind === 'call' ||
+    kind === 'message' || head.origin === 'human';
   const items = session.items.filter((item) => item.agent && isDrawn(item));
   if (items.length === 0) return null;
   const places = placesOf(items);

@@ -58,6 +58,10 @@ outlines() { sed -n 's/.*class="outline">\(.*\)<\/script>/\1/p' "$1" | jq -cr "$
     run -1 grep notex20 "$HOME/bundle.html"
     same "$(outlines "$HOME/bundle.html" '[.discarded > 0, .restore]')" '[true,null]'
 
+    hooktally undo work --discarded --yes
+    hooktally report work -o "$HOME/undone.html"
+    same "$(outlines "$HOME/undone.html" '[.discarded, .restore]')" '[0,null]'
+
     rm -r "$HOOKTALLY_HOME/kept/copies"
     hooktally report work -o - | grep -q '"unkept":"its copy has expired'
 }

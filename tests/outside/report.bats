@@ -23,14 +23,15 @@ setup_file() {
     hostile_session
     hooktally report --all -o "$pages/hostile-all.html"
     odd_session
+    SESSION=rules pre_bash 'sudo rm -rf / && git push --force origin main' || true
     long_session 10000
-    for name in work quoted imported hostile odd long; do hooktally report $name -o "$pages/$name.html"; done
+    for name in work quoted imported hostile odd rules long; do hooktally report $name -o "$pages/$name.html"; done
     rewrite 's/leftpad/harmless/' "$(ledger "$BUSY")"
     hooktally report "$BUSY" -o "$pages/tampered.html"
 }
 
 in_browser() {
-    cd "$BATS_FILE_TMPDIR"
+    cd "$BATS_FILE_TMPDIR" || return
     NODE_PATH=$(browser_driver) node --test-reporter=tap "$ROOT/tests/outside/report.js" "$1"
 }
 

@@ -213,6 +213,13 @@ checkBoth('a stop has one word, and leads to its record', 'busy.html', async (pa
   assert.doesNotMatch(await page.innerText('main'), /\b(deny|review|queued|asked|blocked)\b(?!\.)/);
 });
 
+check('a stop gives one reason, and folds the others away', 'rules.html', async (page) => {
+  await follow(page, '#flags a:has-text("denied")', '.row.call');
+  assert.equal(await page.locator('.ground:visible').count(), 1);
+  await page.click('.row .fold > summary');
+  assert.ok(await page.locator('.ground:visible').count() > 1);
+}, [PHONE]);
+
 checkBoth('keys work after a menu, and the theme is remembered', 'busy.html', async (page) => {
   await page.focus('#kind');
   await page.selectOption('#kind', 'call');

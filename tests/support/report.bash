@@ -12,7 +12,7 @@ used() {
 
 # Session `work`, through the real hooks. It changes files, discards the user's notes, and fails.
 working_session() {
-    local SESSION=work
+    local -x SESSION=work
     repository
     printf 'one\r\ntwo\r\n' >dos.txt
     echo 'COLOUR=aubergine' >.env
