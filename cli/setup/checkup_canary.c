@@ -1,5 +1,8 @@
 /* The canary runs under a home and a policy of its own, so that it leaves nothing in the user's
- * ledger and is denied whatever their mode. No host is there to run the command. */
+ * ledger and is denied whatever their mode. No host is there to run the command.
+ *
+ * A command in a project's settings is run only if it is a plain `hooktally-pre` outside the
+ * project. */
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>

@@ -31,8 +31,8 @@ load ../support/common
     contains "$output" '--host takes claude|codex'
     run -2 hooktally verify --anchor ''
     contains "$output" "not ''"
-    run -2 hooktally approve
-    contains "$output" 'missing TICKET'
+    run -2 hooktally who
+    contains "$output" 'missing PATH'
     run -2 hooktally queue extra
     contains "$output" "unexpected argument 'extra'"
 }
