@@ -49,6 +49,8 @@ void arena_keep_heap(void);
     ((list)->items = arena_list_room(arena, (list)->items, (list)->count, &(list)->capacity,       \
                                      sizeof *(list)->items), /* NOLINT(bugprone-sizeof-*) */       \
      &(list)->items[(list)->count++])
+/* The place after the last item. An empty list may have no address, and C forbids NULL + 0. */
+#define LIST_END(list) ((list).count ? (list).items + (list).count : (list).items)
 void *arena_list_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
 

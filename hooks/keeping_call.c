@@ -316,7 +316,7 @@ static void secure_target(Keeping *keeping, const Target *target)
 
 static void keep_targets(Keeping *keeping, Site *site)
 {
-    Target *first = keeping->targets.items, *end = first + keeping->targets.count;
+    Target *first = keeping->targets.items, *end = LIST_END(keeping->targets);
     Survey survey = {.finished = true, .before_call = true};
     bool was_behind = site->tree->index.state.behind;
     for (Target *target = first; target < end; target++)

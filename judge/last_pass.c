@@ -128,8 +128,7 @@ static Str report_of(Arena *arena, const ReviewVerdict *verdict, size_t limit)
 static bool is_outdated(const ReviewVerdictList *verdicts, size_t position)
 {
     const ReviewVerdict *verdict = &verdicts->items[position];
-    for (const ReviewVerdict *later = verdict + 1; later < verdicts->items + verdicts->count;
-         later++)
+    for (const ReviewVerdict *later = verdict + 1; later < LIST_END(*verdicts); later++)
         if (later->scope != VERDICT_LAST_PASS && later->range.from <= verdict->range.from &&
             later->range.to >= verdict->range.from)
             return true;

@@ -150,7 +150,7 @@ void tree_secure(KeptTree *tree, Str path)
 void tree_hold_large(KeptTree *tree, Str path)
 {
     IndexItems items = index_list(&tree->index, path);
-    for (const IndexItem *item = items.items; item < items.items + items.count; item++) {
+    for (const IndexItem *item = items.items; item < LIST_END(items); item++) {
         IndexEntry entry = *item->entry;
         if (entry.version.custody != UNKEPT_LARGE && entry.version.custody != CUSTODY_LINK)
             continue;

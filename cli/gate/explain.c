@@ -115,8 +115,8 @@ static void print_exceptions(const Policy *policy, const Subject *subject, const
     Str text = text_visible(arena, buf_str(&lines));
     Str file = text_visible(arena, words_path(arena, place_user_policy(arena), STR("")));
     bool has_list = false;
-    for (const PolicyFile *source = policy->sources.items;
-         source < policy->sources.items + policy->sources.count; source++)
+    for (const PolicyFile *source = policy->sources.items; source < LIST_END(policy->sources);
+         source++)
         has_list |=
             source->layer == LAYER_USER && source->image && source->image->exceptions.length;
     if (text.len)

@@ -80,7 +80,7 @@ static bool only_reads(const DraftTool *tool)
 static Str changing_tools(Arena *arena, const StrList *names, const PolicyDraft *draft)
 {
     Buf pattern = buf_new(arena);
-    for (const Str *name = names->items; name < names->items + names->count; name++) {
+    for (const Str *name = names->items; name < LIST_END(*names); name++) {
         if (only_reads(map_find(&draft->tools, *name)->value))
             continue;
         buf_add(&pattern, pattern.len ? STR("|") : STR(""));

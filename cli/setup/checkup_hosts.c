@@ -182,8 +182,7 @@ static void check_copies(Checkup *checkup, const Examination *found, const Setti
     if (program.len && executables_differ(executable_of(arena, program), gate->executable))
         checkup_note(checkup, "registered", HEALTH_WARN, reinstall(checkup, chief),
                      "%s is of another build than this command", setup_shown(arena, program));
-    for (const SettingsFile *file = found->files.items;
-         file < found->files.items + found->files.count; file++) {
+    for (const SettingsFile *file = found->files.items; file < LIST_END(found->files); file++) {
         const HookEntry *other =
             find_entry(file, (WantedHook){gate->event, gate->executable, EVENT_CALL});
         if (other && !str_eq(plain_program(checkup, other->handler), program))
@@ -195,8 +194,7 @@ static void check_copies(Checkup *checkup, const Examination *found, const Setti
 static bool is_pinned(const Examination *found)
 {
     const HostPin *pin = found->host->settings->pin;
-    for (const SettingsFile *file = found->files.items;
-         file < found->files.items + found->files.count; file++)
+    for (const SettingsFile *file = found->files.items; file < LIST_END(found->files); file++)
         if (file->scope == SCOPE_MANAGED &&
             (!pin->file || str_is(path_name(file->path), pin->file)) &&
             pin->holds(found->arena, file->text))
@@ -225,8 +223,7 @@ static void check_enabled(Checkup *checkup, const Examination *found)
 {
     Arena *arena = checkup->arena;
     size_t before = checkup->diagnoses.count;
-    for (const SettingsFile *file = found->files.items;
-         file < found->files.items + found->files.count; file++) {
+    for (const SettingsFile *file = found->files.items; file < LIST_END(found->files); file++) {
         StrList keys = settings_off_switches(arena, file->text);
         const char *path = setup_shown(arena, file->path);
         for (size_t i = 0; i < keys.count; i++) {

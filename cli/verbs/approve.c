@@ -35,7 +35,7 @@ static Str question(const Invocation *invocation, const TicketList *tickets)
         return arena_format(arena, "Approve %s, %s?", calls.ptr,
                             option_given(invocation, "always") ? "from now on" : "once");
     StrList rules = {0};
-    for (const Ticket *ticket = tickets->items; ticket < tickets->items + tickets->count; ticket++)
+    for (const Ticket *ticket = tickets->items; ticket < LIST_END(*tickets); ticket++)
         for (size_t i = 0; i < ticket->rules.count; i++)
             if (!str_list_has(&rules, ticket->rules.items[i]))
                 str_list_add(arena, &rules, ticket->rules.items[i]);

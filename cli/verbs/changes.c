@@ -152,8 +152,7 @@ static void print_table(Listing *listing, const Changes *changes)
     Arena *arena = listing->arena;
     Table table = table_new(arena, columns, COUNT_OF(columns));
     table.indent = 2;
-    for (const Change *change = changes->items; change < changes->items + changes->count;
-         change++) {
+    for (const Change *change = changes->items; change < LIST_END(*changes); change++) {
         table_cell(&table, version_has_content(&change->after) ? STYLE_PLAIN : STYLE_BAD,
                    change_kind(change));
         table_cell(&table, STYLE_PLAIN,

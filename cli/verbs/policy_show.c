@@ -49,7 +49,7 @@ static Listing list_rules(Arena *arena, const Policy *policy, Str name)
                                                image_text(source->image, entry->pack), entry->line};
         }
     }
-    for (const Listed *rule = all.items; rule < all.items + all.count; rule++)
+    for (const Listed *rule = all.items; rule < LIST_END(all); rule++)
         if (!(rule->source->layer == LAYER_BUILT_IN && policy_pack_is_off(policy, rule->pack)) &&
             (!name.len || str_eq(name, rule->pack) ||
              exception_names(name, json_get_string(arena, rule->definition, "id"))))
@@ -68,8 +68,8 @@ static void put_members(Buf *out, Json object)
 static void put_sources(Buf *out, const Policy *policy)
 {
     json_open_array(out, "files");
-    for (const PolicyFile *source = policy->sources.items + 1;
-         source < policy->sources.items + policy->sources.count; source++) {
+    for (const PolicyFile *source = policy->sources.items + 1; source < LIST_END(policy->sources);
+         source++) {
         json_open_object(out, NULL);
         json_put_str(out, "layer", layer_name(source->layer));
         json_put_str(out, "file", source->file);
@@ -94,7 +94,7 @@ static void print_json(Arena *arena, const Policy *policy, const Listing *rules)
     json_put_raw(&out, "settings",
                  json_exists(policy->settings) ? policy->settings : JSON_LITERAL("{}"));
     json_open_array(&out, "rules");
-    for (const Listed *rule = rules->items; rule < rules->items + rules->count; rule++) {
+    for (const Listed *rule = rules->items; rule < LIST_END(*rules); rule++) {
         json_open_object(&out, NULL);
         put_members(&out, rule->definition);
         json_put_str(&out, "layer", layer_name(rule->source->layer));
@@ -136,8 +136,8 @@ static void print_overview(Arena *arena, const Policy *policy)
     add_fact(&table, STR("home"), words_path(arena, policy_state_folder(policy), STR("")), STR(""));
     add_fact(&table, STR("digest"), policy_digest(policy), STR(""));
     bool has_own = false;
-    for (const PolicyFile *source = policy->sources.items + 1;
-         source < policy->sources.items + policy->sources.count; source++) {
+    for (const PolicyFile *source = policy->sources.items + 1; source < LIST_END(policy->sources);
+         source++) {
         add_fact(&table, layer_name(source->layer), words_path(arena, source->file, STR("")),
                  state_of(source));
         has_own |= source->layer == LAYER_USER;
@@ -169,7 +169,7 @@ static void print_table(Arena *arena, const Listing *rules)
                                      {.title = "LAYER"},
                                      {.title = "REASON", .least = 20}};
     Table table = table_new(arena, columns, COUNT_OF(columns));
-    for (const Listed *rule = rules->items; rule < rules->items + rules->count; rule++) {
+    for (const Listed *rule = rules->items; rule < LIST_END(*rules); rule++) {
         Str action = json_get_string(arena, rule->definition, "action");
         table_cell(&table, STYLE_NAME, json_get_string(arena, rule->definition, "id"));
         table_cell(&table, style_of_decision(action), action);

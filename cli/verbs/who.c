@@ -178,7 +178,7 @@ static void print_found(const Invocation *invocation, const Target *target, cons
     if (target->git.is_range)
         print_range(arena, &target->git, first, hits->list.count);
     else
-        print_hits(arena, 0, first, first + hits->list.count);
+        print_hits(arena, 0, first, LIST_END(hits->list));
     if (hits->list.count == 0)
         return;
     Str around = arena_format(arena, "--around %" PRId64, first->deed->seq);

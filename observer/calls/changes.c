@@ -55,8 +55,7 @@ static void put_totals(Buf *head, Totals totals)
 static void put_rivals(Buf *body, const OpenCall *call)
 {
     json_open_array(body, "overlaps");
-    for (const CallName *rival = call->rivals.items;
-         rival < call->rivals.items + call->rivals.count; rival++) {
+    for (const CallName *rival = call->rivals.items; rival < LIST_END(call->rivals); rival++) {
         json_open_object(body, NULL);
         json_put_str(body, "session", rival->session);
         json_put_str(body, "agent", rival->agent);
@@ -109,7 +108,7 @@ int64_t changes_append(Session *session, Kept *kept, const Draft *pattern, const
         return 0;
     int64_t first = 0;
     Arena scratch = {0};
-    for (const Change *next = changes->items, *end = next + changes->count; next < end;) {
+    for (const Change *next = changes->items, *end = LIST_END(*changes); next < end;) {
         Draft draft = *pattern;
         draft.arena = &scratch;
         draft.head = copy_of(&scratch, &pattern->head);

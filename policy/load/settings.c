@@ -22,7 +22,7 @@ static int64_t rank(const Key *key, Json value)
 static Json strictest(Arena *arena, const Key *key, const Says *says)
 {
     Json chosen = {0};
-    for (const Say *say = says->items; say < says->items + says->count; say++) {
+    for (const Say *say = says->items; say < LIST_END(*says); say++) {
         Json present = json_exists(chosen) ? chosen : value_fallback(arena, key);
         int64_t before = rank(key, present), after = rank(key, say->value);
         bool tightens = key->merge == MERGE_HIGHEST ? after >= before : after <= before;
@@ -35,7 +35,7 @@ static Json strictest(Arena *arena, const Key *key, const Says *says)
 static Json nearest(const Key *key, const Says *says)
 {
     Json chosen = {0};
-    for (const Say *say = says->items; say < says->items + says->count; say++) {
+    for (const Say *say = says->items; say < LIST_END(*says); say++) {
         if (say->layer == LAYER_MANAGED)
             return say->value;
         if (say->trusted && !(key->merge == MERGE_GRANT && say->restrained))

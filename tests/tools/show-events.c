@@ -25,7 +25,7 @@ static void put_call(Buf *out, const Event *event)
     json_put_str(out, "cwd", cwd);
     ToolFiles files = tool_files(out->arena, &event->call);
     json_open_array(out, "files");
-    for (const ToolFile *file = files.items; file && file < files.items + files.count; file++)
+    for (const ToolFile *file = files.items; file && file < LIST_END(files); file++)
         json_put_str(out, NULL,
                      arena_format(out->arena, "%s %.*s", uses[file->use], STR_ARG(file->path)));
     json_close_array(out);
