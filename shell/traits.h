@@ -51,7 +51,7 @@ typedef uint64_t Traits;
     X(SENT, "sent", "It is sent over the network.") \
     X(LISTED, "listed", "Only its name or size is looked at.") \
     X(EMPTIED, "emptied", "Its content is replaced by nothing.") \
-    X(UNSAVED, "unsaved", "It holds work that neither git nor hooktally has a copy of.") \
+    X(UNSAVED, "unsaved", "It holds work that is not committed.") \
     X(REDIRECTED, "redirected", "The shell opens it, with < or >.")
 /* clang-format on */
 

@@ -63,7 +63,7 @@ static bool takes_password(const SecretSearch *search, Str option)
 /* `gh secret set A --body …`, `aws ssm put-parameter --name /db/password --value …`. */
 static bool gives_secret(const SecretSearch *search, Str option, Str rest)
 {
-    if (!str_in(option, "--body -b --value"))
+    if (!str_in(option, "--body -b --value --from-literal"))
         return false;
     Str command = command_before(search, option);
     for (Str word; str_next(&command, ' ', &word);)
@@ -86,7 +86,10 @@ static void find_after_option(SecretSearch *search, Str option, Str rest)
     } else if (kind != NAME_HARMLESS && !(option.ptr[1] == 'p' && option.len > 9)) {
         secrets_in_value(search, value, kind, kind == NAME_OF_PASSWORD);
     } else if ((spaced || str_starts(rest, STR("="))) && gives_secret(search, option, rest)) {
-        secrets_in_value(search, spaced ? value : str_skip(rest, 1), NAME_OF_TOKEN, true);
+        value = spaced ? value : str_skip(rest, 1);
+        if (str_is(option, "--from-literal")) /* KEY=VALUE */
+            value = str_skip(value, secrets_run(value, "_-.").len + 1);
+        secrets_in_value(search, value, NAME_OF_TOKEN, true);
     } else if (login.len && follows(search, option, STR("curl"))) {
         find_user_option(search, login);
     } else if (spaced && option.len == 2) {

@@ -166,6 +166,8 @@ static const char *const redactions[][2] = {
      "const apiKey string = \"<secret>\"; char password[32] = \"<secret>\"; char token[] = "
      "\"<secret>\""},
     {"#define WIFI_PASSWORD \"opensesame\"", "#define WIFI_PASSWORD \"<secret>\""},
+    {"kubectl create secret generic a --from-literal=db=abcdef",
+     "kubectl create secret generic a --from-literal=db=<secret>"},
     {"gh secret set DEPLOY --body opensesame", "gh secret set DEPLOY --body <secret>"},
     {"az keyvault secret set -n a --value='abcdef'",
      "az keyvault secret set -n a --value='<secret>'"},
