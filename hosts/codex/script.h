@@ -14,6 +14,6 @@ typedef struct {
 
 typedef LIST(ScriptCall) ScriptCalls;
 
-ScriptCalls script_calls(Arena *arena, Str script);
+ScriptCalls script_calls(Arena *arena, Str text);
 
 #endif
