@@ -212,7 +212,7 @@ bool verdict_store(Arena *arena, Home *home, const StoredSession *subject, bool 
         return fail(error, "its findings are too large for one record");
 
     Ledger ledger;
-    if (!ledger_open(&ledger, arena, home, holder, LOCK_WAIT_MS, error))
+    if (!ledger_open(&ledger, arena, home, holder, VERB_LOCK_WAIT_MS, error))
         return false;
     if (is_foreign && ledger.chain.tip.seq == 0)
         begin_holder(arena, &ledger.chain, subject);

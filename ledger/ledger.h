@@ -17,6 +17,9 @@ typedef enum {
     SEAL_LATER   /* a bulk writer, which seals after its last batch */
 } Sealing;
 
+/* A verb or a detached worker can outwait a queue of hooks that each compare files. */
+enum { VERB_LOCK_WAIT_MS = 20000 };
+
 typedef struct {
     Chain chain;
     int lock;

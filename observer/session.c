@@ -108,7 +108,8 @@ static Session *open_ledger(Home *home, Str id, SessionMode mode, Error *error)
                   chain_open_to_read(&session->ledger.chain, arena,
                                      home_session_path(home, arena, session->id, LEDGER_FILE),
                                      error)
-            : ledger_open(&session->ledger, arena, home, session->id, LOCK_WAIT_MS, error);
+            : ledger_open(&session->ledger, arena, home, session->id,
+                          mode == OPEN_PATIENTLY ? VERB_LOCK_WAIT_MS : LOCK_WAIT_MS, error);
     if (opened)
         return session;
     session_close(session);

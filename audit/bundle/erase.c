@@ -26,8 +26,8 @@ static bool take_chain(Eraser *eraser, Error *error)
 {
     Ledger *ledger = &eraser->ledger;
     if (eraser->plan.session.len)
-        return ledger_open(ledger, &eraser->arena, eraser->home, eraser->plan.session, LOCK_WAIT_MS,
-                           error);
+        return ledger_open(ledger, &eraser->arena, eraser->home, eraser->plan.session,
+                           VERB_LOCK_WAIT_MS, error);
     ledger->lock = home_lock(eraser->home, error);
     return ledger->lock >= 0 && chain_open(&ledger->chain, &eraser->arena, eraser->home,
                                            eraser->plan.path, STR(""), error);

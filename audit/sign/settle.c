@@ -12,7 +12,7 @@ static bool settle(Arena *arena, Home *home, const StoredSession *session, int64
     chain_close(&ledger.chain);
     if (ledger.chain.committed.seq <= sealed)
         return true;
-    if (!ledger_open(&ledger, arena, home, session->id, LOCK_WAIT_MS, error))
+    if (!ledger_open(&ledger, arena, home, session->id, VERB_LOCK_WAIT_MS, error))
         return false;
     bool done = ledger_commit(&ledger, SEAL_NOW, error);
     ledger_close(&ledger);

@@ -41,7 +41,7 @@ static bool record_dismissals(const Invocation *invocation, Home *home, const Co
 {
     Arena *arena = invocation->arena;
     Ledger ledger;
-    if (!ledger_open(&ledger, arena, home, concerns->session->stored.id, LOCK_WAIT_MS, error))
+    if (!ledger_open(&ledger, arena, home, concerns->session->stored.id, VERB_LOCK_WAIT_MS, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         Draft draft = context_draft(arena, KIND_DISMISSAL, NULL);

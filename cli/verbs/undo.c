@@ -211,7 +211,7 @@ static bool carry_out(Reversal *reversal, int64_t *seq, Error *error)
     if (!folder_make(kept_path(arena, reversal->kept, "cache", STR("")).ptr, 0700, error))
         return false;
     int lock = file_lock(kept_path(arena, reversal->kept, "cache", STR("undo.lock")).ptr,
-                         LOCK_WAIT_MS, error);
+                         VERB_LOCK_WAIT_MS, error);
     if (lock < 0)
         return false;
     Changes planned = undo_prepare(&reversal->undo);

@@ -21,7 +21,7 @@ load ../support/audit
     run -2 hooktally anchor anchors
     play
     hooktally anchor anchors
-    rewrite '$d' "$HOOKTALLY_HOME/seals.jsonl"
+    rewrite "\$d" "$HOOKTALLY_HOME/seals.jsonl"
     play s2
     run -1 hooktally anchor anchors
     contains "$output" 'do not extend'
@@ -157,7 +157,7 @@ machine() {
     HOOKTALLY_HOME=$HOME/twin hooktally anchor store
     echo "$(HOOKTALLY_HOME=$HOME/never hooktally anchor --print-key) never" >>roster
     machine stranger
-    rewrite '$d' roster
+    rewrite "\$d" roster
     names='select(.kind == "machine") | [(.label | sub(".*@.*"; "?")), (to_entries[] | select(.value == true).key
         | select(IN("silent", "forked", "old_policy", "unlisted")))] | join(" ")'
     same "$(verdict "$names" store --roster roster --policy "$HOOKTALLY_POLICY" | sort | paste -sd,)" \

@@ -75,7 +75,7 @@ hashes_received() { requests "$ATTRIBUTE $LOGS | a(\"hooktally.hash\")"; }
     work
     hooktally export --cursor cursor >/dev/null
     cp "$(ledger)" whole
-    rewrite '$d' "$(ledger)"
+    rewrite "\$d" "$(ledger)"
     run -1 hooktally export --cursor cursor
     contains "$output" 'not the one that was exported'
     sed 's/ls src/ls lib/' whole >"$(ledger)"

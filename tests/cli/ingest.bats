@@ -70,7 +70,7 @@ load ../support/transcript
 
 @test "corrupt, glued, repeated and unknown lines do not stop ingest" {
     model_says one
-    entry assistant '"message":{"content":"one"}' && rewrite '$s/s1-2/s1-1/' "$(transcript_path)"
+    entry assistant '"message":{"content":"one"}' && rewrite "\$s/s1-2/s1-1/" "$(transcript_path)"
     printf 'not json\n\n[1]\n{"type":"new-fangled","x":1}{"type":"mode"}\n{"type":"assistant","uu' \
         >>"$(transcript_path)"
     model_says two
@@ -113,7 +113,7 @@ load ../support/transcript
     model_says one
     model_says two
     stop
-    rewrite '$d' "$(transcript_path)"
+    rewrite "\$d" "$(transcript_path)"
     stop
     stop
     same "$(flag_rules)" transcript.shrank

@@ -133,7 +133,7 @@ sha() { printf %s "$1" | sha256sum | cut -c1-64; }
 
 @test "a repair does not hide an edit or the loss of a sealed record" {
     pre_bash ls
-    rewrite '$s/"decision":"pass"/"decision":"flag"/' "$(ledger)"
+    rewrite "\$s/\"decision\":\"pass\"/\"decision\":\"flag\"/" "$(ledger)"
     pre_bash pwd
     run -1 hooktally verify "$SESSION"
     SESSION=s2

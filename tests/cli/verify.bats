@@ -92,7 +92,7 @@ setup() {
 }
 
 @test "a ledger verifies alone, and in its home is held to its seals" {
-    rewrite '$d' "$(ledger)"
+    rewrite "\$d" "$(ledger)"
     cp "$(ledger)" copy.jsonl
     says 0 'A ledger alone has no seals' copy.jsonl
     finds 'truncated s1 5' "$(ledger)"
@@ -125,7 +125,7 @@ setup() {
 }
 
 @test "tamper: truncate" {
-    rewrite '4,$d' "$(ledger)"
+    rewrite "4,\$d" "$(ledger)"
     finds 'truncated s1 4'
 }
 

@@ -43,16 +43,16 @@ arm_libraries() {
 }
 
 @test "a cross build for arm64 Linux gates and records, and this build verifies the record" {
-    root=$(install_once "$TOOLS/debian-arm64" arm_libraries "$TOOLS/debian-arm64")
-    libraries=$root/usr/lib/aarch64-linux-gnu:$root/lib/aarch64-linux-gnu
-    PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig PKG_CONFIG_SYSROOT_DIR=$root \
-        build BUILD="$HOME/build" CC=aarch64-linux-gnu-gcc CPPFLAGS="-idirafter $root/usr/include" \
+    sysroot=$(install_once "$TOOLS/debian-arm64" arm_libraries "$TOOLS/debian-arm64")
+    libraries=$sysroot/usr/lib/aarch64-linux-gnu:$sysroot/lib/aarch64-linux-gnu
+    PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig PKG_CONFIG_SYSROOT_DIR=$sysroot \
+        build BUILD="$HOME/build" CC=aarch64-linux-gnu-gcc CPPFLAGS="-idirafter $sysroot/usr/include" \
         LDFLAGS="-Wl,-rpath-link,$libraries" all
     run -2 qemu-aarch64 "$HOME/build/bin/hooktally-pre" \
         <<<"$(payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"rm -rf ~"}')"
     contains "$output" 'denied'
     hooktally verify
-    qemu-aarch64 -L "$root" -E "LD_LIBRARY_PATH=$libraries" "$HOME/build/bin/hooktally" verify
+    qemu-aarch64 -L "$sysroot" -E "LD_LIBRARY_PATH=$libraries" "$HOME/build/bin/hooktally" verify
 }
 
 @test "without static libraries the hooks are linked dynamically, with a note" {

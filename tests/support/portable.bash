@@ -14,6 +14,7 @@ rewrite() {
 read_lines() {
     local line
     eval "$1=()"
+    # shellcheck disable=SC2034 # eval uses it.
     while IFS= read -r line; do eval "$1+=(\"\$line\")"; done
 }
 

@@ -52,6 +52,7 @@ static bool strikes(Str effect)
     return true;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved names. */
 ssize_t write(int fd, const void *bytes, size_t count)
 {
     Str effect = fd > STDERR_FILENO ? due("write") : STR("");
@@ -94,6 +95,7 @@ int ftruncate(int fd, off_t length)
 {
     return strikes(due("truncate")) ? -1 : REAL(ftruncate)(fd, length);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* Never the machine's own. */
 Str place_managed(void)
