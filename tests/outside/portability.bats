@@ -3,7 +3,7 @@
 load ../support/common
 load ../support/tools
 
-build() { MAKEFLAGS='' make -s -j2 -C "$ROOT" WERROR=1 CFLAGS=-O0 "$@"; }
+build() { MAKEFLAGS='' make -s -j2 -C "$ROOT" WERROR=1 CFLAGS=-O0 "$@" >/dev/null; }
 
 # relink ARGUMENT...: links one hook anew from this build's objects.
 relink() {

@@ -56,16 +56,16 @@ static bool strikes(Str effect)
 ssize_t write(int fd, const void *bytes, size_t count)
 {
     Str effect = fd > STDERR_FILENO ? due("write") : STR("");
-    if (str_in(effect, "short kill"))
-        REAL(write)(fd, bytes, count / 2);
+    if (str_in(effect, "short kill") && REAL(write)(fd, bytes, count / 2) < 0)
+        return -1;
     return strikes(effect) ? -1 : REAL(write)(fd, bytes, count);
 }
 
 ssize_t pwrite(int fd, const void *bytes, size_t count, off_t offset)
 {
     Str effect = due("write");
-    if (str_in(effect, "short kill"))
-        REAL(pwrite)(fd, bytes, count / 2, offset);
+    if (str_in(effect, "short kill") && REAL(pwrite)(fd, bytes, count / 2, offset) < 0)
+        return -1;
     return strikes(effect) ? -1 : REAL(pwrite)(fd, bytes, count, offset);
 }
 
