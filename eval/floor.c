@@ -5,6 +5,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define fdatasync fsync /* as the hooks do there */
+#endif
+
 int main(void)
 {
     static char payload[64 << 10];
