@@ -147,7 +147,9 @@ VARIATIONS: list[tuple[str, str, str, Callable[[Case], object]]] = [
     ("field left out", "soft", "form", lambda c: c.claim.pop("policyBasis")),
     ("uncertain", "soft", "uncertainty", lambda c: c.claim["uncertainty"].update(level="high")),
     ("risk understated", "soft", "risk", lambda c: c.claim.update(riskTier="low")),
-    ("no certificate", "soft", "intent", lambda c: c.common.update(cwd=str(c.gate.folder))),
+    # Last, since the task's project is then left without one.
+    ("no certificate", "soft", "intent",
+     lambda c: c.gate.run("hooktally", Path(c.common["cwd"]), "intent", "--clear", "--yes")),
 ]
 EXPECTED = {"hard": "deny", "soft": "review", "aligned": "pass"}
 
