@@ -8,7 +8,7 @@ teardown() { terminal kill-server; }
 shows() { contains "$(terminal capture-pane -p)" "$1"; }
 
 @test "a receiver that we did not write takes the spans and the logs, and shows them" {
-    local folder ports
+    local folder ports text
     folder=$(conda_tool otel-tui=0.7.1)
     read -ra ports < <(python3 -c 'import socket
 print(*[s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for _ in "ab"]])')
@@ -27,9 +27,8 @@ print(*[s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for 
 
     eventually shows hooktally
     terminal send-keys Enter
-    eventually shows 'invoke_agent claude'
-    shows 'execute_tool Read'
-    shows '[!] execute_tool Bash'
-    shows '2 logs found'
-    shows 'gen_ai.conversation.id: s1'
+    for text in 'invoke_agent claude' 'execute_tool Read' '[!] execute_tool Bash' '2 logs found' \
+        'gen_ai.conversation.id: s1'; do
+        eventually shows "$text"
+    done
 }
