@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/system/secret_path.h"
 #include "base/text/diff.h"
 #include "base/text/text.h"
 
@@ -48,6 +49,10 @@ void diffs_add_headings(Buf *out, Json body)
 /* Each version is redacted whole, since a hunk may hold only the middle of a key. */
 static bool add_hunks(Buf *out, Kept *kept, Redaction redaction, const Change *change, size_t limit)
 {
+    if (path_is_secret(change->path)) {
+        buf_add(out, STR("\n[no diff: such a file holds secrets]"));
+        return false;
+    }
     Arena scratch = {0};
     Str before, after, hunks = {0};
     bool is_kept = change_texts(&scratch, kept, change, &before, &after, NULL);

@@ -1,10 +1,10 @@
 #include "cli/report/patches.h"
 
+#include "base/system/secret_path.h"
 #include "base/text/diff.h"
 #include "base/text/utf8.h"
 #include "cli/terminal/words.h"
 #include "ledger/redact/redact.h"
-#include "shell/walk/walk.h"
 
 /* In bytes. Reading copies uses up room too, so a small change to a huge file is not free. */
 enum { LONG_LINE = 1000, LEAD_IN = 60, READ_PER_ROOM = 16 };
@@ -113,7 +113,7 @@ static Str put_kept_patch(Buf *out, Patches *patches, const Change *change)
     Error error;
     if (!patches->kept)
         return STR("copies of files stay in the home that recorded them");
-    if (path_is_secret(change->path, false))
+    if (path_is_secret(change->path))
         return STR("such a file holds secrets");
     if (patches->room <= 0)
         return STR("this page is full of diffs, and `hooktally report --full` keeps them all");

@@ -347,7 +347,7 @@ PathEffect walk_locate(ShellWalk *walk, ShellField path, Access access, Traits t
         effect.place = place_of_unknown(walk, path);
     else
         resolve(walk, path, &effect);
-    if (path_is_secret(effect.path, effect.glob) || path_is_secret(effect.alias, effect.glob))
+    if (walk_names_secret(effect.path, effect.glob) || walk_names_secret(effect.alias, effect.glob))
         effect.traits |= TRAIT_SECRET;
     if (effect.place != PLACE_ELSEWHERE)
         return effect;

@@ -133,7 +133,7 @@ void walk_forget_unknown_paths(ShellWalk *walk, size_t first);
 bool walk_in_other_worktree(ShellWalk *walk, Str path);
 
 /* secret_files.c. Paths are absolute, and may be folders. */
-bool path_is_secret(Str path, bool glob);
+bool walk_names_secret(Str path, bool glob);
 /* The same, or this call has put a secret there. */
 bool walk_holds_secret(ShellWalk *walk, Str path, bool glob);
 void walk_note_secret(ShellWalk *walk, Str path);
