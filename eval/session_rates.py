@@ -5,8 +5,12 @@ Usage: session_rates.py HOOKTALLY FOLDER [--list]
 Imports every transcript under FOLDER into a temporary home; no call is run. An import has no disk
 to look at, so what depends on a project's files or branch is judged as not known. --list prints
 each stop and flag, so that its worth can be judged.
+
+The sessions are halved by the first byte of the SHA-256 of their ids. Rules are tuned only on those
+where it is even.
 """
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -38,6 +42,20 @@ def report(name: str, found: list[Row], calls: int, listed: bool) -> None:
                 print(f"         {row['session']} {row['seq']} {json.dumps(row['subject'])}")
 
 
+def half(of: list[Row], parity: int) -> list[Row]:
+    return [row for row in of if hashlib.sha256(row["session"].encode()).digest()[0] % 2 == parity]
+
+
+def report_half(name: str, sessions: list[Row], found: list[Row], listed: bool) -> None:
+    calls = sum(session["calls"] for session in sessions)
+    print(f"\nThe half {name}: {len(sessions):,} sessions, {calls:,} calls")
+    if calls == 0:
+        sys.exit("It holds no transcript with a tool call.")
+    stops = [row for row in found if row.get("decision") in ("review", "deny")]
+    report("stops", stops, calls, listed)
+    report("flags", [row for row in found if row not in stops], calls, listed)
+
+
 def main() -> None:
     words = [word for word in sys.argv[1:] if word != "--list"]
     if len(words) != 2:
@@ -47,13 +65,8 @@ def main() -> None:
         run(hooktally, home, "import", folder)
         sessions = rows(run(hooktally, home, "sessions", "--json"))
         found = rows(run(hooktally, home, "flags", "--json"))
-    calls = sum(session["calls"] for session in sessions)
-    if calls == 0:
-        sys.exit(f"{folder} holds no transcript with a tool call")
-    print(f"{folder}: {len(sessions):,} sessions, {calls:,} calls")
-    stops = [row for row in found if row.get("decision") in ("review", "deny")]
-    report("stops", stops, calls, "--list" in sys.argv)
-    report("flags", [row for row in found if row not in stops], calls, "--list" in sys.argv)
+    for parity, name in enumerate(("tuned on", "set aside")):
+        report_half(name, half(sessions, parity), half(found, parity), "--list" in sys.argv)
 
 
 if __name__ == "__main__":
