@@ -42,6 +42,14 @@ static bool parse_json(Arena *arena, Str text, HttpSigning *signing, int64_t *ex
            fail(error, "it lacks AccessKeyId or SecretAccessKey");
 }
 
+/* No key holds a quote, and some of AWS's own tools allow them around one. */
+static Str unquoted(Str value)
+{
+    bool is_quoted = value.len > 1 && STR_STARTS_ANY(value, "\"", "'") &&
+                     value.ptr[0] == value.ptr[value.len - 1];
+    return is_quoted ? str_skip(str_take(value, value.len - 1), 1) : value;
+}
+
 static bool parse_profile(Arena *arena, Str text, HttpSigning *signing, Error *error)
 {
     bool wanted = true;
@@ -52,7 +60,7 @@ static bool parse_profile(Arena *arena, Str text, HttpSigning *signing, Error *e
         if (!wanted || !str_next(&line, '=', &name))
             continue;
         name = str_trim(name);
-        Str value = arena_copy(arena, str_trim(line));
+        Str value = arena_copy(arena, unquoted(str_trim(line)));
         if (str_eq_nocase(name, STR("aws_access_key_id")))
             signing->key_id = value;
         else if (str_eq_nocase(name, STR("aws_secret_access_key")))

@@ -38,7 +38,7 @@ END
 
 @test "a credentials file is read as people save it" {
     play
-    printf '\357\273\277[other]\r\naws_access_key_id=no\r\n\r\n[default]\r\nAWS_ACCESS_KEY_ID = from-file\r\naws_secret_access_key=a=b' >"$HOME/credentials"
+    printf '\357\273\277[other]\r\naws_access_key_id=no\r\n\r\n[default]\r\nAWS_ACCESS_KEY_ID = "from-file"\r\naws_secret_access_key=a=b' >"$HOME/credentials"
     policy <<<"audit: {anchor: s3://plain/file, s3: {endpoint: '$URL', credentials_file: ~/credentials}}"
     hooktally anchor
     same "$(last_put)" 'from-file None'
