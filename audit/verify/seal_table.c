@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/verify/walk.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "ledger/seals.h"
 
@@ -116,12 +117,37 @@ SealTable *seal_table_load(Arena *arena, const Archive *archive)
     return again ? load_once(arena, archive) : table;
 }
 
-static bool names_one_of(Str line, const Map *digests)
+/* A glance at a line, which is far cheaper than parsing it. */
+static Str text_after(Str line, Str opening)
 {
-    Str key = STR("\"session_sha256\":\"");
-    size_t at = str_find(line, key);
-    Str rest = at == STR_NOT_FOUND ? STR("") : str_skip(line, at + key.len);
-    return map_find(digests, str_take(rest, str_find_char(rest, '"'))) != NULL;
+    size_t at = str_find(line, opening);
+    Str rest = at == STR_NOT_FOUND ? STR("") : str_skip(line, at + opening.len);
+    return str_take(rest, str_find_char(rest, '"'));
+}
+
+static Str session_named(Str line)
+{
+    return text_after(line, STR("\"session_sha256\":\""));
+}
+
+Map seals_name_since(Arena *arena, const Archive *home, int64_t since_ms)
+{
+    Map digests = map_new(arena);
+    Extent extent = {0};
+    int fd = archive_locate(home, arena, STR(SEALS_FILE), &extent)
+                 ? file_open_regular(extent.path.ptr, NULL, NULL)
+                 : -1;
+    if (fd < 0)
+        return digests;
+    Str since = arena_copy(arena, str_from(timestamp_format(since_ms).text));
+    LineReader lines = lines_open(fd, extent.start, extent.end, RECORD_LINE_LIMIT);
+    for (Line line; lines_next(&lines, &line) && line.complete;)
+        if (str_compare(text_after(line.text, STR("\"ts\":\"")), since) >= 0 &&
+            str_contains(line.text, STR("\"kind\":\"seal\"")))
+            map_put(&digests, session_named(line.text));
+    lines_close(&lines);
+    fd_close(&fd);
+    return digests;
 }
 
 SealTable *seal_table_load_some(Arena *arena, const Archive *archive, const Str *sessions,
@@ -140,7 +166,7 @@ SealTable *seal_table_load_some(Arena *arena, const Archive *archive, const Str 
     for (Line line; sound && lines_next(&lines, &line) && line.complete;) {
         Record record;
         Digest stated;
-        if (names_one_of(line.text, &digests))
+        if (map_find(&digests, session_named(line.text)))
             sound = record_parse(line.text, &record, NULL) &&
                     digest_from_hex(record.hash, &stated) &&
                     digest_eq(stated, sha256(record.head)) &&

@@ -36,6 +36,8 @@ SealTable *seal_table_load(Arena *arena, const Archive *archive);
 SealTable *seal_table_load_some(Arena *arena, const Archive *archive, const Str *sessions,
                                 size_t count);
 SealTable *seal_table_load_one(Arena *arena, const Archive *archive, Str session);
+/* The SHA-256 of each session that was sealed since then, as the keys. Nothing is checked. */
+Map seals_name_since(Arena *arena, const Archive *home, int64_t since_ms);
 SealList seal_table_find(const SealTable *table, Str session);
 bool seal_is_of(const Seal *seal, const Record *record);
 /* How many of a session's records are sealed. */

@@ -1,6 +1,7 @@
 /* hooktally status: one run, or a night's runs, on one screen. */
 #include <stdlib.h>
 
+#include "cli/terminal/words.h"
 #include "cli/views/screens.h"
 #include "cli/views/unrecorded.h"
 #include "cli/views/verification.h"
@@ -85,6 +86,19 @@ static void print_json(Arena *arena, const RunStatusList *runs)
     }
 }
 
+/* A run that is gone has no row, and silence would say that it never was. */
+static Str tell_of_deleted(const Invocation *invocation, const Selection *selection)
+{
+    Arena *arena = invocation->arena;
+    if (invocation->operands.count || option_given(invocation, "from"))
+        return STR("");
+    int64_t deleted = verification_count_deleted(arena, select_home(invocation),
+                                                 selection->since_ms, &selection->sessions);
+    return deleted ? arena_format(arena, "%s deleted",
+                                  words_count(arena, deleted, "session was|sessions were").ptr)
+                   : STR("");
+}
+
 static int run(Invocation *invocation)
 {
     Error error;
@@ -99,6 +113,11 @@ static int run(Invocation *invocation)
     RunStatusList runs = {0};
     if (!read_runs(invocation, &sessions, &runs, &error))
         return trouble(&error);
+    Str deleted = many ? tell_of_deleted(invocation, &selection) : STR("");
+    if (deleted.len && (runs.count == 0 || option_given(invocation, "json")))
+        trouble_saying("%s; run `hooktally verify`", deleted.ptr);
+    if (runs.count == 0 && deleted.len)
+        return EXIT_FOUND;
     if (runs.count == 0) {
         view_print_empty(invocation, &selection,
                          many
@@ -107,12 +126,12 @@ static int run(Invocation *invocation)
                                "elsewhere.");
         return view_status(&selection, EXIT_FINE);
     }
-    int status = exit_status_of(&runs);
+    int status = deleted.len ? EXIT_FOUND : exit_status_of(&runs);
     terminal_on_closed_pipe(status);
     if (option_given(invocation, "json"))
         print_json(invocation->arena, &runs);
     else if (many)
-        screen_of_runs(invocation, &runs);
+        screen_of_runs(invocation, &runs, deleted);
     else
         screen_of_run(invocation, runs.items);
     return many && status == EXIT_FINE ? view_status(&selection, status) : status;

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     const RunStatusList *runs;
     bool many_projects;
+    Str deleted;
 } Screen;
 
 /* Its branch, with the project where that tells the runs apart. */
@@ -132,6 +133,12 @@ static void print_looks(const Invocation *invocation, const Screen *screen)
     table.indent = INDENT;
     Str first_step = {0};
     bool has_tickets = false;
+    if (screen->deleted.len) {
+        table_cell(&table, STYLE_PLAIN, STR(""));
+        table_cell(&table, STYLE_BAD, STR("tampered"));
+        table_cell(&table, STYLE_PLAIN, screen->deleted);
+        first_step = STR("hooktally verify");
+    }
     for (size_t i = 0; i < screen->runs->count; i++) {
         const RunStatus *run = &screen->runs->items[i];
         LookList looks = looks_of(invocation, run);
@@ -149,9 +156,9 @@ static void print_looks(const Invocation *invocation, const Screen *screen)
         printf("      %s\n", styled(arena, STYLE_NAME, STR("hooktally queue")));
 }
 
-void screen_of_runs(const Invocation *invocation, const RunStatusList *runs)
+void screen_of_runs(const Invocation *invocation, const RunStatusList *runs, Str deleted)
 {
-    Screen screen = {invocation->arena, runs, false};
+    Screen screen = {invocation->arena, runs, false, deleted};
     bool has_unknown_lines = false;
     for (size_t i = 0; i < runs->count; i++) {
         const Recap *recap = &runs->items[i].recap;

@@ -13,8 +13,9 @@ typedef LIST(RunStatus) RunStatusList;
 
 /* One run, in about 24 lines. */
 void screen_of_run(const Invocation *invocation, const RunStatus *run);
-/* A row for each run, in the order given, and then what needs a look. */
-void screen_of_runs(const Invocation *invocation, const RunStatusList *runs);
+/* A row for each run, in the order given, and then what needs a look. `deleted` tells of runs that
+ * are gone, or is empty. */
+void screen_of_runs(const Invocation *invocation, const RunStatusList *runs, Str deleted);
 
 /* What both screens list under "Needs a look". */
 typedef struct {

@@ -79,6 +79,28 @@ bool verification_run(Arena *arena, const SummaryList *sessions, const StrList *
     return true;
 }
 
+static bool tick_off(Map *sealed, Str session)
+{
+    MapEntry *entry = map_find(sealed, str_from(sha256_hex(session).text));
+    return entry && !entry->number++;
+}
+
+int64_t verification_count_deleted(Arena *arena, Str home, int64_t since_ms,
+                                   const SummaryList *present)
+{
+    Map sealed = seals_name_since(arena, archive_of_home(arena, home), since_ms);
+    int64_t missing = (int64_t)sealed.entries.count;
+    for (size_t i = 0; i < present->count; i++)
+        missing -= tick_off(&sealed, present->items[i].stored.id);
+    /* They are listed after the seals were read, so that one that has just begun is there. */
+    Source source;
+    if (missing == 0 || !source_open_home(arena, home, &source, NULL))
+        return 0;
+    for (size_t i = 0; missing && i < source.sessions.count; i++)
+        missing -= tick_off(&sealed, source.sessions.items[i].id);
+    return missing;
+}
+
 void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked)
 {
     json_open_object(out, "verification");

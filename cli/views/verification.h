@@ -16,6 +16,9 @@ typedef struct {
  * against all of its sessions. Without `whole_archives` there is one session. */
 bool verification_run(Arena *arena, const SummaryList *sessions, const StrList *stores,
                       bool whole_archives, Verification *verification, Error *error);
+/* How many sessions that the home sealed since then are gone. Those in `present` are not. */
+int64_t verification_count_deleted(Arena *arena, Str home, int64_t since_ms,
+                                   const SummaryList *present);
 /* Adds the member `verification`. */
 void verification_put(Buf *out, const ChainCheck *check, bool anchors_were_checked);
 

@@ -208,3 +208,26 @@ END
     contains "$(hooktally)" 'Changed  only paths that calls named are known'
     contains "$(hooktally status --since 1h)" 'only paths that calls named are known'
 }
+
+@test "the morning screen never says that nothing is wrong when a run of the night was deleted" {
+    for SESSION in s1 s2; do
+        start_session
+        call_bash ls a
+        stop
+        end_session
+    done
+    run -0 hooktally status --since 1h --branch main
+    contains "$output" nothing
+    run -0 hooktally status --since 1h --branch other
+    rm -r "$HOOKTALLY_HOME/sessions/s1"
+    run -1 hooktally status --since 1h
+    contains "$output" '1 session was deleted'
+    contains "$output" 'Next: hooktally verify'
+    lacks "$output" nothing
+    run -1 --separate-stderr hooktally status --since 1h --json
+    same "$(jq -r .session <<<"$output")" s2
+    rm -r "$HOOKTALLY_HOME/sessions/s2"
+    run -1 hooktally status --since 1h
+    contains "$output" '2 sessions were deleted'
+    run -0 hooktally status --since 2999-01-01
+}
