@@ -20,7 +20,7 @@ Str timing_words(Arena *arena, const Timing *timing)
 {
     const char *lag = words_duration(arena, timing->lag_ms).ptr;
     if (!timing->first_anchor_ms)
-        return arena_format(arena, "not anchored; lag %s so far", lag);
+        return arena_format(arena, "no anchor counts for it yet; lag %s so far", lag);
     Buf words = buf_new(arena);
     buf_format(&words, "first anchored at %s", timestamp_format(timing->first_anchor_ms).text);
     if (timing->first_witness != timing->witness)
