@@ -12,7 +12,6 @@
     "destination dest to cc bcc recipient recipients url webhook webhook_url webhookUrl "          \
     "callback_url callbackUrl to_email toEmail to_address toAddress toRecipients recipient_email " \
     "recipientEmail destination_url destinationUrl"
-#define HOST_READERS "Read Glob Grep LS NotebookRead WebFetch WebSearch ToolSearch"
 
 Operation operation_named(Str name)
 {
@@ -196,7 +195,7 @@ CallEffect claim_effect(const Policy *policy, const Subject *subject)
     CallEffect effect = {.entry = json_get_str(policy_setting(policy, "claims.tools"), call->tool)};
     bool listed = json_exists(effect.entry);
     bool own = subject->command.len || subject->files.count || str_in(call->tool, HOST_READERS);
-    effect.registered = listed || own || str_in(call->tool, "Agent Skill TodoWrite");
+    effect.registered = listed || own || str_in(call->tool, HOST_ORGANISERS);
     if (own)
         read_effects(&effect, subject);
     else

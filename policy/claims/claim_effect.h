@@ -7,6 +7,13 @@
 #include "policy/claims/claim.h"
 #include "policy/load/policy.h"
 
+/* The hosts' own tools, which need no entry in the registry. */
+#define HOST_READERS "Read Glob Grep LS NotebookRead WebFetch WebSearch ToolSearch"
+#define HOST_ORGANISERS "Agent Skill TodoWrite"
+#define BUILT_IN_TOOLS                                                                             \
+    "Bash PowerShell Monitor Write Edit MultiEdit NotebookEdit Delete " HOST_READERS               \
+    " " HOST_ORGANISERS
+
 typedef enum { RISK_LOW, RISK_MEDIUM, RISK_HIGH, RISK_CRITICAL } Risk;
 
 #define OPERATION_BIT(operation) (1U << (operation))

@@ -1,15 +1,11 @@
 /* The facts that the profile `full` compares a claim with, and that only a person can supply. */
 #include "base/text/text.h"
+#include "policy/claims/claim_effect.h"
 #include "policy/claims/claims.h"
 #include "policy/load/layers.h"
 #include "policy/rules/pattern.h"
 
 enum { LONGEST_SHOWN = 200 };
-
-/* These need no entry in the registry. */
-#define BUILT_IN_TOOLS                                                                             \
-    "Bash PowerShell Monitor Read Write Edit MultiEdit NotebookEdit NotebookRead Delete Glob "     \
-    "Grep LS WebFetch WebSearch ToolSearch Agent Skill TodoWrite"
 
 static bool is_routed(Arena *arena, const Policy *policy, Str tool)
 {
