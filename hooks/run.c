@@ -3,12 +3,16 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/system/clock.h"
+#include "base/system/detach.h"
 #include "base/text/text.h"
 #include "hooks/guard.h"
 #include "hooks/project.h"
 #include "ledger/work.h"
 
 enum { GATE_DEADLINE_SECONDS = 10, DEADLINE_SECONDS = 20, LONGEST_COMPLAINT = 800 };
+/* A host that writes late was seen to take 60 ms. */
+enum { LATE_WRITING_US = 1000000 };
 
 /* Other words are let be, since a host may add its own. */
 static bool read_arguments(char **argv, Host *host, Error *error)
@@ -64,13 +68,27 @@ static RenderedReply failure_reply(HookRun *run, Hook hook, const Error *error)
     return reply_render(run->arena, &run->event, &(Reply){.kind = REPLY_BLOCK, .reason = line});
 }
 
+/* If it cannot start now, a later hook asks again. */
+static void request_worker(HookRun *run)
+{
+    Str session = session_id_clean(run->arena, run->event.session);
+    if (!run->worker_waits) {
+        work_request(run->home, session, NULL);
+    } else if (detach_self(-1)) {
+        clock_sleep_us(LATE_WRITING_US);
+        if (session_has_begun(run->home, run->event.session))
+            work_request(run->home, session, NULL);
+        _exit(0);
+    }
+}
+
 static bool handle_event(HookRun *run, HookHandler *handle, Error *error)
 {
     project_assume(run);
     bool handled = handle(run, error);
     session_close(run->session);
-    if (run->wants_worker) /* if it cannot start now, a later hook asks again */
-        work_request(run->home, session_id_clean(run->arena, run->event.session), NULL);
+    if (run->wants_worker)
+        request_worker(run);
     return handled || run->reply.kind == REPLY_BLOCK;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     Reply reply;
     bool started;      /* this run has written the `start` record */
     bool wants_worker; /* start `hooktally work` on this session before exiting */
+    bool worker_waits; /* but give the host time to finish its transcript first */
 } HookRun;
 
 typedef bool HookHandler(HookRun *run, Error *error);

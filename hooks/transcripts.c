@@ -64,7 +64,9 @@ void transcripts_describe_unread(HookRun *run, Draft *end)
 
 void transcripts_leave_backlog(HookRun *run)
 {
-    if (!run->ingest || !run->ingest->unfinished)
+    run->worker_waits =
+        run->event.kind == EVENT_SESSION_END && transcript_is_written_late(run->event.host);
+    if (!run->worker_waits && !(run->ingest && run->ingest->unfinished))
         return;
     run->wants_worker = true;
     work_queue_add(run->home, READ_QUEUE, session_id_clean(run->arena, run->event.session), NULL);

@@ -9,7 +9,7 @@
 bool transcripts_catch_up(HookRun *run, Error *error);
 /* Says in the session's `end` record which of them are still unread. The session is open. */
 void transcripts_describe_unread(HookRun *run, Draft *end);
-/* Asks for the worker if something was left for it to read. */
+/* Asks for the worker if something was left for it to read, or is still to be written. */
 void transcripts_leave_backlog(HookRun *run);
 
 #endif

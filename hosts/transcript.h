@@ -134,6 +134,7 @@ typedef struct HostTranscripts {
     bool keeps_input;    /* it has a call's input as the model gave it, to compare with a hook's */
     bool names_parent;   /* a sub-agent's file may name its parent in place of the root session */
     bool has_documents;  /* a file may be one JSON document over many lines */
+    bool writes_late;    /* its last entries reach the file only after the last hook has run */
     /* One that adds no entry has called the object bookkeeping. */
     void (*read)(struct Reading *reading, Json object);
     /* Takes what it can from one of a file's first objects; false if that is not this host's. */
@@ -158,6 +159,11 @@ typedef struct HostTranscripts {
 static inline bool transcript_forks_copy(Host host)
 {
     return host && host->transcripts && host->transcripts->forks_copy;
+}
+
+static inline bool transcript_is_written_late(Host host)
+{
+    return host && host->transcripts && host->transcripts->writes_late;
 }
 
 static inline bool transcript_ids_are_its_own(Host host)

@@ -114,6 +114,7 @@ static bool describe(Arena *arena, Json object, Transcript *transcript)
 const HostTranscripts copilot_transcripts = {
     .history = "session-state",
     .own_ids = true,
+    .writes_late = true,
     .read = read_object,
     .describe = describe,
 };

@@ -137,3 +137,17 @@ without_worker() (
         contains "$output" 'could not record'
     done
 }
+
+@test "a transcript that the host writes only after its last hook is still read" {
+    local transcript=$HOME/.copilot/session-state/s1/events.jsonl
+    send() { printf '{"sessionId":"s1","cwd":"%s","hookName":"%s"%s}' "$PWD" "$2" "${3:-}" | "hooktally-$1" --host copilot; }
+    mkdir -p "${transcript%/*}"
+    send session userPromptSubmitted ',"prompt":"Go"'
+    send stop agentStop ",\"transcriptPath\":\"$transcript\""
+    send session sessionEnd
+    printf '%s\n' '{"type":"session.start","data":{"sessionId":"s1"}}' \
+        '{"type":"assistant.message","id":"e1","data":{"content":"Late words"}}' >"$transcript"
+    same "$(records 'select(.event == "end") | .unread')" 1
+    eventually hooktally verify --require complete
+    same "$(records 'select(.kind == "message") | .body.text')" 'Late words'
+}

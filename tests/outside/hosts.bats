@@ -33,7 +33,7 @@ EOF
     same "$(records 'select(.kind == "result" and .source == "hook") | .call')" \
         "$(records 'select(.kind == "call" and .decision == "pass") | .call')"
     same "$(records 'select(.kind == "flag") | .rules')" ''
-    hooktally verify --require complete
+    eventually hooktally verify --require complete
 }
 
 # attributes HOST: a sub-agent's call is recorded once, in the root session, under its own id.
@@ -46,7 +46,7 @@ attributes() {
     agent=$(records 'select(.kind == "call" and .decision == "deny") | .agent')
     [[ $agent != main && $agent != unknown ]]
     contains "$(records 'select(.kind == "agent") | .agent')" "$agent"
-    hooktally verify --require complete
+    eventually hooktally verify --require complete
 }
 
 @test "Claude Code: the main job" { main_job claude; }
@@ -56,7 +56,11 @@ attributes() {
     lacks "$(cat "$HOST_OUTPUT" "$HOST_OUTPUT.err")" 'failed for event'
 }
 @test "OpenCode: the main job" { main_job opencode; }
-@test "Copilot: the main job" { main_job copilot; }
+@test "Copilot: the main job, and what it writes after its last hook is read too" {
+    main_job copilot
+    read_whole() { same "$(records 'select(.event == "span") | .to' | tail -n 1)" "$(wc -c <"$1")"; }
+    eventually read_whole ~/.copilot/session-state/"$SESSION"/events.jsonl
+}
 
 @test "Claude Code: a sub-agent's calls carry its id" { attributes claude; }
 @test "Copilot: a sub-agent's calls carry its id" { attributes copilot; }
@@ -166,8 +170,15 @@ old_host() {
     hooktally install "$1" --bin-dir ~/bin
     contains "$(hooktally doctor "$1" --json | jq -r 'select(.check == "version") | .detail')" "$2"
     model <<<'{"main": [{"bash": "touch denied"}, {"bash": "touch waiting"}, {"bash": "touch missing"}]}'
-    # The gate goes once the second call has run.
-    printf '#!/bin/sh\ntest ! -e waiting || rm -f ~/bin/hooktally-pre\n' >~/bin/hooktally-post
+    # The gate goes as it judges the second call.
+    mv ~/bin/hooktally-pre ~/bin/gate
+    cat >~/bin/hooktally-pre <<'EOF'
+#!/bin/sh
+call=$(cat)
+case $call in *'touch waiting'*) rm "$0" ;; esac
+printf %s "$call" | ~/bin/gate "$@"
+EOF
+    chmod +x ~/bin/hooktally-pre
     run_host "$1" 'Do [[main]]'
     same "$(ls)" waiting
     same "$(calls | cut -d, -f1,2)" 'hook Bash deny,hook Bash pass'
