@@ -84,6 +84,7 @@ END
 
 @test "the other hosts' runs have their tokens, and need a look when the model fails" {
     local pair host
+    shows() { same "$host:$(hooktally status --json | jq -r "$1")" "$2"; }
     # Gemini CLI tells neither its hooks nor its transcript why it gave up.
     # shellcheck disable=SC2016 # The notify command's shell expands it.
     policy <<<'{version: 1, notify: "echo $HOOKTALLY_EVENT >>~/notes"}'
@@ -92,9 +93,9 @@ END
         model <<<'{"main": [{"bash": "true"}], "broken": [{"error": 400}, {"error": 400}, {"error": 400}]}'
         hooktally install --host "$host" >/dev/null
         run_host "$host" 'Do [[main]]'
-        same "$host $(hooktally status --json | jq -c '[.ending, .usage.input_tokens]')" "$host [\"finished\",200]"
+        eventually shows '"\(.ending) \(.usage.input_tokens)"' "$host:finished 200"
         run "start_$host" 'Do [[broken]]'
-        same "$host:$(hooktally status --json | jq -r '.ending + " " + (.setbacks | length | tostring)')" "$pair 1"
+        eventually shows '"\(.ending) \(.setbacks | length)"' "$pair 1"
     done
     eventually awk 'END { exit NR != 2 }' "$HOME/notes"
 }
