@@ -23,7 +23,7 @@ VERSION := $(shell sed -n 's/.*HOOKTALLY_VERSION "\(.*\)"/\1/p' base/version.h)
 
 HOOK_PACKAGES := libpcre2-8 yaml-0.1 libcrypto
 CLI_PACKAGES := $(HOOK_PACKAGES) json-c libcurl
-HOOK_LIBS := $(shell $(PKG_CONFIG) --libs $(HOOK_PACKAGES))
+HOOK_LIBS := $(shell $(PKG_CONFIG) --libs $(HOOK_PACKAGES)) -pthread
 CLI_LIBS := $(shell $(PKG_CONFIG) --libs $(CLI_PACKAGES)) -pthread
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \

@@ -2,6 +2,7 @@
 
 #include "base/system/clock.h"
 #include "base/system/path.h"
+#include "hooks/notify.h"
 #include "keep/git.h"
 #include "observer/calls/calls.h"
 #include "observer/calls/credentials.h"
@@ -22,9 +23,10 @@ static bool mask(HookRun *run)
     Json masked = redact_value(run->home, run->arena, response, &found);
     if (found.markers.count) {
         run->reply.output = masked;
-        run->reply.context =
-            STR("hooktally replaced secrets in this result with [REDACTED:…] markers. The files "
-                "still hold the real values, so never write a marker back.");
+        reply_tell_agent(
+            run,
+            STR("hooktally replaced secrets in this result with [REDACTED:…] "
+                "markers. The files still hold the real values, so never write a marker back."));
     }
     return true;
 }

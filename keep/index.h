@@ -97,7 +97,6 @@ typedef struct {
 
 /* "1f3a…", the name of a root's index without its suffix. */
 Str index_name(Arena *arena, Str root);
-bool index_exists(Kept *kept, Str name);
 /* Takes the index's lock, waiting until the store's deadline. `root` may be empty if the index
  * exists. Close it even after a failure. */
 bool index_open(Index *index, Kept *kept, Str name, Str root, Error *error);

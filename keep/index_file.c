@@ -216,11 +216,6 @@ static Str file_of(Kept *kept, Str name, const char *suffix)
                      arena_format(kept->arena, "%.*s%s", STR_ARG(name), suffix));
 }
 
-bool index_exists(Kept *kept, Str name)
-{
-    return file_exists(file_of(kept, name, INDEX_SUFFIX).ptr);
-}
-
 static Index index_new(Arena *arena, Str path)
 {
     return (Index){.arena = arena, .path = path, .lock = -1, .fd = -1, .journal = map_new(arena)};

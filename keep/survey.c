@@ -10,6 +10,7 @@
 #include "base/system/path.h"
 #include "keep/made.h"
 #include "keep/tree.h"
+#include "keep/untouched.h"
 
 enum { STEPS_BETWEEN_CLOCKS = 256, DEEPEST = 200 };
 
@@ -20,6 +21,7 @@ typedef struct {
     bool relists; /* the rules on what is left out have changed, so no folder's stamp counts */
     Str home;     /* hooktally's, relative to the root; empty if it lies elsewhere */
     IndexItems known;
+    const bool *untouched; /* for each of those, from untouched_files() */
     size_t at, steps;
     int depth;
     char path[PATH_MAX];
@@ -197,17 +199,15 @@ static bool lacks_copy(const Walk *walk, const FileVersion *version)
            (version->custody == CUSTODY_COPY && !kept_holds(kept, STR(""), version));
 }
 
-static void visit_file(Walk *walk, const struct stat *status, const IndexEntry *known, bool is_news)
+static void visit_file(Walk *walk, const IndexEntry *known, bool is_touched, int64_t size,
+                       bool is_news)
 {
-    if (!known && !S_ISREG(status->st_mode) && !S_ISLNK(status->st_mode))
-        return;
-    bool is_touched = !known || known->stamp != look_stamp(status);
     bool asks_git = is_touched ? walk->options & SCAN_ASKS_GIT : wants_git(walk, known);
     bool rereads = !is_touched && (known->marks & MARK_RACY || lacks_copy(walk, &known->version));
     if (!is_touched && !asks_git && !rereads)
         return;
     Suspect *added = suspect(walk, here(walk), is_news);
-    added->size = status->st_size;
+    added->size = size;
     added->is_touched = is_touched;
     added->rereads = is_touched || rereads;
     added->asks_git = asks_git;
@@ -227,6 +227,8 @@ static void visit_here(Walk *walk, int parent, Str name, bool is_news)
     struct stat status;
     if (is_left_out(walk, name)) {
         pass_below(walk);
+    } else if (known && walk->untouched[walk->at - 1]) {
+        visit_file(walk, known, false, known->version.size, is_news);
     } else if (parent < 0 || fstatat(parent, name.ptr, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         if (!look_means_absent(errno))
             pass_below(walk);
@@ -234,8 +236,9 @@ static void visit_here(Walk *walk, int parent, Str name, bool is_news)
             suspect(walk, here(walk), is_news)->is_gone = true;
     } else if (S_ISDIR(status.st_mode)) {
         visit_folder(walk, parent, &status, known, is_news);
-    } else {
-        visit_file(walk, &status, known, is_news);
+    } else if (known || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) {
+        visit_file(walk, known, !known || known->stamp != look_stamp(&status), status.st_size,
+                   is_news);
     }
     lose_below(walk, is_news);
 }
@@ -263,6 +266,7 @@ static Walk *walk_new(KeptTree *tree, Str below, ScanOptions options, Survey *su
     walk->survey = survey;
     walk->options = options;
     walk->known = index_list(&tree->index, below);
+    walk->untouched = untouched_files(tree, &walk->known);
     Str home = path_real(tree->arena, tree->kept->home);
     if (path_within(home, tree->root))
         walk->home = tree_relative(tree, home);

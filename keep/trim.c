@@ -22,7 +22,7 @@ typedef struct {
 
 typedef LIST(Copy) Copies;
 
-StrList trim_list_indexes(Kept *kept)
+static StrList list_indexes(Kept *kept)
 {
     StrList names, paths = {0};
     folder_list(kept->arena, kept_path(kept->arena, kept, "cache", STR("")).ptr, &names, NULL);
@@ -55,7 +55,7 @@ static bool is_in_use(const Index *index, int64_t since_ms)
 static Map find_pinned(Kept *kept, int64_t since_ms, bool dry_run)
 {
     Map pinned = map_new(kept->arena);
-    StrList paths = trim_list_indexes(kept);
+    StrList paths = list_indexes(kept);
     for (size_t i = 0; i < paths.count; i++) {
         Arena scratch = {0};
         Index index;
@@ -212,7 +212,7 @@ Trimmed trim_copies(Kept *kept, const Map *digests, int64_t unused_since_ms)
     }
     kept->grown -= trimmed.bytes;
     copies_settle(kept);
-    StrList indexes = unused_since_ms ? (StrList){0} : trim_list_indexes(kept);
+    StrList indexes = unused_since_ms ? (StrList){0} : list_indexes(kept);
     for (size_t i = 0; i < indexes.count; i++)
         forget_in_index(kept, indexes.items[i], digests);
     return trimmed;

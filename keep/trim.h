@@ -22,7 +22,4 @@ bool trim_is_due(Kept *kept);
  * 0 it spares none, and a file that is still there is copied again at the next scan. */
 Trimmed trim_copies(Kept *kept, const Map *digests, int64_t unused_since_ms);
 
-/* The paths of all indexes. */
-StrList trim_list_indexes(Kept *kept);
-
 #endif

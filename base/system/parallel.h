@@ -1,4 +1,5 @@
-/* Running one function over many items, on several threads. Never for a hook. */
+/* Running one function over many items, on several threads. A thread costs about as much to start
+ * as fifty calls of stat(), so a hook asks only for large jobs. */
 #ifndef BASE_SYSTEM_PARALLEL_H
 #define BASE_SYSTEM_PARALLEL_H
 

@@ -224,3 +224,17 @@ load ../support/keep
     same "$(changed)" ''
     contains "$(hooktally changes s2)" 'keeping was off'
 }
+
+@test "in a project large enough to be scanned on several cores, every kind of change is seen" {
+    keep_policy
+    mkdir a b c
+    python3 -c 'for n in range(1200): open(f"{chr(97 + n % 3)}/{n}", "w").write(f"{n}\n")'
+    mkdir d && echo one >d/file
+    start_session
+    script true
+    sleep 0.1 # so that the next scan trusts the stamps
+    script true
+    script 'echo more >>a/0; rm b/601; chmod 700 c/1199; touch a/3; echo new >c/new; mv d e; ln -s e d'
+    same "$(changed)" \
+        'added c/new, added d, added e/file, deleted b/601!, deleted d/file, modified a/0, modified c/1199'
+}
