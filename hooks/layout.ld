@@ -132,24 +132,26 @@ SECTIONS { .text.usual : {
     *libc.a:rawmemchr.o(.text) *libc.a:read.o(.text) *libc.a:readlink.o(.text) *libc.a:sbrk.o(.text)
     *libc.a:setjmp.o(.text) *libc.a:sigaction.o(.text) *libc.a:sigaltstack.o(.text)
     *libc.a:sigjmp.o(.text) *libc.a:signal.o(.text) *libc.a:sigprocmask.o(.text)
-    *libc.a:stat64.o(.text) *libc.a:stpcpy.o(.text) *libc.a:strcasecmp_l.o(.text)
-    *libc.a:strcat.o(.text) *libc.a:strchr-avx2.o(.text.avx) *libc.a:strchr-evex.o(.text.evex)
-    *libc.a:strchr.o(.text) *libc.a:strchrnul.o(.text) *libc.a:strcmp-avx2.o(.text.avx)
-    *libc.a:strcmp-evex.o(.text* .text.evex) *libc.a:strcmp.o(.text) *libc.a:strcpy.o(.text)
-    *libc.a:strcspn.o(.text) *libc.a:strdup.o(.text) *libc.a:strlen-avx2.o(.text.avx)
-    *libc.a:strlen-evex.o(.text.evex) *libc.a:strlen.o(.text) *libc.a:strncase_l.o(.text)
-    *libc.a:strncmp-avx2.o(.text.avx) *libc.a:strncmp-evex.o(.text.evex) *libc.a:strncmp.o(.text)
-    *libc.a:strnlen.o(.text) *libc.a:strrchr-avx2.o(.text.avx) *libc.a:strrchr-evex.o(.text.evex)
-    *libc.a:strrchr.o(.text) *libc.a:strsep.o(.text) *libc.a:strspn.o(.text) *libc.a:strstr.o(.text)
-    *libc.a:wcscpy.o(.text) *libc.a:wcslen.o(.text) *libc.a:wcsnlen.o(.text)
-    *libc.a:wmemchr.o(.text) *libc.a:wmemcmp.o(.text) *libc.a:wmemset.o(.text)
-    *libcrypto.a:libcrypto-lib-cpuid.o(.text) *libcrypto.a:libcrypto-lib-sha256-x86_64.o(.text)
-    *libcrypto.a:libcrypto-lib-sha256.o(.text) *libcrypto.a:libcrypto-lib-x86_64cpuid.o(.text)
-    *libyaml.a:api.o(.text) *:arena.o(.text.arena_format) *:arguments.o(.text.add
-    .text.argument_kind_name .text.argument_with_value* .text.arguments_write)
-    *:buf.o(.text.buf_vformat) *:calls.o(.text.open_call_add .text.open_call_ends
-    .text.open_call_find .text.open_call_is_scanned .text.open_calls_take_sightings)
-    *:changes.o(.text.add_trees) *:clock.o(.text.clock_steady_ms) *:copies.o(.text.copies_settle)
+    *libc.a:stat64.o(.text) *libc.a:stpcpy.o(.text) *libc.a:strcasecmp.o(.text)
+    *libc.a:strcasecmp_l.o(.text) *libc.a:strcat.o(.text) *libc.a:strchr-avx2.o(.text.avx)
+    *libc.a:strchr-evex.o(.text.evex) *libc.a:strchr.o(.text) *libc.a:strchrnul.o(.text)
+    *libc.a:strcmp-avx2.o(.text.avx) *libc.a:strcmp-evex.o(.text* .text.evex)
+    *libc.a:strcmp.o(.text) *libc.a:strcpy.o(.text) *libc.a:strcspn.o(.text) *libc.a:strdup.o(.text)
+    *libc.a:strlen-avx2.o(.text.avx) *libc.a:strlen-evex.o(.text.evex) *libc.a:strlen.o(.text)
+    *libc.a:strncase.o(.text) *libc.a:strncase_l.o(.text) *libc.a:strncmp-avx2.o(.text.avx)
+    *libc.a:strncmp-evex.o(.text.evex) *libc.a:strncmp.o(.text) *libc.a:strncpy.o(.text)
+    *libc.a:strnlen.o(.text) *libc.a:strpbrk.o(.text) *libc.a:strrchr-avx2.o(.text.avx)
+    *libc.a:strrchr-evex.o(.text.evex) *libc.a:strrchr.o(.text) *libc.a:strsep.o(.text)
+    *libc.a:strspn.o(.text) *libc.a:strstr.o(.text) *libc.a:wcscpy.o(.text) *libc.a:wcslen.o(.text)
+    *libc.a:wcsnlen.o(.text) *libc.a:wmemchr.o(.text) *libc.a:wmemcmp.o(.text)
+    *libc.a:wmemset.o(.text) *libcrypto.a:libcrypto-lib-cpuid.o(.text)
+    *libcrypto.a:libcrypto-lib-sha256-x86_64.o(.text) *libcrypto.a:libcrypto-lib-sha256.o(.text)
+    *libcrypto.a:libcrypto-lib-x86_64cpuid.o(.text) *libyaml.a:api.o(.text)
+    *:arena.o(.text.arena_format) *:arguments.o(.text.add .text.argument_kind_name
+    .text.argument_with_value* .text.arguments_write) *:buf.o(.text.buf_vformat)
+    *:calls.o(.text.open_call_add .text.open_call_ends .text.open_call_find
+    .text.open_call_is_scanned .text.open_calls_take_sightings) *:changes.o(.text.add_trees)
+    *:clock.o(.text.clock_steady_ms) *:copies.o(.text.copies_settle)
     *:effects.o(.text.effects_add_file .text.effects_add_path .text.shell_analyse)
     *:error.o(.text.error_set) *:expand.o(.text.expand .text.expand_word)
     *:fact_file.o(.text.fact_file_open) *:field.o(.text.field_concat .text.field_join
@@ -188,7 +190,8 @@ SECTIONS { .text.usual : {
     *:rules.o(.text.fits_path) *:run.o(.text.run_command .text.run_mark_path .text.run_touch_as
     .text.walk_command) *:scope.o(.text.scope_restore .text.scope_save)
     *:secret_context.o(.text.last_name .text.secrets_after_separator .text.secrets_in_call
-    .text.without_gap) *:secret_files.o(.text.path_is_secret)
+    .text.without_gap) *:secret_files.o(.text.walk_names_secret)
+    *:secret_path.o(.text.path_is_secret .text.path_original)
     *:secret_stdin.o(.text.secrets_in_here_string) *:secret_values.o(.text.secrets_quote_length
     .text.secrets_skip_blanks) *:secrets.o(.text.run_follow_secrets .text.secrets_is_escape
     .text.secrets_run) *:settings.o(.text.keep_settings .text.keep_skips)
@@ -203,8 +206,8 @@ SECTIONS { .text.usual : {
     *:take_in.o(.text.ask_git .text.tree_take_in) *:tools.o(.text.add_file .text.edit_of
     .text.tool_paths) *:tree.o(.text.checkout_of_folder .text.tree_budget_ms .text.tree_checkout
     .text.tree_close .text.tree_is_slow .text.tree_open .text.tree_relative .text.tree_save
-    .text.tree_update) *:unknown.o(.text.program_name) *:utf8.o(.text.utf8_take)
-    *:values_shell.o(.text.note_output_field .text.note_shell_result)
+    .text.tree_update) *:unknown.o(.text.program_name) *:untouched.o(.text.untouched_files)
+    *:utf8.o(.text.utf8_take) *:values_shell.o(.text.note_output_field .text.note_shell_result)
     *:values_tools.o(.text.note_hosts_field) *:vocabulary.o(.text.name_is_id .text.name_is_path
     .text.name_is_url) *:walk.o(.text.gather .text.walk_node .text.walk_text)
     *:world.o(.text.look_for_links .text.world_affirms .text.world_answer .text.world_ask
