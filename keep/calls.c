@@ -3,7 +3,7 @@
 #include "base/system/clock.h"
 #include "base/text/buf.h"
 
-enum { MOST_RIVALS = 32 };
+enum { MOST_RIVALS = 32, MOST_IDLE_CALLS = 64 };
 /* A call this old with no result has most likely lost its session. */
 #define LIKELY_DEAD_MS (15 * MINUTE_MS)
 #define FORGOTTEN_MS DAY_MS
@@ -39,17 +39,32 @@ OpenCall *open_call_find(const KeptTree *tree, CallName name)
     return NULL;
 }
 
+/* Whether a later call of the same sort would be given every change that this one would. */
+static bool is_dispensable(const OpenCall *call, CallName agent)
+{
+    return call->flags == CALL_UNBOUNDED && call->sightings.count == 0 &&
+           str_eq(call->name.session, agent.session) && str_eq(call->name.agent, agent.agent);
+}
+
+/* An agent need not report results, and its calls must not pile up then. */
+static void forget_stale_calls(KeptTree *tree, const OpenCall *newest)
+{
+    size_t idle = 0;
+    for (size_t i = tree->index.calls.count; i-- > 0;) {
+        OpenCall *call = tree->index.calls.items[i];
+        if (call->began_ms < newest->began_ms - FORGOTTEN_MS ||
+            (is_dispensable(call, newest->name) && ++idle > MOST_IDLE_CALLS)) {
+            call->flags |= CALL_CLOSED;
+            call->changed = true;
+        }
+    }
+}
+
 OpenCall *open_call_add(KeptTree *tree, CallName name)
 {
     OpenCall *call = ARENA_NEW(tree->arena, OpenCall);
     *call = (OpenCall){.name = name, .began_ms = clock_now_ms(), .changed = true};
-    for (size_t i = 0; i < tree->index.calls.count; i++) {
-        OpenCall *other = tree->index.calls.items[i];
-        if (other->began_ms < call->began_ms - FORGOTTEN_MS) {
-            other->flags |= CALL_CLOSED;
-            other->changed = true;
-        }
-    }
+    forget_stale_calls(tree, call);
     *LIST_PUSH(tree->arena, &tree->index.calls) = call;
     return call;
 }

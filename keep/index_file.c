@@ -126,27 +126,32 @@ static void take_details(Reader *in, Arena *arena, OpenCall *call)
     }
 }
 
-static void take_call(Reader *in, Index *index)
+/* It outdates what was read of the same call before, which `latest` finds. */
+static void take_call(Reader *in, Index *index, Map *latest)
 {
-    OpenCall call = {.name = take_name(in)};
-    call.flags = (uint32_t)take_number(in);
-    size_t kept = 0;
-    for (size_t i = 0; i < index->calls.count; i++) {
-        OpenCall *other = index->calls.items[i];
-        if (!str_eq(other->name.id, call.name.id) ||
-            !str_eq(other->name.session, call.name.session))
-            index->calls.items[kept++] = other;
-    }
-    index->calls.count = kept;
-    if (call.flags & CALL_CLOSED)
-        return;
-    take_details(in, index->arena, &call);
-    OpenCall *copy = ARENA_NEW(index->arena, OpenCall);
-    *copy = call;
-    *LIST_PUSH(index->arena, &index->calls) = copy;
+    const char *start = in->rest.ptr;
+    OpenCall *call = ARENA_NEW(index->arena, OpenCall);
+    call->name = take_name(in);
+    MapEntry *earlier = map_put(latest, str_between(start, in->rest.ptr));
+    if (earlier->value)
+        ((OpenCall *)earlier->value)->flags = CALL_CLOSED;
+    earlier->value = call;
+    call->flags = (uint32_t)take_number(in);
+    if (!(call->flags & CALL_CLOSED))
+        take_details(in, index->arena, call);
+    *LIST_PUSH(index->arena, &index->calls) = call;
 }
 
-static void take_batch(Reader *in, Index *index)
+static void drop_closed_calls(Index *index)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < index->calls.count; i++)
+        if (!(index->calls.items[i]->flags & CALL_CLOSED))
+            index->calls.items[kept++] = index->calls.items[i];
+    index->calls.count = kept;
+}
+
+static void take_batch(Reader *in, Index *index, Map *calls)
 {
     take(in, &index->state, sizeof index->state);
     for (uint64_t left = take_number(in); left && !in->broken; left--) {
@@ -155,7 +160,7 @@ static void take_batch(Reader *in, Index *index)
         take(in, slot->value, sizeof(IndexEntry));
     }
     for (uint64_t left = take_number(in); left && !in->broken; left--)
-        take_call(in, index);
+        take_call(in, index, calls);
 }
 
 static void read_journal(Index *index, int64_t file_size)
@@ -163,14 +168,16 @@ static void read_journal(Index *index, int64_t file_size)
     size_t length = (size_t)(file_size - index->size);
     char *bytes = arena_grow(index->arena, NULL, 0, length + 1);
     Reader in = {{bytes, fd_read_at(index->fd, bytes, length, index->size) ? length : 0}, false};
+    Map calls = map_new(index->arena);
     for (BatchHeader header; take(&in, &header, sizeof header), !in.broken;) {
         Str batch = str_take(in.rest, header.size);
         if (!batch.len || batch.len != header.size || str_hash(batch) != header.checksum)
             break;
-        take_batch(&(Reader){batch, false}, index);
+        take_batch(&(Reader){batch, false}, index, &calls);
         in.rest = str_skip(in.rest, batch.len);
         index->size += (int64_t)(sizeof header + batch.len);
     }
+    drop_closed_calls(index);
     index->stored_state = index->state;
 }
 

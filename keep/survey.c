@@ -13,6 +13,8 @@
 #include "keep/untouched.h"
 
 enum { STEPS_BETWEEN_CLOCKS = 256, DEEPEST = 200 };
+/* In place of a folder's descriptor: most folders hold nothing that must be looked at. */
+enum { NOT_OPENED = -2 };
 
 typedef struct {
     KeptTree *tree;
@@ -21,7 +23,7 @@ typedef struct {
     bool relists; /* the rules on what is left out have changed, so no folder's stamp counts */
     Str home;     /* hooktally's, relative to the root; empty if it lies elsewhere */
     IndexItems known;
-    const bool *untouched; /* for each of those, from untouched_files() */
+    const bool *untouched; /* for each of those, from untouched_paths() */
     size_t at, steps;
     int depth;
     char path[PATH_MAX];
@@ -213,6 +215,25 @@ static void visit_file(Walk *walk, const IndexEntry *known, bool is_touched, int
     added->asks_git = asks_git;
 }
 
+static void visit_untouched(Walk *walk, const IndexEntry *known, bool is_news)
+{
+    if (!version_is_folder(&known->version)) {
+        visit_file(walk, known, false, known->version.size, is_news);
+        return;
+    }
+    if (++walk->depth <= DEEPEST && version_was_kept(&known->version))
+        visit_inside(walk, NOT_OPENED, &(StrList){0}, is_news);
+    walk->depth--;
+    pass_below(walk);
+}
+
+static bool look_in(Walk *walk, int *parent, Str name, struct stat *status)
+{
+    if (*parent == NOT_OPENED)
+        *parent = beneath_parent(&walk->tree->beneath, here(walk), false);
+    return *parent >= 0 && fstatat(*parent, name.ptr, status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 static bool is_left_out(const Walk *walk, Str name)
 {
     return str_is(name, ".git") || str_is(name, UNDO_TEMPORARY) || str_is(name, "..") ||
@@ -227,9 +248,9 @@ static void visit_here(Walk *walk, int parent, Str name, bool is_news)
     struct stat status;
     if (is_left_out(walk, name)) {
         pass_below(walk);
-    } else if (known && walk->untouched[walk->at - 1]) {
-        visit_file(walk, known, false, known->version.size, is_news);
-    } else if (parent < 0 || fstatat(parent, name.ptr, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    } else if (known && walk->untouched[walk->at - 1] && !walk->relists) {
+        visit_untouched(walk, known, is_news);
+    } else if (!look_in(walk, &parent, name, &status)) {
         if (!look_means_absent(errno))
             pass_below(walk);
         else if (known)
@@ -266,7 +287,7 @@ static Walk *walk_new(KeptTree *tree, Str below, ScanOptions options, Survey *su
     walk->survey = survey;
     walk->options = options;
     walk->known = index_list(&tree->index, below);
-    walk->untouched = untouched_files(tree, &walk->known);
+    walk->untouched = untouched_paths(tree, &walk->known);
     Str home = path_real(tree->arena, tree->kept->home);
     if (path_within(home, tree->root))
         walk->home = tree_relative(tree, home);

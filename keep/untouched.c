@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 
+#include "base/system/file.h"
 #include "base/system/parallel.h"
 
 enum { FILES_IN_BATCH = 500 };
 
 typedef struct {
-    const Kept *kept;
-    int root;
+    const KeptTree *tree;
     const IndexItems *items;
     bool *untouched;
 } Sweep;
@@ -16,7 +16,7 @@ typedef struct {
 static bool is_untouched(int root, const IndexItem *item)
 {
     struct stat status;
-    return version_has_content(&item->entry->version) &&
+    return !(item->entry->marks & MARK_RACY) &&
            fstatat(root, item->path.ptr, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
            look_stamp(&status) == item->entry->stamp;
 }
@@ -26,17 +26,19 @@ static void sweep_batch(void *context, size_t batch, Worker worker)
     (void)worker;
     const Sweep *sweep = context;
     size_t first = batch * FILES_IN_BATCH, count = sweep->items->count;
-    if (kept_is_late(sweep->kept))
+    if (kept_is_late(sweep->tree->kept))
         return;
-    for (size_t i = first; i < first + FILES_IN_BATCH && i < count; i++)
-        sweep->untouched[i] = is_untouched(sweep->root, &sweep->items->items[i]);
+    /* Threads that share a descriptor contend for its count of users. */
+    int root = beneath_enter(AT_FDCWD, sweep->tree->root.ptr);
+    for (size_t i = first; root >= 0 && i < first + FILES_IN_BATCH && i < count; i++)
+        sweep->untouched[i] = is_untouched(root, &sweep->items->items[i]);
+    fd_close(&root);
 }
 
-const bool *untouched_files(KeptTree *tree, const IndexItems *items)
+const bool *untouched_paths(KeptTree *tree, const IndexItems *items)
 {
-    Sweep sweep = {tree->kept, beneath_parent(&tree->beneath, STR(""), false), items,
-                   arena_array(tree->arena, items->count + 1, sizeof(bool))};
-    if (sweep.root >= 0 && items->count > FILES_IN_BATCH)
+    Sweep sweep = {tree, items, arena_array(tree->arena, items->count + 1, sizeof(bool))};
+    if (items->count > FILES_IN_BATCH)
         parallel_for(tree->arena, items->count / FILES_IN_BATCH + 1, EVERY_CORE, sweep_batch,
                      &sweep);
     return sweep.untouched;

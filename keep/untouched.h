@@ -5,8 +5,8 @@
 
 #include "keep/tree.h"
 
-/* For each item, whether it is a file that still has its entry's stamp. False says only that it
- * must be looked at. The folders above a file are not checked, and may have become links. */
-const bool *untouched_files(KeptTree *tree, const IndexItems *items);
+/* For each item, whether its entry's stamp can be trusted, and still holds. False says only that it
+ * must be looked at. The folders above an item are not checked, and may have become links. */
+const bool *untouched_paths(KeptTree *tree, const IndexItems *items);
 
 #endif

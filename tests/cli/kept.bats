@@ -67,7 +67,8 @@ killed_undoing() {
     text late >late.txt
     RIG_FAULT=write:1:enospc run -2 pre_bash 'rm late.txt'
     contains "$output" 'late.txt (there was no room for a copy)'
-    text later >later.txt
+    # Or its copy might be tried again, and meet the next fault.
+    rm late.txt && text later >later.txt
     RIG_FAULT=write:1:enospc before_call ./tidy t1
     rm later.txt && echo x >notes.txt
     contains "$(after_call ./tidy t1)" 'There is no copy of later.txt'
@@ -147,4 +148,17 @@ killed_undoing() {
     contains "$(hooktally changes frozen --patch --path /tmp/kept-v1/project/notes.txt)" '-note20 notex20'
     run -1 hooktally undo frozen --discarded --dry-run
     contains "$output" 'restore  notes.txt'
+}
+
+@test "calls that never get a result do not pile up, and their changes are still recorded" {
+    small_project
+    before_call ./tidy first
+    rm notes.txt
+    local template
+    template=$(payload PreToolUse '"tool_name":"Bash","tool_input":{"command":"./x"},"tool_use_id":"@ID@"')
+    bash -c 'for i in {1..900}; do hooktally-pre <<<"${1/@ID@/c$i}"; done' - "$template"
+    (($(cat "$HOOKTALLY_HOME"/kept/cache/*.index | wc -c) < 70000))
+    echo new >new.txt
+    stop >/dev/null
+    same "$(hooktally changes --json | jq -r '"\(.call) \(.change)"' | xargs)" 'first deleted c900 added'
 }
