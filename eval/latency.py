@@ -4,6 +4,7 @@ import itertools
 import subprocess
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from timing import BUILD, Run, beside_floor, environment, hardware, hook, measure, report, workplace
@@ -69,6 +70,13 @@ def result(of: dict[str, object], size: int, turn: int) -> dict[str, object]:
     return {**of, "hook_event_name": "PostToolUse", "tool_response": output, "duration_ms": 12}
 
 
+def answered(gate: Run) -> Iterator[Run]:
+    """A call that is let through gets its result, as it would from a host."""
+    yield gate
+    if COMMANDS[-1] not in str(gate.payload):
+        yield replace(gate, label="", program=hook("post"), payload=result(gate.payload, 0, 0))
+
+
 def fill(place: Path, home: str, sessions: int, records: int) -> None:
     variables = {**environment(place), "HOOKTALLY_HOME": str(place / home)}
     subprocess.run(
@@ -96,8 +104,8 @@ def every_hook(place: Path) -> Iterator[Run]:
         command = COMMANDS[turn % len(COMMANDS)]
         if turn % 5 == 0:
             yield from young_session(place, turn // 5)
-        yield run("pre, record 10", "pre", call(place, f"young{turn // 5}", command))
-        yield run("pre, record 100,000", "pre", call(place, "long0", command))
+        yield from answered(run("pre, record 10", "pre", call(place, f"young{turn // 5}", command)))
+        yield from answered(run("pre, record 100,000", "pre", call(place, "long0", command)))
         for label, size in (("post, 1 KB", 1000), ("post, 10 KB", 10000)):
             sent = call(place, "long0", COMMANDS[turn % 4])
             yield run("", "pre", sent)
@@ -131,7 +139,7 @@ def tenfold(place: Path) -> Iterator[Run]:
             ("session of 10,000 records", command, "session", "200.yaml"),
             ("history of 1,000 sessions", command, "history", "200.yaml"),
         ):
-            yield Run(label, hook("pre"), call(place, "long0", text), home, policy)
+            yield from answered(Run(label, hook("pre"), call(place, "long0", text), home, policy))
 
 
 def main() -> None:

@@ -78,6 +78,12 @@ def total(samples: dict[str, list[Sample]], *starts: str) -> float:
     return sum(s.ms for label, own in samples.items() if label.startswith(starts) for s in own)
 
 
+def check_that_it_scanned(place: Path) -> None:
+    ledger = (place / "state/sessions" / Path(SESSION).stem / "ledger.jsonl").read_text()
+    if '"keep":"scan"' not in ledger or "a scan takes longer" in ledger:
+        raise SystemExit("some scans were left out, so these timings would flatter the hooks")
+
+
 def main() -> None:
     for copies in (1, 10):
         with workplace() as place:
@@ -85,6 +91,7 @@ def main() -> None:
             count = sum(".git" not in path.parts for path in (place / "project").rglob("*.*"))
             runs = beside_floor(plan(place, files, peer_program(place, sys.argv[1])))
             samples = measure(place, runs)
+            check_that_it_scanned(place)
         report(f"A real session, about {round(count, -2)} files, ms, on {hardware()}", samples, {})
         ours = total(samples, "pre", "post", "prompts")
         least, most = total(samples, "peer, commands"), total(samples, "peer")

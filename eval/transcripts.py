@@ -1,5 +1,6 @@
 """What ingest costs: import beside jq, a stop by the transcript's length, and bytes a call."""
 
+import fcntl
 import json
 import os
 import re
@@ -88,6 +89,14 @@ def turn(place: Path, session: str, number: int) -> str:
     )
 
 
+def finish_work(place: Path) -> None:
+    """The first stop after an import leaves the worker to rebuild the session's cache."""
+    variables = {**timing.environment(place), "HOOKTALLY_HOME": str(place / "state")}
+    with (place / "state/work.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+    subprocess.run([BUILD / "bin/hooktally", "work"], env=variables, check=True)
+
+
 def bench_stop(place: Path) -> None:
     lengths = {"200 KB": 20, "10 MB": 1000, "100 MB": 10000}
     for name, turns in lengths.items():
@@ -116,6 +125,7 @@ def bench_stop(place: Path) -> None:
             ]
             for label, found in timing.measure(place, timing.beside_floor(runs)).items():
                 samples[label] += found
+            finish_work(place)
     timing.report("hooktally-stop, by the transcript's length", dict(sorted(samples.items())), {})
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from latency import CALL_IDS, call, event, result
+from latency import CALL_IDS, answered, call, event, result
 from timing import Run, beside_floor, hardware, hook, measure, report, workplace
 
 ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 400
@@ -38,7 +38,7 @@ def rounds(place: Path) -> Iterator[Run]:
             seen = file_name(turn % listings, turn * 37 % FILES_A_LISTING)
             for kind, path in (("observed", seen), ("assumed", f"guess/{turn}.py")):
                 sent = tool_call(place, session, "mcp__repo__patch_file", path=path)
-                yield Run(f"pre, {kind}, {size}", hook("pre"), sent)
+                yield from answered(Run(f"pre, {kind}, {size}", hook("pre"), sent))
             sent = call(place, session, "grep -rn openTable internal/store")
             yield Run(f"pre, shell, {size}", hook("pre"), sent)
             yield Run(f"post, 1 KB, {size}", hook("post"), result(sent, 1000, turn))
@@ -48,7 +48,8 @@ def check_tags(place: Path) -> None:
     """A fast answer is worth nothing if it is "unknown"."""
     for ledger in (place / "state/sessions").glob("*/ledger.jsonl"):
         records = map(json.loads, ledger.read_bytes().splitlines())
-        tags = [r["provenance"] for r in records if r.get("tool") == "mcp__repo__patch_file"]
+        calls = (record for record in records if record["kind"] == "call")
+        tags = [r["provenance"] for r in calls if r["tool"] == "mcp__repo__patch_file"]
         if tags != [{"observed": 1}, {"assumed": 1}] * ROUNDS:
             raise SystemExit(f"{ledger}: the calls were not tagged as expected")
 
