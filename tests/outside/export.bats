@@ -4,7 +4,8 @@ load ../support/common
 load ../support/tools
 
 terminal() { tmux -S "$BATS_TEST_TMPDIR/tmux" "$@"; }
-teardown() { terminal kill-server; }
+# It does not always stop when its terminal goes.
+teardown() { kill -KILL "$(terminal display-message -p '#{pane_pid}')"; }
 shows() { contains "$(terminal capture-pane -p)" "$1"; }
 
 @test "a receiver that we did not write takes the spans and the logs, and shows them" {
