@@ -3,12 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from timing import (
     SHARED,
     Run,
+    Sample,
     beside_floor,
     forget_executables,
     hardware,
@@ -91,14 +93,25 @@ def replay() -> Iterator[Run]:
     return (run for path in paths if ".earlier" not in path.name for run in session_runs(path))
 
 
+def add_reading_calls(home: Path, samples: dict[str, list[Sample]]) -> None:
+    """Sets apart the calls for which the gate saw no need to keep files."""
+    ledgers = home.glob("sessions/*/ledger.jsonl")
+    writing = {record["call"] for file in ledgers for record in entries(file) if "keep" in record}
+    reads = [run.payload["tool_use_id"] not in writing for run in replay() if run.label == "pre"]
+    for label in ("pre", "floor: pre"):
+        samples[f"{label}, only reads"] = list(compress(samples[label], reads))
+
+
 def main() -> None:
     states = {"read from disk": forget_executables, "just installed": reinstall_executables}
     for state, prepare in states.items():
         with workplace() as place:
+            samples = measure(place, beside_floor(replay()), prepare)
+            add_reading_calls(place / "state", samples)
             report(
                 f"Replay of real sessions, executables {state}, ms, on {hardware()}",
-                measure(place, beside_floor(replay()), prepare),
-                {"pre": 1.25, "post": 1.75},
+                samples,
+                {"pre": 1.4, "pre, only reads": 1.25, "post": 1.75},
             )
             if prepare is reinstall_executables:
                 report_noise(place / "state")

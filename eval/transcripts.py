@@ -89,12 +89,14 @@ def turn(place: Path, session: str, number: int) -> str:
     )
 
 
-def finish_work(place: Path) -> None:
-    """The first stop after an import leaves the worker to rebuild the session's cache."""
-    variables = {**timing.environment(place), "HOOKTALLY_HOME": str(place / "state")}
+def resume(place: Path, session: str) -> None:
+    """An imported session is closed and has no cache, which the worker then builds."""
+    start: dict[str, object] = {"session_id": session, "cwd": str(place / "project")}
+    start |= {"hook_event_name": "SessionStart", "source": "resume"}
+    timing.measure(place, [Run("", timing.hook("session"), start)])
+    time.sleep(1)  # for the worker to take its lock
     with (place / "state/work.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-    subprocess.run([BUILD / "bin/hooktally", "work"], env=variables, check=True)
 
 
 def bench_stop(place: Path) -> None:
@@ -108,6 +110,7 @@ def bench_stop(place: Path) -> None:
             stdout=subprocess.DEVNULL,
             check=True,
         )
+        resume(place, f"s{turns}")
     samples: dict[str, list[timing.Sample]] = defaultdict(list)
     for extra in range(TURNS):
         for name, turns in lengths.items():
@@ -125,7 +128,6 @@ def bench_stop(place: Path) -> None:
             ]
             for label, found in timing.measure(place, timing.beside_floor(runs)).items():
                 samples[label] += found
-            finish_work(place)
     timing.report("hooktally-stop, by the transcript's length", dict(sorted(samples.items())), {})
 
 
