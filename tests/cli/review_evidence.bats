@@ -37,13 +37,14 @@ seq_of() { records "select($1) | .seq" | tail -n 1; }
 
 @test "a file of secrets is named but not sent, since no pattern knows every secret" {
     repository
-    echo 'DOOR=marmalade' | tee .env >.env.example
+    echo 'DOOR=marmalade' >.env
+    echo 'WINDOW=placeholder' >.env.example
     start_session
     script 'rm .env'
     contains "$(shown 'select(.kind == "change") | .text')" $'.env (+0 -1, discarded work)\n[no diff'
     lacks "$(sent)" marmalade
     script 'rm .env.example'
-    contains "$(sent)" marmalade
+    contains "$(sent)" WINDOW=placeholder
 }
 
 @test "a copy that is gone is said to be, and a written file is shown once" {
