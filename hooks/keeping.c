@@ -318,19 +318,27 @@ static void record_patiently(Keeping *keeping, Site *site)
                hook_commit(run, session_has_ended(run->session) ? SEAL_CLOSED : SEAL_NOW, NULL));
 }
 
+/* A call that finds no place in line stays open, and a later stop, prompt or end records it. */
+static void finish_site(Keeping *keeping, Site *site)
+{
+    Occasion occasion = keeping->moment.occasion;
+    int place = pending_join_line(keeping->kept, site->name);
+    bool waits = occasion == AT_END || (occasion != AT_CALL && place >= 0);
+    int lock = pending_scan_lock(keeping->kept, site->name, waits ? 10 * MINUTE_MS : 0);
+    if (lock >= 0 && reopen(keeping, site))
+        scan_patiently(keeping, site);
+    if (lock >= 0 && site->awaits_scan)
+        record_patiently(keeping, site);
+    fd_close(&lock);
+    fd_close(&place);
+}
+
 static void finish_detached(Keeping *keeping)
 {
     keeping->kept->deadline_ms = 0;
-    for (size_t i = 0; i < keeping->sites.count; i++) {
-        Site *site = keeping->sites.items[i];
-        int64_t wait_ms = keeping->moment.occasion == AT_CALL ? 0 : 10 * MINUTE_MS;
-        int lock = site->is_deferred ? pending_scan_lock(keeping->kept, site->name, wait_ms) : -1;
-        if (lock >= 0 && reopen(keeping, site))
-            scan_patiently(keeping, site);
-        if (lock >= 0 && site->awaits_scan)
-            record_patiently(keeping, site);
-        fd_close(&lock);
-    }
+    for (size_t i = 0; i < keeping->sites.count; i++)
+        if (keeping->sites.items[i]->is_deferred)
+            finish_site(keeping, keeping->sites.items[i]);
     if (keeping->wants_trim)
         trim_store(keeping->kept, 0, false);
 }

@@ -6,6 +6,8 @@
 
 #include "base/system/file.h"
 
+enum { PLACES_IN_LINE = 16 };
+
 static const char *pending_path(Kept *kept)
 {
     return kept_path(kept->arena, kept, "cache", STR("pending.lock")).ptr;
@@ -31,4 +33,14 @@ int pending_scan_lock(Kept *kept, Str tree_name, int64_t wait_ms)
 {
     Str name = arena_format(kept->arena, "%.*s.scan.lock", STR_ARG(tree_name));
     return file_lock(kept_path(kept->arena, kept, "cache", name).ptr, wait_ms, NULL);
+}
+
+int pending_join_line(Kept *kept, Str tree_name)
+{
+    int place = -1;
+    for (int i = 0; place < 0 && i < PLACES_IN_LINE; i++) {
+        Str name = arena_format(kept->arena, "%.*s.line%d.lock", STR_ARG(tree_name), i);
+        place = file_lock(kept_path(kept->arena, kept, "cache", name).ptr, 0, NULL);
+    }
+    return place;
 }

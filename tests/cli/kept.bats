@@ -162,3 +162,21 @@ killed_undoing() {
     stop >/dev/null
     same "$(hooktally changes --json | jq -r '"\(.call) \(.change)"' | xargs)" 'first deleted c900 added'
 }
+
+@test "scans that have to wait do not pile up, and the change is recorded all the same" {
+    small_project
+    before_call ./tidy t1
+    rm notes.txt
+    keep_policy 'wait: 1ms'
+    local index=("$HOOKTALLY_HOME"/kept/cache/*.index) mark=waiter$$
+    exec 7>"${index[0]%.index}.lock" 8>"${index[0]%.index}.scan.lock"
+    flock 7 && flock 8
+    for n in {1..24}; do
+        payload Stop "\"last_assistant_message\":\"$n\"" | hooktally-stop "$mark" 3>&- 7>&- 8>&-
+    done
+    waiting() { same "$(pgrep -f "$mark" | wc -l | tr -d ' ')" "$1"; }
+    eventually waiting 16
+    exec 7>&- 8>&-
+    eventually waiting 0
+    same "$(changed)" 'deleted notes.txt!'
+}

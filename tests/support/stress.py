@@ -171,4 +171,5 @@ print(
     ", ".join(f"{k} {n}" for k, n in sorted(counts.items())),
 )
 if problems or not counts["killed"] or not counts["changes"]:
-    sys.exit("\n".join(problems[:10]) or "no process was killed, or no change was recorded")
+    kinds = [f"{n} times: {text}" for text, n in collections.Counter(problems).most_common(10)]
+    sys.exit("\n".join(kinds) or "no process was killed, or no change was recorded")
