@@ -206,7 +206,7 @@ SECTIONS { .text.usual : {
     *:take_in.o(.text.ask_git .text.tree_take_in) *:tools.o(.text.add_file .text.edit_of
     .text.tool_paths) *:tree.o(.text.checkout_of_folder .text.tree_budget_ms .text.tree_checkout
     .text.tree_close .text.tree_is_slow .text.tree_open .text.tree_relative .text.tree_save
-    .text.tree_update) *:unknown.o(.text.program_name) *:untouched.o(.text.untouched_files)
+    .text.tree_update) *:unknown.o(.text.program_name) *:untouched.o(.text.untouched_paths)
     *:utf8.o(.text.utf8_take) *:values_shell.o(.text.note_output_field .text.note_shell_result)
     *:values_tools.o(.text.note_hosts_field) *:vocabulary.o(.text.name_is_id .text.name_is_path
     .text.name_is_url) *:walk.o(.text.gather .text.walk_node .text.walk_text)
